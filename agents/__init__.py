@@ -1,0 +1,1 @@
+"""Agents: finding them by name, bot files and networks."""

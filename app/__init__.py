@@ -1,0 +1,1 @@
+"""Tabletop wargames as fast Gymnasium environments."""

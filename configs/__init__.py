@@ -1,0 +1,1 @@
+"""Shipped TOML files: presets, tracks, maps, forces and training recipes."""

@@ -1,0 +1,1 @@
+"""What every game stands on: records, kernels, dice, the contract and the batch."""

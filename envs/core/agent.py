@@ -1,0 +1,46 @@
+"""What an agent is, and the ones that run inside the driver."""
+
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wargym.envs.core.batch import Batch
+from wargym.envs.core.driver import driver_of
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.game import Game
+from wargym.envs.core.seeds import decision_uniforms
+
+
+@runtime_checkable
+class Agent(Protocol):
+    def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.integer]:
+        """An action for every row; only those of unfinished games in `where` are used."""
+        ...
+
+
+@dataclass(frozen=True)
+class CompiledBot:
+    """`random`, or one of a game's scripted bots."""
+
+    game: Game
+    name: str
+    seed: int = 0
+
+    def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.int64]:
+        return batch.bot_actions(self.number_in(batch), self.seed, where)
+
+    def number_in(self, batch: Batch) -> int:
+        if batch.game is not self.game:
+            raise InputError(f"this {self.name} bot plays {self.game.name}, not {batch.game.name}")
+        return driver_of(self.game).bots.index(self.name) + 1
+
+
+def draw_actions(
+    weights: NDArray[np.floating], seed: int, batch: Batch, rows: ArrayLike
+) -> NDArray[np.int64]:
+    """Sample an action from each row of weights, given for `rows` of the batch, as the seed decides."""
+    totals = weights.cumsum(axis=1, dtype=np.float64)
+    draws = decision_uniforms(seed, batch.state)[np.asarray(rows)] * totals[:, -1]
+    return (totals > draws[:, None]).argmax(axis=1)

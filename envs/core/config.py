@@ -1,0 +1,160 @@
+"""Validated TOML: finding a file by name or path, and errors that name the file, the key and the cause."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+from pydantic_core import ErrorDetails
+
+from wargym import configs
+from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.files import read_toml
+
+SHIPPED = Path(configs.__file__).parent
+FORMAT_VERSION = 1
+_MOST_ERRORS = 8
+
+
+class Section(BaseModel):
+    """A TOML table: unknown keys, NaN and infinity are errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True)
+
+
+class Document(Section):
+    """A whole TOML file."""
+
+    version: int = Field(FORMAT_VERSION, ge=1, description="The version of the file's format.")
+
+    @field_validator("version")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        if version > FORMAT_VERSION:
+            raise ValueError(f"format {version} is newer than this wargym reads ({FORMAT_VERSION}); upgrade")
+        return version
+
+
+class GameConfig(Document):
+    """The keys that every game's config has."""
+
+    shaping: dict[str, float] = Field(
+        {}, description="Weights of shaping terms: each pays its weight times the term's change."
+    )
+    refund_shaping: bool = Field(
+        False, description="Count every term as 0 once the game ends, which makes shaping potential-based."
+    )
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def is_path(source: str) -> bool:
+    """Whether `source` is a path rather than the name of something shipped."""
+    return any(sign in source for sign in "./\\")
+
+
+def _anchor(source: object, info: ValidationInfo) -> object:
+    if isinstance(source, Path) or (isinstance(source, str) and is_path(source)):
+        folder = (info.context or {}).get("folder", Path())
+        return str((folder / Path(source).expanduser()).absolute())
+    return source
+
+
+Source = Annotated[str, BeforeValidator(_anchor)]
+"""A shipped file's name, or a path, which is read from the folder of the file that gives it."""
+
+
+def shipped_names(folder: str) -> list[str]:
+    """The names of the shipped files in a folder of `configs`, such as "chariot/tracks"."""
+    return sorted(path.stem for path in (SHIPPED / folder).glob("*.toml"))
+
+
+def find_file(source: str | Path, folder: str, kind: str) -> Path:
+    """The user's file if `source` is a path, otherwise the shipped file of that name."""
+    if isinstance(source, Path) or is_path(source):
+        return Path(source).expanduser()
+    names = shipped_names(folder)
+    if source not in names:
+        raise InputError(f"{unknown(kind, source, names)} Or give the path of a .toml file.")
+    return SHIPPED / folder / f"{source}.toml"
+
+
+def load_document(model: type[Model], source: str | Path, folder: str, kind: str) -> Model:
+    """Find, read and validate a file."""
+    path = find_file(source, folder, kind)
+    return validate(model, read_toml(path), path)
+
+
+def validate(model: type[Model], data: Mapping[str, Any], source: object) -> Model:
+    """Validate `data`, which came from `source`: a file's path, or words for where it was typed."""
+    context = {"folder": source.parent} if isinstance(source, Path) else {}
+    try:
+        return model.model_validate(data, context=context)
+    except ValidationError as failure:
+        errors = failure.errors()
+    # A misspelt key also shows as a missing one: tell the cause first.
+    errors.sort(key=lambda error: error["type"] != "extra_forbidden")
+    lines = dict.fromkeys(f"{source}: {_explain(model, data, error)}" for error in errors)
+    raise InputError("\n".join(list(lines)[:_MOST_ERRORS]))
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with `changes` laid over it, table by table."""
+    merged = dict(base)
+    for key, value in changes.items():
+        old = merged.get(key)
+        merged[key] = merge(old, value) if isinstance(old, Mapping) and isinstance(value, Mapping) else value
+    return merged
+
+
+def _explain(model: type[BaseModel], data: Mapping[str, Any], error: ErrorDetails) -> str:
+    steps = error["loc"]
+    if error["type"] == "extra_forbidden":
+        place, cause = _place(data, steps[:-1]), unknown("key", str(steps[-1]), _keys_at(model, steps[:-1]))
+    elif error["type"] == "missing":
+        place, cause = _place(data, steps[:-1]), f"{steps[-1]!r} is missing"
+    elif error["type"] == "value_error":
+        place, cause = _place(data, steps), error["msg"].removeprefix("Value error, ")
+    else:
+        message = error["msg"][0].lower() + error["msg"][1:]
+        place, cause = _place(data, steps), f"{message}, not {repr(error['input'])[:60]}"
+    return f"{place}: {cause}" if place else cause
+
+
+def _place(data: Any, steps: Sequence[str | int]) -> str:
+    """A key path as the user wrote it, entries counted from 1, without pydantic's labels for unions."""
+    place = ""
+    for step in steps:
+        if isinstance(data, Mapping) and step in data:
+            place, data = f"{place}.{step}", data[step]
+        elif isinstance(data, list | tuple) and isinstance(step, int) and step < len(data):
+            place, data = f"{place}[{step + 1}]", data[step]
+    return place.removeprefix(".")
+
+
+def _keys_at(model: type[BaseModel], steps: Sequence[str | int]) -> list[str]:
+    models = [model]
+    for step in steps:
+        fields = [field for owner in models for key, field in _fields(owner).items() if key == step]
+        models = [inner for field in fields for inner in _models_in(field.annotation)] or models
+    return [key for owner in models for key in _fields(owner)]
+
+
+def _fields(model: type[BaseModel]) -> dict[str, Any]:
+    return {field.alias or name: field for name, field in model.model_fields.items()}
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

@@ -1,0 +1,186 @@
+"""The loops over a batch, written once and specialised for each game."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from wargym.envs.core.dice import Dice, mix, pick
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.game import Game
+from wargym.envs.core.kernel import kernel, specialise
+from wargym.envs.core.memory import clear, local
+from wargym.envs.core.menu import Menu, nth_legal
+from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Record, UInt64, sized
+from wargym.envs.core.state import EMPTY_SEAT, GAME_OVER, MAX_SEATS, GameState
+
+RANDOM_BOT = "random"
+CALLER = 0  # in `Slot.bot`; compiled bots are numbered from 1
+
+# Keep the streams that grow from one game's id apart.
+_DICE, _NEXT_GAME = 1, 2
+
+rules: Any = None  # the game's kernels and this file's, bound by `driver_of`
+first_bot: Any = None
+other_bots: Any = None
+
+
+class Job(Codes):
+    IDLE = "leave the game alone"
+    ACT = "play the slot's action"
+    START = "start the game whose id is in the state"
+    RESTART = "start the game that follows this one"
+    RESUME = "list the actions afresh"
+
+
+class Slot(Record):
+    """What Python asks of one game, and what the driver answers."""
+
+    job: Int8
+    done: Bool
+    illegal: Bool
+    action: Int32
+    reward: Array[Float32] = sized(MAX_SEATS)
+    outcome: Array[Float32] = sized(MAX_SEATS)
+    bot: Array[Int8] = sized(MAX_SEATS)  # the compiled bot that plays each seat, or CALLER
+    bot_seed: Array[UInt64] = sized(MAX_SEATS)
+
+
+@kernel
+def _advance(states: Any, setups: Any, outputs: Any, slots: Any, autoreset: bool, hold: bool) -> None:
+    """Do each slot's job, then play on until the caller has a real choice. `hold` stops at any decision."""
+    for row in range(len(states)):
+        slot = slots[row]
+        slot.done = slot.illegal = False
+        slot.reward[:] = 0.0
+        if slot.job != Job.IDLE:
+            rules.run(states[row], setups, outputs[row], slot, autoreset, hold)
+
+
+@kernel
+def _run(state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool, hold: bool) -> None:
+    menu, job, action = output.menu, int(slot.job), int(slot.action)
+    if job == Job.ACT and not menu.legal[action]:
+        slot.illegal, action = True, nth_legal(menu, 0)
+    while job != Job.IDLE:
+        if job == Job.START or job == Job.RESTART:
+            _blank(state, len(setups), job == Job.RESTART)
+            rules.start(state, setups[state.setup])
+        setup = setups[state.setup]
+        if job == Job.ACT:
+            rules.apply(state, setup, menu.commands[action])
+            state.decisions += 1
+        clear(menu)
+        if state.to_move == GAME_OVER:
+            clear(output.seen)
+            if job == Job.ACT:
+                _settle(state, slot)
+            job = Job.RESTART if autoreset else Job.IDLE
+            continue
+        rules.list_actions(state, setup, menu)
+        if menu.count == 0 or state.decisions > rules.max_decisions:
+            raise RuntimeError("the game has stalled: no action is legal, or it never ends")
+        seat = state.to_move
+        if hold or (menu.count > 1 and slot.bot[seat] == CALLER):
+            clear(output.seen)
+            rules.observe(state, setup, seat, output.seen)
+            job = Job.IDLE
+        else:
+            job, action = Job.ACT, rules.decide(slot.bot[seat], slot.bot_seed[seat], state, setup, menu)
+
+
+@kernel
+def _blank(state: GameState, setups: int, next_game: bool) -> None:
+    game_id = mix(state.game_id, _NEXT_GAME) if next_game else state.game_id
+    clear(state)
+    state.game_id = game_id
+    state.dice.stream = mix(game_id, _DICE)
+    state.setup = pick(state.dice, setups)
+    state.team[:] = EMPTY_SEAT
+
+
+@kernel
+def _settle(state: GameState, slot: Slot) -> None:
+    slot.done = True
+    for seat in range(MAX_SEATS):
+        slot.reward[seat], slot.outcome[seat] = state.result[seat], state.outcome[seat]
+
+
+@kernel
+def _decide(bot: int, seed: Any, state: GameState, setup: Any, menu: Menu[Any]) -> int:
+    if menu.count == 1:
+        return nth_legal(menu, 0)
+    dice = local(Dice)
+    dice.stream = mix(mix(seed, state.game_id), state.decisions)
+    action = rules.bots(bot, state, setup, menu, dice)
+    if not (0 <= action < len(menu.legal) and menu.legal[action]):
+        raise RuntimeError("a scripted bot chose an illegal action")
+    return action
+
+
+@kernel
+def _bot_chain(bot: int, state: Any, setup: Any, menu: Any, dice: Dice) -> int:
+    if bot == 1:
+        return first_bot(state, setup, menu, dice)
+    return other_bots(bot - 1, state, setup, menu, dice)
+
+
+@kernel
+def _no_bot(bot: int, state: Any, setup: Any, menu: Any, dice: Dice) -> int:
+    return NOBODY
+
+
+@kernel
+def _random_bot(state: Any, setup: Any, menu: Menu[Any], dice: Dice) -> int:
+    return nth_legal(menu, pick(dice, menu.count))
+
+
+@kernel
+def _choose(states: Any, setups: Any, outputs: Any, rows: Any, actions: Any, bot: int, seed: Any) -> None:
+    for row in range(len(states)):
+        if rows[row]:
+            state = states[row]
+            actions[row] = rules.decide(bot, seed, state, setups[state.setup], outputs[row].menu)
+
+
+@kernel
+def _observe(states: Any, setups: Any, views: Any, seats: Any) -> None:
+    for row in range(len(states)):
+        state = states[row]
+        if state.team[seats[row]] != EMPTY_SEAT:
+            rules.observe(state, setups[state.setup], seats[row], views[row])
+
+
+@kernel
+def _redraw(states: Any, setups: Any, seats: Any, streams: Any) -> None:
+    for row in range(len(states)):
+        state = states[row]
+        state.dice.stream = streams[row]
+        if state.to_move != GAME_OVER:
+            rules.redraw(state, setups[state.setup], seats[row])
+
+
+@dataclass(frozen=True)
+class Driver:
+    """One game's loops. Each is compiled when first called."""
+
+    bots: tuple[str, ...]
+    advance: Callable[..., None]
+    choose: Callable[..., None]
+    observe: Callable[..., None]
+    redraw: Callable[..., None]
+
+
+@cache
+def driver_of(game: Game) -> Driver:
+    bots = {RANDOM_BOT: _random_bot, **game.bots}
+    chain = _no_bot
+    for bot in reversed(bots.values()):
+        chain = specialise(_bot_chain, first_bot=bot, other_bots=chain)
+    bound = ModuleType(game.name)
+    names = ("start", "list_actions", "apply", "observe", "redraw", "max_decisions")
+    vars(bound).update({name: getattr(game, name) for name in names}, bots=chain)
+    vars(bound).update(run=specialise(_run, rules=bound), decide=specialise(_decide, rules=bound))
+    loops = (specialise(loop, rules=bound) for loop in (_advance, _choose, _observe, _redraw))
+    return Driver(tuple(bots), *loops)

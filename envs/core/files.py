@@ -1,0 +1,88 @@
+"""Reading files as people save them, and writing them whole or not at all."""
+
+import codecs
+import os
+import re
+import secrets
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from wargym.envs.core.errors import InputError
+
+TEXT_LIMIT = 1 << 20
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_WORD_PROCESSOR_HABITS = str.maketrans(
+    {"“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "\u00a0": " ", "\u202f": " ", "\u200b": None}
+)
+
+
+def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
+    """The file's bytes; one longer than `limit` is refused without being read whole."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 1024:,} KiB")
+    return data
+
+
+def decode_text(data: bytes, source: object) -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252 bytes, with any line ends turned into newlines."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None and data.count(0) * 3 > len(data):
+        encoding = "utf-16-be" if data[0::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
+        try:
+            text = data.decode(attempt)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a")
+    raise InputError(f"{source}: not a text file; save it as UTF-8")
+
+
+def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
+    return decode_text(read_bytes(path, limit), path)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The file's table. Curly quotes and hard spaces are forgiven where they alone break the syntax."""
+    text = read_text(path)
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads(text.translate(_WORD_PROCESSOR_HABITS))
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip()[:100] if place else ""
+        raise InputError(f"{path}: not valid TOML: {error}" + (f": {line}" if line else "")) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: a value is nested too deeply or has too many digits") from None
+
+
+def write_atomically(path: Path, data: bytes | str) -> None:
+    """Replace the file in one step, so that a crash leaves the old one or the new one."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(data.encode() if isinstance(data, str) else data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

@@ -1,0 +1,82 @@
+"""A digest of everything that a kernel's machine code depends on.
+
+Numba's own cache looks only at the kernel's file, so it misses an edit to a helper in another one.
+This follows the names that the code really uses: other kernels, constants, tables and codes.
+"""
+
+import dis
+import hashlib
+import inspect
+import sys
+from collections.abc import Iterator
+from enum import EnumType
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+_VERSIONED_ELSEWHERE = ("builtins", "math", "numpy", "numba")
+_digests: dict[FunctionType, str] = {}
+
+
+def fingerprint(function: FunctionType) -> str:
+    if function not in _digests:
+        _digests[function] = function.__qualname__  # what a recursive call sees
+        codes = list(_codes_in(function.__code__))
+        names = [name for code in codes for name in code.co_names]
+        steps = (step for code in codes for step in dis.get_instructions(code))
+        loaded = dict.fromkeys(step.argval for step in steps if step.opname == "LOAD_GLOBAL")
+        used = [function.__globals__.get(name) for name in loaded]
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        hints = [(name, repr(hint)) for name, hint in function.__annotations__.items()]
+        parts = (function.__qualname__, function.__code__, function.__defaults__, hints, used, cells)
+        _digests[function] = digest(*_describe(parts, names))
+    return _digests[function]
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+
+
+@cache
+def source_digest(module: str) -> str:
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return digest(Path(file).read_bytes() if file else module)
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes_in(constant)
+
+
+def _describe(value: Any, names: list[str], modules: tuple[ModuleType, ...] = ()) -> Iterator[object]:
+    if hasattr(value, "py_func"):
+        yield fingerprint(value.py_func), sorted(value.targetoptions.items())
+    elif isinstance(value, CodeType):
+        yield value.co_code, value.co_names, value.co_varnames
+        yield from _describe(value.co_consts, names)
+    elif isinstance(value, ModuleType):
+        yield value.__name__
+        if value not in modules and value.__name__.split(".")[0] not in _VERSIONED_ELSEWHERE:
+            yield from _describe([vars(value).get(name) for name in names], names, (*modules, value))
+    elif isinstance(value, tuple | list):
+        yield len(value), getattr(value, "_fields", ())
+        for item in value:
+            yield from _describe(item, names, modules)
+    elif isinstance(value, np.ndarray | np.void):
+        yield str(value.dtype), value.shape, hashlib.blake2b(value.tobytes()).hexdigest()
+    elif isinstance(value, EnumType):
+        yield [(name, member._value_) for name, member in vars(value)["_member_map_"].items()]
+    elif isinstance(value, type) and isinstance(getattr(value, "dtype", None), np.dtype):
+        yield str(vars(value).get("dtype"))
+    elif callable(value):
+        module = getattr(inspect.unwrap(value), "__module__", None) or "numpy"
+        yield getattr(value, "__name__", type(value).__name__)
+        if module.split(".")[0] not in _VERSIONED_ELSEWHERE:
+            yield source_digest(module)
+    else:
+        yield sorted(map(repr, value)) if isinstance(value, frozenset) else repr(value)

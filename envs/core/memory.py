@@ -1,0 +1,83 @@
+"""What a kernel, which may not allocate, can do with whole records."""
+
+import ctypes
+from typing import Any, TypeVar
+
+import numpy as np
+from llvmlite import ir
+from numba import config, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from wargym.envs.core.records import Record, named
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+def local(kind: type[AnyRecord]) -> AnyRecord:
+    """A blank record on the stack. It dies with the calling kernel, so never return it."""
+    return kind.blank()
+
+
+def clear(record: Record) -> None:
+    """Set every field to zero."""
+    _bytes_of(record)[:] = 0
+
+
+def copy_into(target: AnyRecord, source: AnyRecord) -> None:
+    _bytes_of(target)[:] = _bytes_of(source)
+
+
+def record_at(kind: type[AnyRecord], address: int) -> AnyRecord:
+    """The record at an address, which the caller keeps alive."""
+    memory = (ctypes.c_char * kind.dtype.itemsize).from_address(int(address))
+    return named(np.frombuffer(memoryview(memory), kind.dtype))[0]
+
+
+def _bytes_of(record: Any) -> Any:
+    return np.asarray(record).reshape(1).view(np.uint8)
+
+
+def _zero(builder: Any, pointer: Any, size: int) -> None:
+    cgutils.memset(builder, pointer, cgutils.intp_t(size), 0)
+
+
+@intrinsic
+def _local(_typing: Any, kind: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), -(-kind.dtype.size // 8)))
+        _zero(builder, words, kind.dtype.size)
+        return builder.bitcast(words, context.get_value_type(signature.return_type))
+
+    return kind.dtype(kind), lower
+
+
+@intrinsic
+def _clear(_typing: Any, record: Any) -> Any:
+    def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        _zero(builder, args[0], record.size)
+        return context.get_dummy_value()
+
+    return types.none(record), lower
+
+
+@intrinsic
+def _copy_into(_typing: Any, target: Any, source: Any) -> Any:
+    def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        cgutils.raw_memmove(builder, args[0], args[1], cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), lower) if target == source else None
+
+
+@intrinsic
+def _record_at(_typing: Any, kind: Any, address: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[1], context.get_value_type(signature.return_type))
+
+    return kind.dtype(kind, types.uint64), lower
+
+
+if not config.DISABLE_JIT:
+    # Compiled in place, which `local` needs: its memory belongs to the caller's frame.
+    local, clear, copy_into, record_at = _local, _clear, _copy_into, _record_at

@@ -1,0 +1,130 @@
+"""One game, played by commands: for people, films and tests of the rules."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wargym.envs.core.batch import Batch
+from wargym.envs.core.dice import MAX_GIVEN, GivenRolls
+from wargym.envs.core.driver import Job
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.events import Event, EventBook
+from wargym.envs.core.game import ConfigSource, Game
+from wargym.envs.core.menu import Command
+from wargym.envs.core.records import named
+from wargym.envs.core.state import GAME_OVER
+from wargym.envs.render.scene import Scene
+
+
+class RefusedError(InputError):
+    """The rules do not allow a command. `code` is one of the game's refusals, or None once it is over."""
+
+    def __init__(self, message: str, code: int | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class MoreDiceError(InputError):
+    """The given rolls ran out. Give them again, followed by the roll of a die with `sides` sides."""
+
+    def __init__(self, message: str, sides: int = 6) -> None:
+        super().__init__(message)
+        self.sides = sides
+
+
+class Table(Batch):
+    """A batch of one game that stops at every decision, since a person has choices that a menu lacks.
+
+    `position` is its state, open to editing; call `refresh` afterwards to list the actions again.
+    """
+
+    def __init__(
+        self, game: Game, config: ConfigSource = None, seed: int | None = 0, number: int = 0
+    ) -> None:
+        super().__init__(game, 1, seed, config, autoreset=False, illegal="raise", first_game=number)
+
+    @property
+    def position(self) -> Any:
+        return named(self._states)[0]
+
+    @property
+    def setup(self) -> Any:
+        return self.setups[self.position.setup]
+
+    @property
+    def over(self) -> bool:
+        return bool(self.to_move[0] == GAME_OVER)
+
+    def refresh(self) -> None:
+        self._run(Job.RESUME, self.rows(None), autoreset=False, hold=True)
+
+    def offers(self) -> dict[int, Command]:
+        """The command behind each legal action."""
+        commands = self.menu[0].commands.copy()
+        return {int(action): commands[action] for action in np.flatnonzero(self.action_mask[0])}
+
+    def refusal(self, command: Command) -> int:
+        """Why the rules refuse a command, as one of the game's `refusals`; 0 if they allow it."""
+        return self.game.refusals.of(self.game.refusal(self.position, self.setup, command))
+
+    def describe(self, command: Command) -> str:
+        return self.game.describe(self.position, self.setup, command)
+
+    def narrate(self, events: Sequence[Event]) -> list[str]:
+        lines = (self.game.narrate(self.position, self.setup, event) for event in events if event.kind >= 0)
+        return [line for line in lines if line]
+
+    def scene(self, events: Sequence[Event] = ()) -> Scene:
+        return self.game.scene(self.position, self.setup, list(events))
+
+    def play(self, command: Command, dice: Sequence[int] | None = None) -> list[Event]:
+        """Play a command and return what happened.
+
+        `dice`, if given, must be exactly the rolls that it needs, a D3 as the D6 that is halved.
+        After any error the game is as it was.
+        """
+        if self.over:
+            raise RefusedError("the game is over")
+        if not np.isfinite([command.amount, *np.ravel(command.points)]).all():  # type: ignore[call-overload]
+            raise RefusedError("a command's amount and points must be finite numbers")
+        if code := self.refusal(command):
+            raise RefusedError(self.game.refusals.of(code).text, code)
+        before = self._states.copy(), self._slots.copy()
+        try:
+            return self._apply(command, dice)
+        except BaseException:
+            self._states[:], self._slots[:] = before
+            self.refresh()
+            raise
+
+    def _apply(self, command: Command, dice: Sequence[int] | None) -> list[Event]:
+        book, given, position = EventBook.zeros(1), _given_rolls(dice or ()), self.position
+        position.log.book = position.dice.log.book = book.ctypes.data
+        position.dice.given = 0 if dice is None else given.ctypes.data
+        menu = self._outputs["menu"]
+        menu["commands"][0, 0], menu["legal"][0, 0], self._actions[0] = command, True, 0
+        self._run(Job.ACT, self.rows(None), autoreset=False, hold=True)
+        position.log.book = position.dice.log.book = position.dice.given = 0
+        _check_all_met(given[0])
+        return list(book[0].events[: book[0].count].copy())
+
+
+def _given_rolls(dice: Sequence[int]) -> Any:
+    if len(dice) > MAX_GIVEN or not all(
+        isinstance(face, int | np.integer) and 0 < face < 1000 for face in dice
+    ):
+        raise InputError(f"give at most {MAX_GIVEN} rolls, each the whole number that a die showed")
+    given = GivenRolls.zeros(1)
+    given[0].count, given[0].faces[: len(dice)] = len(dice), dice
+    return given
+
+
+def _check_all_met(given: GivenRolls) -> None:
+    used, count, sides = int(given.used), int(given.count), int(given.unmet_sides)
+    if sides and used < count:
+        raise InputError(f"roll {used + 1} is a D{sides}, which cannot show {given.faces[used]}")
+    if sides:
+        raise MoreDiceError(f"{count} rolls were given, and the rules need a D{sides} next", sides)
+    if used < count:
+        raise InputError(f"{count} rolls were given, but the rules need only {used}")

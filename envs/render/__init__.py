@@ -1,0 +1,1 @@
+"""Pictures, films and text drawn from a scene."""
