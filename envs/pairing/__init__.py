@@ -1,0 +1,1 @@
+"""Team pairing: two captains draft who plays whom."""

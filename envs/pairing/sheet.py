@@ -1,0 +1,118 @@
+"""A team's estimates of every battle that a draft could give it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wargym.envs.core.errors import InputError
+
+MIN_PLAYERS, MAX_PLAYERS = 3, 10
+BATTLE_POINTS = 20.0  # the two scores of a battle add up to this
+MAX_SPREAD = 20.0
+SCENARIOS = (
+    "Every Life Counts",
+    "Rout Them",
+    "Protect the Weak",
+    "Powers of Chaos",
+    "Collapse",
+    "Treasure Hunt",
+)
+
+Grid = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Our expected scores out of 20. Build one with `Sheet.of`.
+
+    Each table is read-only and indexed [scenario, our army, their army]. A sheet that names no scenarios
+    has one grid, which stands for them all.
+    """
+
+    us: tuple[str, ...]
+    them: tuple[str, ...]
+    scenarios: tuple[str, ...]
+    score: Grid  # when neither army was thrown
+    best: Grid  # when ours was thrown, and picks the table
+    worst: Grid  # when theirs was
+    spread: Grid  # the standard deviation of the battle; NaN leaves it to the rules' `spread`
+
+    @classmethod
+    def of(
+        cls,
+        score: ArrayLike | None = None,
+        us: Sequence[str] | None = None,
+        them: Sequence[str] | None = None,
+        *,
+        scenarios: Sequence[str] | None = None,
+        best: ArrayLike | None = None,
+        worst: ArrayLike | None = None,
+        spread: ArrayLike = np.nan,
+    ) -> Self:
+        """A sheet from one grid, or one for each scenario. `score` defaults to midway from worst to best."""
+        if (best is None) != (worst is None) or (score is None and best is None):
+            raise InputError("a sheet needs `score`, or both `best` and `worst`")
+        high = _grids("best", best) if best is not None else _grids("score", score)
+        low = _grids("worst", worst, high.shape) if worst is not None else high
+        middle = _grids("score", (high + low) / 2 if score is None else score, high.shape)
+        grids, players, _ = high.shape
+        return cls(
+            tuple(us) if us is not None else tuple(f"Us {number + 1}" for number in range(players)),
+            tuple(them) if them is not None else tuple(f"Them {number + 1}" for number in range(players)),
+            tuple(scenarios) if scenarios is not None else SCENARIOS if grids > 1 else (),
+            middle,
+            high,
+            low,
+            _grids("spread", spread, high.shape),
+        )
+
+    def __post_init__(self) -> None:
+        if len(self.us) != len(self.them):
+            raise InputError(f"the teams are unequal: {len(self.us)} of us and {len(self.them)} of them")
+        if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
+            raise InputError(f"a team has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {self.players}")
+        if len(self.scenarios) not in (0, len(SCENARIOS)):
+            raise InputError(f"a sheet has one grid or {len(SCENARIOS)} scenarios, not {len(self.scenarios)}")
+        for whose, names in (("our", self.us), ("their", self.them), ("the scenarios'", self.scenarios)):
+            if repeated := [name for name in names if names.count(name) > 1]:
+                raise InputError(f"{repeated[0]!r} is repeated among {whose} names")
+        for name in ("score", "best", "worst"):
+            self._check(name, getattr(self, name), BATTLE_POINTS)
+        self._check("spread", np.where(np.isnan(self.spread), 0.0, self.spread), MAX_SPREAD)
+
+    def _check(self, name: str, table: Grid, most: float) -> None:
+        shape = (max(len(self.scenarios), 1), self.players, self.players)
+        if table.shape != shape:
+            raise InputError(f"the names call for a {name} table of shape {shape}, not {table.shape}")
+        for scenario, ours, theirs in np.argwhere(~((table >= 0) & (table <= most))):
+            where = f" in {self.scenarios[scenario]}" if self.scenarios else ""
+            cell = f"{self.us[ours]} against {self.them[theirs]}{where}"
+            raise InputError(f"{cell}: {name} {table[scenario, ours, theirs]:g} is outside 0 to {most:g}")
+
+    @property
+    def players(self) -> int:
+        return len(self.us)
+
+    def flipped(self) -> Self:
+        """The same estimates as the other team would write them."""
+        score, best, worst = (BATTLE_POINTS - table.mT for table in (self.score, self.worst, self.best))
+        return self.of(
+            score, self.them, self.us, scenarios=self.scenarios, best=best, worst=worst, spread=self.spread.mT
+        )
+
+
+def _grids(name: str, values: ArrayLike | None, shape: tuple[int, ...] | None = None) -> Grid:
+    try:
+        table = np.array(values, np.float64)
+        table = np.broadcast_to(table, shape or (*(table.shape[:-2] or (1,)), *table.shape[-2:])).copy()
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a grid of numbers, of the same shape as the others") from None
+    if table.ndim != 3:
+        raise InputError(f"{name} must be a grid, or one for each scenario, not of shape {np.shape(table)}")
+    if table.shape[1] != table.shape[2]:
+        raise InputError(f"the teams are unequal: {table.shape[1]} of us and {table.shape[2]} of them")
+    table.flags.writeable = False
+    return table
