@@ -3,7 +3,7 @@
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Record, sized
 
 MAX_BANDS = 4
-MAX_BAND_MODELS = 16
+MAX_BAND_MODELS = 14  # a leader and the cheapest troops, for 350 ducats
 MAX_HORDE_MODELS = 40
 MAX_WEAPONS = 6  # grenades and unarmed attacks included
 MAX_ATTACKS = 6  # the largest X of AUTOMATIC and CLEAVE
