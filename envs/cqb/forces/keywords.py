@@ -1,0 +1,213 @@
+"""Printed keywords and abilities, turned into the records that the rules read."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from wargym.envs.core.errors import InputError
+from wargym.envs.cqb.forces.catalogue import glossary
+from wargym.envs.cqb.forces.model import Model
+from wargym.envs.cqb.forces.names import distinct, key_of
+from wargym.envs.cqb.forces.schema import Kit
+from wargym.envs.cqb.profile import MAX_ATTACKS, MAX_DICE, MAX_WEAPONS, Ability, Keyword, Profile, Weapon
+
+MILLIMETRES_PER_INCH = 25.4
+LARGEST_BLAST = 12
+
+
+class Term(NamedTuple):
+    """A keyword without its number, and the number: "BLAST 2" is ("blast", 2)."""
+
+    key: str
+    number: int | None = None
+
+
+class Number(NamedTuple):
+    """The field that a keyword's number adds to, and that field's limits."""
+
+    field: str
+    least: int
+    most: int
+
+
+_KEYWORDS = {Term(key_of(keyword.name)): keyword for keyword in Keyword}
+_ABILITIES = {Term(key_of(ability.name)): ability for ability in Ability}
+_INJURY_MODIFIER = key_of("INJURY MODIFIER")
+_IMPERVIOUS = Term(key_of("IMPERVIOUS"))
+_FIRETEAM = Term(key_of("FIRETEAM"))
+_WEAPON_NUMBERS = {
+    key_of("DICE"): Number("dice", -MAX_DICE, MAX_DICE),
+    key_of("INJURY DICE"): Number("injury_dice", -MAX_DICE, MAX_DICE),
+    _INJURY_MODIFIER: Number("injury_modifier", -MAX_DICE, MAX_DICE),
+    key_of("BLAST"): Number("blast", 0, LARGEST_BLAST),
+    key_of("AUTOMATIC"): Number("automatic", 1, MAX_ATTACKS),
+    key_of("CLEAVE"): Number("cleave", 1, MAX_ATTACKS),
+}
+_MODEL_NUMBERS = {
+    key_of("INJURY DICE"): Number("injury_dice", -MAX_DICE, MAX_DICE),
+    key_of("DICE TO DASH"): Number("dash_dice", -MAX_DICE, MAX_DICE),
+    key_of("REGENERATE"): Number("regenerate", 0, MAX_DICE),
+}
+_LIGHTENS_ONE = {
+    Term(key_of("NEGATE HEAVY ON ONE MELEE WEAPON")): "melee",
+    Term(key_of("NEGATE HEAVY ON ONE GRENADE")): "grenade",
+}
+
+
+@dataclass(frozen=True)
+class Simulated:
+    """A model as the rules see it, and what they do not see."""
+
+    profile: Profile
+    weapon_names: list[str]
+    left_out: tuple[str, ...]
+
+
+def terms_of(printed: str) -> list[Term]:
+    """What a printed name stands for; nothing, for a mere tag."""
+    name = re.sub(r"\s+ACTION$", "", printed, flags=re.IGNORECASE)
+    meanings = glossary().get(name)
+    return [_term(text) for text in ([name] if meanings is None else meanings)]
+
+
+def _term(text: str) -> Term:
+    text = text.replace("−", "-").replace("–", "-")
+    number = re.search(r"([+-] ?)?\d+", text)
+    if not number:
+        return Term(key_of(text))
+    return Term(key_of(text.replace(number[0], "", 1)), int(number[0].replace(" ", "")))
+
+
+def protection(kit: Iterable[Kit]) -> int:
+    """The injury modifier of the one suit of armour and the one shield that count."""
+    return sum(map(_modifier, _worn(kit)))
+
+
+def _worn(kit: Iterable[Kit]) -> Iterator[Kit]:
+    for kind in ("armour", "shield"):
+        if items := [item for item in kit if item.type == kind]:
+            yield min(items, key=_modifier)
+
+
+def _modifier(item: Kit) -> int:
+    return next((min(term.number or 0, 0) for term in _terms(item) if term.key == _INJURY_MODIFIER), 0)
+
+
+def _terms(item: Kit) -> list[Term]:
+    return [term for name in item.keywords + item.rules for term in terms_of(name)]
+
+
+def armour_of(model: Model) -> int:
+    """Its own armour, its suit and its shield, each counted once."""
+    worn = protection(model.kit)
+    if model.stated_armour is not None:
+        return min(model.stated_armour, worn)
+    return min(model.unit.armour - protection(model.issued), 0) + worn
+
+
+def simulate(model: Model) -> Simulated:
+    profile = _characteristics(model)
+    left_out = ["its oval base (played as a round one)"] if len(model.unit.base) > 1 else []
+    weapons = [item for item in model.kit if can_use(model, item)]
+    left_out += [f"{item.name} (a model has {MAX_WEAPONS} weapons at most)" for item in weapons[MAX_WEAPONS:]]
+    weapons = weapons[:MAX_WEAPONS]
+    profile.weapon_count = len(weapons)
+
+    for_the_model = [(name, "", terms_of(name)) for name in model.unit.keywords]
+    slot = 0
+    for item in model.kit:
+        weapon = None
+        if slot < len(weapons) and item is weapons[slot]:
+            weapon, slot = _arm(profile.weapons[slot], item, model), slot + 1
+        elif item.type in ("ranged", "grenade", "melee"):
+            continue
+        for name in distinct_terms(item):
+            rest = [term for term in terms_of(name) if not _apply_to_item(term, item, weapon)]
+            for_the_model.append((name, item.name, rest))
+
+    for name, owner, terms in for_the_model:
+        if [term for term in terms if not _apply_to_model(term, profile, weapons)]:
+            left_out.append(f"{name} ({owner})" if owner and key_of(owner) != key_of(name) else name)
+    return Simulated(profile, [item.name for item in weapons], distinct(left_out))
+
+
+def distinct_terms(item: Kit) -> list[str]:
+    """An item's keywords and rules, each once however it is spelt."""
+    return list({tuple(terms_of(name)): name for name in item.keywords + item.rules}.values())
+
+
+def can_use(model: Model, item: Kit) -> bool:
+    """Whether the item is a weapon, of a kind of attack that the model may make."""
+    shoots = item.type in ("ranged", "grenade") and model.unit.ranged is not None
+    return shoots or (_fights(item) and model.unit.melee is not None)
+
+
+def _fights(item: Kit) -> bool:
+    improvised = item.type == "equipment" and item.hands > 0
+    return item.type == "melee" or improvised or Term(key_of(Keyword.PISTOL.name)) in _terms(item)
+
+
+def _characteristics(model: Model) -> Profile:
+    profile = Profile.blank()
+    unit = model.unit
+    diameter = max([geometric_mean(unit.base), *(item.base for item in model.kit)])
+    profile.movement = unit.movement
+    profile.radius = diameter / 2 / MILLIMETRES_PER_INCH
+    profile.ranged = unit.ranged or 0
+    profile.melee = unit.melee or 0
+    if armour_of(model) < -2 * MAX_DICE:
+        raise InputError(f"its armour comes to {armour_of(model)}, past the limit of -{2 * MAX_DICE}")
+    profile.armour = armour_of(model)
+    profile.impervious = protection([item for item in _worn(model.kit) if _IMPERVIOUS in _terms(item)])
+    profile.shield = any(item.type == "shield" for item in model.kit)
+    profile.fireteam = model.fireteam
+    return profile
+
+
+def _arm(weapon: Weapon, item: Kit, model: Model) -> Weapon:
+    weapon.range = item.range if item.type in ("ranged", "grenade") and model.unit.ranged is not None else 0
+    weapon.melee = _fights(item) and model.unit.melee is not None
+    weapon.hands = item.hands
+    weapon.has[Keyword.CUMBERSOME] = item.type == "equipment"  # a shovel is swung in place of all else
+    return weapon
+
+
+def _apply_to_item(term: Term, item: Kit, weapon: Weapon | None) -> bool:
+    """Whether the term belongs to the item, and not to its bearer."""
+    if item.type in ("armour", "shield"):
+        return term.key == _INJURY_MODIFIER or term == _IMPERVIOUS
+    if weapon is None:
+        return False
+    if term in _KEYWORDS:
+        weapon.has[_KEYWORDS[term]] = True
+        return True
+    return _add(term, weapon, _WEAPON_NUMBERS)
+
+
+def _apply_to_model(term: Term, profile: Profile, weapons: list[Kit]) -> bool:
+    """Whether the rules know the term."""
+    if term in _ABILITIES:
+        profile.has[_ABILITIES[term]] = True
+        return True
+    if term in _LIGHTENS_ONE:
+        for weapon, item in zip(profile.weapons, weapons, strict=False):
+            if item.type == _LIGHTENS_ONE[term] and weapon.has[Keyword.HEAVY]:
+                weapon.has[Keyword.HEAVY] = False
+                break
+        return True
+    if term == _FIRETEAM:
+        return profile.fireteam > 0
+    return _add(term, profile, _MODEL_NUMBERS)
+
+
+def _add(term: Term, record: Weapon | Profile, numbers: dict[str, Number]) -> bool:
+    if term.number is None or term.key not in numbers:
+        return False
+    field, least, most = numbers[term.key]
+    total = int(getattr(record, field)) + term.number
+    if not least <= total <= most:
+        raise InputError(f"{field.replace('_', ' ').upper()} must be from {least} to {most}, not {total}")
+    setattr(record, field, total)
+    return True

@@ -1,0 +1,48 @@
+"""Names as people spell them: "Sword / Axe", "sword/axe" and "swordaxe" are one name."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import AfterValidator, Field
+
+Value = TypeVar("Value")
+
+
+def key_of(name: str) -> str:
+    """What is left of a name without its case, accents, punctuation and plural."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+    return letters.replace("armor", "armour").removesuffix("s") or name
+
+
+def among(name: str, names: Iterable[str]) -> bool:
+    return key_of(name) in map(key_of, names)
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """The first spelling of each name."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(key_of(name), name)
+    return tuple(spellings.values())
+
+
+class Index(Generic[Value]):
+    """Things found by any spelling of any of their names. Of two with one name, the later wins."""
+
+    def __init__(self, things: Iterable[tuple[Iterable[str], Value]]) -> None:
+        self._things = {key_of(name): thing for names, thing in things for name in names}
+
+    def get(self, name: str) -> Value | None:
+        return self._things.get(key_of(name))
+
+
+def _on_one_line(name: str) -> str:
+    words = "".join(letter if letter.isprintable() else " " for letter in name).split()
+    if not words:
+        raise ValueError("the name is empty")
+    return " ".join(words)
+
+
+Name = Annotated[str, Field(max_length=200), AfterValidator(_on_one_line)]
+"""A name that is safe to print: it holds no line break and no terminal code."""
