@@ -1,0 +1,78 @@
+"""Arrays with a JSON card, in safetensors: the form of bots and checkpoints. Reading one never runs code."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from pydantic import ConfigDict
+
+from wargym.envs.core.config import Document, validate
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.files import read_bytes, write_atomically
+from wargym.envs.core.game import Game
+
+SIZE_LIMIT = 256 << 20
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class Card(Document):
+    """What a stored file says of itself."""
+
+    model_config = ConfigDict(extra="ignore")  # a later release may add notes
+
+    format: str
+    game: str
+    game_version: int
+
+    def check_is_for(self, game: Game, source: object) -> None:
+        if (self.game, self.game_version) != (game.name, game.version):
+            raise InputError(
+                f"{source}: made for {self.game} v{self.game_version}, not for {game.name} v{game.version}"
+            )
+
+
+AnyCard = TypeVar("AnyCard", bound=Card)
+
+
+def write_arrays(path: Path, card: Card, arrays: Arrays) -> None:
+    arrays = {name: np.array(array, order="C") for name, array in arrays.items()}
+    metadata = {"wargym": card.model_dump_json(), "sha256": _checksum(arrays)}
+    write_atomically(path, safetensors.numpy.save(arrays, metadata))
+
+
+def read_arrays(path: Path, kind: type[AnyCard], game: Game) -> tuple[AnyCard, Arrays]:
+    data, expected = read_bytes(path, SIZE_LIMIT), kind.model_fields["format"].default
+    try:
+        arrays = safetensors.numpy.load(data)
+        metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
+        fields, checksum = json.loads(metadata["wargym"]), metadata["sha256"]
+        found = fields["format"]
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
+        raise InputError(f"{path}: damaged, or not a {expected} file") from None
+    if found != expected:
+        raise InputError(f"{path}: a {found} file, not a {expected} file")
+    card = validate(kind, fields, path)
+    card.check_is_for(game, path)
+    if checksum != _checksum(arrays):
+        raise InputError(f"{path}: damaged: its arrays do not match their checksum")
+    return card, arrays
+
+
+def check_shapes(arrays: Arrays, shapes: Mapping[str, tuple[int, ...]], source: object) -> None:
+    """A lenient load could load nothing and report success."""
+    for name in sorted({*arrays, *shapes}):
+        found = arrays[name].shape if name in arrays else "nothing"
+        if found != shapes.get(name):
+            raise InputError(f"{source}: array {name!r} should be {shapes.get(name, 'absent')}, not {found}")
+        if not np.isfinite(arrays[name]).all():
+            raise InputError(f"{source}: array {name!r} holds NaN or infinity")
+
+
+def _checksum(arrays: Arrays) -> str:
+    return hashlib.sha256(b"".join(arrays[name].tobytes() for name in sorted(arrays))).hexdigest()

@@ -1,0 +1,109 @@
+"""Turning a name, a path or a class's address into an agent."""
+
+import re
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from wargym.agents.bot_file import read_bot
+from wargym.agents.policy import PolicyAgent
+from wargym.envs.adapters.custom import ObservationFunction
+from wargym.envs.core.agent import Agent, CompiledBot
+from wargym.envs.core.config import is_path
+from wargym.envs.core.driver import driver_of
+from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.extras import require
+from wargym.envs.core.game import Game
+from wargym.envs.core.seeds import checked_seed
+from wargym.envs.registry import get_game
+
+AgentSource = str | Path | Agent
+
+RUN_BOT = "bot.safetensors"
+_ADDRESS = re.compile(r"[\w.]{2,}:[\w.]+")
+
+
+def agent_names(game: Game) -> list[str]:
+    return [*driver_of(game).bots, *game.agents]
+
+
+def load_agent(
+    game: str | Game,
+    agent: AgentSource,
+    seed: int = 0,
+    *,
+    observation: ObservationFunction | None = None,
+    trust: bool = False,
+) -> Agent:
+    """An agent from its name, the path of a run or a bot file, or "module:Class"; or the agent given.
+
+    A bot trained on a custom observation needs that function: pass it, or let the file name it with `trust`.
+    `trust` also admits Stable-Baselines3's own zip files, which can run code as they load.
+    """
+    game, seed = get_game(game), checked_seed(seed)
+    if isinstance(agent, Agent):
+        return agent
+    if not isinstance(agent, str | Path):
+        raise TypeError(f"an agent is a name, a path or an object with `act`, not {type(agent).__name__}")
+    if isinstance(agent, str):
+        if agent in driver_of(game).bots:
+            return CompiledBot(game, agent, seed)
+        if agent in game.agents:
+            return resolve_name(game.agents[agent])(seed)
+        if _ADDRESS.fullmatch(agent):
+            return _own_agent(agent)
+        if not is_path(agent) and not Path(agent).exists():
+            names = agent_names(game)
+            raise InputError(
+                f"{unknown(f'{game.name} agent', agent, names)} Or give a run's folder or a bot file."
+            )
+    path = Path(agent).expanduser()
+    if path.suffix == ".zip":
+        return _sb3_agent(game, path, seed, observation, trust)
+    return _trained_agent(game, path / RUN_BOT if path.is_dir() else path, seed, observation, trust)
+
+
+def import_own(address: str) -> Any:
+    """What "module:name" names, looking in the current folder too. This runs the user's code."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return resolve_name(address)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"{address}: cannot be imported as module:name: {error}") from None
+
+
+def _own_agent(address: str) -> Agent:
+    found = import_own(address)
+    agent = found() if isinstance(found, type) else found
+    if not isinstance(agent, Agent):
+        raise InputError(f"{address}: not an agent: it has no method act(batch, where=None)")
+    return agent
+
+
+def _trained_agent(
+    game: Game, path: Path, seed: int, observation: ObservationFunction | None, trust: bool
+) -> Agent:
+    bot = read_bot(path, game)
+    if bot.card.observation and observation is None:
+        if not trust:
+            raise InputError(
+                f"{path}: it was trained on the observation function {bot.card.observation}. "
+                "Pass that as observation=, or allow it to be imported with --trust (trust=True)"
+            )
+        observation = import_own(bot.card.observation)
+    return PolicyAgent(game, bot, seed, observation)
+
+
+def _sb3_agent(
+    game: Game, path: Path, seed: int, observation: ObservationFunction | None, trust: bool
+) -> Agent:
+    if not trust:
+        raise InputError(
+            f"{path}: a Stable-Baselines3 zip can run code as it loads. If it is yours, add --trust"
+        )
+    require("train", "a Stable-Baselines3 zip")
+    from wargym.agents.sb3_zip import read_zip
+
+    return PolicyAgent(game, read_zip(path, game), seed, observation)

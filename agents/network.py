@@ -1,0 +1,63 @@
+"""The networks that a bot file can hold, run in NumPy so that playing needs no torch."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from wargym.envs.core.config import Section
+from wargym.envs.core.game import Game
+
+Weights = Mapping[str, NDArray[np.float32]]
+
+
+class Architecture(Section):
+    kind: Literal["scorer", "mlp"] = Field(
+        "scorer",
+        description="`scorer` rates each legal action with one network; `mlp` is SB3's stock `MlpPolicy`.",
+    )
+    trunk: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
+        (128, 128), min_length=1, max_length=8, description="The widths of the layers over the observation."
+    )
+    head: int = Field(32, ge=1, le=1024, description="The width of the scorer's two layers.")
+    activation: Literal["relu", "tanh"] = Field("relu", description="Of the trunk.")
+
+    def shapes(self, game: Game, observed: int) -> dict[str, tuple[int, ...]]:
+        """The arrays that playing needs, for an observation of that size."""
+        widths = (game.view_size if self.kind == "scorer" else observed, *self.trunk)
+        layers = {f"trunk.{depth}": (widths[depth + 1], widths[depth]) for depth in range(len(self.trunk))}
+        if self.kind == "scorer":
+            head = self.head
+            layers |= {"context": (head, widths[-1]), "features": (head, game.feature_size)}
+            layers |= {"hidden": (head, head), "score": (1, head)}
+        else:
+            layers["score"] = (game.actions, widths[-1])
+        shapes: dict[str, tuple[int, ...]] = {f"{name}.weight": shape for name, shape in layers.items()}
+        shapes |= {f"{name}.bias": shape[:1] for name, shape in layers.items()}
+        return shapes | ({"slots": (game.actions, self.head)} if self.kind == "scorer" else {})
+
+    def logits(self, weights: Weights, observation: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[Any]:
+        """A score for each action, and minus infinity for the illegal ones."""
+
+        def layer(name: str, inputs: NDArray[Any]) -> NDArray[Any]:
+            return inputs @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+        seen = weights["trunk.0.weight"].shape[1]
+        hidden = observation[:, :seen]
+        for depth in range(len(self.trunk)):
+            hidden = layer(f"trunk.{depth}", hidden)
+            hidden = np.maximum(hidden, 0) if self.activation == "relu" else np.tanh(hidden)
+        if self.kind == "mlp":
+            return np.where(mask, layer("score", hidden), -np.inf)
+        rows, actions = np.nonzero(mask)
+        features = observation[:, seen:].reshape(*mask.shape, weights["features.weight"].shape[1])[
+            rows, actions
+        ]
+        candidates = layer("features", features) + layer("context", hidden)[rows] + weights["slots"][actions]
+        logits = np.full(mask.shape, -np.inf, np.float32)
+        logits[rows, actions] = layer("score", np.maximum(layer("hidden", np.maximum(candidates, 0)), 0))[
+            :, 0
+        ]
+        return logits

@@ -1,0 +1,53 @@
+"""The agent that plays a trained network."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wargym.agents.bot_file import Bot
+from wargym.envs.adapters.custom import ObservationFunction, custom_observation
+from wargym.envs.core.agent import draw_actions
+from wargym.envs.core.batch import Batch, Rows
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.game import Game
+
+
+@dataclass(frozen=True)
+class PolicyAgent:
+    game: Game
+    bot: Bot
+    seed: int = 0
+    observation: ObservationFunction | None = None
+
+    def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.int64]:
+        rows, actions = batch.playing(where), np.zeros(len(batch), np.int64)
+        actions[rows] = draw_actions(self._chances(batch, rows), self.seed, batch, rows)
+        return actions
+
+    def probabilities(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.float64]:
+        """(n, actions): the chance that `act` takes each action; zeros in the rows left out."""
+        rows, chances = batch.playing(where), np.zeros(batch.action_mask.shape)
+        chances[rows] = self._chances(batch, rows)
+        return chances
+
+    def _chances(self, batch: Batch, rows: Rows) -> NDArray[np.float64]:
+        card = self.bot.card
+        card.check_is_for(batch.game, "this bot")
+        logits = card.network.logits(self.bot.weights, self._seen(batch, rows), batch.action_mask[rows])
+        if card.temperature == 0:
+            return np.eye(self.game.actions)[logits.argmax(axis=1)]
+        weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / card.temperature, dtype=np.float64)
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def _seen(self, batch: Batch, rows: Rows) -> NDArray[Any]:
+        if self.observation is None:
+            seen = batch.observation[rows]
+        else:
+            seats = np.maximum(batch.to_move, 0).astype(np.int64)
+            seen = custom_observation(self.observation, batch.state, seats)[rows]
+        if seen.shape[1] != self.bot.card.observation_size:
+            size = self.bot.card.observation_size
+            raise InputError(f"this bot was trained on observations of {size} numbers, not {seen.shape[1]}")
+        return seen

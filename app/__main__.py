@@ -1,0 +1,3 @@
+from wargym.cli.main import main
+
+main()

@@ -1,0 +1,54 @@
+"""The entry point. Commands import the engine only when they run, which keeps `--help` quick."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+import wargym
+from wargym.cli.bench import bench
+from wargym.cli.evaluate import evaluate
+from wargym.cli.output import err, out
+from wargym.cli.watch import watch
+from wargym.envs.core.errors import InputError
+from wargym.envs.registry import REGISTRY
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+app.command("eval")(evaluate)
+app.command()(watch)
+app.command()(bench)
+if find_spec("wargym.cli.pair"):
+    app.command()(import_module("wargym.cli.pair").pair)
+for name in ("tournament", *REGISTRY):
+    module = f"wargym.cli.{name.replace('-', '_')}"
+    if find_spec(module):
+        app.add_typer(import_module(module).app, name=name, no_args_is_help=True)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        out.print(f"wargym {wargym.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _wargym(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Tabletop wargames as fast Gymnasium environments, with bots worth playing."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="wargym")
+    except InputError as error:
+        err.print(f"error: {error}", soft_wrap=True)
+        sys.exit(BAD_INPUT)

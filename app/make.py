@@ -1,0 +1,81 @@
+"""Building batches and environments from names."""
+
+from typing import TYPE_CHECKING, Any
+
+from gymnasium.vector import AutoresetMode
+
+from wargym.agents.loading import AgentSource, load_agent
+from wargym.envs.adapters.arena import Arena
+from wargym.envs.adapters.rendering import METADATA
+from wargym.envs.adapters.single import SingleEnv
+from wargym.envs.adapters.vector import BatchVectorEnv
+from wargym.envs.core.batch import Batch
+from wargym.envs.core.extras import require
+from wargym.envs.core.game import ConfigSource
+from wargym.envs.core.table import Table
+from wargym.envs.registry import find_env, get_game
+
+if TYPE_CHECKING:
+    from wargym.envs.adapters.aec import TurnEnv
+    from wargym.envs.adapters.sb3 import BatchVecEnv
+
+
+def make_batch(
+    game: str,
+    num_envs: int = 1,
+    seed: int | None = 0,
+    config: ConfigSource = None,
+    threads: int = 1,
+    **options: Any,
+) -> Batch:
+    """Games with every seat open and no opponents. `options`: `autoreset`, `illegal`, `first_game`."""
+    return Batch(get_game(game), num_envs, seed, config, threads, **options)
+
+
+def make_table(game: str, config: ConfigSource = None, seed: int | None = 0) -> Table:
+    """One game, played by commands, with its events told and its dice open to being given."""
+    return Table(get_game(game), config, seed)
+
+
+def make_aec(game: str, **options: Any) -> "TurnEnv":
+    """A PettingZoo environment. `options`: `config`, `reward`, `observation`, `illegal`, `render_mode`."""
+    from wargym.envs.adapters.aec import TurnEnv
+
+    return TurnEnv(get_game(find_env(game)[0]), **options)
+
+
+def make_sb3(
+    env_id: str, num_envs: int = 1, seed: int | None = None, render_mode: str | None = None, **options: Any
+) -> "BatchVecEnv":
+    """A native Stable-Baselines3 `VecEnv`. `options` are those of `gymnasium.make`, and `threads`."""
+    require("train", "make_sb3")
+    from wargym.envs.adapters.sb3 import BatchVecEnv
+
+    game, side = find_env(env_id)
+    env = BatchVecEnv(_arena(game, num_envs, **{"side": side, **options}), render_mode)
+    if seed is not None:
+        env.seed(seed)
+    return env
+
+
+def single_env(game: str, render_mode: str | None = None, **options: Any) -> SingleEnv:
+    """What `gymnasium.make` calls."""
+    return SingleEnv(_arena(game, 1, **options), render_mode)
+
+
+single_env.metadata = METADATA  # type: ignore[attr-defined]  # `gymnasium.make` checks the render mode by it
+
+
+def vector_env(
+    game: str,
+    num_envs: int = 1,
+    render_mode: str | None = None,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    **options: Any,
+) -> BatchVectorEnv:
+    """What `gymnasium.make_vec` calls."""
+    return BatchVectorEnv(_arena(game, num_envs, **options), render_mode, autoreset_mode)
+
+
+def _arena(game: str, num_envs: int, opponent: AgentSource = "scripted", **options: Any) -> Arena:
+    return Arena(get_game(game), num_envs, load_agent(game, opponent), **options)

@@ -1,0 +1,109 @@
+"""One game as a PettingZoo AEC environment, with every seat open."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from wargym.envs.adapters.arena import one_action
+from wargym.envs.adapters.custom import (
+    ObservationFunction,
+    RewardFunction,
+    custom_observation,
+    custom_reward,
+    observation_space,
+)
+from wargym.envs.adapters.rendering import METADATA, checked_mode, render
+from wargym.envs.core.batch import Batch, IllegalPolicy
+from wargym.envs.core.game import ConfigSource, Game
+from wargym.envs.core.state import EMPTY_SEAT
+
+
+class TurnEnv(AECEnv):
+    """Seat k is `player_k`. Every seat stays in play until the game ends, and all are paid then."""
+
+    def __init__(
+        self,
+        game: Game,
+        *,
+        config: ConfigSource = None,
+        reward: RewardFunction | None = None,
+        observation: ObservationFunction | None = None,
+        illegal: IllegalPolicy = "replace",
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.metadata = {
+            **METADATA,
+            "name": f"wargym_{game.name}_v{game.version}",
+            "is_parallelizable": False,
+        }
+        self.render_mode = checked_mode(render_mode)
+        self.batch = Batch(game, 1, None, config, autoreset=False, illegal=illegal)
+        self._reward, self._observation = reward, observation
+        self._seats = {f"player_{seat}": seat for seat in np.flatnonzero(self.batch.team[0] != EMPTY_SEAT)}
+        self.possible_agents = list(self._seats)
+        self.action_spaces = {agent: spaces.Discrete(game.actions) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=observation_space(self.batch, observation),
+                action_mask=spaces.Box(0, 1, (game.actions,), np.int8),
+            )
+            for agent in self._seats
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self.batch.reset(seed)
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {"illegal_action": False, "outcome": 0.0} for agent in self.agents}
+        self.agent_selection = f"player_{self.batch.to_move[0]}"
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        batch, seat = self.batch, np.array([self._seats[agent]])
+        seen = (
+            custom_observation(self._observation, batch.state, seat)
+            if self._observation
+            else batch.observe(seat)
+        )
+        mask = batch.action_mask[0] & (batch.to_move == seat)
+        return {"observation": seen[0], "action_mask": mask.view(np.int8)}
+
+    def step(self, action: Any) -> None:
+        batch, mover = self.batch, self.agent_selection
+        if self.terminations[mover]:
+            self._was_dead_step(action)
+            return
+        before = batch.state.copy() if self._reward else None
+        rewards, done = batch.step(one_action(action))
+        self._cumulative_rewards[mover] = 0.0
+        for agent, seat in self._seats.items():
+            reward = rewards[0, seat]
+            if self._reward:
+                own = custom_reward(self._reward, before, batch.state, np.array([seat]))[0]
+                reward += own - batch.state["result"][0, seat]
+            self.rewards[agent], self.terminations[agent] = float(reward), bool(done[0])
+            illegal = batch.illegal_action[0] if agent == mover else self.infos[agent]["illegal_action"]
+            self.infos[agent] = {
+                "illegal_action": bool(illegal),
+                "outcome": float(batch.state["outcome"][0, seat]),
+            }
+        self._accumulate_rewards()
+        self.agent_selection = self.agents[0] if done[0] else f"player_{batch.to_move[0]}"
+
+    def render(self) -> Any:
+        return render(self.batch, 0, self.render_mode)
+
+    def close(self) -> None:
+        pass

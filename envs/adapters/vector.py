@@ -1,0 +1,85 @@
+"""The batch as a native Gymnasium vector environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from wargym.envs.adapters.arena import Arena
+from wargym.envs.adapters.rendering import METADATA, checked_mode, render
+from wargym.envs.core.batch import Rows
+from wargym.envs.core.seeds import checked_seed
+
+
+class BatchVectorEnv(VectorEnv[Any, Any, Any]):
+    """Gives what `SyncVectorEnv` over the single environment would, in each autoreset mode."""
+
+    def __init__(
+        self,
+        arena: Arena,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    ) -> None:
+        self.arena, self.render_mode = arena, checked_mode(render_mode)
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
+        self.num_envs = len(arena.batch)
+        self.single_observation_space, self.single_action_space = arena.observation_space, arena.action_space
+        self.observation_space = batch_space(arena.observation_space, self.num_envs)
+        self.action_space = batch_space(arena.action_space, self.num_envs)
+        self._started = False
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        if seed is None or isinstance(seed, Sequence | np.ndarray):
+            seeds = None if seed is None else list(seed)
+        else:
+            first = checked_seed(seed)
+            super().reset(seed=first)
+            seeds = list(range(first, first + self.num_envs))
+        if seeds is not None and len(seeds) != self.num_envs:
+            raise ValueError(f"expected {self.num_envs} seeds, not {len(seeds)}")
+        rows = self.arena.batch.rows((options or {}).get("reset_mask"))
+        self.arena.reset(rows, seeds)
+        self._started = True
+        return self.arena.observe(), self._infos(rows)
+
+    def step(self, actions: ArrayLike) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        arena, were_over = self.arena, ~self.arena.batch.playing()
+        if not self._started or (self.autoreset_mode is AutoresetMode.DISABLED and were_over.any()):
+            raise ResetNeeded("call reset() first: a game is over or was never begun")
+        rewards, done = arena.step(actions)
+        final: dict[str, Any] = {}
+        if were_over.any():
+            arena.reset(were_over)
+        elif self.autoreset_mode is AutoresetMode.SAME_STEP and done.any():
+            final = self._final(done)
+            arena.reset(done)
+        infos = self._infos(np.ones_like(done)) | final
+        return arena.observe(), rewards.astype(np.float64), done, np.zeros_like(done), infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self.arena.masks()
+
+    def render(self) -> Any:
+        return tuple(render(self.arena.batch, row, self.render_mode) for row in range(self.num_envs))
+
+    def _infos(self, rows: Rows) -> dict[str, Any]:
+        """Gymnasium's convention: `_key` says which rows have `key`, and the others hold zeros."""
+        infos = self.arena.infos()
+        if not rows.all():
+            for column in infos.values():
+                column[~rows] = 0
+        return infos | {f"_{key}": rows.copy() for key in infos}
+
+    def _final(self, done: Rows) -> dict[str, Any]:
+        observations = np.full(self.num_envs, None, object)
+        for row, observation in zip(np.flatnonzero(done), self.arena.observe()[done], strict=True):
+            observations[row] = observation
+        final = {"final_obs": observations, "final_info": self._infos(done)}
+        return final | {f"_{key}": done.copy() for key in final}

@@ -1,0 +1,68 @@
+"""Agents seated at a batch's games, and played together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wargym.envs.core.agent import Agent, CompiledBot
+from wargym.envs.core.batch import Batch, Rows
+from wargym.envs.core.driver import CALLER
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.state import EMPTY_SEAT
+
+OPEN_SEAT = -1
+
+
+class Lineup:
+    """`seating`, (n, seats), holds the index of each seat's agent, or OPEN_SEAT where the caller plays.
+
+    Compiled bots play inside the driver. Any other agent is asked once for all the games that wait on it.
+    """
+
+    def __init__(self, batch: Batch, agents: Sequence[Agent]) -> None:
+        self.batch, self.agents = batch, agents
+        self.seating = np.full(batch.team.shape, OPEN_SEAT, np.int8)
+        bots = [agent if isinstance(agent, CompiledBot) else None for agent in (*agents, None)]
+        self._bots = np.array([bot.number_in(batch) if bot else CALLER for bot in bots], np.int8)
+        self._seeds = np.array([bot.seed if bot else 0 for bot in bots], np.uint64)
+        self._all_compiled = all(bots[:-1])
+
+    def play(self, rows: Rows, actions: NDArray[np.int64] | None = None) -> None:
+        """Play the caller's checked actions, if any, and then on to an open seat or the end."""
+        batch = self.batch
+        bots, seeds = self._bots[self.seating], self._seeds[self.seating]
+        batch.play_bots(bots, seeds, rows, actions)
+        while not self._all_compiled:
+            mover = self.seating[np.arange(len(batch)), batch.to_move]
+            rows = batch.playing(rows) & (mover != OPEN_SEAT)
+            if not rows.any():
+                break
+            actions = np.zeros(len(batch), np.int64)
+            for index in np.unique(mover[rows]):
+                actions += legal_actions(self.agents[index], batch, rows & (mover == index))
+            batch.play_bots(bots, seeds, rows, actions)
+
+
+def legal_actions(agent: Agent, batch: Batch, rows: Rows) -> NDArray[np.int64]:
+    """The agent's actions in `rows`, and 0 elsewhere. An illegal one is an error that names the agent."""
+    actions = agent.act(batch, where=rows)
+    try:
+        checked = batch.checked_actions(actions, rows)
+        batch.refuse_illegal(checked, rows)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{type(agent).__name__}: {error}") from None
+    return checked
+
+
+def seats_in_turn(batch: Batch, seats: Sequence[int], turns: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """For each game, the seat that comes up at that turn of a rotation through those of `seats` in use."""
+    in_use = np.array([seat for seat in seats if batch.team[0, seat] != EMPTY_SEAT])
+    if not len(in_use):
+        raise InputError(f"this config of {batch.game.name} leaves seat {seats[0]} empty")
+    return in_use[turns % np.uint64(len(in_use))]
+
+
+def teammates(batch: Batch, seat: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """(n, seats): which seats are on the team of each game's `seat`."""
+    return batch.team == batch.team[np.arange(len(batch)), seat][:, None]

@@ -1,0 +1,42 @@
+"""Timing with repeats."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Round = Callable[[], tuple[float, float]]
+"""Does a little work, and returns how much and the seconds that the part under test took."""
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Work a second: the median of the repeats, and their range."""
+
+    median: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Clock:
+    seconds: float = 0.5  # of each repeat
+    repeats: int = 3
+
+    def rate(self, work: Round) -> Rate:
+        work()  # compiles, and warms the caches
+        rates = [self._once(work) for _ in range(self.repeats)]
+        return Rate(statistics.median(rates), min(rates), max(rates))
+
+    def _once(self, work: Round) -> float:
+        done, spent, end = 0.0, 0.0, time.perf_counter() + self.seconds
+        while not done or time.perf_counter() < end:
+            amount, seconds = work()
+            done, spent = done + amount, spent + seconds
+        return done / spent
+
+
+def timed(work: Callable[..., object], *args: object) -> float:
+    began = time.perf_counter()
+    work(*args)
+    return time.perf_counter() - began
