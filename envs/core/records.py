@@ -88,7 +88,24 @@ class Record(metaclass=_RecordType):
 
 def record_dtype(layout: list[Any]) -> np.dtype[np.void]:
     """A structured dtype whose items read their fields as attributes, as they do in a kernel."""
-    return np.dtype((np.record, np.dtype(layout, align=True)))
+    packed = np.dtype(layout)
+    aligned = _aligned(packed)  # `align` alone would not do: NumPy takes a nested np.record to need none
+    fields: Any = {
+        "names": packed.names,
+        "formats": [packed[name] for name in packed.names or ()],
+        "offsets": [field[1] for field in (aligned.fields or {}).values()],
+        "itemsize": aligned.itemsize,
+    }
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def _aligned(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The same fields as a C compiler would lay them out."""
+    if dtype.subdtype:
+        return np.dtype((_aligned(dtype.base), dtype.shape))
+    if dtype.names is None:
+        return dtype
+    return np.dtype([(name, _aligned(dtype[name])) for name in dtype.names], align=True)
 
 
 def named(records: NDArray[Any]) -> Any:
