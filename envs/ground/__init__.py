@@ -1,0 +1,1 @@
+"""Movement, sight, cover and destinations for the games played on foot. docs/ground.md explains it."""

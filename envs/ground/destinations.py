@@ -1,0 +1,105 @@
+"""Places worth offering on a menu. They allow for terrain; the walk itself gives way to bodies."""
+
+from wargym.envs.core.kernel import kernel
+from wargym.envs.ground.distances import shortest_way, stride
+from wargym.envs.ground.geometry import FAR, Base, along, clamp, heading, length
+from wargym.envs.ground.layout import Edge, Ground, clear_run, edges_in, first_edge, fits, window
+from wargym.envs.ground.sight import sees
+
+__all__ = ["stride"]
+
+Found = tuple[bool, float, float]
+
+_TRIES = 3  # of the nearest shelters
+# Turns from straight away, as cosine and sine: none, then 40° and 80° to either side.
+_SWERVES = ((1.0, 0.0), (0.766, 0.643), (0.766, -0.643), (0.174, 0.985), (0.174, -0.985))
+
+
+@kernel
+def away_from(ground: Ground, disc: Base, x: float, y: float, allowance: float) -> tuple[float, float]:
+    """The end of a straight move away from a point, swerving if it must; where it stands if cornered."""
+    east, south, apart = heading(disc[0] - x, disc[1] - y)
+    radius = disc[2]
+    for inches in (allowance, allowance / 2):
+        for cos, sin in _SWERVES:
+            to_x = clamp(disc[0] + inches * (east * cos - south * sin), radius, ground.width - radius)
+            to_y = clamp(disc[1] + inches * (east * sin + south * cos), radius, ground.depth - radius)
+            if length(to_x - x, to_y - y) > apart + inches / 4 and clear_run(ground, disc, to_x, to_y):
+                return to_x, to_y
+    return disc[0], disc[1]
+
+
+@kernel
+def cover_spot(ground: Ground, disc: Base, threat: Base, allowance: float, height: float) -> Found:
+    """A near spot within a move that touches cover from a threat, and from which the threat is in sight."""
+    return _shelter(ground, disc, threat, allowance, height, False)
+
+
+@kernel
+def hiding_spot(ground: Ground, disc: Base, threat: Base, allowance: float, height: float) -> Found:
+    """A near spot within a move that is out of a threat's sight."""
+    return _shelter(ground, disc, threat, allowance, height, True)
+
+
+@kernel
+def _shelter(ground: Ground, disc: Base, threat: Base, allowance: float, height: float, hide: bool) -> Found:
+    tried = -1.0
+    for _ in range(_TRIES):
+        tried, x, y = _next_shelter(ground, disc, threat, allowance, height, hide, tried)
+        if tried > allowance:
+            break
+        spot = x, y, disc[2]
+        serves = fits(ground, spot) and sees(ground, threat, spot, height) != hide
+        if serves and shortest_way(ground, disc, x, y)[0] <= allowance:
+            return True, x, y
+    return False, disc[0], disc[1]
+
+
+@kernel
+def _next_shelter(
+    ground: Ground, disc: Base, threat: Base, allowance: float, height: float, hide: bool, beyond: float
+) -> tuple[float, float, float]:
+    """The distance to the nearest spot behind an edge that is farther than `beyond`, and that spot."""
+    best = FAR, disc[0], disc[1]
+    box = window(disc[0], disc[1], disc[0], disc[1], allowance + disc[2])
+    for word in range(ground.words):
+        bits = edges_in(ground, box, word) & (ground.tall[word] if hide else ground.covering[word])
+        while bits:
+            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
+            threat_aside = (threat[0] - edge.x) * edge.south - (threat[1] - edge.y) * edge.east
+            faces_threat = edge.half == 0 and threat_aside > 0
+            if faces_threat or (hide and edge.height <= height):
+                continue
+            if hide or edge.height <= height:
+                x, y = _behind(edge, disc, threat, threat_aside)
+            else:
+                x, y = _peeping_round(edge, disc, threat)
+            inches = length(x - disc[0], y - disc[1])
+            if beyond < inches < best[0]:
+                best = inches, x, y
+    return best
+
+
+@kernel
+def _behind(edge: Edge, disc: Base, threat: Base, threat_aside: float) -> tuple[float, float]:
+    """The nearest spot that touches the far side of an edge, well within its shadow."""
+    if edge.span == 0:
+        return along(edge.x, edge.y, threat[0], threat[1], -edge.half - disc[2])
+    out = (edge.half + disc[2]) * (-1.0 if threat_aside > 0 else 1.0)
+    threat_ahead = (threat[0] - edge.x) * edge.east + (threat[1] - edge.y) * edge.south
+    slant = clamp((edge.span / 2 - threat_ahead) / max(abs(threat_aside), 1.0), -1, 1) * abs(out)
+    margin = min(1.5 * disc[2], edge.span / 2)
+    ahead = (disc[0] - edge.x) * edge.east + (disc[1] - edge.y) * edge.south
+    ahead = clamp(clamp(ahead, margin + slant, edge.span - margin + slant), 0, edge.span)
+    return edge.x + ahead * edge.east + out * edge.south, edge.y + ahead * edge.south - out * edge.east
+
+
+@kernel
+def _peeping_round(edge: Edge, disc: Base, threat: Base) -> tuple[float, float]:
+    """The spot that touches the nearer end of an edge, half in its shadow."""
+    is_far_end = (disc[0] - edge.x) * edge.east + (disc[1] - edge.y) * edge.south > edge.span / 2
+    ahead, outward = (edge.span, 1.0) if is_far_end else (0.0, -1.0)
+    x, y = edge.x + ahead * edge.east, edge.y + ahead * edge.south
+    aside_x, aside_y = x + outward * edge.half * edge.east, y + outward * edge.half * edge.south
+    aside_x, aside_y = along(aside_x, aside_y, threat[0], threat[1], -edge.half - disc[2])
+    return along(x, y, aside_x, aside_y, edge.half + disc[2])

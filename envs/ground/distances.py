@@ -1,0 +1,150 @@
+"""Walking distances round terrain, read from tables. They take no account of bodies or of rough ground."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.records import Array, Float32, Int32, Record, sized
+from wargym.envs.ground.geometry import FAR, SLACK, Base, along, base, clamp, length
+from wargym.envs.ground.layout import MAX_POSTS, TICKS, Ground, Network, Post, clear_run, fits, nudge
+
+Way = tuple[float, int, int]  # its length, and its first and last corners: NOBODY if it has none
+
+
+class Sign(Record):
+    """Go straight to this point, and so much of the way is left."""
+
+    x: Float32
+    y: Float32
+    rest: Float32
+
+
+class Signposts(Record):
+    """The way to one fixed goal, from every inch of the table."""
+
+    columns: Int32
+    rows: Int32
+    signs: Array[Sign] = sized(MAX_POSTS)
+
+
+@kernel
+def network_for(ground: Ground, radius: float) -> Network:
+    """The ways of the smallest surveyed base that is no smaller than this one."""
+    size = 0
+    while size < ground.sizes - 1 and ground.networks[size].radius < radius - SLACK:
+        size += 1
+    return ground.networks[size]
+
+
+@kernel
+def post_near(ground: Ground, network: Network, x: float, y: float) -> Post:
+    row, column = int(clamp(y, 0, ground.depth) + 0.5), int(clamp(x, 0, ground.width) + 0.5)
+    return network.posts[row * ground.post_columns + column]
+
+
+@kernel
+def settle(ground: Ground, disc: Base) -> tuple[float, float]:
+    """The nearest spot where a base fits among the terrain."""
+    x, y, radius = disc
+    for _ in range(3):
+        if fits(ground, (x, y, radius)):
+            return x, y
+        x, y = nudge(ground, (x, y, radius))
+    post = post_near(ground, network_for(ground, radius), disc[0], disc[1])
+    return base(post.x, post.y, radius)[:2]
+
+
+@kernel
+def shortest_way(ground: Ground, disc: Base, to_x: float, to_y: float) -> Way:
+    """The way between two spots where a base fits."""
+    x, y, radius = disc
+    if clear_run(ground, disc, to_x, to_y):
+        return length(to_x - x, to_y - y), NOBODY, NOBODY
+    network = network_for(ground, radius)
+    start, end = post_near(ground, network, x, y), post_near(ground, network, to_x, to_y)
+    best = FAR, NOBODY, NOBODY
+    for entry in range(end.first, end.first + end.count):
+        last = int(ground.tables[entry])
+        corner = network.corners[last]
+        last_leg = length(to_x - corner.x, to_y - corner.y)
+        if last_leg + length(corner.x - x, corner.y - y) < best[0]:
+            inches, first = _way_to_corner(ground, network, start, x, y, last)
+            if inches + last_leg < best[0]:
+                best = inches + last_leg, first, last
+    return best
+
+
+@kernel
+def _way_to_corner(
+    ground: Ground, network: Network, start: Post, x: float, y: float, last: int
+) -> tuple[float, int]:
+    best, row = (FAR, NOBODY), network.distances + last * network.count
+    for entry in range(start.first, start.first + start.count):
+        first = int(ground.tables[entry])
+        dx, dy = network.corners[first].x - x, network.corners[first].y - y
+        spare = best[0] - ground.tables[row + first] * (1 / TICKS)
+        if spare > 0 and dx * dx + dy * dy < spare * spare:
+            best = best[0] - spare + length(dx, dy), first
+    return best
+
+
+@kernel
+def waypoint(ground: Ground, network: Network, corner: int, last: int) -> tuple[float, float, int]:
+    """A corner's spot, and the corner after it on the way to the last: NOBODY if it is the last."""
+    x, y, _ = base(network.corners[corner].x, network.corners[corner].y, 0)
+    return (
+        x,
+        y,
+        NOBODY if corner == last else int(ground.tables[network.hops + corner * network.count + last]),
+    )
+
+
+@kernel
+def walking_distance(ground: Ground, disc: Base, x: float, y: float) -> float:
+    """How far a base's centre must go to a point, or FAR. Where it cannot fit, the last bit is straight."""
+    to_x, to_y = settle(ground, (x, y, disc[2]))
+    return min(shortest_way(ground, disc, to_x, to_y)[0] + length(x - to_x, y - to_y), FAR)
+
+
+@kernel
+def stride(ground: Ground, disc: Base, x: float, y: float, allowance: float) -> tuple[float, float, float]:
+    """Where a move toward a point would end, and the length of the whole way."""
+    to_x, to_y = settle(ground, (x, y, disc[2]))
+    inches, corner, last = shortest_way(ground, disc, to_x, to_y)
+    if inches >= FAR:
+        return disc[0], disc[1], FAR
+    whole = inches + length(x - to_x, y - to_y)
+    if inches <= allowance:
+        return to_x, to_y, whole
+    x, y, network = disc[0], disc[1], network_for(ground, disc[2])
+    while corner != NOBODY:
+        next_x, next_y, corner = waypoint(ground, network, corner, last)
+        leg = length(next_x - x, next_y - y)
+        if leg >= allowance:
+            to_x, to_y = next_x, next_y
+            break
+        x, y, allowance = next_x, next_y, allowance - leg
+    x, y = along(x, y, to_x, to_y, allowance)
+    return x, y, whole
+
+
+@kernel
+def post_signs(signposts: Signposts, ground: Ground, goal: Base) -> None:
+    """Work out the ways to a goal's centre, for bases of its radius."""
+    network = network_for(ground, goal[2])
+    to_x, to_y = settle(ground, goal)
+    beyond = length(goal[0] - to_x, goal[1] - to_y)
+    signposts.columns, signposts.rows = ground.post_columns, int(ground.depth + 0.5) + 1
+    for index in range(signposts.columns * signposts.rows):
+        post, sign = network.posts[index], signposts.signs[index]
+        inches, first, _ = shortest_way(ground, base(post.x, post.y, goal[2]), to_x, to_y)
+        sign.x, sign.y = to_x, to_y
+        if first != NOBODY:
+            sign.x, sign.y = network.corners[first].x, network.corners[first].y
+        sign.rest = FAR if inches >= FAR else inches + beyond - length(sign.x - post.x, sign.y - post.y)
+
+
+@kernel
+def signed_distance(signposts: Signposts, x: float, y: float) -> float:
+    """The walking distance from a point to the signposted goal, or FAR."""
+    row, column = int(clamp(y + 0.5, 0, signposts.rows - 1)), int(clamp(x + 0.5, 0, signposts.columns - 1))
+    sign = signposts.signs[row * signposts.columns + column]
+    return min(length(sign.x - x, sign.y - y) + sign.rest, FAR)

@@ -1,0 +1,256 @@
+"""`Ground`, the record of one map, and the questions that it answers without a search.
+
+Every piece is held as edges: segments with a thickness, one for a wall and one for each side of an area.
+Bit sets by row and column give the edges near any spot, so a question costs as much as its surroundings.
+"""
+
+from numba import config
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.records import (
+    Array,
+    Bool,
+    Float32,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    Record,
+    UInt8,
+    UInt16,
+    sized,
+)
+from wargym.envs.ground.geometry import FAR, SLACK, Base, clamp, heading, length
+
+SHORT_SIDE, LONG_SIDE = 48, 72
+MAX_PIECES = 254
+MAX_EDGES = 1024
+MAX_SIZES = 6
+MAX_CORNERS = 768
+MAX_POSTS = (SHORT_SIDE + 1) * (LONG_SIDE + 1)
+TABLE_ENTRIES = 900_000
+
+WORD = 63  # edges in each word of a bit set, which leaves its sign alone
+WORDS = -(-MAX_EDGES // WORD)
+PIXELS = 4  # to the inch, in the picture of which piece is where
+TICKS = 64  # to the inch, in the tables of distances
+
+Window = tuple[int, int, int, int]  # the first and last column, then the first and last row
+
+
+class Piece(Record):
+    """A piece of terrain: the fields of its `Kind`, and its edges."""
+
+    blocks_move: Bool
+    cover: Int8
+    roughness: Int8
+    height: Float32
+    cost: Float32
+    toll: Float32
+    colour: Int32
+    first_edge: Int16
+    edge_count: Int16
+
+
+class Edge(Record):
+    """An area's edges go round it so that (`south`, −`east`) points out of it."""
+
+    x: Float32
+    y: Float32
+    east: Float32
+    south: Float32
+    span: Float32
+    half: Float32  # of its thickness; 0 for the side of an area
+    height: Float32
+    piece: Int32
+
+
+class Corner(Record):
+    """A spot where the shortest ways bend round terrain."""
+
+    x: Float32
+    y: Float32
+
+
+class Post(Record):
+    """The free spot nearest to a whole inch of the table, and the corners that ways from it make for."""
+
+    x: Float32
+    y: Float32
+    first: Int32  # where its corners are listed in `Ground.tables`
+    count: Int32
+
+
+class Network(Record):
+    """The shortest ways for one size of base."""
+
+    radius: Float32
+    count: Int32
+    distances: Int32  # where the corner-to-corner distances begin in `Ground.tables`
+    hops: Int32  # and where the next corner on each of those ways does
+    corners: Array[Corner] = sized(MAX_CORNERS)
+    posts: Array[Post] = sized(MAX_POSTS)
+
+
+class Ground(Record):
+    width: Float32
+    depth: Float32
+    piece_count: Int32
+    words: Int32  # in use in each bit set
+    sizes: Int32  # networks in use, from the smallest base up
+    post_columns: Int32
+    pixel_columns: Int32
+    slows: Bool  # whether any piece has a cost or a toll
+    solid: Array[Int64] = sized(WORDS)  # edges that block movement
+    tall: Array[Int64] = sized(WORDS)  # edges that have a height
+    covering: Array[Int64] = sized(WORDS)  # edges that give cover
+    # Edges that begin by a column, end from a column, begin by a row and end from a row.
+    bands: Array[Int64] = sized(WORDS, 4, LONG_SIDE + 1)
+    pieces: Array[Piece] = sized(MAX_PIECES)
+    edges: Array[Edge] = sized(MAX_EDGES)
+    pixels: Array[UInt8] = sized((PIXELS * SHORT_SIDE + 1) * (PIXELS * LONG_SIDE + 1))  # a piece, plus 1
+    networks: Array[Network] = sized(MAX_SIZES)
+    tables: Array[UInt16] = sized(TABLE_ENTRIES)
+
+
+def _lowest_bit(bits: int) -> int:
+    return int(bits & -bits).bit_length() - 1
+
+
+lowest_bit = _lowest_bit if config.DISABLE_JIT else trailing_zeros
+
+
+@kernel
+def window(x: float, y: float, to_x: float, to_y: float, margin: float) -> Window:
+    """The columns and rows within a margin of the box that two points span."""
+    return (
+        int(clamp(min(x, to_x) - margin, 0, LONG_SIDE)),
+        int(clamp(max(x, to_x) + margin, 0, LONG_SIDE)),
+        int(clamp(min(y, to_y) - margin, 0, LONG_SIDE)),
+        int(clamp(max(y, to_y) + margin, 0, LONG_SIDE)),
+    )
+
+
+@kernel
+def edges_in(ground: Ground, box: Window, word: int) -> int:
+    """One word of the set of edges that may reach into a window."""
+    columns = ground.bands[word, 0, box[1]] & ground.bands[word, 1, box[0]]
+    return columns & ground.bands[word, 2, box[3]] & ground.bands[word, 3, box[2]]
+
+
+@kernel
+def first_edge(ground: Ground, word: int, bits: int) -> Edge:
+    """The first edge in a word of a set. `bits & (bits - 1)` is the rest of the word."""
+    return ground.edges[WORD * word + lowest_bit(bits)]
+
+
+@kernel
+def nearest_on(edge: Edge, x: float, y: float) -> tuple[float, float]:
+    """The point of an edge's centre line that is nearest to another."""
+    inches = clamp((x - edge.x) * edge.east + (y - edge.y) * edge.south, 0, edge.span)
+    return edge.x + inches * edge.east, edge.y + inches * edge.south
+
+
+@kernel
+def gap_to_edge(edge: Edge, disc: Base) -> float:
+    x, y = nearest_on(edge, disc[0], disc[1])
+    return length(x - disc[0], y - disc[1]) - edge.half - disc[2]
+
+
+@kernel
+def piece_at(ground: Ground, x: float, y: float) -> int:
+    """The piece under a point, to an eighth of an inch, or NOBODY."""
+    if not (0 <= x <= ground.width and 0 <= y <= ground.depth):
+        return NOBODY
+    return int(ground.pixels[int(y * PIXELS) * ground.pixel_columns + int(x * PIXELS)]) - 1
+
+
+@kernel
+def gap_to_piece(ground: Ground, disc: Base, piece: int) -> float:
+    """The distance from a base to a piece of terrain: 0 if it touches it or stands on it."""
+    if piece_at(ground, disc[0], disc[1]) == piece:
+        return 0.0
+    nearest, first = FAR, ground.pieces[piece].first_edge
+    for index in range(first, first + ground.pieces[piece].edge_count):
+        nearest = min(nearest, gap_to_edge(ground.edges[index], disc))
+    return max(nearest, 0.0)
+
+
+@kernel
+def on_the_table(ground: Ground, disc: Base) -> bool:
+    x, y, margin = disc[0], disc[1], disc[2] - SLACK
+    return margin <= x <= ground.width - margin and margin <= y <= ground.depth - margin
+
+
+@kernel
+def fits(ground: Ground, disc: Base) -> bool:
+    """Whether a base is wholly on the table and clear of all that blocks movement."""
+    if not on_the_table(ground, disc):
+        return False
+    x, y, radius = disc
+    box = window(x, y, x, y, radius)
+    for word in range(ground.words):
+        bits = edges_in(ground, box, word) & ground.solid[word]
+        while bits:
+            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
+            if gap_to_edge(edge, disc) < -SLACK:
+                return False
+    piece = piece_at(ground, x, y)
+    return piece == NOBODY or not ground.pieces[piece].blocks_move
+
+
+@kernel
+def in_frame(edge: Edge, x: float, y: float, east: float, south: float) -> tuple[float, float, float, float]:
+    """How far ahead and how far aside each end of an edge is, for one who looks from a point."""
+    ahead = (edge.x - x) * east + (edge.y - y) * south
+    aside = (edge.y - y) * east - (edge.x - x) * south
+    return (
+        ahead,
+        aside,
+        ahead + edge.span * (edge.east * east + edge.south * south),
+        aside + edge.span * (edge.south * east - edge.east * south),
+    )
+
+
+@kernel
+def clear_run(ground: Ground, disc: Base, to_x: float, to_y: float) -> bool:
+    """Whether a base can slide straight to a point of the table without meeting what blocks movement."""
+    x, y, radius = disc
+    east, south, span = heading(to_x - x, to_y - y)
+    box = window(x, y, to_x, to_y, radius)
+    for word in range(ground.words):
+        bits = edges_in(ground, box, word) & ground.solid[word]
+        while bits:
+            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
+            ahead, aside, end_ahead, end_aside = in_frame(edge, x, y, east, south)
+            reach = radius + edge.half - SLACK
+            if min(aside, end_aside) >= reach or max(aside, end_aside) <= -reach:
+                continue
+            if aside * end_aside < 0 and 0 < ahead + (end_ahead - ahead) * aside / (aside - end_aside) < span:
+                return False
+            if (0 < ahead < span and abs(aside) < reach) or (0 < end_ahead < span and abs(end_aside) < reach):
+                return False
+            if gap_to_edge(edge, (to_x, to_y, radius)) < -SLACK:
+                return False
+    return True
+
+
+@kernel
+def nudge(ground: Ground, disc: Base) -> tuple[float, float]:
+    """Where a base ends when the table's rim and each solid edge that it overlaps have pushed it once."""
+    radius = disc[2]
+    x, y = clamp(disc[0], radius, ground.width - radius), clamp(disc[1], radius, ground.depth - radius)
+    box = window(x, y, x, y, radius)
+    for word in range(ground.words):
+        bits = edges_in(ground, box, word) & ground.solid[word]
+        while bits:
+            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
+            edge_x, edge_y = nearest_on(edge, x, y)
+            east, south, span = heading(x - edge_x, y - edge_y)
+            if span < radius + edge.half - SLACK:
+                if span == 0 or (edge.half == 0 and piece_at(ground, x, y) == edge.piece):
+                    east, south = edge.south, -edge.east
+                x, y = edge_x + east * (radius + edge.half), edge_y + south * (radius + edge.half)
+    return x, y

@@ -1,0 +1,122 @@
+"""Sight and cover between two bases.
+
+Lines run side by side from across the whole of one base to across the whole of the other. What masks some
+of them is given as a set of bits, so that a game can add the masks of terrain and of bodies as its rules say.
+"""
+
+import math
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.ground.geometry import TOUCH, Base, clamp, heading
+from wargym.envs.ground.layout import (
+    Edge,
+    Ground,
+    edges_in,
+    first_edge,
+    gap_to_edge,
+    in_frame,
+    piece_at,
+    window,
+)
+
+LINES = 15
+ALL_LINES = (1 << LINES) - 1
+
+_MIDDLE = (LINES - 1) / 2
+_SPREAD = _MIDDLE / 0.98  # lines to a radius: the outer ones are just inside the bases' rims
+
+
+@kernel
+def _lines_between(low: float, high: float) -> int:
+    """The lines that pass between two offsets from the middle one, in radii."""
+    first = math.ceil(clamp(_MIDDLE + low * _SPREAD, 0, LINES))
+    last = math.floor(clamp(_MIDDLE + high * _SPREAD, -1, LINES - 1))
+    return (1 << (last + 1)) - (1 << first) if first <= last else 0
+
+
+@kernel
+def _masked_by_edge(edge: Edge, viewer: Base, target: Base, east: float, south: float, span: float) -> int:
+    near, near_aside, far, far_aside = in_frame(edge, viewer[0], viewer[1], east, south)
+    widest = max(viewer[2], target[2]) + edge.half
+    if min(near_aside, far_aside) > widest or max(near_aside, far_aside) < -widest:
+        return 0
+    if near > far:
+        near, near_aside, far, far_aside = far, far_aside, near, near_aside
+    if far < 0 or near > span:
+        return 0
+    slope = (far_aside - near_aside) / max(far - near, 1e-9)
+    if near < 0:
+        near, near_aside = 0.0, near_aside - slope * near
+    if far > span:
+        far, far_aside = span, far_aside - slope * (far - span)
+    taper = (target[2] - viewer[2]) / max(span, TOUCH)
+    near_scale, far_scale = 1 / max(viewer[2] + taper * near, TOUCH), 1 / max(viewer[2] + taper * far, TOUCH)
+    low = min((near_aside - edge.half) * near_scale, (far_aside - edge.half) * far_scale)
+    high = max((near_aside + edge.half) * near_scale, (far_aside + edge.half) * far_scale)
+    return _lines_between(low, high)
+
+
+@kernel
+def _stands_on(ground: Ground, disc: Base, piece: int) -> bool:
+    return not ground.pieces[piece].blocks_move and piece_at(ground, disc[0], disc[1]) == piece
+
+
+@kernel
+def masked_by_terrain(ground: Ground, viewer: Base, target: Base, height: float) -> int:
+    """The lines that cross terrain higher than `height`, other than a piece that either stands on."""
+    east, south, span = heading(target[0] - viewer[0], target[1] - viewer[1])
+    box = window(viewer[0], viewer[1], target[0], target[1], max(viewer[2], target[2]))
+    masked = 0
+    for word in range(ground.words):
+        bits = edges_in(ground, box, word) & ground.tall[word]
+        while bits:
+            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
+            lines = _masked_by_edge(edge, viewer, target, east, south, span) if edge.height > height else 0
+            if lines and not (
+                _stands_on(ground, viewer, edge.piece) or _stands_on(ground, target, edge.piece)
+            ):
+                masked |= lines
+                if masked == ALL_LINES:
+                    return masked
+    return masked
+
+
+@kernel
+def masked_by_base(viewer: Base, target: Base, other: Base) -> int:
+    east, south, span = heading(target[0] - viewer[0], target[1] - viewer[1])
+    dx, dy = other[0] - viewer[0], other[1] - viewer[1]
+    ahead, aside = dx * east + dy * south, dy * east - dx * south
+    if not 0 < ahead < span:
+        return 0
+    radius = max(viewer[2] + (target[2] - viewer[2]) * ahead / span, TOUCH)
+    return _lines_between((aside - other[2]) / radius, (aside + other[2]) / radius)
+
+
+@kernel
+def sees(ground: Ground, viewer: Base, target: Base, height: float) -> bool:
+    """Whether any line between two bases is clear of terrain higher than `height`."""
+    return masked_by_terrain(ground, viewer, target, height) != ALL_LINES
+
+
+@kernel
+def cover_from(ground: Ground, attacker: Base, target: Base, within: float) -> int:
+    """The piece with the best cover that is within reach of a target and masks some of it, or NOBODY.
+
+    A piece that the target stands on covers it from every side.
+    """
+    best = piece_at(ground, target[0], target[1])
+    grade = 0 if best == NOBODY else ground.pieces[best].cover
+    east, south, span = heading(target[0] - attacker[0], target[1] - attacker[1])
+    box = window(target[0], target[1], target[0], target[1], target[2] + within + TOUCH)
+    for word in range(ground.words):
+        bits = edges_in(ground, box, word) & ground.covering[word]
+        while bits:
+            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
+            if (
+                ground.pieces[edge.piece].cover > grade
+                and gap_to_edge(edge, target) <= within + TOUCH
+                and _masked_by_edge(edge, attacker, target, east, south, span)
+            ):
+                best, grade = edge.piece, ground.pieces[edge.piece].cover
+    return best if grade > 0 else NOBODY

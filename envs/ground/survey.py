@@ -1,0 +1,275 @@
+"""From `Terrain` to `Ground`: all that can be worked out before a game."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.kernel import kernel
+from wargym.envs.ground.geometry import Base, length
+from wargym.envs.ground.layout import (
+    LONG_SIDE,
+    MAX_CORNERS,
+    MAX_EDGES,
+    MAX_PIECES,
+    MAX_SIZES,
+    PIXELS,
+    SHORT_SIDE,
+    TABLE_ENTRIES,
+    TICKS,
+    WORD,
+    WORDS,
+    Ground,
+    Network,
+    clear_run,
+    fits,
+    nudge,
+)
+from wargym.envs.ground.terrain import Area, Terrain, Wall
+from wargym.envs.render.scene import Point
+
+NO_WAY = 0xFFFF
+SMALLEST_RADIUS = 0.25
+
+_SHARPEST_BEND = math.pi / 4  # a way round a curve is a polygon, at most 5.5% longer than the arc
+_BESIDE = 1.3  # a post lists every corner this near, since those who consult it stand all round it
+
+# A corner's spot, then the directions of the two sides of the polygon that meet there.
+_Bend = tuple[float, float, float, float, float, float]
+
+
+def survey(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
+    """Fill a blank `Ground`, for bases of the given radii."""
+    record: Any = ground
+    sizes = _sizes(radii)
+    _check_limits(terrain, sizes)
+    record.width, record.depth, record.sizes = terrain.width, terrain.depth, len(sizes)
+    record.post_columns = math.ceil(terrain.width) + 1
+    _record_pieces(record, terrain)
+    _index_edges(record)
+    _paint(record, terrain)
+    used = 0
+    for network, radius in zip(record.networks, sizes, strict=False):
+        used = _lay_network(record, network, terrain, radius, used)
+
+
+def _sizes(radii: Iterable[float]) -> list[float]:
+    """If there are too many, those nearest to a larger one go by its ways."""
+    sizes = sorted({float(np.float32(radius)) for radius in radii})
+    while len(sizes) > MAX_SIZES:
+        del sizes[int(np.argmin(np.diff(sizes)))]
+    return sizes
+
+
+def _check_limits(terrain: Terrain, sizes: Sequence[float]) -> None:
+    short, long = sorted((terrain.width, terrain.depth))
+    if not (short > 0 and short <= SHORT_SIDE and long <= LONG_SIDE):
+        size = f"{terrain.width:g} × {terrain.depth:g}"
+        raise InputError(f"the table is {size} inches, and the largest is {SHORT_SIDE} × {LONG_SIDE}")
+    if len(terrain.pieces) > MAX_PIECES:
+        raise InputError(f"the map has {len(terrain.pieces)} pieces of terrain; the most is {MAX_PIECES}")
+    if (edges := sum(len(_sides(piece)) for piece in terrain.pieces)) > MAX_EDGES:
+        raise InputError(f"the map's terrain has {edges} sides in all; the most is {MAX_EDGES}")
+    if not sizes or sizes[0] < SMALLEST_RADIUS:
+        raise InputError(f"a base must be at least {2 * SMALLEST_RADIUS:g} inches across")
+
+
+def _sides(piece: Area | Wall) -> list[tuple[Point, Point]]:
+    """An area's are put in the order that `Edge` asks for."""
+    if isinstance(piece, Wall):
+        return [(piece.start, piece.end)]
+    points = [(x, y) for x, y in piece.points]
+    sides = [(start, end) for start, end in zip(points, points[1:] + points[:1], strict=True) if start != end]
+    if sum(start[0] * end[1] - end[0] * start[1] for start, end in sides) < 0:
+        return [(end, start) for start, end in reversed(sides)]
+    return sides
+
+
+def _half_thickness(piece: Area | Wall) -> float:
+    return piece.thickness / 2 if isinstance(piece, Wall) else 0.0
+
+
+def _bearing(start: Point, end: Point) -> float:
+    return math.atan2(end[1] - start[1], end[0] - start[0])
+
+
+def _record_pieces(ground: Any, terrain: Terrain) -> None:
+    pieces, edges = [], []
+    for index, piece in enumerate(terrain.pieces):
+        kind, sides = piece.kind, _sides(piece)
+        effects = kind.blocks_move, kind.cover, kind.roughness, kind.height, kind.cost, kind.toll
+        pieces.append((*effects, int(kind.colour[1:7], 16), len(edges), len(sides)))
+        for start, end in sides:
+            direction = math.cos(_bearing(start, end)), math.sin(_bearing(start, end))
+            edges.append(
+                (*start, *direction, math.dist(start, end), _half_thickness(piece), kind.height, index)
+            )
+    ground.pieces[: len(pieces)], ground.edges[: len(edges)] = pieces, edges
+    ground.piece_count, ground.words = len(pieces), -(-len(edges) // WORD)
+    ground.slows = any(piece.kind.cost != 1 or piece.kind.toll for piece in terrain.pieces)
+
+
+def _index_edges(ground: Any) -> None:
+    edges = ground.edges[: ground.pieces["edge_count"].sum()]
+    pieces = ground.pieces[edges["piece"]]
+    ground.solid[:] = _bit_set(pieces["blocks_move"])
+    ground.tall[:] = _bit_set(pieces["height"] > 0)
+    ground.covering[:] = _bit_set(pieces["cover"] > 0)
+    inches = np.arange(LONG_SIDE + 1)[:, None]
+    for band, (start, step) in zip((0, 2), (("x", "east"), ("y", "south")), strict=True):
+        ends = edges[start], edges[start] + edges[step] * edges["span"]
+        ground.bands[:, band] = _bit_set(np.minimum(*ends) - edges["half"] < inches + 1).T
+        ground.bands[:, band + 1] = _bit_set(np.maximum(*ends) + edges["half"] >= inches).T
+
+
+def _bit_set(members: NDArray[Any]) -> NDArray[Any]:
+    """Packs the last axis, which has a flag for each edge."""
+    bits = np.zeros((*members.shape[:-1], WORDS * WORD), np.int64)
+    bits[..., : members.shape[-1]] = members
+    return bits.reshape(*members.shape[:-1], WORDS, WORD) @ (1 << np.arange(WORD))
+
+
+def _paint(ground: Any, terrain: Terrain) -> None:
+    rows, columns = int(ground.depth * PIXELS) + 1, int(ground.width * PIXELS) + 1
+    ground.pixel_columns = columns
+    picture = ground.pixels[: rows * columns].reshape(rows, columns)
+    for index, piece in sorted(enumerate(terrain.pieces), key=lambda entry: entry[1].kind.blocks_move):
+        ends, half = np.reshape(_sides(piece), (-1, 2)), _half_thickness(piece)
+        left, top = np.clip((ends.min(axis=0) - half) * PIXELS, 0, (columns, rows)).astype(int)
+        right, bottom = np.clip((ends.max(axis=0) + half) * PIXELS + 1, 0, (columns, rows)).astype(int)
+        x, y = (np.arange(left, right) + 0.5) / PIXELS, (np.arange(top, bottom)[:, None] + 0.5) / PIXELS
+        picture[top:bottom, left:right][_covers(piece, x, y)] = index + 1
+
+
+def _covers(piece: Area | Wall, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+    if isinstance(piece, Wall):
+        offset, run = x + 1j * y - complex(*piece.start), complex(*piece.end) - complex(*piece.start)
+        nearest = np.clip((offset / run).real, 0, 1) * run if run else 0
+        return abs(offset - nearest) <= max(piece.thickness / 2, 0.75 / PIXELS)  # so that none has holes
+    inside = np.zeros((len(y), len(x)), bool)
+    for (x0, y0), (x1, y1) in _sides(piece):
+        if y0 != y1:
+            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return inside
+
+
+def _bends(piece: Area | Wall, radius: float) -> Iterator[_Bend]:
+    """The corners of the polygon that a base's centre follows when it goes round a piece."""
+    sides, reach = _sides(piece), radius + _half_thickness(piece)
+    bearings = [_bearing(*side) for side in sides]
+    if isinstance(piece, Wall):
+        turns = [(piece.end, bearings[0], math.pi), (piece.start, bearings[0] + math.pi, math.pi)]
+    else:
+        turns = [
+            (end, before, math.remainder(after - before, math.tau))
+            for (_, end), before, after in zip(sides, bearings, bearings[1:] + bearings[:1], strict=True)
+        ]
+    for (x, y), bearing, turn in turns:
+        steps = math.ceil(turn / _SHARPEST_BEND * max(1.0, math.sqrt(reach / 1.5)) - 1e-6)
+        for step in range(steps):
+            before, middle, after = (bearing + turn * (step + share) / steps for share in (0, 0.5, 1))
+            out = reach / math.cos(turn / steps / 2)
+            spot = x + out * math.sin(middle), y - out * math.cos(middle)
+            yield (*spot, math.cos(before), math.sin(before), math.cos(after), math.sin(after))
+
+
+def _lay_network(ground: Any, network: Any, terrain: Terrain, radius: float, used: int) -> int:
+    """Fill one network, whose tables begin at `used`. Returns where they end."""
+    from scipy.sparse.csgraph import shortest_path  # slow to import, and only a survey needs it
+
+    solid = [piece for piece in terrain.pieces if piece.kind.blocks_move]
+    bends = np.reshape([bend for piece in solid for bend in _bends(piece, radius)], (-1, 6))
+    bends = bends[np.sort(np.unique(bends[:, :2].round(3), axis=0, return_index=True)[1])]
+    network.radius = radius
+    count = _keep_free_corners(ground, network, bends)
+    _check_room(count <= MAX_CORNERS and used + 2 * count**2 <= TABLE_ENTRIES)
+    network.count, network.distances, network.hops = count, used, used + count**2
+    if count:
+        runs = np.zeros((count, count))
+        _measure_runs(ground, network, runs)
+        distances, previous = shortest_path(runs, method="D", directed=False, return_predecessors=True)
+        tables = np.minimum(np.round(distances * TICKS), NO_WAY), np.maximum(previous.T, 0)
+        ground.tables[used : used + 2 * count**2] = np.ravel(tables)
+    placed = np.zeros((math.ceil(terrain.depth) + 1, ground.post_columns), bool)
+    used = _raise_posts(ground, network, bends, placed, used + 2 * count**2)
+    _check_room(used <= TABLE_ENTRIES)
+    _borrow_posts(network, placed)
+    return used
+
+
+def _check_room(enough: bool) -> None:
+    if not enough:
+        raise InputError("the map has too many corners to walk round: draw it with fewer, longer walls")
+
+
+def _borrow_posts(network: Any, placed: NDArray[Any]) -> None:
+    """Deep in a wall, the nearest post that could be raised stands in."""
+    from scipy.ndimage import distance_transform_edt
+
+    if not placed.any():
+        raise InputError(f"a base {2 * network.radius:.2g} inches across fits nowhere on the map")
+    posts = network.posts[: placed.size].reshape(placed.shape)
+    posts[:] = posts[tuple(distance_transform_edt(~placed, return_distances=False, return_indices=True))]
+
+
+@kernel
+def _keep_free_corners(ground: Ground, network: Network, bends: NDArray[Any]) -> int:
+    """Move the bends where a base fits to the front, make them the corners, and count them."""
+    count = 0
+    for index in range(len(bends)):
+        if fits(ground, (bends[index, 0], bends[index, 1], network.radius * 1.0)):
+            for field in range(6):
+                bends[count, field] = bends[index, field]
+            if count < MAX_CORNERS:
+                network.corners[count].x, network.corners[count].y = bends[index, 0], bends[index, 1]
+            count += 1
+    return count
+
+
+@kernel
+def _measure_runs(ground: Ground, network: Network, runs: NDArray[Any]) -> None:
+    for first in range(network.count):
+        start = network.corners[first]
+        for second in range(first):
+            end = network.corners[second]
+            if clear_run(ground, (start.x * 1.0, start.y * 1.0, network.radius * 1.0), end.x, end.y):
+                runs[first, second] = length(end.x - start.x, end.y - start.y)
+
+
+@kernel
+def _raise_posts(
+    ground: Ground, network: Network, bends: NDArray[Any], placed: NDArray[Any], used: int
+) -> int:
+    radius = network.radius * 1.0
+    for row in range(placed.shape[0]):
+        for column in range(placed.shape[1]):
+            x, y = column * 1.0, row * 1.0
+            for _ in range(3):
+                x, y = nudge(ground, (x, y, radius))
+            placed[row, column] = fits(ground, (x, y, radius))
+            post = network.posts[row * ground.post_columns + column]
+            post.x, post.y, post.first = x, y, used
+            for corner in range(network.count if placed[row, column] else 0):
+                if _makes_for(ground, (x, y, radius), bends, corner):
+                    ground.tables[min(used, TABLE_ENTRIES - 1)] = corner
+                    used += 1
+            post.count = used - post.first
+    return used
+
+
+@kernel
+def _makes_for(ground: Ground, disc: Base, bends: NDArray[Any], corner: int) -> bool:
+    """Whether a shortest way from a spot can begin with a corner: it must graze the terrain there."""
+    x, y = bends[corner, 0], bends[corner, 1]
+    dx, dy = x - disc[0], y - disc[1]
+    if length(dx, dy) < _BESIDE:
+        return clear_run(ground, (disc[0], disc[1], disc[2] / 4), x, y)
+    before, after = (
+        dx * bends[corner, 3] - dy * bends[corner, 2],
+        dx * bends[corner, 5] - dy * bends[corner, 4],
+    )
+    grazes = before * after <= 0 or min(abs(before), abs(after)) < _BESIDE / 2
+    return grazes and clear_run(ground, disc, x, y)
