@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from wargym.agents.bot_file import read_bot
-from wargym.agents.policy import PolicyAgent
+from wargym.agents.policy import NetworkAgent
 from wargym.envs.adapters.custom import ObservationFunction
 from wargym.envs.core.agent import Agent, CompiledBot
 from wargym.envs.core.config import is_path
@@ -21,7 +21,6 @@ from wargym.envs.registry import get_game
 AgentSource = str | Path | Agent
 
 RUN_BOT = "bot.safetensors"
-_ADDRESS = re.compile(r"[\w.]{2,}:[\w.]+")
 
 
 def agent_names(game: Game) -> list[str]:
@@ -51,7 +50,7 @@ def load_agent(
             return CompiledBot(game, agent, seed)
         if agent in game.agents:
             return resolve_name(game.agents[agent])(seed)
-        if _ADDRESS.fullmatch(agent):
+        if is_address(agent):
             return _own_agent(agent)
         if not is_path(agent) and not Path(agent).exists():
             names = agent_names(game)
@@ -62,6 +61,11 @@ def load_agent(
     if path.suffix == ".zip":
         return _sb3_agent(game, path, seed, observation, trust)
     return _trained_agent(game, path / RUN_BOT if path.is_dir() else path, seed, observation, trust)
+
+
+def is_address(source: str) -> bool:
+    """Whether `source` is "module:name", and not a path on a Windows drive."""
+    return re.fullmatch(r"[\w.]+:[\w.]+", source) is not None
 
 
 def import_own(address: str) -> Any:
@@ -93,7 +97,7 @@ def _trained_agent(
                 "Pass that as observation=, or allow it to be imported with --trust (trust=True)"
             )
         observation = import_own(bot.card.observation)
-    return PolicyAgent(game, bot, seed, observation)
+    return NetworkAgent.of(game, bot, seed, observation)
 
 
 def _sb3_agent(
@@ -106,4 +110,4 @@ def _sb3_agent(
     require("train", "a Stable-Baselines3 zip")
     from wargym.agents.sb3_zip import read_zip
 
-    return PolicyAgent(game, read_zip(path, game), seed, observation)
+    return read_zip(path, game, seed, observation)

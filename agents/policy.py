@@ -1,7 +1,9 @@
 """The agent that plays a trained network."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,11 +17,19 @@ from wargym.envs.core.game import Game
 
 
 @dataclass(frozen=True)
-class PolicyAgent:
+class NetworkAgent:
     game: Game
-    bot: Bot
+    logits: Callable[[NDArray[Any], NDArray[np.bool_]], NDArray[Any]]  # of observations and masks
+    observation_size: int
+    temperature: float
     seed: int = 0
     observation: ObservationFunction | None = None
+
+    @classmethod
+    def of(cls, game: Game, bot: Bot, seed: int = 0, observation: ObservationFunction | None = None) -> Self:
+        card = bot.card
+        logits = partial(card.network.logits, bot.weights)
+        return cls(game, logits, card.observation_size, card.temperature, seed, observation)
 
     def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.int64]:
         rows, actions = batch.playing(where), np.zeros(len(batch), np.int64)
@@ -33,12 +43,12 @@ class PolicyAgent:
         return chances
 
     def _chances(self, batch: Batch, rows: Rows) -> NDArray[np.float64]:
-        card = self.bot.card
-        card.check_is_for(batch.game, "this bot")
-        logits = card.network.logits(self.bot.weights, self._seen(batch, rows), batch.action_mask[rows])
-        if card.temperature == 0:
+        if batch.game is not self.game:
+            raise InputError(f"this bot plays {self.game.name}, not {batch.game.name}")
+        logits = self.logits(self._seen(batch, rows), batch.action_mask[rows])
+        if self.temperature == 0:
             return np.eye(self.game.actions)[logits.argmax(axis=1)]
-        weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / card.temperature, dtype=np.float64)
+        weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / self.temperature, dtype=np.float64)
         return weights / weights.sum(axis=1, keepdims=True)
 
     def _seen(self, batch: Batch, rows: Rows) -> NDArray[Any]:
@@ -47,7 +57,7 @@ class PolicyAgent:
         else:
             seats = np.maximum(batch.to_move, 0).astype(np.int64)
             seen = custom_observation(self.observation, batch.state, seats)[rows]
-        if seen.shape[1] != self.bot.card.observation_size:
-            size = self.bot.card.observation_size
+        if seen.shape[1] != self.observation_size:
+            size = self.observation_size
             raise InputError(f"this bot was trained on observations of {size} numbers, not {seen.shape[1]}")
         return seen

@@ -183,7 +183,7 @@ def wild_commands_are_refused_or_keep_the_invariants(game: Game) -> None:
     while not table.over:
         offered = table.offers()[bot.act(table)[0]]
         wild = make_command(int(random.integers(-1, len(game.commands) + 1)))
-        fields = {
+        fields: dict[str, Any] = {
             "actor": numbers,
             "target": numbers,
             "option": numbers,
@@ -237,7 +237,7 @@ def the_native_vector_env_matches_gymnasiums_own(game: Game) -> None:
             endings += got[2].sum()
             if mode is AutoresetMode.DISABLED and got[2].any():
                 fresh = [envs.reset(options={"reset_mask": got[2].copy()}) for envs in (native, reference)]
-                assert data_equivalence(*fresh, exact=True), "a partial reset differs"
+                assert data_equivalence(fresh[0], fresh[1], exact=True), "a partial reset differs"
 
 
 @_check

@@ -11,6 +11,7 @@ import wargym
 from wargym.cli.bench import bench
 from wargym.cli.evaluate import evaluate
 from wargym.cli.output import err, out
+from wargym.cli.train import train
 from wargym.cli.watch import watch
 from wargym.envs.core.errors import InputError
 from wargym.envs.registry import REGISTRY
@@ -20,6 +21,7 @@ BAD_INPUT = 2
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
+app.command()(train)
 app.command("eval")(evaluate)
 app.command()(watch)
 app.command()(bench)

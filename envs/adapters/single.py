@@ -10,7 +10,7 @@ from wargym.envs.adapters.arena import Arena, info_of, one_action
 from wargym.envs.adapters.rendering import METADATA, checked_mode, render
 
 
-class SingleEnv(gymnasium.Env[NDArray[np.float32], Any]):
+class SingleEnv(gymnasium.Env[Any, Any]):
     metadata = METADATA
 
     def __init__(self, arena: Arena, render_mode: str | None = None) -> None:

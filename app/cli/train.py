@@ -1,0 +1,111 @@
+"""`wargym train`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wargym.cli import options
+from wargym.cli.output import err, out, progress_bar
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.extras import require
+
+if TYPE_CHECKING:
+    from wargym.envs.core.game import Game
+    from wargym.training.recipe import Layer
+    from wargym.training.run import Listener, Run
+
+INTERRUPTED = 130
+
+
+def train(
+    name: Annotated[str | None, typer.Argument(metavar="GAME")] = None,
+    folder: Annotated[Path | None, typer.Option("--out", help="A new folder for the run.")] = None,
+    algo: Annotated[str | None, typer.Option(help="maskable-ppo, ppo, a2c, dqn or selfplay.")] = None,
+    recipe: Annotated[
+        str | None, typer.Option(help="A recipe's name or TOML file, laid over the algorithm's.")
+    ] = None,
+    config: options.Config = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="A key of the recipe or the config: sb3.n_epochs=2, players=6."
+        ),
+    ] = None,
+    steps: Annotated[int | None, typer.Option(help="The budget in decisions.")] = None,
+    minutes: Annotated[float | None, typer.Option(help="The budget in time.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Fixes the first weights and the games.")] = None,
+    side: options.Side = None,
+    device: Annotated[str | None, typer.Option(help="Torch's device, such as cuda.")] = None,
+    resume: Annotated[Path | None, typer.Option(help="Go on with the run in this folder.")] = None,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Let a resumed run import the code that it names.")
+    ] = False,
+) -> None:
+    """Train a bot, score it on fresh games, and leave a learning curve and a GIF in its folder."""
+    flags = {"algo": algo, "steps": steps, "minutes": minutes, "seed": seed, "side": side, "device": device}
+    flags = {key: value for key, value in flags.items() if value is not None}
+    if resume and (name or folder or recipe or config or settings or flags):
+        raise InputError("--resume goes on with the run's own recipe, and takes no other options")
+    if not (path := resume or (name and folder)):
+        raise InputError("give a game and a folder, as in: wargym train chariot --out runs/racer")
+    require("train", "Training")
+    from wargym.envs.registry import get_game
+    from wargym.training import train as training
+    from wargym.training.recipe import build_recipe
+
+    try:
+        with progress_bar("Training", 1.0) as advance:
+            if resume:
+                match = training.resume(resume, _listener(advance), trust=trust)
+            else:
+                game = get_game(str(name))
+                plan = build_recipe(
+                    game, [*_layers(game, recipe, config, settings), ("the command line", flags)]
+                )
+                match = training.start(game, plan, path, _listener(advance))
+    except KeyboardInterrupt:
+        err.print(f"Stopped. To go on from the last checkpoint: wargym train --resume {path}", soft_wrap=True)
+        raise typer.Exit(INTERRUPTED) from None
+    out.print(f"On fresh games the bot scores {match}.", soft_wrap=True)
+    out.print(
+        f"{path} has bot.safetensors, curve.png, game.gif, result.json and tensorboard/.", soft_wrap=True
+    )
+
+
+def _layers(
+    game: "Game", recipe: str | None, config: str | None, settings: list[str] | None
+) -> list["Layer"]:
+    from wargym.envs.core.config import merge
+    from wargym.envs.core.errors import unknown
+    from wargym.training.recipe import Recipe, recipe_file
+
+    layers = [recipe_file(game, recipe)] if recipe else []
+    if config:
+        layers.append(
+            (config, {"config": game.load_config(config).model_dump(exclude_unset=True, by_alias=True)})
+        )
+    changes: dict[str, Any] = {}
+    for key, value in options.parse_settings(settings).items():
+        if key not in (valid := {**game.config.model_fields, **Recipe.model_fields}):
+            raise InputError(f"--set: {unknown('key', key, valid)}")
+        changes = merge(changes, {key: value} if key in Recipe.model_fields else {"config": {key: value}})
+    return [*layers, ("--set", changes)]
+
+
+def _listener(advance: Callable[..., None]) -> "Listener":
+    """Moves the bar, and prints each validation as it comes."""
+    told = 0
+
+    def listen(run: "Run") -> None:
+        nonlocal told
+        advance(run.progress, f"{run.steps:,} steps")
+        if len(run.curve) > told:
+            told = len(run.curve)
+            latest = [point for point in run.curve if point.steps == run.curve[-1].steps]
+            scores = ", ".join(f"{point.against} {point.score:.0%}" for point in latest)
+            when = f"{latest[0].minutes:5.1f} min {latest[0].steps:>11,} steps"
+            err.print(f"{when}; {latest[0].games} games against {scores}", soft_wrap=True)
+
+    return listen

@@ -1,0 +1,146 @@
+"""A training recipe, and the layers of TOML that it is made from."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import Field, model_validator
+
+from wargym.agents.loading import is_address
+from wargym.agents.network import Architecture
+from wargym.envs.core.config import SHIPPED, Document, Section, find_file, merge, validate
+from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.files import read_toml
+from wargym.envs.core.game import Game
+
+Algorithm = Literal["maskable-ppo", "ppo", "a2c", "dqn", "selfplay"]
+ALGORITHMS: tuple[str, ...] = get_args(Algorithm)
+DEFAULT_ALGORITHM = "maskable-ppo"
+
+
+class Cloning(Section):
+    teacher: str = Field("scripted", description="The agent that `selfplay` first learns to imitate.")
+    share: float = Field(
+        0.1, ge=0, le=1, description="The part of the budget spent on that; 0 starts from nothing."
+    )
+    anchor: float = Field(
+        0.05, ge=0, description="The first weight of the loss that keeps it near the teacher."
+    )
+    anchor_until: float = Field(
+        0.4, gt=0, le=1, description="The part of the budget by which that weight is 0."
+    )
+
+
+class Opponents(Section):
+    itself: float = Field(0.4, ge=0, description="The weight of games in which the learner has every seat.")
+    old_selves: float = Field(0.15, ge=0, description="The weight of games against its earlier versions.")
+    named: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        {"scripted": 0.45}, description="The weights of games against other agents."
+    )
+
+
+class SelfPlay(Section):
+    horizon: int = Field(64, ge=2, le=4096, description="Decisions in each game between updates.")
+    epochs: int = Field(1, ge=1, le=64, description="Passes over each rollout.")
+    batch_size: int = Field(1024, ge=2, description="Decisions in each gradient step.")
+    discount: float = Field(1.0, gt=0, le=1, description="From one of a team's decisions to its next.")
+    gae_lambda: float = Field(0.9, ge=0, le=1, description="Of generalised advantage estimation.")
+    clip: float = Field(0.2, gt=0, description="PPO's bound on the change of an action's probability.")
+    entropy: float = Field(0.01, ge=0, description="The weight of the entropy bonus.")
+    value_weight: float = Field(1.0, ge=0, description="The weight of the value loss.")
+    variants: list[dict[str, Any]] = Field(
+        [{}], min_length=1, description="Changes to `config`; the games are shared evenly between them."
+    )
+    cloning: Cloning = Cloning()
+    opponents: Opponents = Opponents()
+
+
+class Recipe(Document):
+    algo: Algorithm = Field("maskable-ppo", description=f"One of {', '.join(ALGORITHMS)}.")
+    minutes: float | None = Field(None, gt=0, description="The budget in time, validation included.")
+    steps: int | None = Field(
+        None, gt=0, description="The budget in the learner's decisions, in place of minutes."
+    )
+    seed: int = Field(0, ge=0, lt=2**32, description="Fixes the first weights and the games.")
+    side: str | None = Field(None, description="The learner's side, in a game that has sides.")
+    opponent: str = Field(
+        "scripted", description="Whom SB3 trains against, and whom the run is scored against."
+    )
+    envs: int = Field(256, ge=1, le=65536, description="Games played at once.")
+    threads: int = Field(1, ge=1, le=256, description="Threads for the games and for torch.")
+    device: str = Field("cpu", description="Torch's device.")
+    learning_rate: float = Field(
+        1e-3, gt=0, description="At the start; it falls evenly to 0 over the budget."
+    )
+    temperature: float = Field(
+        1.0, ge=0, description="How the bot plays: 1 samples as in training, 0 takes its best."
+    )
+    reward: str | None = Field(None, description="`module:function`, in place of the result.")
+    observation: str | None = Field(None, description="`module:function`, in place of the observation.")
+    checkpoints: int = Field(12, ge=1, le=1000, description="How often the bot is validated and kept.")
+    validation_games: int = Field(400, ge=1, le=10**6, description="Against each baseline, at each of those.")
+    test_games: int = Field(
+        4000, ge=1, le=10**6, description="For the final score, on games that training never saw."
+    )
+    network: Architecture = Architecture()
+    config: dict[str, Any] = Field({}, description="The game's config, with the weights of any shaping.")
+    sb3: dict[str, bool | int | float] = Field({}, description="Arguments of the SB3 algorithm's class.")
+    selfplay: SelfPlay = SelfPlay()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fit_the_network(cls, data: Any) -> Any:
+        """The scorer reads the game's own layout, so a custom observation goes to the plain network."""
+        if isinstance(data, dict) and data.get("observation") and isinstance(data.get("network", {}), dict):
+            return merge(data, {"network": {"kind": "mlp"}})
+        return data
+
+    def own_code(self) -> list[str]:
+        """The user's functions and classes that it names."""
+        agents = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
+        return [*filter(None, (self.reward, self.observation)), *filter(is_address, agents)]
+
+
+Layer = tuple[object, Mapping[str, Any]]  # where some keys came from, and the keys
+
+
+def recipe_file(game: Game, source: str | Path) -> Layer:
+    path = find_file(source, f"{game.name}/recipes", f"{game.name} recipe")
+    return path, read_toml(path)
+
+
+def build_recipe(game: Game, layers: list[Layer]) -> Recipe:
+    """The algorithm's shipped recipe, then the game's, then the side's, then the given layers in order."""
+    given: dict[str, Any] = {}
+    for _, keys in layers:
+        given |= keys
+    algo, side = given.get("algo", DEFAULT_ALGORITHM), given.get("side") or next(iter(game.sides), None)
+    if algo not in ALGORITHMS:
+        source = next(source for source, keys in reversed(layers) if "algo" in keys)
+        raise InputError(f"{source}: {unknown('algorithm', str(algo), ALGORITHMS)}")
+    game.seats_of(side and str(side))
+    own = SHIPPED / game.name / "recipes"
+    paths = [SHIPPED / "recipes" / f"{algo}.toml", own / f"{algo}.toml", own / f"{side}-{algo}.toml"]
+    data: dict[str, Any] = {"algo": algo, "side": side}
+    for source, keys in [*((path, read_toml(path)) for path in paths if path.is_file()), *layers]:
+        data = _lay_over(game, data, keys, source)
+    return validate(Recipe, data, "the recipe")
+
+
+def _lay_over(game: Game, data: dict[str, Any], keys: Mapping[str, Any], source: object) -> dict[str, Any]:
+    """Each layer is checked as it is laid, so that an error names the file that has it."""
+    if "steps" in keys and "minutes" in keys:
+        raise InputError(f"{source}: give steps or minutes, not both")
+    if "steps" in keys or "minutes" in keys:
+        data = {key: value for key, value in data.items() if key not in ("steps", "minutes")}
+    data = merge(data, keys)
+    recipe = validate(Recipe, data, source)
+    config = game.validate_config(recipe.config, source)
+    for variant in recipe.selfplay.variants:
+        game.validate_config(merge(recipe.config, variant), f"{source}: selfplay.variants")
+    if "sb3" in keys:
+        from wargym.training.sb3.learner import check_arguments
+
+        check_arguments(recipe, source)
+    # The checked config has its paths made absolute, so the run can resume from any folder.
+    return data | {"config": config.model_dump(mode="json", exclude_unset=True, by_alias=True)}

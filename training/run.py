@@ -1,0 +1,146 @@
+"""What every trainer shares: the budget, validation, checkpoints and the log."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Protocol
+
+from torch.utils.tensorboard import SummaryWriter
+
+from wargym.agents.array_file import Arrays
+from wargym.agents.bot_file import Bot, BotCard
+from wargym.agents.loading import import_own
+from wargym.agents.network import Weights
+from wargym.agents.policy import NetworkAgent
+from wargym.envs.core.driver import driver_of
+from wargym.envs.core.seeds import mixed
+from wargym.evaluation.match import Match, evaluate
+from wargym.training.folder import CurvePoint, RunFolder
+
+_SECONDS_BETWEEN_SAVES = 20.0
+_VALIDATION_SEED = 1 << 32  # the seeds that a user can give `eval` all lie below
+
+Listener = Callable[["Run"], None]
+
+
+class Learner(Protocol):
+    observation_size: int
+
+    def learn(self) -> None:
+        """Train, calling `Run.advance` between updates, until the run is finished."""
+
+    def playing_weights(self) -> Weights: ...
+
+    def state(self) -> Arrays: ...
+
+    def load(self, arrays: Arrays) -> None: ...
+
+
+class Run:
+    """A run as it goes. It starts from the folder's checkpoint, if there is one."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder, self.game, self.recipe = folder, folder.game, folder.recipe
+        self.config = self.game.validate_config(self.recipe.config, folder.path)
+        self.reward, self.observation = (
+            import_own(address) if address else None
+            for address in (self.recipe.reward, self.recipe.observation)
+        )
+        self._checkpoint, self._stored = folder.read_checkpoint()
+        self.steps, self.minutes = self._checkpoint.steps, self._checkpoint.minutes
+        self.curve = list(self._checkpoint.curve)
+        # Far above any seed of `eval` or of validation, and new after a resume, so that no game is replayed.
+        self.seed = int(mixed(self.recipe.seed, self.steps)) >> 2 | 1 << 62
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is spent."""
+        recipe = self.recipe
+        return min(1.0, self.steps / recipe.steps if recipe.steps else self.minutes / (recipe.minutes or 1.0))
+
+    @property
+    def finished(self) -> bool:
+        return self.progress >= 1.0
+
+    @property
+    def learning_rate(self) -> float:
+        return self.recipe.learning_rate * (1.0 - self.progress)
+
+    def train(self, learner: Learner, listener: Listener) -> None:
+        self._learner, self._listener = learner, listener
+        if self._stored:
+            learner.load(self._stored)
+        if self.finished:
+            return
+        self._began = self._saved = time.monotonic()
+        self._stage = self._stage_now() if self._stored else -1
+        try:
+            self.advance(0)
+            learner.learn()
+        finally:
+            self._log.close()
+
+    def advance(self, steps: int) -> None:
+        """Count an update's decisions, and validate and save if it is time to."""
+        now, before = time.monotonic(), self.minutes
+        self.steps += steps
+        self.minutes = self._checkpoint.minutes + (now - self._began) / 60
+        if steps:
+            self.log("speed/steps_per_second", steps / max(1e-9, 60 * (self.minutes - before)))
+        validating = self._stage_now() > self._stage
+        if validating:
+            self._stage = self._stage_now()
+            self._validate()
+        if validating or now - self._saved > _SECONDS_BETWEEN_SAVES:
+            standing = {"steps": self.steps, "minutes": self.minutes, "curve": self.curve}
+            self.folder.write_checkpoint(
+                self._checkpoint.model_copy(update=standing), self._learner.state(), self.bot()
+            )
+            self._log.flush()
+            self._saved = now
+        self._listener(self)
+
+    def log(self, name: str, value: float) -> None:
+        self._log.add_scalar(name, value, self.steps)
+
+    def bot(self) -> Bot:
+        recipe = self.recipe
+        card = BotCard(
+            game=self.game.name,
+            game_version=self.game.version,
+            observation_size=self._learner.observation_size,
+            steps=self.steps,
+            minutes=round(self.minutes, 2),
+            **recipe.model_dump(include={"network", "observation", "temperature", "side", "algo", "seed"}),
+        )
+        return Bot(card, self._learner.playing_weights())
+
+    def agent(self) -> NetworkAgent:
+        return NetworkAgent.of(self.game, self.bot(), observation=self.observation)
+
+    def match(self, against: str, games: int, seed: int) -> Match:
+        options: dict[str, Any] = {
+            "side": self.recipe.side,
+            "config": self.config,
+            "threads": self.recipe.threads,
+        }
+        return evaluate(self.game, self.agent(), against, games, seed, **options)
+
+    def _validate(self) -> None:
+        self.folder.keep(self.bot())
+        for against in dict.fromkeys([*driver_of(self.game).bots, self.recipe.opponent]):
+            match = self.match(against, self.recipe.validation_games, _VALIDATION_SEED)
+            self.curve.append(
+                CurvePoint(steps=self.steps, minutes=self.minutes, against=against, **match.summary())
+            )
+            self.log(f"win_rate/{against}", match.score)
+
+    def _stage_now(self) -> int:
+        return int(self.progress * self.recipe.checkpoints)
+
+    @cached_property
+    def _log(self) -> SummaryWriter:
+        # Points logged after the checkpoint by a run that was then killed are dropped.
+        return SummaryWriter(
+            self.folder.path / "tensorboard", purge_step=self.steps + 1 if self.steps else None
+        )

@@ -1,0 +1,49 @@
+"""The network that rates each legal action, in torch. `agents/network.py` plays the same one in NumPy."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from wargym.agents.network import Architecture, Weights
+
+ILLEGAL = -1e8
+
+
+class Scorer(nn.Module):
+    """A trunk reads the view once; one small head reads each legal action's features in turn."""
+
+    def __init__(self, architecture: Architecture, view_size: int, actions: int, feature_size: int) -> None:
+        super().__init__()
+        self.view_size, self.actions = view_size, actions
+        widths, head = (view_size, *architecture.trunk), architecture.head
+        self.activation = torch.relu if architecture.activation == "relu" else torch.tanh
+        self.trunk = nn.ModuleList(nn.Linear(inputs, outputs) for inputs, outputs in pairwise(widths))
+        self.context, self.features = nn.Linear(widths[-1], head), nn.Linear(feature_size, head)
+        self.slots = nn.Parameter(torch.zeros(actions, head))  # what an action's place in the menu means
+        self.hidden, self.score = nn.Linear(head, head), nn.Linear(head, 1)
+        self.value = nn.Linear(widths[-1], 1)
+        gains: dict[nn.Module, float] = {self.context: 0.5, self.score: 0.01, self.value: 0.1}
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear):
+                nn.init.orthogonal_(layer.weight, gains.get(layer, 2**0.5))
+                nn.init.zeros_(layer.bias)
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits, (n, actions), with ILLEGAL where the action is, and values, (n, 1)."""
+        hidden = observation[:, : self.view_size]
+        for layer in self.trunk:
+            hidden = self.activation(layer(hidden))
+        features = observation[:, self.view_size :].unflatten(1, (self.actions, -1))
+        rows, actions = features[:, :, 0].nonzero(as_tuple=True)  # the first feature is `legal`
+        candidates = self.features(features[rows, actions])
+        candidates = (
+            candidates + self.context(hidden).index_select(0, rows) + self.slots.index_select(0, actions)
+        )
+        scores = self.score(self.hidden(candidates.relu_()).relu_())[:, 0]
+        logits = scores.new_full(features.shape[:2], ILLEGAL).index_put_((rows, actions), scores)
+        return logits, self.value(hidden)
+
+    def playing_weights(self) -> Weights:
+        weights = self.state_dict().items()
+        return {name: array.cpu().numpy().copy() for name, array in weights if not name.startswith("value.")}

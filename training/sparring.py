@@ -1,0 +1,84 @@
+"""The games of self-play: in each the learner has every seat, or one team against an opponent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wargym.envs.adapters.custom import RewardFunction, custom_reward
+from wargym.envs.core.agent import Agent
+from wargym.envs.core.batch import Batch, Rows
+from wargym.envs.core.lineup import OPEN_SEAT, Lineup, seats_in_turn, teammates
+from wargym.envs.core.shaping import shaping_total
+
+ITSELF = OPEN_SEAT
+
+
+@dataclass
+class StandIn:
+    """A seat for whichever agent is put in it."""
+
+    agent: Agent
+
+    def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.integer]:
+        return self.agent.act(batch, where)
+
+
+class Sparring:
+    """Every game always waits on the learner. `weights` go with `opponents`, and one more is for ITSELF."""
+
+    def __init__(
+        self,
+        batch: Batch,
+        seats: Sequence[int],
+        opponents: Sequence[Agent],
+        weights: Sequence[float],
+        reward: RewardFunction | None,
+        random: np.random.Generator,
+    ) -> None:
+        self.batch, self._lineup = batch, Lineup(batch, opponents)
+        self._seats, self._reward, self._random = seats, reward, random
+        self._choices, self._chances = (
+            np.array([*range(len(opponents)), ITSELF]),
+            np.array(weights) / sum(weights),
+        )
+        self._deal(batch.rows(None))
+
+    def movers(self) -> NDArray[np.int64]:
+        """The deciding team of each game, known by its first seat."""
+        return teammates(self.batch, self.batch.to_move).argmax(axis=1)
+
+    def step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float32], Rows]:
+        """Play to the learner's next decision. Returns each seat's reward, and which games ended."""
+        batch = self.batch
+        before, shaping = batch.state.copy() if self._reward else None, self._shaping()
+        self._lineup.play(batch.rows(None), actions)
+        rewards, done = self._results(before) + self._shaping() - shaping, ~batch.playing()
+        self._deal(done)
+        return rewards, done
+
+    def _results(self, before: Any) -> NDArray[np.float32]:
+        state, seats = self.batch.state, self.batch.game.seats
+        if self._reward is None:
+            return state["result"][:, :seats]
+        columns = [
+            custom_reward(self._reward, before, state, np.full(len(state), seat)) for seat in range(seats)
+        ]
+        return np.stack(columns, axis=1)
+
+    def _shaping(self) -> NDArray[np.float32]:
+        return shaping_total(self.batch.game, self.batch.config, self.batch.state)
+
+    def _deal(self, rows: Rows) -> None:
+        batch = self.batch
+        while rows.any():
+            batch.restart(rows)
+            seat = seats_in_turn(
+                batch, self._seats, self._random.integers(1 << 32, size=len(batch), dtype=np.uint64)
+            )
+            opponent = self._random.choice(self._choices, len(batch), p=self._chances)
+            self._lineup.seating[rows] = np.where(teammates(batch, seat), OPEN_SEAT, opponent[:, None])[rows]
+            self._lineup.play(rows)
+            rows = ~batch.playing()
