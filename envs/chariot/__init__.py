@@ -1,0 +1,1 @@
+"""The chariot race. docs/chariot.md is its manual."""

@@ -1,0 +1,55 @@
+"""The scripted drivers. They read the menu's features and what is on the table, and no secret."""
+
+from wargym.envs.chariot.damage import team_wounds
+from wargym.envs.chariot.features import EDGE_SCALE, MOVE_SCALE, WOUND_SCALE, Features
+from wargym.envs.chariot.geometry import FAR, clamp
+from wargym.envs.chariot.state import Part, Phase, Race, Setup
+from wargym.envs.core.dice import Dice
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.menu import Menu
+
+# What `scripted` would give, in inches of track.
+_WOUND = 0.5
+_LOST_MOVE = 4.0  # to wreck a close rival that has yet to move
+_WRECK = 1.0  # to wreck one that has
+_FRAIL_CRASH = 3.0  # on top of the usual cost, to avoid an accident that could wreck it
+_BLOCKED = 0.3  # the share of the road ahead that a chariot must bar before it is worth moving after it
+
+
+@kernel
+def greedy(state: Race, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
+    """Takes the most progress and damage that the decision itself offers, with no thought for the next."""
+    best, choice = -FAR, 0
+    for action in range(menu.count):
+        features = menu.features[action]
+        gain = MOVE_SCALE * features.progress + WOUND_SCALE * features.dealt + abs(features.wrecks)
+        if gain > best:
+            best, choice = gain, action
+    return choice
+
+
+@kernel
+def scripted(state: Race, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
+    """Builds for speed, takes the pace and line that stand best for later moves, and fights close rivals."""
+    if state.phase == Phase.INITIATIVE:
+        plus = menu.features[0]
+        return int(plus.blocked > _BLOCKED and plus.finishes == 0)
+    chariot = state.chariots[state.to_move]
+    is_frail = min(chariot.wounds[Part.CHARIOT], team_wounds(chariot)) <= 2
+    best, choice = -FAR, 0
+    for action in range(menu.count):
+        features = menu.features[action]
+        value = EDGE_SCALE * features.edge + _fighting_value(features)
+        value -= _FRAIL_CRASH * is_frail * features.accident
+        if value > best:
+            best, choice = value, action
+    return choice
+
+
+@kernel
+def _fighting_value(features: Features) -> float:
+    """A rival matters more the further ahead it is, and a wound the nearer it brings a wreck."""
+    threat = clamp(1 + features.target_lead, 0.1, 1.5)
+    harm = _WOUND * WOUND_SCALE * features.dealt * (0.75 + features.target_frailty)
+    harm += max(features.wrecks, 0.0) * (_LOST_MOVE if features.target_waiting else _WRECK)
+    return threat * harm - _WOUND * WOUND_SCALE * features.taken

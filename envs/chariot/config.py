@@ -1,0 +1,107 @@
+"""A race's options, and the setups that are made from them."""
+
+from functools import lru_cache
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from wargym.envs.chariot.builds import COSTS, POINTS, WEAPONS, Upgrade, build_of, upgrades_in
+from wargym.envs.chariot.generator import generate_track
+from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
+from wargym.envs.chariot.survey import survey_track
+from wargym.envs.chariot.track import TrackFile, lay_track, load_track
+from wargym.envs.core.config import GameConfig, Section, Source
+from wargym.envs.core.errors import unknown
+
+MAX_TRACKS = 128
+DEFAULT_TRACK = "arena"
+TURNS_A_LAP = 40
+FREE_CHOICE = "choose"
+UPGRADE_NAMES = {upgrade.name.lower().replace("_", "-"): upgrade for upgrade in Upgrade}
+
+
+def parse_build(text: str) -> int:
+    """A build from its upgrades' names joined by "+"; "stock" has none."""
+    names = [name.strip().lower().replace("_", "-").replace(" ", "-") for name in text.split("+")]
+    if names in (["stock"], [FREE_CHOICE]):
+        return 0 if names == ["stock"] else CHOSEN_IN_PLAY
+    for name in names:
+        if name not in UPGRADE_NAMES:
+            raise ValueError(unknown("upgrade", name, UPGRADE_NAMES))
+        if names.count(name) > 1:
+            raise ValueError(f"{name} can be bought only once")
+    upgrades = [UPGRADE_NAMES[name] for name in names]
+    if (cost := COSTS[upgrades].sum()) > POINTS:
+        raise ValueError(f"that build costs {cost} points, and a player has {POINTS}")
+    if len(upgrades_in(build_of(upgrades) & WEAPONS)) > 1:
+        raise ValueError("a guard carries one missile weapon")
+    return build_of(upgrades)
+
+
+def _checked_build(text: str) -> str:
+    parse_build(text)
+    return text
+
+
+class Generated(Section):
+    count: int = Field(0, ge=0, le=MAX_TRACKS, description="How many generated tracks join the pool.")
+    seed: int = Field(0, ge=0, lt=2**63, description="Their series. Another seed gives other tracks.")
+
+
+class Config(GameConfig):
+    players: int = Field(4, ge=1, le=MAX_CHARIOTS, description="Chariots in the race; 1 is a time trial.")
+    tracks: list[Source] = Field(
+        [],
+        max_length=MAX_TRACKS,
+        description="Names or paths; each race draws one of the pool. An empty pool means `arena`.",
+    )
+    generated: Generated = Field(Generated(), description="Generated tracks to add to the pool.")
+    laps: int = Field(1, ge=1, le=5, description="Laps in a race.")
+    turn_limit: int | None = Field(
+        None, ge=1, le=400, description="The race stops after this turn; 40 for each lap if left out."
+    )
+    builds: list[Annotated[str, AfterValidator(_checked_build)]] = Field(
+        [FREE_CHOICE],
+        description='One for all seats, or one each: "choose", "stock", or upgrades like "speed + scythes".',
+    )
+    error: float = Field(0.08, ge=0, le=0.5, description="A bot's relative error in judging a distance.")
+    play_out: bool = Field(True, description="Race on for the places. If false, the first finisher ends it.")
+
+    @field_validator("tracks", "builds", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, value: object) -> object:
+        return value if isinstance(value, list | tuple) else [value]
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if len(self.builds) not in (1, self.players):
+            raise ValueError(f"builds: give 1 for all seats or {self.players}, not {len(self.builds)}")
+        if len(self.tracks) + self.generated.count > MAX_TRACKS:
+            raise ValueError(f"a pool holds at most {MAX_TRACKS} tracks")
+        return self
+
+
+def track_pool(config: Config) -> list[TrackFile]:
+    pool = [load_track(source) for source in config.tracks]
+    pool += [generate_track(config.generated.seed, number) for number in range(config.generated.count)]
+    return pool or [load_track(DEFAULT_TRACK)]
+
+
+def build_setups(config: Config) -> Any:
+    pool = track_pool(config)
+    setups = Setup.zeros(len(pool))
+    for index, track in enumerate(pool):
+        setups[index] = _surveyed(track.model_dump_json(), config.error)
+    setups.players, setups.laps, setups.play_out = config.players, config.laps, config.play_out
+    setups.turn_limit = config.turn_limit or TURNS_A_LAP * config.laps
+    setups.builds = np.resize([parse_build(text) for text in config.builds], MAX_CHARIOTS)
+    return setups
+
+
+@lru_cache(maxsize=16)
+def _surveyed(track: str, error: float) -> Setup:
+    setup = Setup.blank()
+    setup.track, setup.error = lay_track(TrackFile.model_validate_json(track)), error
+    survey_track(setup)
+    return setup

@@ -1,0 +1,38 @@
+"""The chariot race, as the engine sees it."""
+
+from wargym.envs.chariot import actions, bots, config, measures, narration, observation, scene, turn
+from wargym.envs.chariot.features import Features
+from wargym.envs.chariot.state import MAX_CHARIOTS, Happening, Order, Race, Refusal
+from wargym.envs.core.game import Game
+
+GAME = Game(
+    name="chariot",
+    seats=MAX_CHARIOTS,
+    actions=actions.ACTIONS,
+    max_decisions=50_000,
+    state=Race,
+    view=observation.View,
+    features=Features,
+    commands=Order,
+    refusals=Refusal,
+    events=Happening,
+    config=config.Config,
+    build_setups=config.build_setups,
+    start=turn.start,
+    list_actions=actions.list_actions,
+    refusal=turn.refusal,
+    apply=turn.apply,
+    observe=observation.observe,
+    redraw=turn.redraw,
+    bots={"greedy": bots.greedy, "scripted": bots.scripted},
+    scene=scene.scene,
+    describe=narration.describe,
+    narrate=narration.narrate,
+    check=measures.check,
+    terms=measures.TERMS,
+    statistics=measures.STATISTICS,
+    samples={
+        "crowd": {"players": 8, "tracks": ["crossroads", "two-way"]},
+        "duel": {"players": 2, "laps": 2, "builds": ["cannon", "choose"], "generated": {"count": 1}},
+    },
+)

@@ -1,0 +1,247 @@
+"""The race's records and codes. Lengths are inches, and y grows downward: a turn to the right is positive."""
+
+from wargym.envs.core.records import Array, Bool, Codes, Float32, Float64, Int8, Int16, Int32, Record, sized
+from wargym.envs.core.state import GameState
+
+MAX_CHARIOTS = 8
+MAX_PIVOTS = 3
+SHORTEST_MOVE, LONGEST_MOVE = 2, 15
+DISTANCES = LONGEST_MOVE - SHORTEST_MOVE + 1
+PARTS = 6
+TRAIL = 8
+STATIONS = 512  # a power of two, so that a mask wraps them round the lap
+ROWS, LANES, HEADINGS = 128, 7, 13  # the poses at which a track is surveyed
+CHOSEN_IN_PLAY = -1
+
+
+class Phase(Codes):
+    BUILD = "choose a build"
+    INITIATIVE = "choose plus or minus"
+    REPAIR = "repair a wound"
+    REJOIN = "rejoin or stay"
+    PACE = "set the pace"
+    ROUTE = "announce the route"
+    SWEEP = "sweep or drive on"
+    ANSWER = "answer the sweep"
+    ATTACK = "shoot or strike"
+
+
+class Order(Codes):
+    PASS = "Decline: keep the points, stay beside the track, drive on, or make no attack."
+    BUY = "Add the upgrade `option` to the build."
+    INITIATIVE = "Add Initiative to the roll (`option` 1) or subtract it (−1)."
+    REPAIR = "Repair one wound on the part `option`."
+    REJOIN = "Return to the track and move."
+    PACE = "Set the pace `option`: steady, reins or whip."
+    ROUTE = (
+        "Announce `option` pivots, each point being (inches, degrees); `amount` is a restart's free pivot."
+    )
+    SWEEP = "Sweep `target`. The guard aims `option` attacks at its driver and the rest at its guard."
+    ANSWER = "Answer the sweeper `target`, with `option` attacks at its driver and the rest at its guard."
+    SHOOT = "Shoot at `target`. For a cannon, `amount` is the distance named."
+    STRIKE = "Strike the driver (`option` 1) or the guard (0) of `target`."
+
+
+class Pace(Codes):
+    STEADY = "holds a steady pace"
+    REINS = "pulls on the reins"
+    WHIP = "whips the team"
+
+
+class Part(Codes):
+    CHARIOT = "chariot"
+    DRIVER = "driver"
+    GUARD = "guard"
+    FIRST_MOUNT = "first mount"
+    SECOND_MOUNT = "second mount"
+    THIRD_MOUNT = "third mount"
+
+
+TEAM = int(Part.FIRST_MOUNT)  # as the target of a hit: whichever mount is most hurt
+
+
+class Status(Codes):
+    ABSENT = "absent"
+    RACING = "racing"
+    WRECKED = "wrecked"
+    FINISHED = "finished"
+    REMOVED = "removed"
+
+
+class Refusal(Codes):
+    NONE = ""
+    WRONG_PHASE = "that is not the decision at hand"
+    NO_SUCH_OPTION = "there is no such option"
+    CANNOT_BUY = "that upgrade costs too much, is already bought, or is a second weapon"
+    UNHURT = "that part has no wound to repair"
+    TOO_MANY_PIVOTS = "a move of this length does not allow so many pivots"
+    PIVOT_TOO_SOON = "each pivot needs at least 3 inches straight before it"
+    PIVOT_TOO_SHARP = "a pivot is at most 45 degrees"
+    ROUTE_TOO_LONG = "the route is longer than the move"
+    NO_FREE_PIVOT = "only a restart allows a pivot before moving"
+    BAD_TARGET = "that chariot cannot be attacked"
+    BAD_SPLIT = "the attacks cannot be split that way"
+    OUT_OF_RANGE = "the target is out of range"
+    CANNOT_FIRE = "the cannon cannot fire"
+    BAD_DISTANCE = "a cannon's distance is from 12 to 48 inches"
+
+
+class Happening(Codes):
+    BUILT = "a build is shown"
+    INITIATIVE = "initiative is scored"
+    PACE = "the pace is rolled"
+    RESTART = "a chariot restarts from the centre line"
+    SWEEP = "a chariot sweeps another"
+    RAM = "a chariot rams another"
+    THROWN = "a chariot is thrown forward"
+    ACCIDENT = "a chariot meets a track edge"
+    STRIKE = "a guard strikes"
+    SHOT = "a guard shoots"
+    BALL_LANDS = "a cannonball lands"
+    BALL_STOPS = "a cannonball ends its bounce"
+    MISFIRE = "a cannon misfires"
+    WOUND = "a part is wounded"
+    WRECK = "a chariot is wrecked"
+    REPAIR = "a wound is repaired"
+    FINISH = "a chariot finishes"
+    REMOVAL = "a chariot is removed for driving the wrong way"
+
+
+class Station(Record):
+    """A point of the centre line."""
+
+    x: Float64
+    y: Float64
+    dx: Float64  # the unit vector along the track
+    dy: Float64
+    half_width: Float64
+    curvature: Float64  # radians an inch
+
+
+class Track(Record):
+    """Station 0 is on the finish line."""
+
+    table: Array[Float64] = sized(2)
+    length: Float64
+    spacing: Float64  # inches between stations
+    density: Float64  # stations in an inch
+    abreast: Int8  # chariots in a row of the grid
+    pole_side: Int8  # the inside of the first bend: 1 on the right, −1 on the left
+    stations: Array[Station] = sized(STATIONS)
+
+
+class Prospect(Record):
+    """The best route of each length from one pose, on an empty track, in the units of survey.py."""
+
+    worth: Array[Int8] = sized(DISTANCES)
+    risk: Array[Int8] = sized(DISTANCES)
+
+
+class Survey(Record):
+    """What a driver who has walked the track knows of it. No rule reads this."""
+
+    outlook: Array[Float32] = sized(ROWS * LANES * HEADINGS)  # inches that later moves will gain or lose
+    prospects: Array[Prospect] = sized(ROWS * LANES * HEADINGS)
+
+
+class Setup(Record):
+    players: Int8
+    laps: Int8
+    play_out: Bool
+    turn_limit: Int16
+    error: Float64
+    builds: Array[Int32] = sized(MAX_CHARIOTS)  # or CHOSEN_IN_PLAY
+    track: Track
+    survey: Survey
+
+
+class Pose(Record):
+    """Where a base stands."""
+
+    x: Float64
+    y: Float64
+    dx: Float64  # the unit vector that it faces
+    dy: Float64
+    station: Int32  # the nearest, counted on from lap to lap: it tells the arms of a crossing apart
+
+
+class Route(Record):
+    """Straight legs, each ending in a pivot. The first has no length: it holds a restart's free pivot."""
+
+    legs: Int8
+    straight: Array[Float64] = sized(MAX_PIVOTS + 2)
+    pivot: Array[Float64] = sized(MAX_PIVOTS + 2)  # radians
+
+
+class Profile(Record):
+    speed: Int8
+    initiative: Int8
+    melee: Int8
+    shoot: Int8
+    attacks: Int8
+    reach: Int8  # of the guard's missile weapon
+    piercing: Int8
+    cannon: Bool
+    chariot_crushing: Int8
+    guard_crushing: Int8
+    scythes: Int8  # extra hits in a sweep
+    defence: Array[Int8] = sized(PARTS)
+    wounds: Array[Int8] = sized(PARTS)
+
+
+class Tally(Record):
+    accidents: Int16
+    wrecks: Int16
+    rams: Int16
+    sweeps: Int16
+    whips: Int16
+    wounds_dealt: Int16
+    wounds_taken: Int16
+
+
+class Chariot(Record):
+    pose: Pose
+    progress: Float64  # inches of centre line past the start; negative on the grid
+    contested: Float32  # its progress until the race was won
+    status: Int8
+    place: Int8  # from 1, once it is settled
+    sign: Int8  # the secret choice of initiative: 1, −1, or 0 before it is made
+    must_restart: Bool
+    has_moved: Bool  # this turn
+    wounds: Array[Int8] = sized(PARTS)  # left
+    profile: Profile
+    build: Int32  # a bit for each upgrade
+    wrecked_on: Int16  # turns, like the next two
+    left_on: Int16
+    silent_until: Int16  # the cannon cannot fire up to and including this turn
+    tally: Tally
+    trail_length: Int16  # points ever added: `trail` keeps the latest
+    trail: Array[Float32] = sized(TRAIL, 2)
+
+
+class Move(Record):
+    """The move in hand."""
+
+    seat: Int8
+    distance: Int8
+    free_pivot: Bool
+    crashed: Bool
+    leg: Int8  # the one being driven; its `straight` shrinks on the way
+    passed: Int16  # a bit for each chariot that can no longer be swept
+    alongside: Int8  # the chariot that may be swept now, or just was
+    slide: Float64  # how far to the right that takes
+    began_at: Float64
+    route: Route
+
+
+class Race(GameState):
+    phase: Int8
+    players: Int8
+    finishers: Int8
+    turn: Int16
+    goal: Float64  # the progress at which a chariot finishes
+    order: Array[Int8] = sized(MAX_CHARIOTS)  # the seats in this turn's order
+    in_order: Int8  # how many those are
+    called: Int8  # how many of them have been called to move
+    move: Move
+    chariots: Array[Chariot] = sized(MAX_CHARIOTS)
