@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from functools import cache
 
+from pydantic import Field
+
 from wargym.envs.core.config import Document, load_document, shipped_names
 from wargym.envs.cqb.forces.names import Index, distinct
 from wargym.envs.cqb.forces.schema import Item, Kit, Unit
@@ -12,8 +14,8 @@ _FOLDER = "cqb/catalogue"
 
 class Faction(Document):
     name: str
-    aka: list[str] = []
-    keywords: list[str] = []  # of all its units
+    aka: list[str]
+    keywords: list[str] = Field([])  # of all its units
     fireteams: int = 0
     sells: list[str]
     limits: dict[str, int]

@@ -12,6 +12,8 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_toml
 from wargym.envs.cqb.forces import legality
 from wargym.envs.cqb.forces.catalogue import Catalogue, Faction, factions, find_faction
+from wargym.envs.cqb.forces.exports import read_export
+from wargym.envs.cqb.forces.exports.draft import Draft
 from wargym.envs.cqb.forces.keywords import Simulated, simulate, terms_of
 from wargym.envs.cqb.forces.model import Model, recruit
 from wargym.envs.cqb.forces.schema import BandFile, Entry, ForceFile, HordeFile
@@ -72,7 +74,8 @@ def _with_warning(force: Force, source: str | Path) -> Force:
 def read_force(source: str | Path, kind: Kind) -> Force:
     """The force, for a caller that shows its `warnings` itself."""
     path = find_file(source, f"cqb/{kind}s", kind)
-    document = read_toml(path)
+    draft = None if path.suffix.lower() == ".toml" else read_export(path)
+    document = read_toml(path) if draft is None else draft.as_band() if kind == "band" else draft.as_horde()
     file: ForceFile
     if kind == "band":
         file = band = validate(BandFile, document, path)
@@ -94,6 +97,7 @@ def read_force(source: str | Path, kind: Kind) -> Force:
         ),
         *(fault for model in models for fault in legality.model_faults(model, faction)),
         *_unchecked(file, faction),
+        *(_import_notes(draft, models) if draft else ()),
         *_missing(models, path, kind),
         *_not_simulated(file, models, simulated),
     ]
@@ -133,21 +137,29 @@ def _faction_of(file: ForceFile, models: Sequence[Model]) -> Faction | None:
 def _unchecked(file: ForceFile, faction: Faction | None) -> Iterator[str]:
     if file.faction and not faction:
         shipped = ", ".join(faction.name for faction in factions())
-        yield f"{file.faction} is not a shipped faction ({shipped}), so its limits and sellers are not checked"
+        yield f"limits and sellers are not checked: {file.faction} is not among {shipped}"
+
+
+def _import_notes(draft: Draft, models: Sequence[Model]) -> Iterator[str]:
+    yield from draft.notes
+    if draft.stated_cost not in (None, cost := sum(model.cost for model in models)):
+        yield f"the export totals {draft.stated_cost} ducats; the models that play, and their kit, {cost}"
 
 
 def _missing(models: Sequence[Model], path: Path, kind: Kind) -> Iterator[str]:
     units = dict.fromkeys(model.unit_name for model in models if model.unit.stand_in)
     kit = dict.fromkeys(item.name for model in models for item in model.kit if item.stand_in)
     if units:
-        yield f"missing profiles, played as plain soldiers: {', '.join(units)}"
+        yield f"missing profiles, played with stand-in values: {', '.join(units)}"
     if kit:
         yield f"missing kit, which does nothing: {', '.join(kit)}"
     if units or kit:
         convert = (
-            f'run `wargym cqb {kind} "{path}" --out {kind}.toml`, then ' if path.suffix != ".toml" else ""
+            f'run `wargym cqb {kind} "{path}" --out {kind}.toml`, then '
+            if path.suffix.lower() != ".toml"
+            else ""
         )
-        yield f"to give what is missing, {convert}fill in each table that has `stand_in = true` and delete that line"
+        yield f"to give them, {convert}fill in each table that has `stand_in = true` and delete that line"
 
 
 def _not_simulated(file: ForceFile, models: Sequence[Model], simulated: Sequence[Simulated]) -> Iterator[str]:

@@ -74,7 +74,7 @@ def terms_of(printed: str) -> list[Term]:
 
 def _term(text: str) -> Term:
     text = text.replace("−", "-").replace("–", "-")
-    number = re.search(r"([+-] ?)?\d+", text)
+    number = re.search(r"([+-] ?)?\d{1,6}", text)
     if not number:
         return Term(key_of(text))
     return Term(key_of(text.replace(number[0], "", 1)), int(number[0].replace(" ", "")))
@@ -100,11 +100,26 @@ def _terms(item: Kit) -> list[Term]:
 
 
 def armour_of(model: Model) -> int:
-    """Its own armour, its suit and its shield, each counted once."""
-    worn = protection(model.kit)
-    if model.stated_armour is not None:
-        return min(model.stated_armour, worn)
-    return min(model.unit.armour - protection(model.issued), 0) + worn
+    """Its own armour, its suit and its shield, each counted once.
+
+    A stated total is believed, unless it leaves one of them out or, on a known unit, counts one twice.
+    """
+    counted = min(model.unit.armour - protection(model.issued), 0) + protection(model.kit)
+    if model.stated_armour is None:
+        return counted
+    known = "armour" in model.unit.model_fields_set and not model.unit.stand_in
+    twice = known and model.stated_armour - counted in map(_modifier, _worn(model.kit))
+    return counted if twice else min(model.stated_armour, counted)
+
+
+def diameter_of(model: Model) -> float:
+    """In millimetres. An oval base is played as the round one of the same area."""
+    return max([geometric_mean(model.unit.base), *(item.base for item in model.kit)])
+
+
+def radius_of(millimetres: float) -> float:
+    """In inches, of a base so many millimetres across."""
+    return millimetres / 2 / MILLIMETRES_PER_INCH
 
 
 def simulate(model: Model) -> Simulated:
@@ -115,7 +130,7 @@ def simulate(model: Model) -> Simulated:
     weapons = weapons[:MAX_WEAPONS]
     profile.weapon_count = len(weapons)
 
-    for_the_model = [(name, "", terms_of(name)) for name in model.unit.keywords]
+    for_the_model = [(name, "", terms_of(name)) for name in _each_once(model.unit.keywords)]
     slot = 0
     for item in model.kit:
         weapon = None
@@ -123,7 +138,7 @@ def simulate(model: Model) -> Simulated:
             weapon, slot = _arm(profile.weapons[slot], item, model), slot + 1
         elif item.type in ("ranged", "grenade", "melee"):
             continue
-        for name in distinct_terms(item):
+        for name in _each_once(item.keywords + item.rules):
             rest = [term for term in terms_of(name) if not _apply_to_item(term, item, weapon)]
             for_the_model.append((name, item.name, rest))
 
@@ -133,9 +148,9 @@ def simulate(model: Model) -> Simulated:
     return Simulated(profile, [item.name for item in weapons], distinct(left_out))
 
 
-def distinct_terms(item: Kit) -> list[str]:
-    """An item's keywords and rules, each once however it is spelt."""
-    return list({tuple(terms_of(name)): name for name in item.keywords + item.rules}.values())
+def _each_once(names: list[str]) -> list[str]:
+    """Without those that are another spelling of one before."""
+    return list({tuple(terms_of(name)): name for name in names}.values())
 
 
 def can_use(model: Model, item: Kit) -> bool:
@@ -152,9 +167,8 @@ def _fights(item: Kit) -> bool:
 def _characteristics(model: Model) -> Profile:
     profile = Profile.blank()
     unit = model.unit
-    diameter = max([geometric_mean(unit.base), *(item.base for item in model.kit)])
     profile.movement = unit.movement
-    profile.radius = diameter / 2 / MILLIMETRES_PER_INCH
+    profile.radius = radius_of(diameter_of(model))
     profile.ranged = unit.ranged or 0
     profile.melee = unit.melee or 0
     if armour_of(model) < -2 * MAX_DICE:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from wargym.envs.cqb.forces.catalogue import Faction, armoury
-from wargym.envs.cqb.forces.keywords import can_use, protection
+from wargym.envs.cqb.forces.keywords import armour_of, can_use
 from wargym.envs.cqb.forces.model import Model
 from wargym.envs.cqb.forces.names import among
 from wargym.envs.cqb.forces.schema import Kit
@@ -85,7 +85,7 @@ def _purchase_faults(model: Model) -> Iterator[str]:
         if unit.buys is not None and not (item.type in unit.buys or among(item.name, unit.buys)):
             yield f"a {model.unit_name} may not buy {item.name}"
         if unit.dearest_kit is not None and item.cost > unit.dearest_kit:
-            yield f"a {model.unit_name} may not buy kit dearer than {unit.dearest_kit} ducats, as {item.name} is"
+            yield f"{item.name} costs more than the {unit.dearest_kit} ducats allowed to a {model.unit_name}"
     if unit.must_buy and not any(item.type in unit.must_buy for item in model.kit):
         yield f"a {model.unit_name} must have kit of type {' or '.join(unit.must_buy)}"
 
@@ -111,8 +111,8 @@ def _carrying_faults(model: Model) -> Iterator[str]:
         and not among("NEGATE HEAVY", _keywords(model))
     ):
         yield "only one HEAVY item is allowed"
-    if model.stated_armour is not None and model.stated_armour > (worn := protection(model.kit)):
-        yield f"its armour is given as {model.stated_armour}, but its kit makes {worn}, which is played"
+    if model.stated_armour not in (None, armour := armour_of(model)):
+        yield f"its armour is given as {model.stated_armour}, but comes to {armour}, which is played"
 
 
 def _hand_faults(model: Model) -> Iterator[str]:
@@ -121,9 +121,8 @@ def _hand_faults(model: Model) -> Iterator[str]:
         weapons = [item for item in model.kit if item.type == kind]
         hands = sum(item.hands for item in weapons)
         large = [item for item in weapons if item.hands == 2]
-        if kind == "melee" and _is_strong(model) and len(_with(large, "CUMBERSOME")) < len(large):
-            hands -= 1
-        elif shield and _with(large, "Shield Combo"):
+        one_handed = kind == "melee" and _is_strong(model) and _with(large, "CUMBERSOME") != large
+        if one_handed or (shield and _with(large, "Shield Combo")):
             hands -= 1
         if hands + shield > model.unit.hands:
             held = f"{kind} weapons and shield" if shield else f"{kind} weapons"

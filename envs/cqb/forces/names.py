@@ -37,12 +37,12 @@ class Index(Generic[Value]):
         return self._things.get(key_of(name))
 
 
-def _on_one_line(name: str) -> str:
+def on_one_line(name: str) -> str:
     words = "".join(letter if letter.isprintable() else " " for letter in name).split()
     if not words:
         raise ValueError("the name is empty")
     return " ".join(words)
 
 
-Name = Annotated[str, Field(max_length=200), AfterValidator(_on_one_line)]
+Name = Annotated[str, Field(max_length=200), AfterValidator(on_one_line)]
 """A name that is safe to print: it holds no line break and no terminal code."""

@@ -122,7 +122,7 @@ class Entry(Section):
 class ForceFile(Document):
     name: Name | None = Field(None, description="Its name; the file's by default.")
     faction: Name | None = Field(None, description="By default, that of its first shipped unit.")
-    rules: Names = Field([], description="The names of rules that the whole force has.")
+    rules: list[Name] = Field([], max_length=4 * MOST_ITEMS, description="Rules that the whole force has.")
     units: dict[Name, Unit] = Field({}, max_length=MOST_ITEMS, description="Units that are not shipped.")
     kit: dict[Name, Item] = Field({}, max_length=4 * MOST_ITEMS, description="Kit that is not shipped.")
 

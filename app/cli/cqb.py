@@ -1,0 +1,147 @@
+"""`wargym cqb`: check a band, a Horde or a map, and convert it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wargym.cli.options import Json
+from wargym.cli.output import err, out, print_json
+from wargym.envs.core.errors import InputError
+
+if TYPE_CHECKING:
+    from wargym.envs.cqb.forces.force import Kind
+
+app = typer.Typer(help="Check CQB's bands, Hordes and maps.")
+
+_BIGGEST_USUAL_BASE = 60  # millimetres
+
+ForceSource = Annotated[
+    str,
+    typer.Argument(metavar="FILE", help="A shipped name, a .toml file, or a .json, .ros or .rosz export."),
+]
+TomlCopy = Annotated[Path | None, typer.Option("--out", help="Write it as a .toml file to edit.")]
+
+
+@app.command()
+def band(source: ForceSource, copy: TomlCopy = None, as_json: Json = False) -> None:
+    """Show a band's models and costs, what is illegal, and what is not simulated."""
+    _show_force(source, "band", copy, as_json)
+
+
+@app.command()
+def horde(source: ForceSource, copy: TomlCopy = None, as_json: Json = False) -> None:
+    """Show a Horde's models and costs, what is illegal, and what is not simulated."""
+    _show_force(source, "horde", copy, as_json)
+
+
+@app.command("map")
+def check_map(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE", help="A shipped name, generated-SEED or a .toml file.")
+    ],
+    copy: Annotated[
+        Path | None, typer.Option("--out", help="Write a .png picture, or a .toml to edit.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Check a map, and show how far each band walks to each crate."""
+    from wargym.envs.core.files import write_atomically
+    from wargym.envs.cqb.forces.keywords import radius_of
+    from wargym.envs.cqb.maps.checks import Walks, walk_to
+    from wargym.envs.cqb.maps.load import read_map
+    from wargym.envs.cqb.maps.picture import map_scene
+    from wargym.envs.render.picture import paint
+
+    _check_destination(copy, ".png", ".toml")
+    table, warnings = read_map(source, bands=None, radius=radius_of(_BIGGEST_USUAL_BASE))
+    walks = Walks(table)
+    crates = []
+    for letter, (x, y) in table.lettered_crates():
+        inches = [walk_to(table, walks, band, (x, y)) for band in range(table.bands)]
+        on_foot = [round(walk, 1) if math.isfinite(walk) else None for walk in inches]
+        crates.append({"name": letter, "x": x, "y": y, "on_foot": on_foot})
+    width, depth = table.file.size
+    report = {
+        "name": table.name,
+        "width": width,
+        "depth": depth,
+        "entrances": table.entrances,
+        "crates": crates,
+    }
+    if copy and copy.suffix.lower() == ".png":
+        picture = BytesIO()
+        paint(map_scene(table, walks)).save(picture, "PNG")
+        write_atomically(copy, picture.getvalue())
+    elif copy:
+        write_atomically(copy, table.file.as_toml())
+    _print(report, list(_map_lines(report)), warnings, copy, as_json)
+
+
+def _map_lines(report: dict[str, Any]) -> Iterator[str]:
+    size = f"{report['width']:g} × {report['depth']:g} inches"
+    yield f"{report['name']}: {size}, {len(set(report['entrances']))} entrances"
+    yield "Inches on foot from each band's nearest entrance:"
+    bands = range(1, len(report["crates"][0]["on_foot"]) + 1)
+    yield f"{'crate':<6}{'x':>6}{'y':>6}" + "".join(f"{f'band {band}':>9}" for band in bands)
+    for crate in report["crates"]:
+        walks = "".join(f"{'no way' if inches is None else inches:>9}" for inches in crate["on_foot"])
+        yield f"{crate['name']:<6}{crate['x']:>6g}{crate['y']:>6g}{walks}"
+
+
+def _show_force(source: str, kind: "Kind", copy: Path | None, as_json: bool) -> None:
+    from wargym.envs.core.files import write_atomically
+    from wargym.envs.cqb.forces.force import read_force
+    from wargym.envs.cqb.forces.report import as_toml, describe
+
+    _check_destination(copy, ".toml")
+    force = read_force(source, kind)
+    if copy:
+        write_atomically(copy, as_toml(force))
+    report = describe(force)
+    _print(report, list(_force_lines(report)), force.warnings, copy, as_json)
+
+
+def _force_lines(report: dict[str, Any]) -> Iterator[str]:
+    faction = f" ({report['faction']})" if report["faction"] else ""
+    yield f"{report['name']}{faction}: {len(report['models'])} models, {report['cost']} ducats"
+    for model, alike in groupby(report["models"]):
+        count = len(list(alike))
+        title = f"{count} × {model['name']}" if count > 1 else model["name"]
+        ranged, melee = ("-" if model[key] is None else f"{model[key]:+}" for key in ("ranged", "melee"))
+        yield ""
+        yield f"{title}: {model['cost']} ducats" + (" each" if count > 1 else "")
+        yield (
+            f'  Move {model["movement"]:g}", Ranged {ranged}, Melee {melee}, '
+            f"Armour {model['armour']}, {model['base']} mm"
+        )
+        if model["keywords"]:
+            yield f"  {', '.join(model['keywords'])}"
+        for line in model["items"]:
+            glory = f" ({line['glory']} Glory)" if line["glory"] else ""
+            yield f"  {line['cost']:>5}  {line['name']}{glory}"
+
+
+def _check_destination(copy: Path | None, *suffixes: str) -> None:
+    if copy and copy.suffix.lower() not in suffixes:
+        raise InputError(f"--out {copy}: the name must end in {' or '.join(suffixes)}")
+    if copy and copy.suffix.lower() == ".toml" and copy.exists():
+        raise InputError(
+            f"--out {copy}: it exists, and may hold your edits; delete it or choose another name"
+        )
+
+
+def _print(
+    report: dict[str, Any], lines: Sequence[str], warnings: Sequence[str], copy: Path | None, as_json: bool
+) -> None:
+    if as_json:
+        print_json({**report, "warnings": warnings})
+    else:
+        verdict = [f"warning: {warning}" for warning in warnings] or ["No warnings."]
+        out.print("\n".join([*lines, "", *verdict]), soft_wrap=True)
+    if copy:
+        err.print(f"wrote {copy}", soft_wrap=True)

@@ -1,0 +1,89 @@
+"""JSON, XML or a zip of either, read within limits into one kind of tree."""
+
+import json
+import zlib
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.files import decode_text, read_bytes
+
+EXPORT_LIMIT = 4 << 20  # bytes, packed or unpacked; a roster of 1,400 ducats takes 130 KiB
+DEEPEST = 64  # levels of XML elements
+
+Tree = dict[str, Any]
+
+
+def unpack(path: Path) -> Tree:
+    data = read_bytes(path, EXPORT_LIMIT)
+    if data.startswith(b"PK"):
+        data = _unzip(data, path)
+    text = decode_text(data, path).lstrip("\ufeff \t\n")
+    return _parse_xml(text, path) if text.startswith("<") else parse_json(text, path)
+
+
+def parse_json(text: str, source: object) -> Tree:
+    try:
+        tree = json.loads(text)
+    except json.JSONDecodeError as error:
+        advice = "a file in wargym's own format must end in .toml"
+        raise InputError(f"{source}: not valid JSON: {error} ({advice})") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{source}: a value is nested too deeply or has too many digits") from None
+    if not isinstance(tree, dict):
+        raise InputError(f"{source}: expected one JSON object, not a {type(tree).__name__}")
+    return tree
+
+
+def _unzip(data: bytes, path: Path) -> bytes:
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            rosters = [
+                member
+                for member in archive.infolist()
+                if member.filename.lower().endswith((".ros", ".json")) and "__MACOSX" not in member.filename
+            ]
+            if len(rosters) != 1:
+                raise InputError(f"{path}: the archive must hold one roster, not {len(rosters)}")
+            if rosters[0].compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack without bound
+                raise InputError(f"{path}: the archive is not packed in the usual way; unzip it first")
+            with archive.open(rosters[0]) as member:
+                roster = member.read(EXPORT_LIMIT + 1)
+    except InputError:
+        raise
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise InputError(f"{path}: the archive is damaged, or locked by a password") from None
+    if len(roster) > EXPORT_LIMIT:
+        raise InputError(f"{path}: unpacked, it is larger than the limit of {EXPORT_LIMIT // 1024:,} KiB")
+    return roster
+
+
+def _parse_xml(text: str, path: Path) -> Tree:
+    try:
+        root = fromstring(text, forbid_dtd=True)
+    except DefusedXmlException:
+        raise InputError(f"{path}: XML with a DOCTYPE or entities is not read; no roster has them") from None
+    except ParseError as error:
+        raise InputError(f"{path}: not valid XML: {error}") from None
+    return {_tag(root): _as_tree(root, path, DEEPEST)}
+
+
+def _as_tree(element: Element, path: Path, levels_left: int) -> Tree:
+    """An element as NewRecruit's JSON has it: its attributes, its text and a list for each plural child."""
+    if levels_left <= 0:
+        raise InputError(f"{path}: the XML is nested more than {DEEPEST} levels deep")
+    tree: Tree = {**element.attrib, "$text": element.text or ""}
+    for child in element:
+        if len(child):
+            tree[_tag(child)] = [_as_tree(item, path, levels_left - 2) for item in child]
+    return tree
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]

@@ -1,0 +1,92 @@
+"""Whether a map can be played, and which of the set-up rules it breaks."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+
+from wargym.envs.core.errors import InputError
+from wargym.envs.cqb.forces.keywords import MILLIMETRES_PER_INCH, radius_of
+from wargym.envs.cqb.maps.map import ENTRANCES_PER_BAND, Map, centre_of
+from wargym.envs.ground.distances import walking_distance
+from wargym.envs.ground.geometry import FAR
+from wargym.envs.ground.layout import Ground, fits
+from wargym.envs.ground.survey import survey
+from wargym.envs.render.scene import Point
+
+CRATES = 5
+CRATE_SPACING = 12
+NEAR_THE_CENTRE = 6
+COMMON_RADIUS = radius_of(25)
+_OFF_THE_EDGE = 0.01
+
+
+class Walks:
+    """How far a base of one size walks on a map."""
+
+    def __init__(self, table: Map, radius: float = COMMON_RADIUS) -> None:
+        self.table, self.ground, self.radius = table, Ground.blank(), radius
+        survey(self.ground, table.terrain, [radius])
+
+    def fits_at(self, spot: Point) -> bool:
+        return fits(self.ground, (*self._on_the_table(spot), self.radius))
+
+    def between(self, entrance: Point, crate: Point) -> float:
+        """Inches from a base that stands in the entrance to the crate's centre; infinite with no way."""
+        start = (*self._on_the_table(entrance), self.radius)
+        inches = walking_distance(self.ground, start, *crate) if self.fits_at(entrance) else FAR
+        return inches if inches < FAR else math.inf
+
+    def _on_the_table(self, spot: Point) -> Point:
+        return self.table.drawn_in(spot, self.radius + _OFF_THE_EDGE)
+
+
+def refuse_if_unplayable(table: Map, walks: Walks) -> None:
+    for kind, spots in (("entrance", table.entrances), ("crate", table.crates)):
+        for spot in spots:
+            if not walks.fits_at(spot):
+                raise InputError(f"the {kind} at {_place(table, spot)} is too near a wall for a 25 mm base")
+    for crate in table.crates:
+        if all(walks.between(entrance, crate) == math.inf for entrance in table.entrances):
+            raise InputError(f"the crate at {_place(table, crate)} cannot be reached from any entrance")
+    for entrance in table.entrances:
+        if all(walks.between(entrance, crate) == math.inf for crate in table.crates):
+            raise InputError(f"no crate can be reached from the entrance at {_place(table, entrance)}")
+
+
+def crate_faults(table: Map) -> Iterator[str]:
+    if len(table.crates) != CRATES:
+        yield f"the rules ask for {CRATES} crates; the map has {len(table.crates)}"
+    if (off := math.dist(table.crates[0], centre_of(table.file))) > NEAR_THE_CENTRE:
+        yield f"one crate should stand at the centre; the nearest is {off:.1f} inches from it"
+    for one, other in combinations(table.crates, 2):
+        if (apart := math.dist(one, other)) <= CRATE_SPACING:
+            pair = f"{_place(table, one)} and {_place(table, other)}"
+            yield f"the crates at {pair} are {apart:.1f} inches apart, not more than {CRATE_SPACING}"
+
+
+def entrance_faults(table: Map, bands: int) -> Iterator[str]:
+    taken: set[Point] = set()
+    for band in range(bands):
+        own = set(table.entrances_of(band)) - taken
+        taken |= own
+        if len(own) < ENTRANCES_PER_BAND:
+            yield f"band {band + 1} has {len(own)} of the {ENTRANCES_PER_BAND} entrances that it should have"
+
+
+def walking_faults(table: Map, bands: int, walks: Walks) -> Iterator[str]:
+    base = f"a {2 * walks.radius * MILLIMETRES_PER_INCH:.0f} mm base"
+    for crate in table.crates:
+        cut_off = [str(band + 1) for band in range(bands) if walk_to(table, walks, band, crate) == math.inf]
+        if cut_off:
+            yield f"{base} of band {' or '.join(cut_off)} cannot reach the crate at {_place(table, crate)}"
+
+
+def walk_to(table: Map, walks: Walks, band: int, crate: Point) -> float:
+    """Inches on foot from the nearest of a band's entrances."""
+    return min(walks.between(entrance, crate) for entrance in table.entrances_of(band))
+
+
+def _place(table: Map, spot: Point) -> str:
+    square = table.file.square
+    column, row = (int(inches / square) + 1 for inches in table.drawn_in(spot, square / 2))
+    return f"row {row}, column {column}"
