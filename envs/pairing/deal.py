@@ -1,0 +1,51 @@
+"""Putting given sheets into the games of a batch."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wargym.envs.core.batch import Batch
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into
+from wargym.envs.pairing.config import MAX_ADVANTAGE, Config
+from wargym.envs.pairing.match import build_match
+from wargym.envs.pairing.sheet import Sheet
+from wargym.envs.pairing.state import Match
+from wargym.envs.pairing.turns import begin
+
+
+def deal(batch: Batch, sheets: Sequence[Sheet], advantages: ArrayLike | None = None) -> None:
+    """Begin game i afresh on `sheets[i]`, under the batch's config. A game that restarts leaves its sheet.
+
+    Seat 0 has the rows. `advantages` gives its advantage points in each game, negative if seat 1 holds them.
+    """
+    config = cast(Config, batch.config)
+    if len(sheets) != len(batch):
+        raise InputError(f"a batch of {len(batch)} games needs as many sheets, not {len(sheets)}")
+    points = np.asarray(config.advantage or 0 if advantages is None else advantages)
+    if points.dtype.kind not in "iu" or points.shape not in ((), (len(batch),)):
+        raise InputError("advantages must be one whole number, or one for each game")
+    if (abs(points) > (MAX_ADVANTAGE if config.procedure == "inter-region" else 0)).any():
+        raise InputError(f"advantage points number at most {MAX_ADVANTAGE}, and only under inter-region")
+    numbers = {sheet: number for number, sheet in enumerate(dict.fromkeys(sheets))}
+    matches = np.frombuffer(
+        bytearray().join(build_match(sheet, config).tobytes() for sheet in numbers), Match.dtype
+    )
+    states = np.asarray(batch.state).copy()
+    which = np.array([numbers[sheet] for sheet in sheets])
+    _begin_all(states, matches, which, np.broadcast_to(points, len(batch)).astype(np.int64))
+    batch.restore(states)
+
+
+@kernel
+def _begin_all(states: Any, matches: Any, which: Any, advantages: Any) -> None:
+    for row in range(len(states)):
+        state = states[row]
+        copy_into(state.match, matches[which[row]])
+        state.match.advantage, state.decisions = advantages[row], 0
+        state.outcome[:] = 0.0
+        state.result[:] = 0.0
+        begin(state)

@@ -1,0 +1,53 @@
+"""What a captain sees. It holds nothing of the past that the objective does not need."""
+
+import math
+
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.pairing.actions import scaled
+from wargym.envs.pairing.armies import nth, size
+from wargym.envs.pairing.procedure import is_last_round
+from wargym.envs.pairing.sheet import MAX_PLAYERS
+from wargym.envs.pairing.state import EVEN_SCORE, Objective, Procedure, Setup, State, Step
+
+
+class View(Record):
+    step: Array[Float32] = sized(4)  # one-hot: blacklist, throw, click, choose
+    procedure: Array[Float32] = sized(len(Procedure))  # one-hot: inter-region, wtc, crossed, warmachine
+    objective: Array[Float32] = sized(len(Objective))  # one-hot: points, win, standing
+    armies_left: Float32  # in each hand, over 10
+    last_round: Float32  # 1 in the round that pairs all the armies left
+    advantage: Float32  # points left, over 5; negative if the enemy holds them
+    reroll_worth: Float32  # in points, over 5
+    prospect: Float32  # the lead over an even split that the armies left give if paired at random, over 10
+    lead: Float32  # the lead over an even split so far, over 10; 0 under `points`, where it changes nothing
+    spread: Float32  # the standard deviation of that lead, over 10; also 0 under `points`
+    status: Array[Float32] = sized(2, MAX_PLAYERS)  # own hand, then the enemy's: 1 thrown, -1 clicked
+    grid: Array[Float32] = sized(
+        MAX_PLAYERS, MAX_PLAYERS
+    )  # own hand by the enemy's: (average score - 10) / 5
+
+
+@kernel
+def observe(state: State, setup: Setup, seat: int, view: View) -> None:
+    draft, match, sign = state.draft, state.match, 1 - 2 * seat
+    left = size(draft.hands[0])
+    if draft.step != Step.OVER:
+        view.step[draft.step - Step.BLACKLIST] = 1.0
+    view.procedure[match.procedure] = view.objective[match.objective] = 1.0
+    view.armies_left, view.last_round = left / MAX_PLAYERS, is_last_round(draft, match)
+    view.advantage = scaled(draft.advantage if seat == draft.holder else -draft.advantage)
+    view.reroll_worth = scaled(match.reroll_worth)
+    view.prospect = scaled(sign * left * (state.survey.average - EVEN_SCORE) / 2)
+    if match.objective != Objective.POINTS:
+        view.lead = scaled(sign * (draft.expected - EVEN_SCORE * (match.players - left)) / 2)
+        view.spread = scaled(math.sqrt(draft.variance) / 2)
+    for whose in range(2):
+        side = seat ^ whose
+        for rank in range(left):
+            army = nth(draft.hands[side], rank)
+            view.status[whose, rank] = (draft.thrown[side] >> army & 1) - (draft.clicked[side] >> army & 1)
+    for row in range(left):
+        for column in range(left):
+            lead = state.survey.grid[nth(draft.hands[0], row), nth(draft.hands[1], column)] - EVEN_SCORE
+            view.grid[(row, column) if seat == 0 else (column, row)] = scaled(sign * lead)

@@ -1,0 +1,106 @@
+"""The sheet as a heat map, with the draft marked on it."""
+
+from collections.abc import Iterator
+from textwrap import shorten
+
+import numpy as np
+
+from wargym.envs.core.events import Event
+from wargym.envs.pairing.armies import members
+from wargym.envs.pairing.narration import TEAMS, army_name, battle_score, cell_scores, scenario_name
+from wargym.envs.pairing.sheet import BATTLE_POINTS
+from wargym.envs.pairing.state import (
+    EVEN_SCORE,
+    KEPT,
+    SCENARIO_COUNT,
+    THROWN,
+    Procedure,
+    Setup,
+    State,
+    Step,
+)
+from wargym.envs.render.scene import INK, PAPER, SEAT_COLOURS, Label, Polygon, Row, Scene, Shape, rectangle
+
+CELL_WIDTH, CELL_HEIGHT, LEFT, TOP, MARGIN = 4.0, 2.6, 6.0, 2.6, 0.5
+_RED, _EVEN, _BLUE = (244, 140, 130), (255, 252, 240), (125, 175, 235)
+_FADED, _FADED_INK = "#e9e6dc", "#a9a69c"
+
+
+def scene(state: State, setup: Setup, events: list[Event]) -> Scene:
+    players, step = int(state.match.players), Step.of(state.draft.step)
+    total = float(state.draft.expected)
+    doing = f"{total:g}–{players * BATTLE_POINTS - total:g}" if step == Step.OVER else step.text
+    return Scene(
+        LEFT + players * CELL_WIDTH + MARGIN,
+        TOP + players * CELL_HEIGHT + MARGIN,
+        PAPER,
+        f"{Procedure.of(state.match.procedure).text}: {doing}",
+        ground=[*_cells(state), *_headings(state, setup)],
+        panel=[*(_team_row(state, setup, side) for side in range(2)), *_battle_rows(state, setup)],
+    )
+
+
+def _cells(state: State) -> Iterator[Shape]:
+    """Red's scores: a battle's own once it is made, and otherwise the average over the scenarios left."""
+    match, draft = state.match, state.draft
+    made = {
+        (battle.ours, battle.theirs): battle for battle in list(state.battles.made)[: state.battles.count]
+    }
+    scenarios = members(draft.unplayed) or range(SCENARIO_COUNT)
+    for ours, theirs in np.ndindex(match.players, match.players):
+        battle = made.get((ours, theirs))
+        average = np.mean([cell_scores(match, scenario, ours, theirs)[KEPT] for scenario in scenarios])
+        score = float(average) if battle is None else battle_score(match, battle)
+        live = battle is not None or (ours in members(draft.hands[0]) and theirs in members(draft.hands[1]))
+        x, y = LEFT + theirs * CELL_WIDTH, TOP + ours * CELL_HEIGHT
+        corners = rectangle(x + 0.1, y + 0.1, x + CELL_WIDTH - 0.1, y + CELL_HEIGHT - 0.1)
+        yield Polygon(corners, _heat(score) if live else _FADED, None if battle is None else INK, 0.18)
+        yield Label(
+            x + CELL_WIDTH / 2, y + CELL_HEIGHT / 2, f"{round(score, 1):g}", INK if live else _FADED_INK
+        )
+
+
+def _heat(score: float) -> str:
+    """Each cell leans to the colour of the team that it favours."""
+    scale = (0.0, EVEN_SCORE, BATTLE_POINTS)
+    channels = (np.interp(score, scale, channel) for channel in zip(_BLUE, _EVEN, _RED, strict=True))
+    return "#" + "".join(f"{round(channel):02x}" for channel in channels)
+
+
+def _headings(state: State, setup: Setup) -> Iterator[Shape]:
+    draft = state.draft
+    for side, army in np.ndindex(2, state.match.players):
+        x = LEFT / 2 if side == 0 else LEFT + (army + 0.5) * CELL_WIDTH
+        y = TOP + (army + 0.5) * CELL_HEIGHT if side == 0 else TOP / 2
+        yield Label(
+            x, y - 0.3, army_name(setup, side, army)[: 15 if side == 0 else 10], SEAT_COLOURS[side], 0.7
+        )
+        for word, armies in (("thrown", draft.thrown[side]), ("clicked", draft.clicked[side])):
+            if army in members(armies):
+                yield Label(x, y + 0.6, word, INK, 0.6)
+
+
+def _team_row(state: State, setup: Setup, side: int) -> Row:
+    draft, notes = state.draft, []
+    if state.match.procedure == Procedure.INTER_REGION and draft.step != Step.OVER:
+        notes.append(f"throws on {scenario_name(setup, draft.scenarios[THROWN + side])}")
+        if state.battles.count:
+            notes.append(f"keeps for {scenario_name(setup, draft.scenarios[KEPT + side])}")
+    if side != draft.holder:
+        notes += [
+            f"{army_name(setup, side, army)} barred from {scenario_name(setup, scenario)}"
+            for armies, scenario in zip(draft.barred, draft.scenarios, strict=True)
+            for army in members(armies)
+        ]
+    points = abs(int(state.match.advantage)) if side == draft.holder else 0
+    gauges = [("advantage", int(draft.advantage), points)] if points else []
+    return Row(SEAT_COLOURS[side], TEAMS[side], shorten("; ".join(notes), 160), gauges)
+
+
+def _battle_rows(state: State, setup: Setup) -> Iterator[Row]:
+    drawn = state.match.procedure == Procedure.INTER_REGION
+    for battle in list(state.battles.made)[: state.battles.count]:
+        score = battle_score(state.match, battle)
+        title = f"{army_name(setup, 0, battle.ours)} v {army_name(setup, 1, battle.theirs)}"
+        where = f" in {scenario_name(setup, battle.scenario)}" if drawn else ""
+        yield Row(_heat(score), title, f"{score:g}–{BATTLE_POINTS - score:g}{where}")
