@@ -1,6 +1,6 @@
 """Ways round other bodies, which no table can hold.
 
-It is an A* search over spots that are added only when something is found to be in the way: a ring round a
+It is an A* search over spots that are added only when something is found to be in the way: the flanks of a
 body, or the corners of the terrain. A run between two spots is taken as clear until it is about to be used.
 """
 
@@ -9,19 +9,22 @@ import math
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, sized
+from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, UInt8, sized
 from wargym.envs.ground.bodies import MAX_BODIES, Bodies, berth
-from wargym.envs.ground.distances import network_for, post_near, shortest_way
+from wargym.envs.ground.distances import distance_from_corner, network_for, post_near, shortest_way
 from wargym.envs.ground.geometry import FAR, SLACK, TOUCH, Base, along, base, clamp, heading, length
-from wargym.envs.ground.layout import MAX_CORNERS, Ground, clear_run, fits
+from wargym.envs.ground.layout import MAX_CORNERS, Ground, clear_run, fits, lowest_bit
 from wargym.envs.ground.routes import Route, extend, may_stop, route_end, route_length
 
-MAX_SPOTS = 160
-MAX_REACHED = 36  # a search that has not got through by then settles for the nearest spot
+MAX_SPOTS = 200
+MAX_REACHED = 60  # a search that has not got through by then settles for the nearest spot
 
-_RING = 8  # spots round a body
-_RING_OUT = 1 / math.cos(math.pi / _RING)  # so that the runs between them clear it
-_CONTACTS = 16  # spots tried round a target
+_COMPASS = tuple((math.cos(math.tau * point / 16), math.sin(math.tau * point / 16)) for point in range(16))
+_RING = 8  # corners of the octagon round a body: its sides face the even points of the compass
+_RING_OUT = 1 / math.cos(math.pi / _RING)
+# Weights of the way still to go. A heavier one searches less, for a way that may be as much longer.
+_CARE, _HASTE = 1.03, 1.6
+_HASTY_REACHED = 12
 
 
 class Crowd(Record):
@@ -37,17 +40,16 @@ class Spot(Record):
     x: Float32
     y: Float32
     gone: Float32  # from the start, by way of `before`
-    left: Float32  # to the goal: as the crow flies, until `measured`
+    left: Float32  # to the goal, if no body is in the way
     barred: Int64  # a bit for each reached spot from which the run here is blocked
     before: Int8  # among the reached
-    measured: Bool
     is_goal: Bool
 
 
 class Search(Record):
     radius: Float64
-    goal_x: Float64
-    goal_y: Float64
+    allowance: Float64
+    weight: Float64
     stop: Float64  # how far short of the goal's centre the way ends
     aim_x: Float64  # the spot nearest to that centre where the base fits
     aim_y: Float64
@@ -55,7 +57,8 @@ class Search(Record):
     reached_count: Int64
     open: Array[Spot] = sized(MAX_SPOTS)
     reached: Array[Spot] = sized(MAX_REACHED)
-    ringed: Array[Bool] = sized(MAX_BODIES)
+    encircled: Bool  # whether spots all round the goal have been added
+    ringed: Array[UInt8] = sized(MAX_BODIES)  # a bit for each corner of a body's octagon that has been added
     listed: Array[Bool] = sized(MAX_CORNERS)
 
 
@@ -101,57 +104,48 @@ def find_detour(
     """Extend a route toward the rim of `goal`, to the end of its allowance or past. True if it gets there."""
     search = local(Search)
     search.radius, search.aim_x, search.aim_y = bodies.radius[route.body], aim_x, aim_y
-    search.goal_x, search.goal_y, search.stop = goal
+    search.stop, search.allowance = goal[2], route.allowance + TOUCH
     start = search.reached[0]
     start.x, start.y = route_end(route)
     start.gone, start.before, search.reached_count = route_length(route), NOBODY, 1
-    _measure(ground, search, start)
-    _add_goals(ground, bodies, route, search, goal)
-    while search.reached_count < MAX_REACHED and _reach_next(ground, crowd, search):
+    start.left = shortest_way(ground, base(start.x, start.y, search.radius), aim_x, aim_y)[0] - search.stop
+    _add_goal(ground, bodies, route, search, goal, start)
+    # The last fraction of an inch matters only to a move that could arrive.
+    could_arrive = start.gone + start.left < search.allowance + 0.5
+    search.weight, most = (_CARE, MAX_REACHED) if could_arrive else (_HASTE, _HASTY_REACHED)
+    while search.reached_count < most and _reach_next(ground, crowd, search):
         spot = search.reached[search.reached_count - 1]
         if spot.is_goal or spot.gone >= route.allowance:
             _trace(search, route, search.reached_count - 1)
-            return spot.is_goal
+            return spot.is_goal and spot.gone <= search.allowance
         if search.stop > 0:
-            _add_contact(ground, bodies, route, search, goal, spot.x, spot.y)
+            _add_goal(ground, bodies, route, search, goal, spot)
     _trace(search, route, _nearest_reached(search))
     return False
 
 
 @kernel
-def _add_goals(ground: Ground, bodies: Bodies, route: Route, search: Search, goal: Base) -> None:
-    if search.stop == 0:
-        _add(search, goal[0], goal[1], True)
-        return
-    east, south, _ = heading(search.reached[0].x - goal[0], search.reached[0].y - goal[1])
-    for _ in range(_CONTACTS):
-        _add_contact(ground, bodies, route, search, goal, goal[0] + east, goal[1] + south)
-        east, south = _turned(east, south, math.tau / _CONTACTS)
-    if search.open_count == 0:  # it is surrounded: come as near as can be
-        _add(search, search.aim_x, search.aim_y, False)
+def _add_goal(ground: Ground, bodies: Bodies, route: Route, search: Search, goal: Base, spot: Spot) -> None:
+    """The point of the goal's rim that faces a reached spot or, if that is taken, free ones all round."""
+    x, y = along(goal[0], goal[1], spot.x, spot.y, goal[2])
+    if goal[2] == 0 or may_end_at(ground, bodies, route, goal, x, y):
+        _add(search, x, y, 0.0, True)
+    elif not search.encircled:
+        search.encircled, count = True, search.open_count
+        for east, south in _COMPASS:
+            x, y = goal[0] + goal[2] * east, goal[1] + goal[2] * south
+            if may_end_at(ground, bodies, route, goal, x, y):
+                _add(search, x, y, 0.0, True)
+        if search.open_count == count:  # it is surrounded: come as near as can be
+            _add(search, search.aim_x, search.aim_y, 0.0, False)
 
 
 @kernel
-def _turned(east: float, south: float, angle: float) -> tuple[float, float]:
-    return east * math.cos(angle) - south * math.sin(angle), east * math.sin(angle) + south * math.cos(angle)
-
-
-@kernel
-def _add_contact(
-    ground: Ground, bodies: Bodies, route: Route, search: Search, goal: Base, from_x: float, from_y: float
-) -> None:
-    x, y = along(goal[0], goal[1], from_x, from_y, goal[2])
-    if may_end_at(ground, bodies, route, goal, x, y):
-        _add(search, x, y, True)
-
-
-@kernel
-def _add(search: Search, x: float, y: float, is_goal: bool) -> None:
+def _add(search: Search, x: float, y: float, left: float, is_goal: bool) -> None:
     if search.open_count < MAX_SPOTS:
         spot = search.open[search.open_count]
         search.open_count += 1
-        spot.x, spot.y, spot.barred, spot.is_goal, spot.measured = x, y, 0, is_goal, is_goal
-        spot.left = 0.0 if is_goal else max(length(search.goal_x - x, search.goal_y - y) - search.stop, 0.0)
+        spot.x, spot.y, spot.left, spot.barred, spot.is_goal = x, y, max(left, 0.0), 0, is_goal
         _choose_before(search, spot)
 
 
@@ -172,12 +166,6 @@ def _try_before(search: Search, spot: Spot, index: int) -> None:
 
 
 @kernel
-def _measure(ground: Ground, search: Search, spot: Spot) -> None:
-    inches = shortest_way(ground, base(spot.x, spot.y, search.radius), search.aim_x, search.aim_y)[0]
-    spot.left, spot.measured = max(spot.left, inches - search.stop), True
-
-
-@kernel
 def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
     """Move the most promising spot that has a clear run to it among the reached. False if none has."""
     while True:
@@ -185,9 +173,7 @@ def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
         if best == NOBODY:
             return False
         spot = search.open[best]
-        if not spot.measured:
-            _measure(ground, search, spot)
-        elif _is_blocked(ground, crowd, search, search.reached[spot.before], spot):
+        if _is_blocked(ground, crowd, search, search.reached[spot.before], spot):
             spot.barred |= 1 << spot.before
             _choose_before(search, spot)
         else:
@@ -204,7 +190,7 @@ def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
 def _most_promising(search: Search) -> int:
     best, least = NOBODY, FAR / 2
     for index in range(search.open_count):
-        whole = search.open[index].gone + search.open[index].left
+        whole = search.open[index].gone + search.weight * search.open[index].left
         if whole < least:
             best, least = index, whole
     return best
@@ -214,39 +200,59 @@ def _most_promising(search: Search) -> int:
 def _is_blocked(ground: Ground, crowd: Crowd, search: Search, start: Spot, end: Spot) -> bool:
     """If a run is blocked, this also adds the spots that lead round what blocks it."""
     if not clear_run(ground, base(start.x, start.y, search.radius), end.x, end.y):
-        _add_corners(ground, search, start.x, start.y)
+        _add_corners(ground, search, start)
         return True
-    other = first_met(crowd, start.x, start.y, end.x, end.y)
-    if other != NOBODY and not search.ringed[other]:
-        _add_ring(ground, crowd, search, other)
-    return other != NOBODY
+    inches = min(end.gone, search.allowance) - start.gone
+    x, y = along(start.x, start.y, end.x, end.y, inches)
+    other = first_met(crowd, start.x, start.y, x, y)
+    if other == NOBODY:
+        return False
+    _add_flanks(ground, crowd, search, other, start, end)
+    if end.gone < search.allowance and first_met(crowd, end.x, end.y, end.x, end.y) == other:
+        end.barred, end.left = -1, FAR  # it is under that body
+    return True
 
 
 @kernel
-def _add_corners(ground: Ground, search: Search, x: float, y: float) -> None:
+def _add_corners(ground: Ground, search: Search, start: Spot) -> None:
     network = network_for(ground, search.radius)
-    post = post_near(ground, network, x, y)
+    post = post_near(ground, network, start.x, start.y)
     for entry in range(post.first, post.first + post.count):
         corner = ground.tables[entry]
         if not search.listed[corner]:
             search.listed[corner] = True
-            _add(search, network.corners[corner].x, network.corners[corner].y, False)
+            left = distance_from_corner(ground, network, corner, search.aim_x, search.aim_y) - search.stop
+            _add(search, network.corners[corner].x, network.corners[corner].y, left, False)
 
 
 @kernel
-def _add_ring(ground: Ground, crowd: Crowd, search: Search, other: int) -> None:
-    """A spot under another body is added too: the run to it will be blocked, and that body ringed."""
-    search.ringed[other] = True
-    east, south, _ = heading(search.reached[0].x - crowd.x[other], search.reached[0].y - crowd.y[other])
-    east, south = _turned(east, south, math.pi / _RING)
-    for _ in range(_RING):
+def _add_flanks(ground: Ground, crowd: Crowd, search: Search, other: int, start: Spot, end: Spot) -> None:
+    """Add the two outermost corners of a body's octagon, as seen from a reached spot."""
+    flanks = _outline(start.x - crowd.x[other], start.y - crowd.y[other], crowd.berth[other])
+    fresh = flanks & ~int(search.ringed[other])
+    search.ringed[other] |= flanks
+    while fresh:
+        (east, south), fresh = _COMPASS[2 * lowest_bit(fresh) + 1], fresh & (fresh - 1)
         out = crowd.berth[other] * _RING_OUT
         x, y = crowd.x[other] + out * east, crowd.y[other] + out * south
-        if fits(ground, (x, y, search.radius)):
-            _add(search, x, y, False)
+        if not fits(ground, (x, y, search.radius)):
+            _add_corners(ground, search, start)
+        elif clear_run(ground, (x, y, search.radius), search.aim_x, search.aim_y):
+            _add(search, x, y, length(search.aim_x - x, search.aim_y - y) - search.stop, False)
         else:
-            _add_corners(ground, search, search.reached[0].x, search.reached[0].y)
-        east, south = _turned(east, south, math.tau / _RING)
+            _add(search, x, y, length(end.x - x, end.y - y) + end.left, False)
+
+
+@kernel
+def _outline(dx: float, dy: float, berth: float) -> int:
+    """A bit for each corner of an octagon between a side that faces a point and one that does not."""
+    facing, nearest, most = 0, 0, -FAR
+    for side in range(_RING):
+        out = dx * _COMPASS[2 * side][0] + dy * _COMPASS[2 * side][1]
+        facing |= int(out > berth - SLACK) << side
+        nearest, most = (side, out) if out > most else (nearest, most)
+    facing |= 1 << nearest  # the point may be inside the octagon
+    return facing ^ (facing >> 1 | (facing & 1) << (_RING - 1))
 
 
 @kernel

@@ -2,9 +2,20 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float32, Int32, Record, sized
 from wargym.envs.ground.geometry import FAR, SLACK, Base, along, base, clamp, length
-from wargym.envs.ground.layout import MAX_POSTS, TICKS, Ground, Network, Post, clear_run, fits, nudge
+from wargym.envs.ground.layout import (
+    MAX_LISTED,
+    MAX_POSTS,
+    TICKS,
+    Ground,
+    Network,
+    Post,
+    clear_run,
+    fits,
+    nudge,
+)
 
 Way = tuple[float, int, int]  # its length, and its first and last corners: NOBODY if it has none
 
@@ -23,6 +34,10 @@ class Signposts(Record):
     columns: Int32
     rows: Int32
     signs: Array[Sign] = sized(MAX_POSTS)
+
+
+class _Legs(Record):
+    ticks: Array[Int32] = sized(MAX_LISTED)
 
 
 @kernel
@@ -60,29 +75,44 @@ def shortest_way(ground: Ground, disc: Base, to_x: float, to_y: float) -> Way:
         return length(to_x - x, to_y - y), NOBODY, NOBODY
     network = network_for(ground, radius)
     start, end = post_near(ground, network, x, y), post_near(ground, network, to_x, to_y)
-    best = FAR, NOBODY, NOBODY
+    legs = local(_Legs)
+    for entry in range(start.count):
+        legs.ticks[entry] = int(TICKS * _leg(network, ground.tables[start.first + entry], x, y))
+    best, last = int(FAR * TICKS) * MAX_LISTED, NOBODY
     for entry in range(end.first, end.first + end.count):
-        last = int(ground.tables[entry])
-        corner = network.corners[last]
-        last_leg = length(to_x - corner.x, to_y - corner.y)
-        if last_leg + length(corner.x - x, corner.y - y) < best[0]:
-            inches, first = _way_to_corner(ground, network, start, x, y, last)
-            if inches + last_leg < best[0]:
-                best = inches + last_leg, first, last
+        corner = int(ground.tables[entry])
+        way = _way_to_corner(ground, network, start, legs, corner)
+        way += int(TICKS * _leg(network, corner, to_x, to_y)) * MAX_LISTED
+        best, last = (way, corner) if way < best else (best, last)
+    if last == NOBODY:
+        return FAR, NOBODY, NOBODY
+    return best // MAX_LISTED / TICKS, int(ground.tables[start.first + best % MAX_LISTED]), last
+
+
+@kernel
+def _leg(network: Network, corner: int, x: float, y: float) -> float:
+    return length(network.corners[corner].x - x, network.corners[corner].y - y)
+
+
+@kernel
+def _way_to_corner(ground: Ground, network: Network, start: Post, legs: _Legs, last: int) -> int:
+    """Its ticks times MAX_LISTED, plus the post's entry that it begins with: a minimum needs no branch."""
+    best, row = int(FAR * TICKS) * MAX_LISTED, network.distances + last * network.count
+    for entry in range(start.count):
+        ticks = legs.ticks[entry] + int(ground.tables[row + ground.tables[start.first + entry]])
+        best = min(best, ticks * MAX_LISTED + entry)
     return best
 
 
 @kernel
-def _way_to_corner(
-    ground: Ground, network: Network, start: Post, x: float, y: float, last: int
-) -> tuple[float, int]:
-    best, row = (FAR, NOBODY), network.distances + last * network.count
-    for entry in range(start.first, start.first + start.count):
-        first = int(ground.tables[entry])
-        dx, dy = network.corners[first].x - x, network.corners[first].y - y
-        spare = best[0] - ground.tables[row + first] * (1 / TICKS)
-        if spare > 0 and dx * dx + dy * dy < spare * spare:
-            best = best[0] - spare + length(dx, dy), first
+def distance_from_corner(ground: Ground, network: Network, corner: int, x: float, y: float) -> float:
+    """The walking distance from a corner to a spot where the base fits."""
+    if clear_run(ground, base(x, y, network.radius), network.corners[corner].x, network.corners[corner].y):
+        return _leg(network, corner, x, y)
+    best, end, row = FAR, post_near(ground, network, x, y), network.distances + corner * network.count
+    for entry in range(end.first, end.first + end.count):
+        last = int(ground.tables[entry])
+        best = min(best, ground.tables[row + last] / TICKS + _leg(network, last, x, y))
     return best
 
 

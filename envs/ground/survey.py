@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.geometry import Base, length
+from wargym.envs.ground.geometry import base, length
 from wargym.envs.ground.layout import (
     LONG_SIDE,
     MAX_CORNERS,
     MAX_EDGES,
+    MAX_LISTED,
     MAX_PIECES,
     MAX_SIZES,
     PIXELS,
@@ -22,8 +23,10 @@ from wargym.envs.ground.layout import (
     TICKS,
     WORD,
     WORDS,
+    Corner,
     Ground,
     Network,
+    Post,
     clear_run,
     fits,
     nudge,
@@ -35,7 +38,7 @@ NO_WAY = 0xFFFF
 SMALLEST_RADIUS = 0.25
 
 _SHARPEST_BEND = math.pi / 4  # a way round a curve is a polygon, at most 5.5% longer than the arc
-_BESIDE = 1.3  # a post lists every corner this near, since those who consult it stand all round it
+_BESIDE = 1.4  # those who consult a post stand anywhere in a circle this wide
 
 # A corner's spot, then the directions of the two sides of the polygon that meet there.
 _Bend = tuple[float, float, float, float, float, float]
@@ -71,6 +74,8 @@ def _check_limits(terrain: Terrain, sizes: Sequence[float]) -> None:
         raise InputError(f"the table is {size} inches, and the largest is {SHORT_SIDE} × {LONG_SIDE}")
     if len(terrain.pieces) > MAX_PIECES:
         raise InputError(f"the map has {len(terrain.pieces)} pieces of terrain; the most is {MAX_PIECES}")
+    if any(isinstance(piece, Area) and len(_sides(piece)) < 3 for piece in terrain.pieces):
+        raise InputError("an area of terrain needs at least three corners")
     if (edges := sum(len(_sides(piece)) for piece in terrain.pieces)) > MAX_EDGES:
         raise InputError(f"the map's terrain has {edges} sides in all; the most is {MAX_EDGES}")
     if not sizes or sizes[0] < SMALLEST_RADIUS:
@@ -252,24 +257,47 @@ def _raise_posts(
             placed[row, column] = fits(ground, (x, y, radius))
             post = network.posts[row * ground.post_columns + column]
             post.x, post.y, post.first = x, y, used
-            for corner in range(network.count if placed[row, column] else 0):
-                if _makes_for(ground, (x, y, radius), bends, corner):
-                    ground.tables[min(used, TABLE_ENTRIES - 1)] = corner
-                    used += 1
-            post.count = used - post.first
+            if placed[row, column]:
+                _list_corners(ground, network, bends, post)
+            used += post.count
     return used
 
 
 @kernel
-def _makes_for(ground: Ground, disc: Base, bends: NDArray[Any], corner: int) -> bool:
-    """Whether a shortest way from a spot can begin with a corner: it must graze the terrain there."""
-    x, y = bends[corner, 0], bends[corner, 1]
-    dx, dy = x - disc[0], y - disc[1]
-    if length(dx, dy) < _BESIDE:
-        return clear_run(ground, (disc[0], disc[1], disc[2] / 4), x, y)
-    before, after = (
-        dx * bends[corner, 3] - dy * bends[corner, 2],
-        dx * bends[corner, 5] - dy * bends[corner, 4],
-    )
-    grazes = before * after <= 0 or min(abs(before), abs(after)) < _BESIDE / 2
-    return grazes and clear_run(ground, disc, x, y)
+def _list_corners(ground: Ground, network: Network, bends: NDArray[Any], post: Post) -> None:
+    """Those that a way from the post can begin with, then those just round the bend from it."""
+    disc = base(post.x, post.y, network.radius)
+    for corner in range(network.count):
+        if _grazes(post, bends, corner) and clear_run(ground, disc, bends[corner, 0], bends[corner, 1]):
+            _list(ground, post, corner)
+    in_sight = post.count
+    for corner in range(network.count):
+        if _apart(post, network.corners[corner]) < _BESIDE:
+            for entry in range(post.first, min(post.first + in_sight, TABLE_ENTRIES)):
+                first = int(ground.tables[entry])
+                onward = ground.tables[network.distances + first * network.count + corner] / TICKS
+                if _apart(post, network.corners[first]) + onward < _BESIDE:
+                    _list(ground, post, corner)
+
+
+@kernel
+def _apart(post: Post, corner: Corner) -> float:
+    return length(corner.x - post.x, corner.y - post.y)
+
+
+@kernel
+def _list(ground: Ground, post: Post, corner: int) -> None:
+    for entry in range(post.first, min(post.first + post.count, TABLE_ENTRIES)):
+        if ground.tables[entry] == corner:
+            return
+    ground.tables[min(post.first + post.count, TABLE_ENTRIES - 1)] = corner
+    post.count = min(post.count + 1, MAX_LISTED)
+
+
+@kernel
+def _grazes(post: Post, bends: NDArray[Any], corner: int) -> bool:
+    """Whether a run from beside a post to a corner only brushes the terrain, as a shortest way must."""
+    dx, dy = bends[corner, 0] - post.x, bends[corner, 1] - post.y
+    before = dx * bends[corner, 3] - dy * bends[corner, 2]
+    after = dx * bends[corner, 5] - dy * bends[corner, 4]
+    return before * after <= 0 or min(abs(before), abs(after)) < _BESIDE / 2

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from tests.ground.probes import at, surveyed, table
+from wargym.envs.core.errors import InputError
+from wargym.envs.ground.distances import walking_distance
+from wargym.envs.ground.drawing import terrain_shapes
+from wargym.envs.ground.layout import gap_to_piece
+from wargym.envs.ground.terrain import Area, Terrain, Wall, box
+
+
+@pytest.mark.parametrize(
+    ("terrain", "cause"),
+    [
+        (Terrain(50, 50), "largest is 48 × 72"),
+        (Terrain(24, 24, [box(1, 1, 2, 2)] * 255), "255 pieces"),
+        (Terrain(24, 24, [Area([(x, x % 2) for x in range(1025)])]), "1025 sides"),
+        (Terrain(24, 24, [Area([(1, 1), (1, 1), (2, 2)])]), "three corners"),
+        (Terrain(24, 24, [box(0, 0, 24, 24)]), "fits nowhere"),
+        (
+            Terrain(48, 72, [box(x, y, x + 1, y + 1) for x in range(2, 46, 4) for y in range(2, 70, 4)]),
+            "corners",
+        ),
+    ],
+)
+def test_a_map_past_a_limit_is_refused(terrain, cause):
+    with pytest.raises(InputError, match=cause):
+        surveyed(terrain)
+
+
+@pytest.mark.parametrize(("width", "depth"), [(48, 72), (72, 48)])
+def test_the_largest_table_is_walked_either_way_up(width, depth):
+    ground = surveyed(Terrain(width, depth, [Wall((40, 0), (40, 40), 0.5)]))
+    assert walking_distance(ground, at(10, 0.75), 46.0, 40.75) == pytest.approx(50 + 6, abs=0.5)
+
+
+def test_the_gap_to_a_piece_is_from_edge_to_edge():
+    assert gap_to_piece(table(box(2, 2, 4, 4)), at(7, 8), 0) == pytest.approx(4.5)
+
+
+def test_a_wall_is_drawn_as_thick_as_it_is():
+    (shape,) = terrain_shapes(table(Wall((2, 5), (8, 5), 1)))
+    assert [*np.min(shape.points, axis=0), *np.max(shape.points, axis=0)] == pytest.approx(
+        [1.5, 4.5, 8.5, 5.5]
+    )
