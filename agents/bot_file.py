@@ -7,6 +7,7 @@ from pydantic import Field
 
 from wargym.agents.array_file import Card, check_shapes, read_arrays, write_arrays
 from wargym.agents.network import Architecture, Weights
+from wargym.envs.core.config import GameConfig
 from wargym.envs.core.game import Game
 
 
@@ -16,6 +17,7 @@ class BotCard(Card):
     observation_size: int
     observation: str | None = None  # "module:name" of a custom observation function
     temperature: float = Field(1.0, ge=0)  # 0 plays the best-rated action; 1 samples as in training
+    rewards: GameConfig = GameConfig()  # the shaping that its critic was trained on
     side: str | None = None
     algo: str = ""
     seed: int = 0

@@ -1,12 +1,15 @@
 """Turning a name, a path or a class's address into an agent."""
 
+import math
 import re
 import sys
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from wargym.agents.bot_file import read_bot
+from wargym.agents.named import build, specs_of
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.adapters.custom import ObservationFunction
 from wargym.envs.core.agent import Agent, CompiledBot
@@ -24,7 +27,7 @@ RUN_BOT = "bot.safetensors"
 
 
 def agent_names(game: Game) -> list[str]:
-    return [*driver_of(game).bots, *game.agents]
+    return [*driver_of(game).bots, *game.agents, *specs_of(game)]
 
 
 def load_agent(
@@ -32,15 +35,19 @@ def load_agent(
     agent: AgentSource,
     seed: int = 0,
     *,
+    seconds: float | None = None,
     observation: ObservationFunction | None = None,
     trust: bool = False,
 ) -> Agent:
     """An agent from its name, the path of a run or a bot file, or "module:Class"; or the agent given.
 
+    `seconds` gives an agent that searches that long for each decision, in place of its count of rollouts.
     A bot trained on a custom observation needs that function: pass it, or let the file name it with `trust`.
     `trust` also admits Stable-Baselines3's own zip files, which can run code as they load.
     """
     game, seed = get_game(game), checked_seed(seed)
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"seconds must be a positive number, not {seconds}")
     if isinstance(agent, Agent):
         return agent
     if not isinstance(agent, str | Path):
@@ -50,6 +57,8 @@ def load_agent(
             return CompiledBot(game, agent, seed)
         if agent in game.agents:
             return resolve_name(game.agents[agent])(seed)
+        if spec := specs_of(game).get(agent):
+            return build(game, spec, seed, seconds, partial(load_agent, game, seed=seed, seconds=seconds))
         if is_address(agent):
             return _own_agent(agent)
         if not is_path(agent) and not Path(agent).exists():

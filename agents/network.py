@@ -1,6 +1,7 @@
 """The networks that a bot file can hold, run in NumPy so that playing needs no torch."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -31,7 +32,7 @@ class Architecture(Section):
         if self.kind == "scorer":
             head = self.head
             layers |= {"context": (head, widths[-1]), "features": (head, game.feature_size)}
-            layers |= {"hidden": (head, head), "score": (1, head)}
+            layers |= {"hidden": (head, head), "score": (1, head), "value": (1, widths[-1])}
         else:
             layers["score"] = (game.actions, widths[-1])
         shapes: dict[str, tuple[int, ...]] = {f"{name}.weight": shape for name, shape in layers.items()}
@@ -40,24 +41,33 @@ class Architecture(Section):
 
     def logits(self, weights: Weights, observation: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[Any]:
         """A score for each action, and minus infinity for the illegal ones."""
-
-        def layer(name: str, inputs: NDArray[Any]) -> NDArray[Any]:
-            return inputs @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
-
-        seen = weights["trunk.0.weight"].shape[1]
-        hidden = observation[:, :seen]
-        for depth in range(len(self.trunk)):
-            hidden = layer(f"trunk.{depth}", hidden)
-            hidden = np.maximum(hidden, 0) if self.activation == "relu" else np.tanh(hidden)
+        layer, hidden = partial(_layer, weights), self._trunk(weights, observation)
         if self.kind == "mlp":
             return np.where(mask, layer("score", hidden), -np.inf)
         rows, actions = np.nonzero(mask)
-        features = observation[:, seen:].reshape(*mask.shape, weights["features.weight"].shape[1])[
-            rows, actions
-        ]
+        features = observation[:, weights["trunk.0.weight"].shape[1] :].reshape(
+            *mask.shape, weights["features.weight"].shape[1]
+        )[rows, actions]
         candidates = layer("features", features) + layer("context", hidden)[rows] + weights["slots"][actions]
         logits = np.full(mask.shape, -np.inf, np.float32)
         logits[rows, actions] = layer("score", np.maximum(layer("hidden", np.maximum(candidates, 0)), 0))[
             :, 0
         ]
         return logits
+
+    def value(self, weights: Weights, observation: NDArray[Any]) -> NDArray[Any]:
+        """The reward that a scorer expects from here on, for the mover's team."""
+        return _layer(weights, "value", self._trunk(weights, observation))[:, 0]
+
+    def _trunk(self, weights: Weights, observation: NDArray[Any]) -> NDArray[Any]:
+        hidden = observation[:, : weights["trunk.0.weight"].shape[1]]
+        for depth in range(len(self.trunk)):
+            hidden = _layer(weights, f"trunk.{depth}", hidden)
+            hidden = np.maximum(hidden, 0, out=hidden) if self.activation == "relu" else np.tanh(hidden)
+        return hidden
+
+
+def _layer(weights: Weights, name: str, inputs: NDArray[Any]) -> NDArray[Any]:
+    outputs = inputs @ weights[f"{name}.weight"].T
+    outputs += weights[f"{name}.bias"]
+    return outputs

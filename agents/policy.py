@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wargym.agents.bot_file import Bot
 from wargym.envs.adapters.custom import ObservationFunction, custom_observation
-from wargym.envs.core.agent import draw_actions
+from wargym.envs.core.agent import draw_actions, tempered
 from wargym.envs.core.batch import Batch, Rows
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import Game
@@ -24,12 +24,14 @@ class NetworkAgent:
     temperature: float
     seed: int = 0
     observation: ObservationFunction | None = None
+    secret_temperature: float = 1.0  # a secret choice that never varies can be read
 
     @classmethod
     def of(cls, game: Game, bot: Bot, seed: int = 0, observation: ObservationFunction | None = None) -> Self:
         card = bot.card
         logits = partial(card.network.logits, bot.weights)
-        return cls(game, logits, card.observation_size, card.temperature, seed, observation)
+        mixes = card.algo != "dqn"  # whose scores are values, and no logarithms of chances
+        return cls(game, logits, card.observation_size, card.temperature, seed, observation, float(mixes))
 
     def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.int64]:
         rows, actions = batch.playing(where), np.zeros(len(batch), np.int64)
@@ -46,10 +48,8 @@ class NetworkAgent:
         if batch.game is not self.game:
             raise InputError(f"this bot plays {self.game.name}, not {batch.game.name}")
         logits = self.logits(self._seen(batch, rows), batch.action_mask[rows])
-        if self.temperature == 0:
-            return np.eye(self.game.actions)[logits.argmax(axis=1)]
-        weights = np.exp((logits - logits.max(axis=1, keepdims=True)) / self.temperature, dtype=np.float64)
-        return weights / weights.sum(axis=1, keepdims=True)
+        least = self.secret_temperature * batch.choosing_in_secret()[rows]
+        return tempered(logits, np.maximum(self.temperature, least))
 
     def _seen(self, batch: Batch, rows: Rows) -> NDArray[Any]:
         if self.observation is None:

@@ -43,4 +43,5 @@ def read_zip(path: Path, game: Game, seed: int, observation: ObservationFunction
             )
         return np.where(mask, scores.numpy(), -np.inf)
 
-    return NetworkAgent(game, logits, size, 0.0 if values_actions else 1.0, seed, observation)
+    temperature = 0.0 if values_actions else 1.0
+    return NetworkAgent(game, logits, size, temperature, seed, observation, temperature)

@@ -188,6 +188,11 @@ def redraw(state: Battle, setup: Setup, seat: int) -> None:
 
 
 @kernel
+def greedy(state: Battle, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
+    return 1 + COMPANIES + foremost(state.sides[state.to_move])
+
+
+@kernel
 def scripted(state: Battle, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
     """Rush the foremost company up the hill, then fire with it."""
     company = foremost(state.sides[state.to_move])
@@ -241,7 +246,8 @@ GAME = Game(
     apply=apply,
     observe=observe,
     redraw=redraw,
-    bots={"scripted": scripted},
+    bots={"greedy": greedy, "scripted": scripted},
+    secret_commands=tuple(Order),
     scene=scene,
     describe=lambda state, setup, command: f"Company {command.actor + 1} {Order.of(command.kind).text}",
     narrate=lambda state, setup, event: f"Side {event.actor + 1} hits company {event.target + 1}",

@@ -12,6 +12,7 @@ from wargym.agents.bot_file import Bot, BotCard
 from wargym.agents.loading import import_own
 from wargym.agents.network import Weights
 from wargym.agents.policy import NetworkAgent
+from wargym.envs.core.config import GameConfig
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.seeds import mixed
 from wargym.evaluation.match import Match, evaluate
@@ -109,6 +110,7 @@ class Run:
             game=self.game.name,
             game_version=self.game.version,
             observation_size=self._learner.observation_size,
+            rewards=GameConfig(shaping=self.config.shaping, refund_shaping=self.config.refund_shaping),
             steps=self.steps,
             minutes=round(self.minutes, 2),
             **recipe.model_dump(include={"network", "observation", "temperature", "side", "algo", "seed"}),

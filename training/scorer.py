@@ -45,5 +45,4 @@ class Scorer(nn.Module):
         return logits, self.value(hidden)
 
     def playing_weights(self) -> Weights:
-        weights = self.state_dict().items()
-        return {name: array.cpu().numpy().copy() for name, array in weights if not name.startswith("value.")}
+        return {name: array.cpu().numpy().copy() for name, array in self.state_dict().items()}

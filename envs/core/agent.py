@@ -44,3 +44,10 @@ def draw_actions(
     totals = weights.cumsum(axis=1, dtype=np.float64)
     draws = decision_uniforms(seed, batch.state)[np.asarray(rows)] * totals[:, -1]
     return (totals > draws[:, None]).argmax(axis=1)
+
+
+def tempered(logits: NDArray[np.floating], temperature: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Each row's softmax at its own temperature. At 0 the best actions share all the weight."""
+    behind = logits - logits.max(axis=1, keepdims=True)
+    weights = np.exp(behind / np.maximum(temperature, 1e-12)[:, None])
+    return weights / weights.sum(axis=1, keepdims=True)

@@ -190,6 +190,17 @@ class Batch:
         sampled._run(Job.RESUME, self.rows(None), autoreset=False, hold=True)
         return sampled
 
+    def renumber(self, game_ids: NDArray[np.uint64]) -> None:
+        """Give the games other ids, so that agents draw other randomness in them than in the originals."""
+        self._states["game_id"] = game_ids
+
+    def choosing_in_secret(self) -> Rows:
+        """The games whose mover's choice is kept from the others until they have made their own."""
+        kinds = self._outputs["menu"]["commands"]["kind"][
+            np.arange(self.num_envs), self.action_mask.argmax(axis=1)
+        ]
+        return np.isin(kinds, self.game.secret_commands)
+
     def rows(self, where: ArrayLike | None) -> Rows:
         """`where` as a checked mask of rows; None is all of them."""
         if where is None:

@@ -76,6 +76,7 @@ class Game:
     sides: Mapping[str, tuple[int, ...]] = field(
         default_factory=dict
     )  # their seats; the first is the default
+    secret_commands: tuple[int, ...] = ()  # the kinds that are chosen unseen, where agents must mix
     terms: Mapping[str, Measure] = field(default_factory=dict)  # running tallies, for shaping
     statistics: Mapping[str, Measure] = field(default_factory=dict)  # of finished games, for `eval`
     samples: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more configs to test it with

@@ -1,0 +1,138 @@
+"""The agents that `configs/agents.toml` and a game's `bots/agents.toml` describe."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import Field
+
+from wargym.agents.bot_file import Bot, read_bot
+from wargym.agents.playouts import ToTheCritic, ToTheEnd
+from wargym.agents.policy import NetworkAgent
+from wargym.agents.search import Budget, SearchAgent, habit_of
+from wargym.envs.core.agent import Agent
+from wargym.envs.core.batch import Batch
+from wargym.envs.core.config import SHIPPED, Document, Section, validate
+from wargym.envs.core.files import read_toml
+from wargym.envs.core.game import Game
+from wargym.envs.core.seeds import decision_uniforms, mixed
+
+_LAPSE_STREAM = 1  # apart from the draws that the agents themselves make with the seed
+
+
+class Search(Budget):
+    habit: float = Field(1.5, ge=0, description="Without a network: the log-prior that `plays` has in hand.")
+    depth: int | None = Field(None, ge=0, description="With one: own decisions before the critic judges.")
+
+
+class Spec(Section):
+    plays: str = Field(
+        "scripted", description="The agent that it is, or that plays the other seats in its search."
+    )
+    network: str | None = Field(
+        None, description="A bot file in the game's `bots`; `{side}` gives one a side."
+    )
+    temperature: float | None = Field(None, ge=0, description="In place of the network's own.")
+    search: Search | None = None
+    lapses: float = Field(
+        0.0, ge=0, le=1, description="The share of decisions that it leaves to `lapses_into`."
+    )
+    lapses_into: str = "greedy"
+
+
+class Specs(Document):
+    agents: dict[str, Spec]
+
+
+@cache
+def specs_of(game: Game) -> Mapping[str, Spec]:
+    paths = [SHIPPED / "agents.toml", SHIPPED / game.name / "bots" / "agents.toml"]
+    files = [validate(Specs, read_toml(path), path) for path in paths if path.is_file()]
+    return {name: spec for file in files for name, spec in file.agents.items()}
+
+
+def build(game: Game, spec: Spec, seed: int, seconds: float | None, load: Callable[[str], Agent]) -> Agent:
+    """`load` gives another agent of the game by name."""
+    agent: Agent
+    if spec.network and "{side}" in spec.network:
+        own = (spec.model_copy(update={"network": spec.network.format(side=side)}) for side in game.sides)
+        return BySide([build(game, each, seed, seconds, load) for each in own], list(game.sides.values()))
+    if spec.network:
+        agent = with_network(game, _shipped_bot(game, spec.network), spec, seed, seconds, load(spec.plays))
+    elif spec.search:
+        habit = load(spec.plays)
+        agent = SearchAgent(habit_of(habit, spec.search.habit), ToTheEnd(habit), spec.search, seed, seconds)
+    else:
+        agent = load(spec.plays)
+    if spec.lapses:
+        return Lapsing([agent, load(spec.lapses_into)], spec.lapses, seed)
+    return agent
+
+
+def with_network(game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | None, others: Agent) -> Agent:
+    network = NetworkAgent.of(game, bot, seed)
+    if spec.temperature is not None:
+        network = replace(network, temperature=spec.temperature)
+    if spec.search is None:
+        return network
+    depth = spec.search.depth
+    playout = ToTheEnd(others) if depth is None else ToTheCritic(bot, network, others, depth)
+    return SearchAgent(
+        lambda batch: network.logits(batch.observation, batch.action_mask),
+        playout,
+        spec.search,
+        seed,
+        seconds,
+    )
+
+
+@cache
+def _shipped_bot(game: Game, name: str) -> Bot:
+    return read_bot(SHIPPED / game.name / "bots" / f"{name}.safetensors", game)
+
+
+@dataclass(frozen=True)
+class _Shared:
+    """Gives each decision to one of several agents."""
+
+    agents: Sequence[Agent]
+
+    def _deciders(self, batch: Batch) -> NDArray[np.integer]:
+        raise NotImplementedError
+
+    def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.int64]:
+        return self._gather("act", np.zeros(len(batch), np.int64), batch, where)
+
+    def _gather(
+        self, method: str, answers: NDArray[Any], batch: Batch, where: ArrayLike | None
+    ) -> NDArray[Any]:
+        deciders = self._deciders(batch)
+        for index, agent in enumerate(self.agents):
+            if (rows := batch.playing(where) & (deciders == index)).any():
+                answers[rows] = getattr(agent, method)(batch, rows)[rows]
+        return answers
+
+
+@dataclass(frozen=True)
+class BySide(_Shared):
+    seats: Sequence[tuple[int, ...]]
+
+    def _deciders(self, batch: Batch) -> NDArray[np.integer]:
+        return np.argmax([np.isin(batch.to_move, seats) for seats in self.seats], axis=0)
+
+    def values(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.float64]:
+        return self._gather("values", np.full(batch.action_mask.shape, np.nan), batch, where)
+
+
+@dataclass(frozen=True)
+class Lapsing(_Shared):
+    lapses: float
+    seed: int
+
+    def _deciders(self, batch: Batch) -> NDArray[np.integer]:
+        return (decision_uniforms(int(mixed(self.seed, _LAPSE_STREAM)), batch.state) < self.lapses).astype(
+            int
+        )

@@ -1,0 +1,52 @@
+"""The ways that a search plays on from an action, and judges where it leads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wargym.agents.bot_file import Bot
+from wargym.agents.policy import NetworkAgent
+from wargym.envs.core.agent import Agent
+from wargym.envs.core.batch import Batch
+from wargym.envs.core.lineup import OPEN_SEAT, Lineup, teammates
+from wargym.envs.core.shaping import shaping_total
+
+
+@dataclass(frozen=True)
+class ToTheEnd:
+    """One agent plays every seat, and the game's result is the answer."""
+
+    agent: Agent
+
+    def __call__(self, batch: Batch, actions: NDArray[np.int64]) -> NDArray[np.float32]:
+        seat, lineup = batch.to_move.copy(), Lineup(batch, [self.agent])
+        lineup.seating[:] = 0
+        lineup.play(batch.playing(), actions)
+        return batch.state["result"][np.arange(len(batch)), seat]
+
+
+@dataclass(frozen=True)
+class ToTheCritic:
+    """The network plays its team for `depth` more decisions against `others`; its critic judges the rest."""
+
+    bot: Bot
+    network: NetworkAgent
+    others: Agent
+    depth: int
+
+    def __call__(self, batch: Batch, actions: NDArray[np.int64]) -> NDArray[np.float32]:
+        seat, lineup = batch.to_move.astype(np.int64), Lineup(batch, [self.others])
+        lineup.seating[:] = np.where(teammates(batch, seat), OPEN_SEAT, 0)
+        before = self._banked(batch, seat)
+        lineup.play(batch.playing(), actions)
+        for _ in range(self.depth):
+            lineup.play(batch.playing(), self.network.act(batch))
+        worth, going_on = self._banked(batch, seat) - before, batch.playing()
+        worth[going_on] += self.bot.card.network.value(self.bot.weights, batch.observation[going_on])
+        return worth
+
+    def _banked(self, batch: Batch, seat: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The critic foresees the reward that it was trained on, so the shaping up to here counts too."""
+        shaping = shaping_total(batch.game, self.bot.card.rewards, batch.state)
+        return (batch.state["result"][:, : batch.game.seats] + shaping)[np.arange(len(batch)), seat]
