@@ -2,12 +2,12 @@
 
 import math
 
-from wargym.envs.chariot.builds import CANNON, UPGRADES, fill_profile, may_buy, points_left
+from wargym.envs.chariot.builds import CANNON, UPGRADES, Upgrade, fill_profile, may_buy, points_left
 from wargym.envs.chariot.collisions import CHARGE, RECOIL_HITS
 from wargym.envs.chariot.combat import STRIKE_REACH, is_target, may_split, shot_refusal
 from wargym.envs.chariot.damage import has_guard, living_mounts, may_repair, team_wounds
 from wargym.envs.chariot.features import EDGE_SCALE, LEAD_SCALE, MOVE_SCALE, WOUND_SCALE, Features
-from wargym.envs.chariot.forecast import AS_ANNOUNCED, STYLE_COUNT, Forecast, foresee, space_pivots, worth
+from wargym.envs.chariot.forecast import AS_ANNOUNCED, Forecast, foresee, space_pivots, worth
 from wargym.envs.chariot.geometry import (
     FAR,
     HALF_LENGTH,
@@ -23,7 +23,15 @@ from wargym.envs.chariot.geometry import (
     station_at,
     within,
 )
-from wargym.envs.chariot.odds import cannon_distance, chance, impact_odds, melee_odds, shot_odds
+from wargym.envs.chariot.movement import pivots_allowed
+from wargym.envs.chariot.odds import (
+    GAINS_A_POINT,
+    cannon_distance,
+    chance,
+    impact_odds,
+    melee_odds,
+    shot_odds,
+)
 from wargym.envs.chariot.placing import in_the_race
 from wargym.envs.chariot.state import (
     LONGEST_MOVE,
@@ -42,6 +50,7 @@ from wargym.envs.chariot.state import (
     Setup,
     Status,
 )
+from wargym.envs.chariot.styles import STYLE_COUNT
 from wargym.envs.chariot.survey import pace_prospect, pace_reach
 from wargym.envs.chariot.sweeps import SWEEP_REACH, answer_attacks
 from wargym.envs.chariot.turn import exchange
@@ -132,10 +141,10 @@ def _list_upgrades(state: Race, menu: Menu[Features]) -> None:
     for upgrade in range(UPGRADES):
         if may_buy(build, upgrade):
             features, after = _add(state, menu, Order.BUY, NOBODY, upgrade), _ratings(build | 1 << upgrade)
-            features.is_build = 1
+            features.is_build, features.is_initiative = 1, upgrade == Upgrade.INITIATIVE
             features.choice = (points_left(build) - points_left(build | 1 << upgrade)) / 3
             features.progress = (after[0] - speed) / MOVE_SCALE
-            features.edge = EDGE_SCALE * (after[0] - speed)  # it is gained on move after move
+            features.edge = GAINS_A_POINT[upgrade] / 2
             features.dealt = (after[1] - harm) / WOUND_SCALE
             features.taken = (toughness - after[2]) / WOUND_SCALE
     _compare_edges(menu)
@@ -163,7 +172,7 @@ def _list_signs(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     if rivals == 0:
         return
     minus = _add(state, menu, Order.INITIATIVE, NOBODY, -1)
-    minus.is_initiative, minus.choice = 1, -1
+    minus.is_initiative, minus.choice, minus.exposure = 1, -1, _exposure(state, chariot.pose)
     speed, to_go = chariot.profile.speed, state.goal - chariot.progress
     if to_go <= LONGEST_MOVE:
         plus.finishes = pace_reach(Pace.WHIP, speed, living_mounts(chariot), to_go)[1]
@@ -196,6 +205,7 @@ def _list_repairs(state: Race, menu: Menu[Features]) -> None:
 def _list_rejoining(state: Race, menu: Menu[Features]) -> None:
     features, speed = _add(state, menu, Order.REJOIN, NOBODY, 0), state.chariots[state.to_move].profile.speed
     features.is_repair, features.progress, features.edge = 1, speed / MOVE_SCALE, speed
+    features.exposure = _exposure(state, state.chariots[state.to_move].pose)
     _compare_edges(menu)
 
 
@@ -232,7 +242,7 @@ def _list_routes(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     move, chariot = state.move, state.chariots[state.to_move]
     traffic, route, forecast = local(Traffic), local(Route), local(Forecast)
     find_traffic(state, move.seat, move.distance, traffic)
-    for style in range(STYLE_COUNT):
+    for style in range(STYLE_COUNT if pivots_allowed(move.distance) else 1):
         space_pivots(route, move.distance, style)
         foresee(setup, traffic, chariot.pose, route, 0 if move.free_pivot else 1, style, forecast)
         features = _add(state, menu, Order.ROUTE, NOBODY, route.legs - 2)
@@ -241,15 +251,28 @@ def _list_routes(state: Race, setup: Setup, menu: Menu[Features]) -> None:
         station = station_at(setup.track, forecast.end.station)
         features.is_route, features.exposure = 1, _exposure(state, forecast.end)
         features.choice = lane_of(station, forecast.end.x, forecast.end.y) / (station.half_width - HALF_WIDTH)
-        if features.blocked:
-            extra_hits = int(move.distance >= CHARGE)
-            wounds, features.wrecks, fails = impact_odds(
-                chariot.profile, state.chariots[forecast.met], extra_hits
-            )
-            features.dealt = wounds / WOUND_SCALE
-            features.taken = fails * RECOIL_HITS * chance(chariot.profile.defence[TEAM]) / WOUND_SCALE
-            _describe_target(state, forecast.met, features)
+        _describe_contact(state, forecast, features)
     _compare_edges(menu)
+
+
+@kernel
+def _describe_contact(state: Race, forecast: Forecast, features: Features) -> None:
+    """A route's ram if it has one, and otherwise its chance to sweep the frailest chariot that it passes."""
+    profile, target = state.chariots[state.to_move].profile, forecast.met
+    features.may_sweep = forecast.passed != 0
+    if target == NOBODY:
+        for other in range(state.players if forecast.passed else 0):
+            left = state.chariots[other].wounds[Part.CHARIOT]
+            if (forecast.passed >> other) & 1 and (
+                target == NOBODY or left < state.chariots[target].wounds[Part.CHARIOT]
+            ):
+                target = other
+    if target != NOBODY:
+        extra_hits = int(state.move.distance >= CHARGE) if features.blocked else int(profile.scythes)
+        wounds, features.wrecks, fails = impact_odds(profile, state.chariots[target], extra_hits)
+        features.dealt = wounds / WOUND_SCALE
+        features.taken = features.blocked * fails * RECOIL_HITS * chance(profile.defence[TEAM]) / WOUND_SCALE
+        _describe_target(state, target, features)
 
 
 @kernel

@@ -12,7 +12,7 @@ WOUND_SCALE = 2.0
 class Features(ActionFeatures):
     declines: Float32  # 1 for `PASS`, in any phase
     is_build: Float32  # 1 for buying an upgrade
-    is_initiative: Float32  # 1 for plus or minus
+    is_initiative: Float32  # 1 for plus or minus, and for the Initiative upgrade
     is_repair: Float32  # 1 for repairing or rejoining
     is_pace: Float32  # 1 for a pace
     is_route: Float32  # 1 for a route
@@ -25,6 +25,7 @@ class Features(ActionFeatures):
     outlook: Float32  # what later moves should gain or lose from where this one ends, in 10"
     accident: Float32  # about the chance of meeting an edge; for minus, if rammed from behind
     blocked: Float32  # 1 if a route ends in a ram; for a pace or plus, the share that a chariot bars
+    may_sweep: Float32  # 1 if a route passes close to a rival; without a ram, that one is its target
     finishes: Float32  # the chance of crossing the finish line
     dealt: Float32  # mean wounds dealt, in twos
     wrecks: Float32  # the chance of wrecking the target; −1 for a repair that the chariot needs to go

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from wargym.envs.chariot.geometry import (
     HALF_WIDTH,
     Traffic,
@@ -22,30 +20,13 @@ from wargym.envs.chariot.geometry import (
 )
 from wargym.envs.chariot.movement import SHARPEST, STRAIGHT, pivots_allowed
 from wargym.envs.chariot.state import HEADINGS, LANES, ROWS, STATIONS, Pose, Route, Setup, Track
+from wargym.envs.chariot.styles import LANE, SHARE, STYLES
+from wargym.envs.chariot.sweeps import passes_close
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, copy_into
-from wargym.envs.core.records import Bool, Float64, Int64, Record
+from wargym.envs.core.records import Float64, Int64, Record
 
-# A style of route: the share of the spare inches that goes before the first pivot, the share of the rest
-# that goes before the last, and the lanes, from −1 (left) to 1, at which the earlier and the last pivots aim.
-STYLES = np.array(
-    [(0.3, 0.6, 0.0, 0.0)]
-    + [
-        (first, last, side * early, side * late)
-        for first, last, early, late in [
-            (0.0, 0.0, 0.0, 0.3),
-            (0.0, 1.0, 0.6, 0.5),
-            (0.15, 0.4, 0.5, -0.3),
-            (0.3, 0.5, 0.7, 0.7),
-            (0.5, 1.0, 0.3, 0.0),
-            (0.7, 0.5, 0.5, 0.5),
-            (1.0, 1.0, 0.2, 0.4),
-        ]
-        for side in (-1, 1)
-    ]
-)
-STYLE_COUNT = len(STYLES)
 AS_ANNOUNCED = -1
 CRASH_COST = 5.0  # inches that a driver would give up to be spared an accident's wounds
 WIDEST_BEARING = 0.9  # the sine of the sharpest angle to the track that is surveyed
@@ -59,7 +40,7 @@ class Forecast(Record):
     outlook: Float64
     risk: Float64  # of an accident
     met: Int64  # the seat that it rams
-    on_flank: Bool
+    passed: Int64  # a bit for each other seat that it could probably sweep
 
 
 @kernel
@@ -70,7 +51,7 @@ def space_pivots(route: Route, distance: int, style: int) -> None:
     clear(route)
     route.legs = pivots + 2
     for leg in range(1, pivots + 1):
-        extra = spare * STYLES[style, 0 if leg == 1 else 1]
+        extra = spare * STYLES[pivots, style, leg, SHARE]
         route.straight[leg], spare = STRAIGHT + extra, spare - extra
     route.straight[pivots + 1] = spare
 
@@ -81,7 +62,7 @@ def _steer(track: Track, pose: Pose, route: Route, leg: int, style: int) -> floa
     is_last = leg == route.legs - 2
     inches = route.straight[leg + 1] + (_LOOK_AHEAD if is_last else 1.0)
     station = station_at(track, pose.station + stations_in(track, inches))
-    lane = STYLES[style, 3 if is_last else 2] * (station.half_width - HALF_WIDTH)
+    lane = STYLES[route.legs - 2, style, leg, LANE] * (station.half_width - HALF_WIDTH)
     ahead, right = in_frame(pose, station.x - lane * station.dy, station.y + lane * station.dx)
     if ahead <= abs(right):
         return math.copysign(SHARPEST, right)
@@ -97,12 +78,17 @@ def foresee(
     track, pose = setup.track, forecast.end
     copy_into(pose, start)
     error = 0.0 if style == AS_ANNOUNCED else setup.error
-    forecast.risk, forecast.met, drift = 0.0, NOBODY, 0.0
+    forecast.risk, forecast.met, forecast.passed, drift = 0.0, NOBODY, 0, 0.0
     for leg in range(first_leg, route.legs):
         inches = route.straight[leg]
         if inches > 0:
-            free, forecast.met, forecast.on_flank = run_to_traffic(traffic, pose, inches, 0)
+            free, forecast.met, _ = run_to_traffic(traffic, pose, inches, 0)
             free, room = run_to_edge(track, pose, free, _STRIDE)
+            for index in range(traffic.count):
+                seat = int(traffic.seats[index])
+                forecast.passed |= (
+                    int(seat != forecast.met and passes_close(pose, traffic.poses[index], free)) << seat
+                )
             advance(track, pose, free)
             if room < 0:
                 forecast.risk, forecast.met = 1.0, NOBODY

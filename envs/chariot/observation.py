@@ -25,6 +25,7 @@ _LAP_SCALE = 200.0  # inches
 
 class Condition(Record):
     chariot: Float32  # its wounds left ÷ 5
+    armour: Float32  # its Defence − 4
     team: Float32  # the mounts' wounds left ÷ 4
     crew: Float32  # the driver's and the guard's wounds left ÷ 7
     reach: Float32  # of the guard's weapon ÷ 18"; 0 if the guard is dead or driving
@@ -94,6 +95,7 @@ def _see_track(setup: Setup, chariot: Chariot, view: View) -> None:
 @kernel
 def _see_condition(chariot: Chariot, seen: Condition) -> None:
     seen.chariot, seen.team = chariot.wounds[Part.CHARIOT] * (1 / 5), team_wounds(chariot) * (1 / 4)
+    seen.armour = chariot.profile.defence[Part.CHARIOT] - 4
     seen.crew = (chariot.wounds[Part.DRIVER] + chariot.wounds[Part.GUARD]) * (1 / 7)
     seen.reach = has_guard(chariot) * chariot.profile.reach * (1 / BOW)
     seen.speed = (chariot.profile.speed - SPEED + living_mounts(chariot) - 2) / 2

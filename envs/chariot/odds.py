@@ -1,6 +1,8 @@
-"""What an attack is likely to do. Bots and features use these; no rule does."""
+"""What an attack or an upgrade is likely to do. Bots and features use these; no rule does."""
 
-from wargym.envs.chariot.builds import CANNON
+import numpy as np
+
+from wargym.envs.chariot.builds import CANNON, COSTS, Upgrade
 from wargym.envs.chariot.combat import CANNON_MINIMUM, line_of_fire, melee_needed, muzzle
 from wargym.envs.chariot.damage import lowest_success, team_wounds
 from wargym.envs.chariot.geometry import centres_apart, clamp
@@ -9,6 +11,18 @@ from wargym.envs.core.kernel import kernel
 
 _MEAN_CARRY = 5.5  # from the distance named to the middle of the bounce
 
+# The inches that each upgrade gains on stock chariots, in a lap of the arena between four scripted drivers.
+_GAINS = {
+    Upgrade.CHARIOT_DEFENCE: 20,
+    Upgrade.SPEED: 9,
+    Upgrade.INITIATIVE: 8,
+    Upgrade.THIRD_MOUNT: 8,
+    Upgrade.CHARIOT_WOUNDS: 5,
+    Upgrade.SCYTHES: 4,
+}
+_LESSER_GAIN = 2  # the others gain from 0 to 3
+GAINS_A_POINT = np.array([_GAINS.get(upgrade, _LESSER_GAIN) for upgrade in Upgrade]) / COSTS
+
 
 @kernel
 def chance(needed: int) -> float:
@@ -16,11 +30,19 @@ def chance(needed: int) -> float:
 
 
 @kernel
+def _none_of(dice: int, each: float) -> float:
+    product = 1.0
+    for _ in range(dice):
+        product *= 1 - each
+    return product
+
+
+@kernel
 def at_least(successes: int, dice: int, each: float) -> float:
     """The chance of that many successes or more, where `each` is less than 1."""
     if successes > dice:
         return 0.0
-    exactly, fewer = (1 - each) ** dice, 0.0
+    exactly, fewer = _none_of(dice, each), 0.0
     for count in range(successes):
         fewer += exactly
         exactly *= (dice - count) * each / ((count + 1) * (1 - each))
@@ -34,7 +56,7 @@ def impact_odds(attacker: Profile, target: Chariot, extra_hits: int) -> tuple[fl
     wreck = harmless = 0.0
     for hits in range(1 + extra_hits, 4 + extra_hits):
         wreck += at_least(target.wounds[Part.CHARIOT], hits, each) / 3
-        harmless += (1 - each) ** hits / 3
+        harmless += _none_of(hits, each) / 3
     return (2 + extra_hits) * each, wreck, harmless
 
 

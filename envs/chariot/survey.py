@@ -7,7 +7,6 @@ import numpy as np
 
 from wargym.envs.chariot.builds import SPEED
 from wargym.envs.chariot.forecast import (
-    STYLE_COUNT,
     WIDEST_BEARING,
     Forecast,
     foresee,
@@ -39,11 +38,12 @@ from wargym.envs.chariot.state import (
     Route,
     Setup,
 )
+from wargym.envs.chariot.styles import STYLE_COUNT
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 
 _WORTH_UNIT, _RISK_UNIT = 0.25, 0.01  # prospects are stored in bytes
-_PAR = 10.0  # inches a turn; it keeps outlooks near zero
+_PAR = 12.0  # inches a turn; it keeps outlooks near zero
 _DISCOUNT = 0.85
 _SURVEY_SPEED, _SURVEY_MOUNTS = SPEED + 1, 2  # between the slowest build and the fastest
 

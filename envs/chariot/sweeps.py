@@ -25,6 +25,14 @@ EVERYONE = 0xFF
 
 
 @kernel
+def passes_close(pose: Pose, other: Pose, inches: float) -> bool:
+    """Whether a straight run has `other` abreast of it at some point, and maybe within a sweep's reach."""
+    ahead, right = in_frame(pose, other.x, other.y)
+    along, across = shadows(pose, other)
+    return (-along < ahead) & (ahead < inches + along) & (abs(right) <= across + SWEEP_REACH)
+
+
+@kernel
 def next_sweep(
     track: Track, traffic: Traffic, pose: Pose, inches: float, is_last: bool, passed: int
 ) -> tuple[float, int, float]:
@@ -36,11 +44,10 @@ def next_sweep(
     for index in range(traffic.count):
         other, seat = traffic.poses[index], int(traffic.seats[index])
         ahead, right = in_frame(pose, other.x, other.y)
-        along, across = shadows(pose, other)
         level = clamp(ahead, 0.0, inches)
         if (passed >> seat) & 1 or level > soonest or (ahead > inches and not is_last):
             continue
-        if abs(ahead - level) >= along or abs(right) > across + SWEEP_REACH:
+        if not passes_close(pose, other, inches):
             continue
         copy_into(trial, pose)
         advance(track, trial, level)
