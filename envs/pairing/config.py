@@ -41,7 +41,7 @@ class Rules(Section):
         None,
         min_length=1,
         max_length=MAX_BANDS,
-        description="The rising totals that each earn one more tournament point. For six players: 55, 61, 66.",
+        description="The rising totals that each earn a tournament point. For six players: 55, 61, 66.",
     )
     team_b: Literal["us", "them"] = Field("us", description="Who shows a player first under `warmachine`.")
 

@@ -74,6 +74,8 @@ GAME = Game(
     check=check,
     terms={"lead": lead, "prospect": prospect},
     statistics={"total": total, "bans": bans},
+    agents={"exact": "wargym.agents.pairing.exact:ExactAgent"},
+    reports={"exploitability": "wargym.agents.pairing.exploit:report"},
     samples={
         "many-bans": {"advantage": -24, "objective": "standing"},
         "three": {"procedure": "wtc", "players": 3, "objective": "win", "spread": 0},

@@ -57,7 +57,8 @@ def narrate(state: State, setup: Setup, event: Event) -> str:
         army = "kept" if event.target >= KEPT else "thrown"
         return f"{team} draws {scenario_name(setup, event.value)} for its {army} army."
     if event.kind == Happening.BARRED:
-        return f"{team} bars {army_name(setup, 1 - side, event.target)} from {scenario_name(setup, event.value)}."
+        army = army_name(setup, 1 - side, event.target)
+        return f"{team} bars {army} from {scenario_name(setup, event.value)}."
     armies = " and ".join(army_name(setup, side, army) for army in members(event.value))
     return f"{team} {'throws' if event.kind == Happening.THREW else 'clicks'} {armies}."
 

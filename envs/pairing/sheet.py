@@ -103,6 +103,23 @@ class Sheet:
             score, self.them, self.us, scenarios=self.scenarios, best=best, worst=worst, spread=self.spread.mT
         )
 
+    def aligned_with(self, other: "Sheet") -> Self:
+        """These estimates in the order of another sheet, and from its side, wherever the names tell how."""
+        if self.players != other.players:
+            raise InputError(f"one sheet has {other.players} players a side, and the other {self.players}")
+        if set(self.us) == set(other.them) != set(other.us):
+            return self.flipped().aligned_with(other) if set(self.them) != set(self.us) else self
+        axes = ((self.scenarios, other.scenarios), (self.us, other.us), (self.them, other.them))
+        orders = [wanted if set(names) == set(wanted) else names for names, wanted in axes]
+        cells = np.ix_(
+            *([names.index(n) for n in order] or [0] for (names, _), order in zip(axes, orders, strict=True))
+        )
+        score, best, worst, spread = (
+            table[cells] for table in (self.score, self.best, self.worst, self.spread)
+        )
+        scenarios, us, them = orders
+        return self.of(score, us, them, scenarios=scenarios, best=best, worst=worst, spread=spread)
+
 
 def _grids(name: str, values: ArrayLike | None, shape: tuple[int, ...] | None = None) -> Grid:
     try:

@@ -1,0 +1,8 @@
+"""The exact solver of team pairing. docs/pairing.md explains it."""
+
+from wargym.agents.pairing.draft import Battle, Draft, Option, Reply
+from wargym.agents.pairing.exact import ExactAgent
+from wargym.agents.pairing.exploit import exploitability
+from wargym.envs.pairing.sheet import Sheet
+
+__all__ = ["Battle", "Draft", "ExactAgent", "Option", "Reply", "Sheet", "exploitability"]

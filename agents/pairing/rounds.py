@@ -1,0 +1,273 @@
+"""A whole round of a secret procedure, solved in one go. This is where the solver spends its time.
+
+For each two throws there is a game of clicks, whose every entry is a 2×2 game of choices. Those games are
+kept from the side of the holder of the advantage, side 0 if there is none, so that bans only strike columns.
+"""
+
+import math
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wargym.agents.matrix_game import Floats, game_value, new_tableau, value_of_2x2
+from wargym.agents.pairing.nodes import Nodes
+from wargym.agents.pairing.tables import NO_BATTLE, NO_COLUMN, Blacklists, blacklists, endings
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.records import Array, Float64, Record, sized
+from wargym.envs.pairing.armies import PAIRS, nth, pairs_among, size
+from wargym.envs.pairing.blacklist import gain_advantage
+from wargym.envs.pairing.objectives import payoff
+from wargym.envs.pairing.procedure import LAST_HAND, cell_of, open_round, pair_off, score_at
+from wargym.envs.pairing.sheet import MAX_PLAYERS
+from wargym.envs.pairing.state import KEPT, PLACES, THROWN, Battles, Match, Objective, Position
+
+_ORDERS = (
+    4  # two of our armies and two of theirs can leave a round in four ways: either may be the thrown one
+)
+
+
+class _Work(NamedTuple):
+    clicks: Floats  # [holder's throw, other's throw, holder's click, other's click]
+    columns: Floats  # of the throw game, each followed by its highest entry, or by NaN until it is solved
+    matrix: Floats
+    tableau: Floats
+
+
+class _Scores(Record):
+    """Indexed by (place, ours, theirs), with the armies as ranks in their hands."""
+
+    means: Array[Float64] = sized(KEPT * MAX_PLAYERS**2)
+    variances: Array[Float64] = sized(NO_BATTLE + 1)
+
+
+class _Outcomes(Record):
+    values: Array[Float64] = sized(MAX_PLAYERS, MAX_PLAYERS)  # [their army that we choose, ours that they do]
+
+
+class Round:
+    """The rounds that begin with `hand` armies a side, before the blacklist if `bans`, or else the throw."""
+
+    def __init__(self, matches: Any, hand: int, bans: bool) -> None:
+        self.matches, self.hand, self.is_last = matches, hand, hand <= LAST_HAND
+        self.blacklists = blacklists(hand, bans)
+        pairs, side = comb(hand - 1, 2), max(hand, comb(hand - 1, 2))
+        columns = np.empty((len(self.blacklists.thrown), hand + 1))
+        self._work = _Work(
+            np.empty((hand, hand, pairs, pairs)), columns, np.empty((side, side)), new_tableau(side)
+        )
+        orders = 1 if matches[0]["objective"] == Objective.POINTS else _ORDERS
+        self._ends = comb(hand, 2) ** 2 * orders
+        self.work = self._ends * (self.blacklists.most_useful + 1)
+
+    def ends(self, nodes: Nodes) -> Nodes:
+        """The positions that can open the next round."""
+        spendable = np.minimum(nodes[0]["advantage"], self.blacklists.most_useful)
+        ends = np.empty((1, int(spendable.sum() + len(spendable)) * self._ends), Position.dtype)
+        _list_ends(nodes[0], self.matches, self.blacklists.most_useful, ends[0])
+        return ends
+
+    def values(self, nodes: Nodes, end_values: Floats) -> Floats:
+        values = np.empty(nodes.shape[1])
+        _value_rounds(nodes[0], self.matches, end_values, self.blacklists, self._work, values)
+        return values
+
+    def last_values(self, nodes: Nodes) -> Floats:
+        values, table = np.empty(nodes.shape[1]), endings(int(self.matches[0]["procedure"]), self.hand)
+        _value_last_rounds(nodes[0], self.matches, table, self.blacklists, self._work, values)
+        return values
+
+
+@kernel
+def _list_ends(positions: Any, matches: Any, most_bans: int, ends: Any) -> None:
+    """In the order: points spent, our two armies, their two, and which were thrown.
+
+    Under `points` only the hands matter, so one order stands for all, and its battles are not yet counted.
+    """
+    match, battles, column = matches[0], local(Battles), 0
+    additive = match.objective == Objective.POINTS
+    for draft in positions:
+        pairs = pairs_among(size(draft.hands[0]))
+        for spent in range(min(draft.advantage, most_bans) + 1):
+            for ours in range(pairs):
+                for theirs in range(pairs):
+                    for order in range(1 if additive else _ORDERS):
+                        end, battles.count = ends[column], 0
+                        copy_into(end, draft)
+                        our_thrown, our_chosen = _roles(draft.hands[0], ours, order >> 1)
+                        their_thrown, their_chosen = _roles(draft.hands[1], theirs, order & 1)
+                        pair_off(end, match, our_thrown, their_chosen, THROWN, battles)
+                        pair_off(end, match, our_chosen, their_thrown, THROWN + 1, battles)
+                        end.expected = draft.expected if additive else end.expected
+                        gain_advantage(end, match, -spent)
+                        open_round(end, match)
+                        column += 1
+
+
+@kernel
+def _roles(hand: int, pair: int, thrown: int) -> tuple[int, int]:
+    return 1 << nth(hand, PAIRS[pair, thrown]), 1 << nth(hand, PAIRS[pair, 1 - thrown])
+
+
+@kernel
+def _value_rounds(
+    positions: Any, matches: Any, end_values: Any, bans: Blacklists, work: _Work, values: Any
+) -> None:
+    match, scores, start = matches[0], local(_Scores), 0
+    orders = 1 if match.objective == Objective.POINTS else _ORDERS
+    for node in range(len(positions)):
+        draft, best = positions[node], -math.inf
+        if orders == 1:
+            _read_scores(draft, match, KEPT, scores)
+        for spent in range(min(draft.advantage + 1, len(bans.starts) - 1)):
+            _fill_clicks(end_values[start:], orders, scores, draft.holder, work.clicks)
+            best = _best_blacklist(bans, spent, best, work)
+            start += pairs_among(len(work.clicks)) ** 2 * orders
+        values[node] = -best if draft.holder else best
+
+
+@kernel
+def _fill_clicks(end_values: Any, orders: int, scores: _Scores, holder: int, clicks: Any) -> None:
+    hand, outcomes = len(clicks), local(_Outcomes).values
+    for ours in range(hand):
+        for theirs in range(hand):
+            for their_rank in range(hand - 1):
+                their_chosen = their_rank + (their_rank >= theirs)
+                for our_rank in range(hand - 1):
+                    our_chosen = our_rank + (our_rank >= ours)
+                    end = _pair_of(ours, our_chosen) * pairs_among(hand) + _pair_of(theirs, their_chosen)
+                    order = (2 * (ours > our_chosen) + (theirs > their_chosen)) & (orders - 1)
+                    outcomes[their_rank, our_rank] = (
+                        end_values[end * orders + order]
+                        + scores.means[ours * hand + their_chosen]
+                        + scores.means[(hand + our_chosen) * hand + theirs]
+                    )
+            for our_click in range(clicks.shape[2]):
+                first, second = PAIRS[our_click, 0], PAIRS[our_click, 1]
+                for their_click in range(clicks.shape[2]):
+                    upper, lower = outcomes[PAIRS[their_click, 0]], outcomes[PAIRS[their_click, 1]]
+                    value = value_of_2x2(upper[first], upper[second], lower[first], lower[second])
+                    _store(clicks, holder, ours, theirs, our_click, their_click, value)
+
+
+@kernel
+def _pair_of(first: int, second: int) -> int:
+    return pairs_among(max(first, second)) + min(first, second)
+
+
+@kernel
+def _value_last_rounds(
+    positions: Any, matches: Any, table: Any, bans: Blacklists, work: _Work, values: Any
+) -> None:
+    match, scores, paid = matches[0], local(_Scores), local(Position)
+    for node in range(len(positions)):
+        draft, best = positions[node], -math.inf
+        _read_scores(draft, match, PLACES, scores)
+        for spent in range(min(draft.advantage + 1, len(bans.starts) - 1)):
+            copy_into(paid, draft)
+            gain_advantage(paid, match, -spent)
+            _fill_last_clicks(paid, match, table, scores, work.clicks)
+            best = _best_blacklist(bans, spent, best, work)
+        values[node] = -best if draft.holder else best
+
+
+@kernel
+def _fill_last_clicks(draft: Position, match: Match, table: Any, scores: _Scores, clicks: Any) -> None:
+    ending = 0
+    for ours in range(len(clicks)):
+        for theirs in range(len(clicks)):
+            for our_click in range(clicks.shape[2]):
+                for their_click in range(clicks.shape[2]):
+                    value = value_of_2x2(
+                        _final_payoff(draft, match, table[ending], scores),
+                        _final_payoff(draft, match, table[ending + 1], scores),
+                        _final_payoff(draft, match, table[ending + 2], scores),
+                        _final_payoff(draft, match, table[ending + 3], scores),
+                    )
+                    _store(clicks, draft.holder, ours, theirs, our_click, their_click, value)
+                    ending += 4
+
+
+@kernel
+def _final_payoff(draft: Position, match: Match, battles: Any, scores: _Scores) -> float:
+    expected = draft.expected + _total(scores.means, battles)
+    if match.objective == Objective.POINTS:
+        return expected
+    return payoff(match, expected, draft.variance + _total(scores.variances, battles))
+
+
+@kernel
+def _total(terms: Any, battles: Any) -> float:
+    return (terms[battles[0]] + terms[battles[1]]) + (terms[battles[2]] + terms[battles[3]])
+
+
+@kernel
+def _read_scores(draft: Position, match: Match, places: int, scores: _Scores) -> None:
+    hand, index = size(draft.hands[0]), 0
+    for place in range(places):
+        for ours in range(hand):
+            for theirs in range(hand):
+                cell = cell_of(
+                    match, draft.scenarios[place], nth(draft.hands[0], ours), nth(draft.hands[1], theirs)
+                )
+                scores.means[index] = score_at(cell, place)
+                if places == PLACES:
+                    scores.variances[index] = cell.variance
+                index += 1
+
+
+@kernel
+def _store(
+    clicks: Any, holder: int, ours: int, theirs: int, our_click: int, their_click: int, value: float
+) -> None:
+    if holder == 0:
+        clicks[ours, theirs, our_click, their_click] = value
+    else:
+        clicks[theirs, ours, their_click, our_click] = -value
+
+
+@kernel
+def _best_blacklist(bans: Blacklists, cost: int, best: float, work: _Work) -> float:
+    """The holder's value of the best blacklist that has this cost, or `best` if that is more."""
+    hand = len(work.clicks)
+    work.columns[:, hand] = math.nan
+    for blacklist in range(bans.starts[cost], bans.starts[cost + 1]):
+        for column in bans.columns[blacklist]:
+            if column != NO_COLUMN:
+                if math.isnan(work.columns[column, hand]):
+                    _solve_column(bans.thrown[column], bans.clicks[column], work, work.columns[column])
+                if work.columns[column, hand] <= best:  # this throw alone holds the holder to no more
+                    break
+        else:
+            best = max(best, _throw_value(bans.columns[blacklist], work))
+    return best
+
+
+@kernel
+def _solve_column(thrown: int, allowed: int, work: _Work, column: Any) -> None:
+    hand, pairs, matrix = len(work.clicks), work.clicks.shape[2], work.matrix
+    column[hand] = -math.inf
+    for row in range(hand):
+        clicks, count = work.clicks[row, thrown], pairs
+        if allowed != (1 << pairs) - 1:
+            count = 0
+            for pair in range(pairs):
+                if allowed >> pair & 1:
+                    for own in range(pairs):
+                        matrix[own, count] = clicks[own, pair]
+                    count += 1
+            clicks = matrix
+        column[row] = game_value(clicks, pairs, count, work.tableau)
+        column[hand] = max(column[hand], column[row])
+
+
+@kernel
+def _throw_value(columns: Any, work: _Work) -> float:
+    hand, count = len(work.clicks), 0
+    for column in columns:
+        if column != NO_COLUMN:
+            for row in range(hand):
+                work.matrix[row, count] = work.columns[column, row]
+            count += 1
+    return game_value(work.matrix, hand, count, work.tableau)

@@ -1,0 +1,90 @@
+"""The exact equilibrium of a draft."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from wargym.agents.matrix_game import Floats
+from wargym.agents.pairing.fork import Fork
+from wargym.agents.pairing.induction import Induction, Progress, most_children
+from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, join, select
+from wargym.agents.pairing.rounds import Round
+from wargym.agents.pairing.tables import blacklists
+from wargym.envs.pairing.procedure import LAST_HAND
+from wargym.envs.pairing.state import Procedure, Step
+
+
+class StepSolver(Induction):
+    """Solves one step at a time, by the environment's rules alone."""
+
+    def _solve(self, stage: Stage, nodes: Nodes) -> Floats:
+        fork = Fork(nodes, self.matches)
+        return fork.equilibrium_values(self.values(fork.children()))
+
+    def _mixes(self, stage: Stage, nodes: Nodes, side: int) -> Floats:
+        return self._equilibria(stage, Fork(nodes, self.matches))[side]
+
+    def _equilibria(self, stage: Stage, fork: Fork) -> tuple[Floats, Floats]:
+        if stage.step == Step.DRAW:
+            return fork.even_weights(0), fork.even_weights(1)
+        mixes = fork.equilibria(self.values(fork.children()))
+        return mixes[:, 0], mixes[:, 1]
+
+    def matchups(self, start: Nodes) -> Floats:
+        """The chance that each battle is made after `start`, if both sides play their equilibrium."""
+        chances = np.zeros((self.matches[0]["players"],) * 2)
+        waiting: dict[Stage, list[tuple[Nodes, Floats]]] = defaultdict(list)
+        waiting[next(by_stage(start))[0]].append((start, np.ones(1)))
+        while (stage := min(waiting)).step != Step.OVER:
+            nodes, reach = self._merged(waiting.pop(stage))
+            for chunk in self._chunks(np.arange(len(reach)), most_children(stage)):
+                fork = Fork(select(nodes, chunk), self.matches)
+                weights = [fork.follow(side, mix) for side, mix in enumerate(self._equilibria(stage, fork))]
+                onward, battles = fork.chances(reach[chunk], *weights), fork.battles()
+                made = battles["made"][:, : battles["count"][0]]
+                np.add.at(chances, (made["ours"], made["theirs"]), onward[:, None])
+                for later, columns, children in by_stage(fork.children()):
+                    waiting[later] += [] if later.step == Step.OVER else [(children, onward[columns])]
+        return chances
+
+    def _merged(self, parts: list[tuple[Nodes, Floats]]) -> tuple[Nodes, Floats]:
+        nodes = join([nodes for nodes, _ in parts])
+        numbers, firsts = Memo(1, totals=not self.additive).number(nodes)
+        return select(nodes, firsts), np.bincount(numbers, np.concatenate([reach for _, reach in parts]))
+
+
+class Solver(StepSolver):
+    """Takes a whole round at a time wherever one begins, which gives the same values far sooner."""
+
+    def __init__(self, matches: Any, progress: Progress | None = None) -> None:
+        super().__init__(matches, progress)
+        self._rounds: dict[Stage, Round] = {}
+
+    def forget_inner_steps(self) -> None:
+        super().forget_inner_steps()
+        self._rounds.clear()
+
+    def _round_at(self, stage: Stage) -> Round | None:
+        secret = self.matches[0]["procedure"] != Procedure.WARMACHINE
+        if stage not in self._rounds and secret and self._opens_round(stage) and stage.step != Step.DRAW:
+            self._rounds[stage] = Round(self.matches, stage.hand, bans=stage.step == Step.BLACKLIST)
+        return self._rounds.get(stage)
+
+    def _work(self, stage: Stage) -> int:
+        whole = self._round_at(stage)
+        return super()._work(stage) if whole is None else whole.work
+
+    def _stage_values(self, stage: Stage, nodes: Nodes) -> Floats:
+        if stage.step == Step.DRAW and stage.hand <= LAST_HAND and nodes["advantage"].any():
+            # Points that the last blacklist could not use are rerolls, and already in the total.
+            nodes = select(nodes, np.arange(nodes.shape[1]))
+            nodes["advantage"] = np.minimum(nodes["advantage"], blacklists(stage.hand, True).most_useful)
+        return super()._stage_values(stage, nodes)
+
+    def _solve(self, stage: Stage, nodes: Nodes) -> Floats:
+        if (whole := self._round_at(stage)) is None:
+            return super()._solve(stage, nodes)
+        if whole.is_last:
+            return whole.last_values(nodes)
+        return whole.values(nodes, self.values(whole.ends(nodes)))
