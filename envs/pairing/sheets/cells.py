@@ -48,10 +48,11 @@ class Tab:
         kept: dict[int, list[str]] = {}
         width = 0
         for number, row in enumerate(rows):
-            if length := max((at + 1 for at, text in enumerate(row) if text.strip()), default=0):
+            texts = [text and _tidy(text) for text in row]
+            if length := max((at + 1 for at, text in enumerate(texts) if text), default=0):
                 width = max(width, length)
                 check_extent(source, number + 1, width)
-                kept[number] = [_tidy(text) for text in row[:length]]
+                kept[number] = texts[:length]
         padded = [
             (kept.get(number, []) + [""] * width)[:width] for number in range(max(kept, default=-1) + 1)
         ]

@@ -15,7 +15,7 @@ class SheetOptions(Section):
     scale: str | None = Field(None, description="What the cells mean, such as 1-5, symbols or good=14,bad=6.")
     pairs: Pairs | None = Field(None, description="What two numbers in one cell are.")
     blank: str | float | None = Field(None, description="The score, out of 20, of every blank cell.")
-    cells: dict[str, str | float] = Field({}, description="New text for cells, by address.")
+    cells: dict[str, str | int | float] = Field({}, description="New text for cells, by address.")
     drop: tuple[str, ...] = Field((), description="Rows and columns to leave out, by name.")
     tab: str | None = Field(None, description="The only tab to read.")
     range: str | None = Field(None, description="The only area to read, names included, such as B2:H8.")
