@@ -74,8 +74,16 @@ def _with_warning(force: Force, source: str | Path) -> Force:
 def read_force(source: str | Path, kind: Kind) -> Force:
     """The force, for a caller that shows its `warnings` itself."""
     path = find_file(source, f"cqb/{kind}s", kind)
-    draft = None if path.suffix.lower() == ".toml" else read_export(path)
-    document = read_toml(path) if draft is None else draft.as_band() if kind == "band" else draft.as_horde()
+    if path.suffix.lower() == ".toml":
+        return _build(read_toml(path), path, kind, None)
+    draft = read_export(path)
+    return _build(draft.as_band() if kind == "band" else draft.as_horde(), path, kind, draft)
+
+
+def _build(document: Mapping[str, Any], path: Path, kind: Kind, draft: Draft | None) -> Force:
+    other_kind, its_key = ("horde", "standard") if kind == "band" else ("band", "models")
+    if its_key in document:
+        raise InputError(f"{path}: this file is a {other_kind}, not a {kind}: it has {its_key!r}")
     file: ForceFile
     if kind == "band":
         file = band = validate(BandFile, document, path)
@@ -84,6 +92,8 @@ def read_force(source: str | Path, kind: Kind) -> Force:
         file = horde = validate(HordeFile, document, path)
         entries = {"standard": horde.standard, **_numbered("elites", horde.elites)}
         standard_count, limit = horde.standard.count, MAX_HORDE_MODELS
+        if any(entry.fireteam for entry in entries.values()):
+            raise InputError(f"{path}: a Horde has no fireteams, since it steals one activation at a time")
     if (count := sum(entry.count for entry in entries.values())) > limit:
         raise InputError(f"{path}: {count} models are more than the limit of {limit} for a {kind}")
 

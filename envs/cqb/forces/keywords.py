@@ -10,11 +10,12 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.forces.catalogue import glossary
 from wargym.envs.cqb.forces.model import Model
 from wargym.envs.cqb.forces.names import distinct, key_of
-from wargym.envs.cqb.forces.schema import Kit
+from wargym.envs.cqb.forces.schema import WEAPON_TYPES, Kit
 from wargym.envs.cqb.profile import MAX_ATTACKS, MAX_DICE, MAX_WEAPONS, Ability, Keyword, Profile, Weapon
 
 MILLIMETRES_PER_INCH = 25.4
 LARGEST_BLAST = 12
+DUAL_PURPOSE = "DUAL PURPOSE"  # a ranged weapon that also fights, though it is no PISTOL
 
 
 class Term(NamedTuple):
@@ -36,6 +37,8 @@ _KEYWORDS = {Term(key_of(keyword.name)): keyword for keyword in Keyword}
 _ABILITIES = {Term(key_of(ability.name)): ability for ability in Ability}
 _INJURY_MODIFIER = key_of("INJURY MODIFIER")
 _IMPERVIOUS = Term(key_of("IMPERVIOUS"))
+_DUAL_PURPOSE = Term(key_of(DUAL_PURPOSE))
+_PISTOL = Term(key_of(Keyword.PISTOL.name))
 _FIRETEAM = Term(key_of("FIRETEAM"))
 _WEAPON_NUMBERS = {
     key_of("DICE"): Number("dice", -MAX_DICE, MAX_DICE),
@@ -92,7 +95,12 @@ def _worn(kit: Iterable[Kit]) -> Iterator[Kit]:
 
 
 def _modifier(item: Kit) -> int:
-    return next((min(term.number or 0, 0) for term in _terms(item) if term.key == _INJURY_MODIFIER), 0)
+    modifier = next((term.number or 0 for term in _terms(item) if term.key == _INJURY_MODIFIER), 0)
+    if not -MAX_DICE <= modifier <= 0:
+        raise InputError(
+            f"the INJURY MODIFIER of {item.name!r} must be from -{MAX_DICE} to 0, not {modifier}"
+        )
+    return modifier
 
 
 def _terms(item: Kit) -> list[Term]:
@@ -124,28 +132,34 @@ def radius_of(millimetres: float) -> float:
 
 def simulate(model: Model) -> Simulated:
     profile = _characteristics(model)
-    left_out = ["its oval base (played as a round one)"] if len(model.unit.base) > 1 else []
-    weapons = [item for item in model.kit if can_use(model, item)]
-    left_out += [f"{item.name} (a model has {MAX_WEAPONS} weapons at most)" for item in weapons[MAX_WEAPONS:]]
-    weapons = weapons[:MAX_WEAPONS]
+    usable = [item for item in model.kit if can_use(model, item)]
+    weapons, too_many = usable[:MAX_WEAPONS], usable[MAX_WEAPONS:]
     profile.weapon_count = len(weapons)
 
-    for_the_model = [(name, "", terms_of(name)) for name in _each_once(model.unit.keywords)]
-    slot = 0
+    unspent = [(name, terms_of(name)) for name in _each_once(model.unit.keywords)]
+    for slot, item in enumerate(weapons):
+        unspent += _spend_on_item(item, _arm(profile.weapons[slot], item, model))
     for item in model.kit:
-        weapon = None
-        if slot < len(weapons) and item is weapons[slot]:
-            weapon, slot = _arm(profile.weapons[slot], item, model), slot + 1
-        elif item.type in ("ranged", "grenade", "melee"):
-            continue
-        for name in _each_once(item.keywords + item.rules):
-            rest = [term for term in terms_of(name) if not _apply_to_item(term, item, weapon)]
-            for_the_model.append((name, item.name, rest))
+        if item.type not in WEAPON_TYPES and item not in weapons:
+            unspent += _spend_on_item(item, None)
+    left_out = [name for name, terms in unspent if not _spend_on_model(terms, profile, weapons)]
 
-    for name, owner, terms in for_the_model:
-        if [term for term in terms if not _apply_to_model(term, profile, weapons)]:
-            left_out.append(f"{name} ({owner})" if owner and key_of(owner) != key_of(name) else name)
+    left_out += [f"{item.name} (a model has {MAX_WEAPONS} weapons at most)" for item in too_many]
+    if len(set(model.unit.base)) > 1:
+        left_out.append("its oval base (played as a round one)")
     return Simulated(profile, [item.name for item in weapons], distinct(left_out))
+
+
+def _spend_on_item(item: Kit, weapon: Weapon | None) -> Iterator[tuple[str, list[Term]]]:
+    """Apply the terms that are the item's own. Each keyword is passed on with the rest, for its bearer."""
+    for name in _each_once(item.keywords + item.rules):
+        label = name if key_of(name) == key_of(item.name) else f"{name} ({item.name})"
+        yield label, [term for term in terms_of(name) if not _apply_to_item(term, item, weapon)]
+
+
+def _spend_on_model(terms: list[Term], profile: Profile, weapons: list[Kit]) -> bool:
+    known = [_apply_to_model(term, profile, weapons) for term in terms]
+    return all(known)
 
 
 def _each_once(names: list[str]) -> list[str]:
@@ -155,13 +169,17 @@ def _each_once(names: list[str]) -> list[str]:
 
 def can_use(model: Model, item: Kit) -> bool:
     """Whether the item is a weapon, of a kind of attack that the model may make."""
-    shoots = item.type in ("ranged", "grenade") and model.unit.ranged is not None
-    return shoots or (_fights(item) and model.unit.melee is not None)
+    return _shoots(model, item) or _fights(model, item)
 
 
-def _fights(item: Kit) -> bool:
+def _shoots(model: Model, item: Kit) -> bool:
+    return item.type in ("ranged", "grenade") and model.unit.ranged is not None
+
+
+def _fights(model: Model, item: Kit) -> bool:
     improvised = item.type == "equipment" and item.hands > 0
-    return item.type == "melee" or improvised or Term(key_of(Keyword.PISTOL.name)) in _terms(item)
+    sidearm = _PISTOL in _terms(item) or _DUAL_PURPOSE in _terms(item)
+    return (item.type == "melee" or improvised or sidearm) and model.unit.melee is not None
 
 
 def _characteristics(model: Model) -> Profile:
@@ -171,8 +189,6 @@ def _characteristics(model: Model) -> Profile:
     profile.radius = radius_of(diameter_of(model))
     profile.ranged = unit.ranged or 0
     profile.melee = unit.melee or 0
-    if armour_of(model) < -2 * MAX_DICE:
-        raise InputError(f"its armour comes to {armour_of(model)}, past the limit of -{2 * MAX_DICE}")
     profile.armour = armour_of(model)
     profile.impervious = protection([item for item in _worn(model.kit) if _IMPERVIOUS in _terms(item)])
     profile.shield = any(item.type == "shield" for item in model.kit)
@@ -181,8 +197,8 @@ def _characteristics(model: Model) -> Profile:
 
 
 def _arm(weapon: Weapon, item: Kit, model: Model) -> Weapon:
-    weapon.range = item.range if item.type in ("ranged", "grenade") and model.unit.ranged is not None else 0
-    weapon.melee = _fights(item) and model.unit.melee is not None
+    weapon.range = item.range if _shoots(model, item) else 0
+    weapon.melee = _fights(model, item)
     weapon.hands = item.hands
     weapon.has[Keyword.CUMBERSOME] = item.type == "equipment"  # a shovel is swung in place of all else
     return weapon
@@ -191,13 +207,13 @@ def _arm(weapon: Weapon, item: Kit, model: Model) -> Weapon:
 def _apply_to_item(term: Term, item: Kit, weapon: Weapon | None) -> bool:
     """Whether the term belongs to the item, and not to its bearer."""
     if item.type in ("armour", "shield"):
-        return term.key == _INJURY_MODIFIER or term == _IMPERVIOUS
+        return term == _IMPERVIOUS or (term.key == _INJURY_MODIFIER and term.number is not None)
     if weapon is None:
         return False
     if term in _KEYWORDS:
         weapon.has[_KEYWORDS[term]] = True
         return True
-    return _add(term, weapon, _WEAPON_NUMBERS)
+    return term == _DUAL_PURPOSE or _add(term, weapon, _WEAPON_NUMBERS)
 
 
 def _apply_to_model(term: Term, profile: Profile, weapons: list[Kit]) -> bool:

@@ -7,7 +7,7 @@ from wargym.envs.cqb.forces.catalogue import Faction, armoury
 from wargym.envs.cqb.forces.keywords import armour_of, can_use
 from wargym.envs.cqb.forces.model import Model
 from wargym.envs.cqb.forces.names import among
-from wargym.envs.cqb.forces.schema import Kit
+from wargym.envs.cqb.forces.schema import WEAPON_TYPES, Kit
 
 BAND_DUCATS = 350
 ELITE_DUCATS = 90
@@ -99,7 +99,7 @@ def _carrying_faults(model: Model) -> Iterator[str]:
         if count > 1:
             yield f"has {name} more than once"
     for item in model.kit:
-        if item.type in ("ranged", "grenade", "melee") and not can_use(model, item):
+        if item.type in WEAPON_TYPES and not can_use(model, item):
             yield f"cannot use {item.name}: its profile forbids that kind of attack"
     if _with(model.kit, "Needs a Bayonet Lug") and not _with(model.kit, "Bayonet Lug"):
         yield "a Bayonet needs a gun that takes one"

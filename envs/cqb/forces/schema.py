@@ -16,6 +16,9 @@ CANNOT = "-"  # printed for the Ranged or Melee of a model that makes no such at
 ItemType = Literal["ranged", "melee", "grenade", "armour", "shield", "headgear", "equipment", "upgrade"]
 
 
+WEAPON_TYPES = ("ranged", "melee", "grenade")
+
+
 def _read_dice(printed: object) -> int | None:
     text = str(printed).strip().casefold()
     if text in (CANNOT, "–", "—", "n/a", "none"):

@@ -7,6 +7,7 @@ from itertools import combinations
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.forces.keywords import MILLIMETRES_PER_INCH, radius_of
 from wargym.envs.cqb.maps.map import ENTRANCES_PER_BAND, Map, centre_of
+from wargym.envs.cqb.maps.schema import BAND_ENTRANCES
 from wargym.envs.ground.distances import walking_distance
 from wargym.envs.ground.geometry import FAR
 from wargym.envs.ground.layout import Ground, fits
@@ -65,6 +66,9 @@ def crate_faults(table: Map) -> Iterator[str]:
 
 
 def entrance_faults(table: Map, bands: int) -> Iterator[str]:
+    for band, mark in enumerate((mark for mark in BAND_ENTRANCES if mark in table.file.grid), 1):
+        if mark != str(band):
+            yield f"the entrances marked {mark} are played as band {band}'s, since a lower number is missing"
     taken: set[Point] = set()
     for band in range(bands):
         own = set(table.entrances_of(band)) - taken

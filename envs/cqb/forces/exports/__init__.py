@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
-from wargym.envs.cqb.forces.exports import companion, roster
+from wargym.envs.cqb.forces.exports import companion, roster, selections
 from wargym.envs.cqb.forces.exports.draft import Draft
 from wargym.envs.cqb.forces.exports.unpack import parse_json, unpack
 
@@ -15,7 +15,7 @@ def read_export(path: Path) -> Draft:
     if isinstance(record := tree.get("warband_data", tree), str):
         record = parse_json(record, f"{path}: warband_data")
     if "roster" in tree:
-        draft = roster.convert(validate(roster.Export, tree, path).roster, path)
+        draft = roster.convert(validate(selections.Export, tree, path).roster, path)
     elif "warband-name" in tree:
         draft = companion.convert_download(validate(companion.Download, tree, path), path)
     elif isinstance(record, dict) and "ducat_bank" in record:

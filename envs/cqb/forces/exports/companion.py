@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import AliasChoices, AliasPath, ConfigDict, Field
 
 from wargym.envs.cqb.forces.catalogue import find_faction
-from wargym.envs.cqb.forces.exports.draft import Draft, Foreign, Table, price
+from wargym.envs.cqb.forces.exports.draft import LONGEST_LIST, Draft, Foreign, Table, price
 
 _DUCATS = 0  # a purchase's `cost_type`; the other is Glory
 
@@ -20,7 +20,7 @@ class Choice(Foreign):
 
 class Reference(Foreign):
     object_id: str
-    selections: list[Choice] = Field([])
+    selections: list[Choice] = Field([], max_length=LONGEST_LIST)
 
 
 class Purchase(Foreign):
@@ -49,11 +49,11 @@ class Fighter(Foreign):
     model: str
     active: str = "active"
     elite: bool = False
-    equipment: list[Equipment] = Field([])
-    list_upgrades: list[Upgrade] = Field([])
-    subproperties: list[Reference] = Field([])
-    list_skills: list[Reference] = Field([])
-    list_injury: list[Reference] = Field([])
+    equipment: list[Equipment] = Field([], max_length=LONGEST_LIST)
+    list_upgrades: list[Upgrade] = Field([], max_length=LONGEST_LIST)
+    subproperties: list[Reference] = Field([], max_length=LONGEST_LIST)
+    list_skills: list[Reference] = Field([], max_length=LONGEST_LIST)
+    list_injury: list[Reference] = Field([], max_length=LONGEST_LIST)
 
 
 class Recruit(Foreign):
@@ -64,10 +64,12 @@ class Recruit(Foreign):
 class Record(Foreign):
     name: str = ""
     faction: str = Field("", validation_alias=AliasPath("faction", "faction_property", "object_id"))
-    rules: list[Reference] = Field([], validation_alias=AliasPath("faction", "faction_rules"))
+    rules: list[Reference] = Field(
+        [], max_length=LONGEST_LIST, validation_alias=AliasPath("faction", "faction_rules")
+    )
     rating: int | None = Field(None, validation_alias=AliasPath("context", "stored_ratings", "rating_ducat"))
     models: list[Recruit]
-    fireteams: list[Reference] = Field([])
+    fireteams: list[Reference] = Field([], max_length=LONGEST_LIST)
 
 
 def convert_record(record: Record, path: Path) -> Draft:
@@ -83,22 +85,16 @@ def convert_record(record: Record, path: Path) -> Draft:
             by_id[fighter.id] = _add_fighter(draft, fighter, recruit.purchase)
         else:
             draft.note(f"{fighter.name or _word(fighter.model)} is left out: marked as {fighter.active}")
-    for number, fireteam in enumerate(record.fireteams, 1):
-        ids = {choice.chosen for choice in fireteam.selections}
-        members = [model for id_, model in by_id.items() if id_ in ids and "fireteam" not in model]
-        for model in members if len(members) == 2 else ():
-            model["fireteam"] = number
+    for fireteam in record.fireteams:
+        chosen = dict.fromkeys(choice.chosen or "" for choice in fireteam.selections)
+        draft.pair_up([by_id[member] for member in chosen if member and member in by_id])
     return draft
 
 
 def _add_fighter(draft: Draft, fighter: Fighter, purchase: Purchase) -> Table:
-    entry = _word(fighter.model)
-    plain, _, variant = entry.partition("_")
-    unit = draft.unit_or_stand_in(entry, plain)
+    unit, variant = _unit_of(draft, _word(fighter.model), fighter.model)
     references = fighter.subproperties + fighter.list_skills + fighter.list_injury
     keywords = ["ELITE"] * fighter.elite + [_word(reference.object_id) for reference in references]
-    if variant and unit != entry:
-        keywords.append(f"the {variant.removeprefix('mv_')} variant")
     kit = []
     for item in fighter.equipment:
         name = draft.item_or_stand_in(unit, item.name or _word(item.object_id), _word(item.object_id))
@@ -107,7 +103,15 @@ def _add_fighter(draft: Draft, fighter: Fighter, purchase: Purchase) -> Table:
         _upgrade(draft, unit, _word(line.upgrade.object_id)) | line.purchase.price
         for line in fighter.list_upgrades
     ]
-    return draft.add({"unit": unit, "name": fighter.name.strip(), **purchase.price}, keywords, kit)
+    return draft.add({"unit": unit, "name": fighter.name.strip(), **purchase.price}, keywords + variant, kit)
+
+
+def _unit_of(draft: Draft, name: str, identifier: str) -> tuple[str, list[str]]:
+    """A variant, as in "md_lieutenant_alba", is played as its plain unit and reported as not simulated."""
+    plain, _, variant = _word(identifier).partition("_")
+    unit = draft.unit_or_stand_in(name, plain)
+    differs = variant and unit not in draft.missing_units
+    return unit, [f"the {variant.removeprefix('mv_')} variant"] if differs else []
 
 
 def _upgrade(draft: Draft, unit: str, name: str) -> Table:
@@ -127,6 +131,7 @@ class Hyphenated(Foreign):
 class Line(Hyphenated):
     """An entry of one of a model's lists, whose key for the name says which list it is."""
 
+    equipment_id: str = ""
     name: str = Field(
         validation_alias=AliasChoices(
             *(
@@ -147,12 +152,12 @@ class Card(Hyphenated):
     stat_armour: str = ""
     ducats: float = Field(0, ge=0, le=1e6, validation_alias=AliasPath("cost", "ducats"))
     glory: float = Field(0, ge=0, le=1e6, validation_alias=AliasPath("cost", "glory"))
-    equipment: list[Line] = Field([])
-    abilities: list[Line] = Field([])
-    upgrades: list[Line] = Field([])
-    advancements: list[Line] = Field([])
-    injuries: list[Line] = Field([])
-    keywords: list[Line] = Field([])
+    equipment: list[Line] = Field([], max_length=LONGEST_LIST)
+    abilities: list[Line] = Field([], max_length=LONGEST_LIST)
+    upgrades: list[Line] = Field([], max_length=LONGEST_LIST)
+    advancements: list[Line] = Field([], max_length=LONGEST_LIST)
+    injuries: list[Line] = Field([], max_length=LONGEST_LIST)
+    keywords: list[Line] = Field([], max_length=LONGEST_LIST)
 
 
 class Download(Hyphenated):
@@ -163,8 +168,8 @@ class Download(Hyphenated):
 def convert_download(download: Download, path: Path) -> Draft:
     draft = Draft(path, download.warband_name, "")
     for card in download.models:
-        unit = draft.unit_or_stand_in(card.model_name, _word(card.model_id))
-        names = [draft.item_or_stand_in(unit, line.name) for line in card.equipment]
+        unit, variant = _unit_of(draft, card.model_name, card.model_id)
+        names = [draft.item_or_stand_in(unit, line.name, _word(line.equipment_id)) for line in card.equipment]
         kit = [{"name": name, "cost": _list_price(draft, unit, name)} for name in names]
         printed = {"movement": card.stat_move, "ranged": card.stat_ranged, "melee": card.stat_melee}
         model = {
@@ -174,7 +179,7 @@ def convert_download(download: Download, path: Path) -> Draft:
             **draft.characteristics(card.model_name, printed | {"armour": card.stat_armour}),
         }
         lines = card.keywords + card.abilities + card.upgrades + card.advancements + card.injuries
-        draft.add(model, [line.name for line in lines], kit)
+        draft.add(model, [line.name for line in lines] + variant, kit)
     return draft
 
 

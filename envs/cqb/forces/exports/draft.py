@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.forces.catalogue import Catalogue
 from wargym.envs.cqb.forces.names import among, distinct, on_one_line
-from wargym.envs.cqb.forces.schema import Kit
+from wargym.envs.cqb.forces.schema import MOST_ITEMS, Kit
+from wargym.envs.cqb.profile import MAX_HORDE_MODELS
 
 Table = dict[str, Any]
 
+LONGEST_LIST = 200  # of any list that is read from an export
 _PLAIN_SOLDIER = {"movement": 6, "ranged": 0, "melee": 0, "armour": 0, "base": 25}
 
 
@@ -22,10 +23,6 @@ class Foreign(BaseModel):
     """Part of another program's file, of which we read only some keys."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
-
-
-class CamelCased(Foreign):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Draft:
@@ -51,8 +48,10 @@ class Draft:
 
     def issued_item(self, unit: str, name: str) -> Kit | None:
         """The item of that name that the unit comes with."""
-        issued = self.catalogue.issued(self.catalogue.units[unit]) if unit in self.catalogue.units else []
-        return next((item for item in issued if among(name, [item.name, *item.aka])), None)
+        return next((item for item in self._issued(unit) if among(name, [item.name, *item.aka])), None)
+
+    def _issued(self, unit: str) -> list[Kit]:
+        return self.catalogue.issued(self.catalogue.units[unit]) if unit in self.catalogue.units else []
 
     def shipped_item(self, unit: str, *spellings: str) -> Kit | None:
         found = (self.issued_item(unit, name) or self.catalogue.item(name) for name in spellings)
@@ -78,11 +77,25 @@ class Draft:
     def add(self, model: Table, keywords: list[str], kit: list[Table]) -> Table:
         """Add a model. Abilities that name its weapons, as unarmed attacks do, are not repeated."""
         unit = model["unit"]
+        if len(self.models) == MAX_HORDE_MODELS:
+            raise InputError(f"{self.path}: more models than any force may have ({MAX_HORDE_MODELS})")
+        if len(kit) > MOST_ITEMS:
+            raise InputError(f"{self.path}: {unit!r} has more items than the limit of {MOST_ITEMS}")
         armed = [item["name"] for item in kit if self.shipped_item(unit, item["name"])]
-        keywords = [name for name in keywords if not among(name, armed) and not self.issued_item(unit, name)]
-        model |= {"keywords": list(distinct(filter(str.strip, keywords))), "kit": kit}
+        armed += [item.name for item in self._issued(unit)]
+        keywords = [name for name in distinct(keywords) if name.strip() and not among(name, armed)]
+        model |= {"keywords": keywords, "kit": kit}
         self.models.append({key: value for key, value in model.items() if value not in ("", [])})
         return self.models[-1]
+
+    def pair_up(self, members: list[Table]) -> bool:
+        """Make the models a fireteam, if they are two and in no other."""
+        if len(members) != 2 or any("fireteam" in model for model in members):
+            return False
+        number = 1 + max(model.get("fireteam", 0) for model in self.models)
+        for model in members:
+            model["fireteam"] = number
+        return True
 
     def note(self, text: str) -> None:
         self.notes.append(on_one_line(text))
