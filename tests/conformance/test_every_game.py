@@ -1,11 +1,20 @@
 """The checks that every registered game passes."""
 
-import pytest
+from dataclasses import replace
 
+import gymnasium
+import numpy as np
+import pytest
+from stable_baselines3.common.env_checker import check_env
+
+import wargym
 from tests.conformance.record import assert_replays
 from tests.process import run_python
+from wargym.agents.loading import agent_names
+from wargym.agents.search import Budget
+from wargym.envs.core.lineup import legal_actions
 from wargym.envs.registry import REGISTRY, get_game
-from wargym.evaluation.conformance import CHECKS
+from wargym.evaluation.conformance import CHECKS, positions
 
 pytestmark = pytest.mark.parametrize("game", REGISTRY)
 
@@ -28,3 +37,24 @@ def test_play_stays_within_every_array(game):
         f"conformance.wild_commands_are_refused_or_keep_the_invariants(get_game({game!r}))\n",
         NUMBA_BOUNDSCHECK=1,
     )
+
+
+def test_stable_baselines3_accepts_it(game):
+    for env_id in REGISTRY[game].env_ids:
+        check_env(gymnasium.make(env_id).unwrapped, skip_render_check=False)
+
+
+def test_a_search_is_legal_and_blind_to_secrets_and_future_dice(game):
+    agent = replace(wargym.load_agent(game, "search"), budget=Budget(rollouts=8, candidates=3))
+    for step, batch in enumerate(positions(get_game(game), 2)):
+        if step < 12 or step % 40 == 0:
+            other_world = batch.sample(np.maximum(batch.to_move, 0), seed=step)
+            assert np.array_equal(legal_actions(agent, batch, batch.playing()), agent.act(other_world))
+            assert np.array_equal(agent.values(batch), agent.values(other_world), equal_nan=True)
+
+
+@pytest.mark.parametrize("name", ["easy", "normal", "policy"])
+def test_a_shipped_agent_plays_every_side_by_the_rules(game, name):
+    if name not in agent_names(get_game(game)):
+        pytest.skip(f"{game} ships no {name}")
+    assert wargym.evaluate(game, name, name, games=4).games == 4  # an illegal action would raise

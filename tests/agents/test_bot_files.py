@@ -1,0 +1,120 @@
+import json
+import pickle
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import DQN, PPO
+
+import wargym
+from wargym.agents.bot_file import Bot, BotCard, read_bot, write_bot
+from wargym.agents.network import Architecture
+from wargym.envs.registry import get_game
+from wargym.training.scorer import Scorer
+
+HILL = get_game("hill")
+
+
+@pytest.fixture
+def scorer():
+    torch.manual_seed(0)
+    scorer = Scorer(Architecture(), HILL.view_size, HILL.actions, HILL.feature_size)
+    for parameter in scorer.parameters():
+        torch.nn.init.normal_(parameter, std=0.15)
+    return scorer
+
+
+@pytest.fixture
+def bot(scorer):
+    card = BotCard(
+        game="hill", game_version=0, network=Architecture(), observation_size=HILL.observation_size
+    )
+    return Bot(card, scorer.playing_weights())
+
+
+@pytest.fixture
+def batch():
+    batch, random = wargym.make_batch("hill", 32), wargym.load_agent("hill", "random")
+    for _ in range(17):
+        batch.step(random.act(batch))
+    assert not batch.action_mask.all()
+    return batch
+
+
+def test_numpy_plays_the_network_that_torch_trained(tmp_path, scorer, bot, batch):
+    write_bot(path := tmp_path / "bot.safetensors", bot)
+    with torch.no_grad():
+        logits, values = scorer(torch.tensor(batch.observation))
+    chances = wargym.load_agent("hill", path).probabilities(batch)
+    assert chances == pytest.approx(logits.softmax(dim=1).numpy(), abs=1e-5)
+    assert bot.card.network.value(bot.weights, batch.observation) == pytest.approx(
+        values[:, 0].numpy(), abs=1e-5
+    )
+
+
+def changed(bot, **fields):
+    return replace(bot, card=bot.card.model_copy(update=fields))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda bot: changed(bot, game="squad"), "made for squad v0, not for hill v0"),
+        (lambda bot: changed(bot, game_version=1), "made for hill v1, not for hill v0"),
+        (lambda bot: changed(bot, version=2), "format 2 is newer"),
+        (lambda bot: changed(bot, format="wargym checkpoint"), "not a wargym bot file"),
+        (lambda bot: changed(bot, observation="os:abort"), "--trust"),
+        (lambda bot: replace(bot, weights={}), "should be"),
+        (lambda bot: replace(bot, weights={**bot.weights, "extra": np.zeros(1)}), "'extra' should be absent"),
+        (lambda bot: replace(bot, weights={**bot.weights, "score.bias": np.full(1, np.nan)}), "NaN"),
+    ],
+)
+def test_a_wrong_bot_is_refused_by_name(tmp_path, bot, spoil, words):
+    write_bot(path := tmp_path / "bot.safetensors", spoil(bot))
+    with pytest.raises(wargym.InputError) as error:
+        wargym.load_agent("hill", path)
+    assert str(path) in str(error.value) and words in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-10],
+        lambda data: data[:-1] + bytes([data[-1] ^ 1]),
+        lambda data: safetensors.numpy.save({"a": np.zeros(1)}),
+        lambda data: safetensors.numpy.save({"a": np.zeros(1)}, {"wargym": json.dumps([]), "sha256": ""}),
+    ],
+)
+def test_a_damaged_file_is_refused(tmp_path, bot, damage):
+    write_bot(path := tmp_path / "bot.safetensors", bot)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(wargym.InputError, match="damaged"):
+        read_bot(path, HILL)
+
+
+@pytest.mark.parametrize("name", ["bot.safetensors", "bot.zip"])
+def test_loading_never_unpickles(tmp_path, name):
+    class LeavesAMark:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "mark",)
+
+    (tmp_path / name).write_bytes(pickle.dumps(LeavesAMark()))
+    with pytest.raises(wargym.InputError):
+        wargym.load_agent("hill", tmp_path / name)
+    assert not (tmp_path / "mark").exists()
+
+
+@pytest.mark.parametrize("algorithm", [MaskablePPO, PPO, DQN])
+def test_an_sb3_zip_plays_legally_once_trusted(tmp_path, algorithm):
+    options = {"buffer_size": 10} if algorithm is DQN else {}
+    algorithm("MlpPolicy", wargym.make_sb3("hill"), **options).save(path := tmp_path / "model.zip")
+    with pytest.raises(wargym.InputError, match="--trust"):
+        wargym.load_agent("hill", path)
+    assert wargym.evaluate("hill", wargym.load_agent("hill", path, trust=True), games=50).games == 50
+    with pytest.raises(wargym.InputError, match="not those of chariot"):
+        wargym.load_agent("chariot", path, trust=True)
