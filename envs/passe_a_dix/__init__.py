@@ -1,0 +1,1 @@
+"""Passe à Dix, a scenario for Alkemy: two bands throw hot pebbles across the midline."""

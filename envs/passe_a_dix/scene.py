@@ -1,0 +1,121 @@
+"""A picture of the game."""
+
+from collections.abc import Iterator
+
+from wargym.envs.core.events import NOBODY, Event
+from wargym.envs.core.state import GAME_OVER
+from wargym.envs.ground.drawing import base_shapes, terrain_shapes
+from wargym.envs.passe_a_dix.codes import Ending, Happening
+from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, SIDE_NAMES, TABLE, ZONE
+from wargym.envs.passe_a_dix.models import health, life_left
+from wargym.envs.passe_a_dix.narration import band_in_play
+from wargym.envs.passe_a_dix.profile import MAX_BAND, read_name
+from wargym.envs.passe_a_dix.state import MODELS, Match, Model, Setup
+from wargym.envs.passe_a_dix.turns import WINNING_SCORE
+from wargym.envs.render.scene import (
+    INK,
+    PAPER,
+    SEAT_COLOURS,
+    Disc,
+    Label,
+    Line,
+    Piece,
+    Point,
+    Polygon,
+    Row,
+    Scene,
+    Shape,
+    rectangle,
+)
+
+GROUND, PEBBLE, TOKEN, MAGIC, BLOOD = "#d5c8a0", "#ff7a1a", "#2bbfa4", "#9b59c9", "#a31515"
+HEALTH_COLOURS = ("#ffffff", "#ffd21f", "#7a0c0c")
+ARROWS: dict[int, str] = {
+    Happening.THROWN: PEBBLE,
+    Happening.SHOT: INK,
+    Happening.AIMED: INK,
+    Happening.STRUCK: BLOOD,
+    Happening.CAST: MAGIC,
+}
+
+
+def scene(state: Match, setup: Setup, events: list[Event]) -> Scene:
+    pieces = [
+        Piece(index, *_spot(state, index), 0.0, list(_model_shapes(state, index)))
+        for index in range(MODELS)
+        if state.bodies.on_table[index]
+    ]
+    panel = [row for seat in range(2) for row in _rows(state, setup, seat)]
+    marks = list(_marks(state, events))
+    return Scene(TABLE, TABLE, GROUND, _title(state), list(_ground(state, setup)), pieces, marks, panel)
+
+
+def _spot(state: Match, index: int) -> Point:
+    return float(state.bodies.x[index]), float(state.bodies.y[index])
+
+
+def _title(state: Match) -> str:
+    score = f"{state.scores[0]}–{state.scores[1]}"
+    if state.to_move != GAME_OVER:
+        return f"Turn {state.turn}: {score}" if state.turn else "Deployment"
+    winners = [name.title() for seat, name in enumerate(SIDE_NAMES) if state.outcome[seat] == 1]
+    return f"{f'{winners[0]} wins' if winners else 'Drawn'} {score}: {Ending.of(state.ending).text}"
+
+
+def _ground(state: Match, setup: Setup) -> Iterator[Shape]:
+    for seat, top in enumerate((0.0, TABLE - ZONE)):
+        yield Polygon(rectangle(0, top, TABLE, top + ZONE), f"{SEAT_COLOURS[seat]}28")
+    yield from terrain_shapes(setup.ground)
+    yield Line([(0, MIDLINE), (TABLE, MIDLINE)], PAPER, 0.1)
+    for token, left in zip(setup.tokens, state.tokens_left, strict=True):
+        if left:
+            yield Disc(float(token.x), float(token.y), 0.22, TOKEN, SEAT_COLOURS[token.seat], 0.07)
+    for index, model in enumerate(state.models):
+        if model.aura:
+            yield Disc(*_spot(state, index), float(model.aura + model.profile.radius), f"{MAGIC}30")
+        for foe in range(index):
+            if model.foes >> foe & 1:
+                yield Line([_spot(state, index), _spot(state, foe)], BLOOD, 0.3)
+    for pebble in state.pebbles:
+        if pebble.bearer == NOBODY:
+            yield Disc(float(pebble.x), float(pebble.y), PEBBLE_RADIUS, PEBBLE, INK, 0.04)
+
+
+def _model_shapes(state: Match, index: int) -> Iterator[Shape]:
+    """A ring in its colour of health, a pip for each AP, and the pebble that it carries."""
+    model = state.models[index]
+    seat, rank = divmod(index, MAX_BAND)
+    radius = float(model.profile.radius)
+    if int(state.activation.active) >> index & 1:
+        yield Disc(0, 0, radius + 0.3, "#ffffff90")
+    yield from base_shapes(radius, SEAT_COLOURS[seat], "×" if model.down else str(rank + 1))
+    yield Disc(0, 0, radius - 0.06, None, HEALTH_COLOURS[health(model)], 0.1)
+    for pip in range(model.ap):
+        yield Disc(0.22 * (pip - (model.ap - 1) / 2), radius + 0.16, 0.08, INK)
+    if model.pebble != NOBODY:
+        yield Disc(radius * 0.9, -radius * 0.9, 0.3, PEBBLE, INK, 0.04)
+
+
+def _marks(state: Match, events: list[Event]) -> Iterator[Shape]:
+    for event in events:
+        if event.kind in ARROWS and event.actor != event.target:
+            yield Line([_spot(state, event.actor), _spot(state, event.target)], ARROWS[event.kind], 0.1, True)
+        elif event.kind == Happening.WOUNDED:
+            yield Label(float(event.x), float(event.y) - 1, f"−{event.value}", BLOOD, 0.8)
+        elif event.kind == Happening.SCORED:
+            x, y = _spot(state, event.actor)
+            yield Label(min(max(x, 1), TABLE - 1), y - 1.2, f"+{event.x:.0f}", INK, 1.0)
+
+
+def _rows(state: Match, setup: Setup, seat: int) -> Iterator[Row]:
+    band, score = band_in_play(state, setup, seat), int(state.scores[seat])
+    lines = (
+        f"{rank + 1} {read_name(band.names[rank])}: {_condition(state.models[seat * MAX_BAND + rank])}"
+        for rank in range(band.count)
+    )
+    gauge = ("score", min(score, WINNING_SCORE), WINNING_SCORE)
+    yield Row(SEAT_COLOURS[seat], f"{read_name(band.title)}: {score}", "\n".join(lines), [gauge])
+
+
+def _condition(model: Model) -> str:
+    return f"{life_left(model)} life" if life_left(model) else "out"

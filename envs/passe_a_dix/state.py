@@ -1,0 +1,128 @@
+"""The state of one game, and the setup that it is played on."""
+
+from wargym.envs.core.menu import Command
+from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Record, sized
+from wargym.envs.core.state import GameState
+from wargym.envs.ground.bodies import Bodies
+from wargym.envs.ground.layout import Ground
+from wargym.envs.passe_a_dix.field import PEBBLES, TOKENS
+from wargym.envs.passe_a_dix.profile import FORMULAS, MAX_BAND, MAX_PER_CARD, Band, Profile
+from wargym.envs.passe_a_dix.rolls import Odds
+
+MODELS = 2 * MAX_BAND  # red's are numbered from 0 and blue's from MAX_BAND; a set of them is a bit each
+MAX_LISTS = 8
+EYE_STEPS = 8  # entries of `Setup.accuracy` to the inch
+EYE_RANGE = 36
+ATTACKER, DEFENDER = 0, 1
+
+
+class Token(Record):
+    x: Float32
+    y: Float32
+    seat: Int8
+
+
+class Setup(Record):
+    turns: Int8
+    break_draws: Bool
+    eye_error: Float32
+    accuracy: Array[Float32] = sized(EYE_RANGE * EYE_STEPS)  # a bot's chance of a right estimate, by distance
+    odds: Odds
+    tokens: Array[Token] = sized(TOKENS)
+    list_counts: Array[Int8] = sized(2)
+    lists: Array[Band] = sized(2, MAX_LISTS)  # those that each seat may draw
+    ground: Ground
+
+
+class Model(Record):
+    profile: Profile
+    foes: Int32  # the set of enemies that it is in combat with
+    damage: Int8
+    ap: Int8
+    height: Int8  # its size for sight
+    pebble: Int8  # the one that it carries, or NOBODY
+    down: Bool
+
+    # Until the turn ends.
+    activated: Bool
+    halted: Bool  # it ran or charged
+    stumbled: Bool  # its charge failed
+    buffeted: Bool  # by Wind's Influence
+    harvested: Bool
+    commanded: Bool  # it has used Authority
+    cast: Array[Bool] = sized(FORMULAS)
+
+    concentration: Int8
+    components: Int8
+    stones: Int8
+    aura: Int8  # the radius of its Stone Prayer, or 0
+    thorns: Int8  # the damage of the Bramble Litany on it, or 0
+    thorns_fading: Bool
+
+
+class Pebble(Record):
+    x: Float32  # where it lies, when nobody has it
+    y: Float32
+    bearer: Int8
+    best: Array[Int8] = sized(2)  # each seat's best throw with it this turn
+
+
+class Activation(Record):
+    """A card's models act in rounds: all declare an action, then the actions are carried out in order."""
+
+    active: Int32  # the set of models that have not stopped
+    undeclared: Int32  # the set that has yet to declare this round
+    wary: Int32  # the set that reacted to a shot this round, against which no shot is aimed
+    favoured: Bool  # this round is one free action, granted by Authority
+    declared: Int8
+    begun: Int8  # how many of the orders have been taken up
+    finishing: Int8  # the model whose action is under way, or NOBODY
+    orders: Array[Command] = sized(MAX_PER_CARD)
+    dodge: Command  # a reaction move or engagement that waits for the shots to land, or PASS
+
+
+class Exchange(Record):
+    fighters: Array[Int8] = sized(2)  # ATTACKER and DEFENDER
+    cards: Array[Int8] = sized(2)
+    charged: Bool
+    paid: Bool  # for the attacker's card
+
+
+class Stray(Record):
+    """A badly estimated throw."""
+
+    pebble: Int8
+    thrower: Int8
+    target: Int8
+    spread: Int8  # how far from the target it may land
+    catcher: Int8  # who is being asked
+    asked: Int32  # the set of those who have had their chance
+
+
+class Casting(Record):
+    targets: Int32  # a set
+    stones: Int8  # spent on upgrades
+
+
+class Match(GameState):
+    phase: Int8
+    turn: Int8
+    player: Int8  # whose go it is
+    passes: Int8  # in a row
+    must_activate: Bool
+    ending: Int8
+    tallest: Int8  # the largest size in either list
+    lists: Array[Int8] = sized(2)  # which of `Setup.lists` each seat drew
+    scores: Array[Int16] = sized(2)
+    throws: Array[Int16] = sized(2)
+    interceptions: Array[Int16] = sized(2)
+    undeployed: Int32  # a set
+    deploying: Int8  # the card that is partly deployed, or NOBODY
+    tokens_left: Array[Bool] = sized(TOKENS)
+    pebbles: Array[Pebble] = sized(PEBBLES)
+    models: Array[Model] = sized(MODELS)
+    activation: Activation
+    exchange: Exchange
+    stray: Stray
+    casting: Casting
+    bodies: Bodies
