@@ -18,7 +18,7 @@ _spoken: ContextVar[tuple[str, Mapping[str, str]]] = ContextVar("language", defa
 
 
 def say(english: str, /, **values: object) -> str:
-    """A sentence or a word, translated, with its `{names}` filled in. One with no translation stays English."""
+    """A sentence or a word with its `{names}` filled in, translated if a catalogue has it."""
     text = _spoken.get()[1].get(english, english)
     return text.format(**values) if values else text
 

@@ -1,0 +1,59 @@
+"""`wargym serve`."""
+
+import sys
+import threading
+import webbrowser
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wargym.cli.output import out
+
+DEFAULT_PORT = 8765
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where games are kept. Default: your data folder.")
+    ] = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let in the phones that scan the QR code.")] = False,
+    browser: Annotated[bool, typer.Option(help="Open the browser, if run from a terminal.")] = True,
+) -> None:
+    """Play in the browser: solo, the Horde at a real table, and the captain's desk."""
+    from platformdirs import user_data_path
+
+    from wargym.web import server
+    from wargym.web.lan import token_in
+    from wargym.web.store import Store
+
+    folder = (data or user_data_path("wargym", appauthor=False)).expanduser()
+    address = server.EVERY_ADDRESS if lan else server.LOOPBACK
+    with closing(Store(folder)) as store, server.listen(address, port) as listener:
+        token = token_in(folder) if lan else None
+        app = server.create_app(store, token)
+        ending = f":{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
+        url = f"http://{server.LOOPBACK}{ending}"
+        out.print(f"wargym is at {url}\nGames are kept in {folder}. Ctrl-C stops the server.", soft_wrap=True)
+        if lan:
+            _invite_phones(ending)
+        if browser and sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.run(app, listener)
+
+
+def _invite_phones(ending: str) -> None:
+    import segno
+
+    from wargym.web.lan import addresses
+
+    urls = [f"http://{address}{ending}" for address in addresses()]
+    if not urls:
+        out.print("This machine is on no network, so no phone can reach it.")
+        return
+    out.print("On a phone on the same network, scan this. Whoever has it can see and change every game.")
+    segno.make(urls[0]).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    out.print("\n".join(urls), soft_wrap=True)

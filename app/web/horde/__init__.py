@@ -1,0 +1,1 @@
+"""The Horde at a real table."""

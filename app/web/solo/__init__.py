@@ -1,0 +1,1 @@
+"""Solo play: any game on its own board, against the bots."""

@@ -1,0 +1,81 @@
+"""A real server and real Chromium, shared by the tests of every section."""
+
+import os
+import shutil
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from wargym.web.process import serving
+
+SIZES = {
+    "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
+    "laptop": {"viewport": {"width": 1366, "height": 768}},
+}
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 60_000  # generous, since CI runs other tests beside these
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data")) as served:
+        yield served
+
+
+@pytest.fixture
+def api(server):
+    """A client of the shared server. Paths are relative to /api."""
+    with httpx.Client(base_url=f"{server.url}/api", timeout=600, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = os.environ.get("WARGYM_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """Open the app on a new device. The test fails on any console error left in `page.errors`."""
+    pages = []
+
+    def open_at(size="laptop", path="", language="en", **options):
+        options = {"base_url": server.url, "reduced_motion": "reduce", **SIZES[size], **options}
+        page = browser.new_context(locale=language, **options).new_page()
+        page.size, page.errors = size, []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        pages.append(page)
+        page.goto(f"/#/{path}")
+        return page
+
+    yield open_at
+    errors = [error for page in pages for error in page.errors]
+    for page in pages:
+        page.context.close()
+    assert errors == []
+
+
+@pytest.fixture(params=SIZES)
+def page(request, open_page):
+    """The front page, once at each size."""
+    return open_page(request.param)
+
+
+@pytest.fixture
+def look():
+    """Check that a screen fits its width. With WARGYM_SHOTS set to a folder, also keep its picture."""
+
+    def check(page, name):
+        if folder := os.environ.get("WARGYM_SHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}-{page.size}.png")
+        overflow = "screen => Math.max(screen.scrollWidth, document.body.scrollWidth) - innerWidth"
+        assert page.locator(".screen").evaluate(overflow) <= 0, f"{name} is wider than the {page.size}"
+
+    return check

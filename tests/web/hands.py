@@ -1,0 +1,44 @@
+"""Touching the board as a player would, in the table's inches, and waiting for jobs."""
+
+import time
+
+_TO_PIXELS = """(svg, points) => points.map(([x, y]) => {
+    const pixel = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+    return [pixel.x, pixel.y];
+})"""
+
+
+def pixels(page, points):
+    return page.locator(".board > svg").evaluate(_TO_PIXELS, [[float(x), float(y)] for x, y in points])
+
+
+def tap(page, x, y):
+    (pixel,) = pixels(page, [(x, y)])
+    (page.touchscreen.tap if page.size == "phone" else page.mouse.click)(*pixel)
+
+
+def drag(page, *points):
+    """Draw through the points, with a finger on a phone and otherwise with the mouse."""
+    first, *rest = pixels(page, points)
+    if page.size == "phone":
+        session = page.context.new_cdp_session(page)
+        for kind, at in [("Start", [first]), *(("Move", [pixel]) for pixel in rest), ("End", [])]:
+            touches = [{"x": x, "y": y} for x, y in at]
+            session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+        session.detach()
+        return
+    page.mouse.move(*first)
+    page.mouse.down()
+    for pixel in rest:
+        page.mouse.move(*pixel)
+    page.mouse.up()
+
+
+def finish(api, response):
+    """The result of the job that a route has started."""
+    job = response.raise_for_status().json()
+    while not job["done"]:
+        time.sleep(0.2)
+        job = api.get(f"/jobs/{job['id']}").json()
+    assert job["error"] is None
+    return job["result"]
