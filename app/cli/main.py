@@ -11,6 +11,7 @@ import wargym
 from wargym.cli.bench import bench
 from wargym.cli.evaluate import evaluate
 from wargym.cli.output import err, out
+from wargym.cli.serve import serve
 from wargym.cli.train import train
 from wargym.cli.watch import watch
 from wargym.envs.core.errors import InputError
@@ -25,6 +26,7 @@ app.command()(train)
 app.command("eval")(evaluate)
 app.command()(watch)
 app.command()(bench)
+app.command()(serve)
 if find_spec("wargym.cli.pair"):
     app.command()(import_module("wargym.cli.pair").pair)
 for name in ("tournament", *REGISTRY):

@@ -133,7 +133,7 @@ def positions(table: Table, steps: Iterable[Step]) -> Iterator[NDArray[Any]]:
 
 
 def seal(steps: Iterable[Step]) -> str:
-    """A checksum of the positions, to go in an exported file. Kernels check no bounds, so edits are refused."""
+    """A checksum of the positions, for an exported file. Kernels check no bounds, so edits are refused."""
     cells = [sorted((name, float(value)) for name, value in step.cells.items()) for step in steps]
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
 
@@ -145,7 +145,9 @@ def check_imported(table: Table, steps: Sequence[Step], sealed: object) -> None:
     for number, position in enumerate(positions(table, steps)):
         state = named(position)
         try:
-            assert 0 <= state.setup[0] < len(table.setups) and GAME_OVER <= state.to_move[0] < table.game.seats
+            assert (
+                0 <= state.setup[0] < len(table.setups) and GAME_OVER <= state.to_move[0] < table.game.seats
+            )
             table.game.check(state, table.setups[state.setup[0] : state.setup[0] + 1])
         except (AssertionError, LookupError, ValueError):
             raise InputError(say("This file is damaged at {place}.", place=f"steps.{number}")) from None

@@ -69,7 +69,12 @@ def run(app: FastAPI, listener: socket.socket) -> None:
     """Serve until the process is interrupted."""
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
     settings = uvicorn.Config(
-        app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=3
+        app,
+        log_level="warning",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=3,
     )
     server = uvicorn.Server(settings)
     app.state.is_closing = lambda: server.should_exit

@@ -21,7 +21,9 @@ def said_in(path):
         found = re.findall(rf"\bt\(\s*({STRING})|\bplural\([^\"]*({STRING}),\s*({STRING})", text)
         return {json.loads(string) for strings in found for string in strings if string}
     calls = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call))
-    arguments = (arg for call in calls if getattr(call.func, "id", "") in ("say", "plural") for arg in call.args)
+    arguments = (
+        arg for call in calls if getattr(call.func, "id", "") in ("say", "plural") for arg in call.args
+    )
     return {arg.value for arg in arguments if isinstance(arg, ast.Constant) and isinstance(arg.value, str)}
 
 
@@ -38,7 +40,9 @@ def test_every_sentence_has_its_french(section):
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_a_translation_has_the_holes_of_its_english(package):
-    assert [english for english, french in catalogue("fr", package).items() if holes(french) - holes(english)] == []
+    assert [
+        english for english, french in catalogue("fr", package).items() if holes(french) - holes(english)
+    ] == []
 
 
 def test_french_is_spoken_only_when_asked_for():
