@@ -8,7 +8,8 @@ MAX_HORDE_MODELS = 40
 MAX_WEAPONS = 6  # grenades and unarmed attacks included
 MAX_ATTACKS = 6  # the largest X of AUTOMATIC and CLEAVE
 MAX_DICE = 6  # the largest bonus or penalty on a profile or a weapon
-MAX_ENTRANCES = 12
+ENTRANCES_PER_BAND = 3
+MAX_ENTRANCES = MAX_BANDS * ENTRANCES_PER_BAND
 MAX_CRATES = 8
 
 

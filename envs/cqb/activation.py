@@ -1,0 +1,94 @@
+"""Choosing a model, and what happens as it activates."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.cqb.codes import Refusal
+from wargym.envs.cqb.kit import anyone_has, has
+from wargym.envs.cqb.markers import bless, heal, infect
+from wargym.envs.cqb.measure import ENGAGED, are_enemies, on_table, within
+from wargym.envs.cqb.profile import Ability
+from wargym.envs.cqb.specials import stand_up
+from wargym.envs.cqb.state import Crawl, Setup
+
+
+@kernel
+def is_ready(state: Crawl, model: int) -> bool:
+    return on_table(state, model) and not state.models[model].deeds.activated
+
+
+@kernel
+def ready_models(state: Crawl, setup: Setup, seat: int) -> int:
+    ready = 0
+    for model in range(setup.first[seat], setup.end[seat]):
+        ready += int(is_ready(state, model))
+    return ready
+
+
+@kernel
+def partner_of(state: Crawl, setup: Setup, model: int) -> int:
+    """The other member of its FIRETEAM, if that is ready too; or NOBODY."""
+    fireteam, seat = setup.profiles[model].fireteam, state.models[model].seat
+    if fireteam > 0:
+        for other in range(setup.first[seat], setup.end[seat]):
+            if other != model and setup.profiles[other].fireteam == fireteam and is_ready(state, other):
+                return other
+    return NOBODY
+
+
+@kernel
+def activation_refusal(state: Crawl, setup: Setup, model: int, partner: int) -> int:
+    if not (is_ready(state, model) and state.models[model].seat == state.to_move):
+        return Refusal.WRONG_MODEL
+    named = state.forces[state.to_move].named
+    if named != model and is_ready(state, named):
+        return Refusal.MUST_BE_NAMED
+    return (
+        Refusal.NONE if partner == NOBODY or partner == partner_of(state, setup, model) else Refusal.NO_TARGET
+    )
+
+
+@kernel
+def activate(state: Crawl, setup: Setup, model: int, partner: int) -> None:
+    state.forces[state.to_move].named = NOBODY
+    state.active, state.partner = model, partner
+    rouse(state, setup, model)
+    if partner != NOBODY:
+        rouse(state, setup, partner)
+
+
+@kernel
+def rouse(state: Crawl, setup: Setup, model: int) -> None:
+    actor = state.models[model]
+    actor.deeds.activated = True
+    if actor.down:
+        stand_up(state, model)
+        actor.deeds.slowed = not has(setup, model, Ability.QUICK_TO_RISE)
+    infect(actor, int(actor.infection > 0) + int(is_beside_disease(state, setup, model)))
+    regenerated = heal(actor, setup.profiles[model].regenerate)
+    if has(setup, model, Ability.STIGMATA):
+        bless(actor, regenerated)
+
+
+@kernel
+def is_beside_disease(state: Crawl, setup: Setup, model: int) -> bool:
+    if anyone_has(setup, Ability.DISEASE_CARRIER):
+        for other in range(state.bodies.count):
+            beside = are_enemies(state, model, other) and within(state, model, other, ENGAGED)
+            if beside and has(setup, other, Ability.DISEASE_CARRIER):
+                return True
+    return False
+
+
+@kernel
+def may_act(state: Crawl, model: int) -> bool:
+    """Whether a model is in the middle of its activation. Safe for any number."""
+    acting = model == state.active or model == state.partner
+    return acting and on_table(state, model) and not state.models[model].deeds.over
+
+
+@kernel
+def acting_model(state: Crawl) -> int:
+    """The active model until it has finished, then its partner, and then NOBODY."""
+    if may_act(state, state.active):
+        return state.active
+    return state.partner if may_act(state, state.partner) else NOBODY

@@ -1,0 +1,93 @@
+"""The distances and odds of any legal command, worked out by the rules' own kernels for narration."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.menu import Command
+from wargym.envs.core.records import Bool, Float64, Int64, Record
+from wargym.envs.cqb.attacks import is_in_melee, is_off_hand, retreat_chances
+from wargym.envs.cqb.charge import charge_chance, inches_needed, roll_needed, trace_charge
+from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.injury import injury_dice
+from wargym.envs.cqb.markers import add_markers
+from wargym.envs.cqb.measure import distance
+from wargym.envs.cqb.movement import trace_exit, trace_move
+from wargym.envs.cqb.odds import attack_chances, imagine, injury_chances, success_chances
+from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Task
+from wargym.envs.cqb.success import aimed_at, is_risky, needs_roll, success_dice
+from wargym.envs.cqb.tasks import in_hand
+from wargym.envs.cqb.tokens import creep_end, creeping_token
+from wargym.envs.ground.bodies import base_of, gap
+from wargym.envs.ground.walking import Route, route_end
+
+
+class Forecast(Record):
+    inches: Float64
+    x: Float64  # where a move ends
+    y: Float64
+    roll_needed: Int64  # by a charge
+    dice: Int64  # DICE or INJURY DICE
+    chance: Float64
+    kill: Float64
+    rolled: Bool
+    risky: Bool
+    into_melee: Bool
+
+
+@kernel
+def forecast(out: Forecast, state: Crawl, setup: Setup, command: Command) -> None:
+    order, model, route = command.kind, command.actor, local(Route)
+    if order == Order.MOVE:
+        trace_move(route, state, setup, command)
+        out.inches, (out.x, out.y) = route.cost, route_end(route)
+    elif order == Order.LEAVE:
+        trace_exit(route, state, setup, model, command.target)
+        out.inches = route.cost
+    elif order == Order.CHARGE:
+        trace_charge(route, state, setup, model, command.target)
+        out.inches = inches_needed(route)
+        out.roll_needed = roll_needed(state, setup, model, out.inches)
+        out.chance = charge_chance(state, setup, model, out.inches)
+    elif order == Order.RETREAT:
+        out.kill = 1 - retreat_chances(state, setup, model)[0]
+    elif order == Order.CREEP:
+        x, y, _ = creeping_token(state)
+        out.x, out.y = creep_end(state, setup, command)
+        out.inches = distance(x, y, out.x, out.y)
+    elif state.phase >= Phase.GUARD:
+        forecast_answer(out, state, setup, command)
+    elif state.phase == Phase.ACT and order != Order.PASS:
+        forecast_action(out, state, setup, command)
+
+
+@kernel
+def forecast_action(out: Forecast, state: Crawl, setup: Setup, command: Command) -> None:
+    order, model = command.kind, command.actor
+    task = imagine(local(Task), order, model, command.target, command.option)
+    task.x, task.y = command.points[0, 0], command.points[0, 1]
+    task.off_hand = is_off_hand(state.models[model].deeds, order, command.option)
+    forecast_success(out, state, setup, task)
+    if order == Order.SHOOT or order == Order.FIGHT:
+        out.kill = attack_chances(state, setup, task)[1]
+        out.inches = gap(base_of(state.bodies, model), aimed_at(state, task))
+        out.into_melee = task.target != NOBODY and is_in_melee(state, model, task.target)
+
+
+@kernel
+def forecast_answer(out: Forecast, state: Crawl, setup: Setup, command: Command) -> None:
+    task = local(Task)
+    copy_into(task, in_hand(state))
+    if command.kind == Order.GUARD:
+        task.target = command.actor
+    elif command.kind != Order.PASS:
+        add_markers(task, state.phase, command.option, command.kind == Order.BLOODBATH)
+    if task.step == Step.SUCCESS_ROLL:
+        forecast_success(out, state, setup, task)
+    else:
+        out.dice, out.kill = injury_dice(state, setup, task), injury_chances(state, setup, task)[0]
+
+
+@kernel
+def forecast_success(out: Forecast, state: Crawl, setup: Setup, task: Task) -> None:
+    out.rolled, out.risky = needs_roll(setup, task), is_risky(state, setup, task)
+    out.dice, out.chance = success_dice(state, setup, task), success_chances(state, setup, task)[0]

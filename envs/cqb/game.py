@@ -1,0 +1,53 @@
+"""CQB, as the engine sees it."""
+
+from wargym.envs.core.game import Game
+from wargym.envs.cqb.bots import BOTS
+from wargym.envs.cqb.codes import Happening, Order, Refusal
+from wargym.envs.cqb.commands import apply, refusal
+from wargym.envs.cqb.config import Config, build_setups
+from wargym.envs.cqb.features import ACTIONS, Features
+from wargym.envs.cqb.invariants import check
+from wargym.envs.cqb.menu import list_actions
+from wargym.envs.cqb.narration import describe, narrate
+from wargym.envs.cqb.observation import View, observe
+from wargym.envs.cqb.scene import scene
+from wargym.envs.cqb.state import HORDE, SEATS, Crawl
+from wargym.envs.cqb.tallies import STATISTICS, TERMS
+from wargym.envs.cqb.turn import start
+
+GAME = Game(
+    name="cqb",
+    seats=SEATS,
+    actions=ACTIONS,
+    max_decisions=30_000,
+    state=Crawl,
+    view=View,
+    features=Features,
+    commands=Order,
+    refusals=Refusal,
+    events=Happening,
+    config=Config,
+    build_setups=build_setups,
+    start=start,
+    list_actions=list_actions,
+    refusal=refusal,
+    apply=apply,
+    observe=observe,
+    bots=BOTS,
+    scene=scene,
+    describe=describe,
+    narrate=narrate,
+    check=check,
+    sides={"horde": (HORDE,), "warband": tuple(range(1, SEATS))},
+    terms=TERMS,
+    statistics=STATISTICS,
+    samples={
+        "every option": {
+            "bands": ["heretics"],
+            "horde": "heretics",
+            "leftovers_act": True,
+            "sight_reveals": True,
+            "summed_blast_die": True,
+        }
+    },
+)

@@ -1,0 +1,31 @@
+"""What is true of every position that play can reach."""
+
+from typing import Any
+
+import numpy as np
+
+from wargym.envs.cqb.state import HORDE, MAX_MARKERS, MAX_MODELS, RELICS_PER_CRATE, TURNS, Fate
+
+_ROUNDING = 0.02  # inches
+
+
+def check(states: Any, setups: Any) -> None:
+    models, present = states.models, states.bodies.on_table[:, :MAX_MODELS]
+    assert ((states.turn >= 0) & (states.turn <= TURNS)).all()
+    assert (models.fate[present] == Fate.NONE).all(), "a model that is gone is on the table"
+    assert not (models.relic | models.down)[~present].any(), "a model off the table is Down or has a relic"
+    assert not models.relic[models.seat == HORDE].any(), "the Horde carries a relic"
+    for markers in (models.blood, models.infection, models.blessings):
+        assert ((markers >= 0) & (markers <= MAX_MARKERS)).all(), "a model has too many markers or too few"
+    assert (states.caches.relics >= 0).all()
+    relics = (
+        states.caches.relics.sum(axis=1) + models.relic.sum(axis=1) + states.forces.relics_out.sum(axis=1)
+    )
+    assert (relics <= RELICS_PER_CRATE * setups["crate_count"]).all(), "a relic has come from nowhere"
+
+    for bodies, here, ground in zip(states.bodies, present, setups["ground"], strict=True):
+        x, y, radius = (field[:MAX_MODELS][here] for field in (bodies.x, bodies.y, bodies.radius))
+        edges = np.array([x, y, ground["width"] - x, ground["depth"] - y])
+        assert (edges >= radius - _ROUNDING).all(), "a base is off the table"
+        gaps = np.hypot(x[:, None] - x, y[:, None] - y) - radius[:, None] - radius
+        assert (gaps[np.triu_indices(len(x), 1)] >= -_ROUNDING).all(), "two bases overlap"

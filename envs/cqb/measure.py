@@ -1,0 +1,127 @@
+"""The tape measure: who is near whom, who sees whom, and how far it is to a relic or a way out."""
+
+import math
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.cqb.state import HORDE, MAX_MODELS, Crawl, Setup
+from wargym.envs.ground.bodies import Base, base, base_of, gap, gap_between
+from wargym.envs.ground.distances import signed_distance, walking_distance
+from wargym.envs.ground.sight import cover_from, sees
+
+ENGAGED = 1.0  # inches
+TOUCHING = 0.25  # what counts as contact with a crate, a doorway or cover
+MARKER_RADIUS = 0.5  # of a token, a crate or a dropped relic
+MODEL_HEIGHT = 1.25  # terrain any higher blocks sight
+BEYOND = 200.0  # further than anything on a table
+
+
+@kernel
+def on_table(state: Crawl, model: int) -> bool:
+    """Safe for any number."""
+    return 0 <= model < MAX_MODELS and state.bodies.on_table[model]
+
+
+@kernel
+def is_on_floor(setup: Setup, x: float, y: float) -> bool:
+    return 0.0 <= x <= setup.ground.width and 0.0 <= y <= setup.ground.depth
+
+
+@kernel
+def are_enemies(state: Crawl, model: int, other: int) -> bool:
+    """Whether `other` is on the table, and an enemy of `model`."""
+    return state.bodies.on_table[other] and state.bodies.side[other] != state.bodies.side[model]
+
+
+@kernel
+def are_friends(state: Crawl, model: int, other: int) -> bool:
+    """Whether `other` is another model on the table, of the same band or of an allied one."""
+    return state.bodies.on_table[other] and other != model and not are_enemies(state, model, other)
+
+
+@kernel
+def within(state: Crawl, model: int, other: int, inches: float) -> bool:
+    bodies = state.bodies
+    across, down = bodies.x[model] - bodies.x[other], bodies.y[model] - bodies.y[other]
+    reach = inches + bodies.radius[model] + bodies.radius[other]
+    return across * across + down * down <= reach * reach
+
+
+@kernel
+def is_engaged(state: Crawl, model: int) -> bool:
+    for other in range(state.bodies.count):
+        if are_enemies(state, model, other) and within(state, model, other, ENGAGED):
+            return True
+    return False
+
+
+@kernel
+def nearest_enemy(state: Crawl, model: int) -> tuple[int, float]:
+    """It and the gap to it, or NOBODY."""
+    nearest, least = NOBODY, BEYOND
+    for other in range(state.bodies.count):
+        if are_enemies(state, model, other) and within(state, model, other, least):
+            nearest, least = other, gap_between(state.bodies, model, other)
+    return nearest, least
+
+
+@kernel
+def nearest_band_model(state: Crawl, setup: Setup, spot: Base, bearing: bool) -> tuple[int, float]:
+    """It and the gap to it, or NOBODY. With `bearing`, only those that carry a relic count."""
+    nearest, least = NOBODY, BEYOND
+    for model in range(setup.first[HORDE]):
+        if state.bodies.on_table[model] and (state.models[model].relic or not bearing):
+            apart = gap(spot, base_of(state.bodies, model))
+            if apart < least:
+                nearest, least = model, apart
+    return nearest, least
+
+
+@kernel
+def in_sight(state: Crawl, setup: Setup, model: int, spot: Base) -> bool:
+    return sees(setup.ground, base_of(state.bodies, model), spot, MODEL_HEIGHT)
+
+
+@kernel
+def can_see(state: Crawl, setup: Setup, model: int, other: int) -> bool:
+    return in_sight(state, setup, model, base_of(state.bodies, other))
+
+
+@kernel
+def has_cover(state: Crawl, setup: Setup, target: int, attacker: int) -> bool:
+    attacking, hiding = base_of(state.bodies, attacker), base_of(state.bodies, target)
+    return state.models[target].dug_in or cover_from(setup.ground, attacking, hiding, TOUCHING) != NOBODY
+
+
+@kernel
+def marker_at(x: float, y: float) -> Base:
+    return base(x, y, MARKER_RADIUS)
+
+
+@kernel
+def distance(x: float, y: float, to_x: float, to_y: float) -> float:
+    return math.sqrt((to_x - x) ** 2 + (to_y - y) ** 2)
+
+
+@kernel
+def nearest_exit(setup: Setup, x: float, y: float, other_than: int) -> tuple[int, float]:
+    """An entrance and the walk to it, round walls but not models."""
+    nearest, least = 0, BEYOND
+    for entrance in range(setup.entrance_count):
+        walk = signed_distance(setup.entrances[entrance].signs, x, y)
+        if walk < least and entrance != other_than:
+            nearest, least = entrance, walk
+    return nearest, least
+
+
+@kernel
+def way_out(setup: Setup, x: float, y: float) -> float:
+    return nearest_exit(setup, x, y, NOBODY)[1]
+
+
+@kernel
+def way_to_cache(state: Crawl, setup: Setup, cache: int, x: float, y: float) -> float:
+    if cache < setup.crate_count:
+        return min(signed_distance(setup.crates[cache].signs, x, y), BEYOND)
+    dropped = state.caches[cache]
+    return min(walking_distance(setup.ground, marker_at(x, y), dropped.x, dropped.y), BEYOND)

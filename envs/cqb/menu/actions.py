@@ -1,0 +1,202 @@
+"""What the active model is offered to do."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
+from wargym.envs.core.menu import Menu
+from wargym.envs.cqb.activation import acting_model
+from wargym.envs.cqb.attacks import (
+    best_blade,
+    blade_refusal,
+    blow_refusal,
+    gun_refusal,
+    is_off_hand,
+    retreat_chances,
+    shot_refusal,
+)
+from wargym.envs.cqb.charge import (
+    LONGEST_CHARGE,
+    charge_chance,
+    charge_distance,
+    charger_refusal,
+    inches_needed,
+    trace_charge,
+)
+from wargym.envs.cqb.codes import Order, Refusal
+from wargym.envs.cqb.errands import Errands, share_out
+from wargym.envs.cqb.features import (
+    Features,
+    Outlook,
+    add,
+    feet,
+    has_errand,
+    has_room,
+    look_around,
+    next_leg,
+    show_attack,
+    show_bearings,
+    show_model,
+    show_spot,
+    spare_feet,
+    worth,
+)
+from wargym.envs.cqb.kit import MAX_RANGE, is_heavy, weapon_of
+from wargym.envs.cqb.measure import ENGAGED, TOUCHING
+from wargym.envs.cqb.menu.moves import list_moves
+from wargym.envs.cqb.menu.specials import list_specials
+from wargym.envs.cqb.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
+from wargym.envs.cqb.odds import imagine, success_chances
+from wargym.envs.cqb.profile import Keyword
+from wargym.envs.cqb.relics import take_refusal
+from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Setup, Stride, Task
+from wargym.envs.cqb.success import is_risky
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.walking import Route
+
+TARGETS = 2  # the nearest that can be attacked; bearers are offered besides, up to twice as many
+
+
+@kernel
+def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
+    model, outlook = acting_model(state), local(Outlook)
+    actor = state.models[model]
+    look_around(outlook, state, model)
+    may_move = move_refusal(state, setup, model) == Refusal.NONE
+    may_dash = dash_refusal(state, setup, model) == Refusal.NONE
+    if actor.seat != HORDE and not actor.relic and (may_move or may_dash):
+        errands = local(Errands)
+        share_out(errands, state, setup, state.team[actor.seat])
+        outlook.errand = errands.cache[model]
+
+    stay = add(menu, Order.PASS, model, NOBODY, 0)
+    held = is_held(state, model)
+    if may_move and not held:
+        list_moves(state, setup, menu, outlook)
+    if actor.deeds.stride == Stride.MOVE:  # a move that has been earned comes before anything else
+        if may_dash and not held:
+            offer_dash(state, setup, menu, outlook)
+        if held and retreat_refusal(state, setup, model) == Refusal.NONE:
+            offer_retreat(state, setup, menu, outlook)
+        offer_take(state, setup, menu, model)
+        list_charges(state, setup, menu, outlook)
+        list_attacks(state, setup, menu, outlook, Order.FIGHT)
+        list_attacks(state, setup, menu, outlook, Order.SHOOT)
+        list_specials(state, setup, menu, outlook)
+    if menu.count > 1:  # otherwise there is nothing to choose, and nobody looks
+        show_model(stay, state, model)
+        show_spot(stay, state, setup, outlook, base_of(state.bodies, model))
+
+
+@kernel
+def show_roll(row: Features, state: Crawl, setup: Setup, order: int, model: int) -> None:
+    task = imagine(local(Task), order, model, NOBODY, 0)
+    show_model(row, state, model)
+    row.chance = success_chances(state, setup, task)[0]
+    row.risk = (1 - row.chance) * is_risky(state, setup, task)
+
+
+@kernel
+def show_next_move(row: Features, state: Crawl, setup: Setup, outlook: Outlook) -> None:
+    """What a move would gain, for an action that earns one with the row's chance."""
+    model, cache = outlook.model, outlook.errand
+    here = base_of(state.bodies, model)
+    leg = outlook.gaps[0] - ENGAGED - TOUCHING if outlook.foe_count > 0 else 0.0
+    if has_errand(state, model, cache):
+        leg = next_leg(state, setup, model, cache, here[0], here[1])
+        row.slack, row.assigned = spare_feet(state, setup, model, cache, leg), 1.0
+    row.progress = row.chance * feet(min(max(leg, 0.0), movement_of(state, setup, model)))
+    row.arrives = leg <= movement_of(state, setup, model)
+    row.enemy_distance = feet(outlook.gaps[0]) if outlook.foe_count > 0 else feet(1e3)
+    show_bearings(row, state, setup, here, outlook.bearer)
+
+
+@kernel
+def offer_dash(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    row = add(menu, Order.DASH, outlook.model, NOBODY, 0)
+    show_roll(row, state, setup, Order.DASH, outlook.model)
+    show_next_move(row, state, setup, outlook)
+
+
+@kernel
+def offer_retreat(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    row = add(menu, Order.RETREAT, outlook.model, NOBODY, 0)
+    survives, severity = retreat_chances(state, setup, outlook.model)
+    show_model(row, state, outlook.model)
+    row.chance, row.risk, row.kill = 1 - severity, severity, 1 - survives
+    row.harm = -severity * worth(state, setup, outlook.model)
+    show_next_move(row, state, setup, outlook)
+
+
+@kernel
+def offer_take(state: Crawl, setup: Setup, menu: Menu[Features], model: int) -> None:
+    for cache in range(state.cache_count):
+        if take_refusal(state, model, cache) == Refusal.NONE:
+            show_roll(add(menu, Order.TAKE, model, cache, 0), state, setup, Order.TAKE, model)
+            return
+
+
+@kernel
+def is_worth_offering(state: Crawl, target: int, offered: int) -> bool:
+    return offered < (2 * TARGETS if state.models[target].relic else TARGETS)
+
+
+@kernel
+def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    """Those that a 6 would complete."""
+    model, route, offered = outlook.model, local(Route), 0
+    if outlook.foe_count == 0 or outlook.gaps[0] > LONGEST_CHARGE or charger_refusal(state, setup, model):
+        return
+    reach = charge_distance(state, setup, model, 6) + ENGAGED + TOUCHING
+    for rank in range(outlook.foe_count):
+        target = outlook.foes[rank]
+        if outlook.gaps[rank] > reach or not is_worth_offering(state, target, offered):
+            continue
+        if trace_charge(route, state, setup, model, target) == Refusal.NONE:
+            chance = charge_chance(state, setup, model, inches_needed(route))
+            if chance > 0:
+                row, offered = add(menu, Order.CHARGE, model, target, 0), offered + 1
+                _, kill, severity = best_blade(state, setup, model, target)
+                show_model(row, state, target)
+                show_bearings(row, state, setup, base_of(state.bodies, target), outlook.bearer)
+                row.chance, row.kill, row.enemy_distance = chance, chance * kill, feet(outlook.gaps[rank])
+                row.harm = chance * severity * worth(state, setup, target)
+
+
+@kernel
+def list_attacks(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, order: int) -> None:
+    """Every weapon at the nearest targets. A relic is offered only for the nearest."""
+    model, shooting, offered = outlook.model, order == Order.SHOOT, 0
+    reach = MAX_RANGE if shooting else ENGAGED
+    if outlook.foe_count == 0 or outlook.gaps[0] > reach + TOUCHING:
+        return
+    usable = 0  # a bit for each slot
+    for slot in range(RELIC + 1):
+        refusal = (
+            gun_refusal(state, setup, model, slot) if shooting else blade_refusal(state, setup, model, slot)
+        )
+        usable |= int(refusal == Refusal.NONE) << slot
+    for rank in range(outlook.foe_count):
+        target, before = outlook.foes[rank], menu.count
+        if outlook.gaps[rank] <= reach + TOUCHING and is_worth_offering(state, target, offered):
+            for slot in range(RELIC + int(offered == 0)):
+                if (usable >> slot) & 1 and has_room(menu):
+                    offer_attack(state, setup, menu, imagine(local(Task), order, model, target, slot))
+            offered += int(menu.count > before)
+
+
+@kernel
+def offer_attack(state: Crawl, setup: Setup, menu: Menu[Features], attack: Task) -> None:
+    model, target, slot = attack.actor, attack.target, attack.option
+    shooting, weapon = attack.order == Order.SHOOT, weapon_of(setup, model, slot)
+    if (
+        shot_refusal(state, setup, model, slot, target)
+        if shooting
+        else blow_refusal(state, setup, model, target)
+    ):
+        return
+    row = add(menu, attack.order, model, target, slot)
+    attack.off_hand = is_off_hand(state.models[model].deeds, attack.order, slot)
+    show_attack(row, state, setup, attack)
+    row.cost = slot == RELIC
+    if weapon.has[Keyword.RELOAD] or (shooting and is_heavy(setup.profiles[model], weapon)):
+        row.risk = 1.0

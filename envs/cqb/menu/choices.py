@@ -1,0 +1,208 @@
+"""The choices offered between activations: where to deploy, whom to activate, where a token creeps."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
+from wargym.envs.core.menu import Menu
+from wargym.envs.cqb.activation import activation_refusal, is_ready, partner_of
+from wargym.envs.cqb.attacks import best_blade
+from wargym.envs.cqb.charge import charge_chance
+from wargym.envs.cqb.codes import Goal, Order, Refusal
+from wargym.envs.cqb.deployment import entrances_of, infiltration_refusal, next_to_deploy
+from wargym.envs.cqb.errands import LONGEST_TRIP, Errands, best_errand_from, share_out
+from wargym.envs.cqb.features import (
+    FOOT,
+    Features,
+    add,
+    aim_last,
+    feet,
+    has_errand,
+    has_room,
+    next_leg,
+    show_bearings,
+    show_model,
+    spare_feet,
+    worth,
+)
+from wargym.envs.cqb.kit import has, range_of, weapon_of
+from wargym.envs.cqb.measure import (
+    BEYOND,
+    ENGAGED,
+    can_see,
+    distance,
+    marker_at,
+    nearest_band_model,
+    nearest_enemy,
+    nearest_exit,
+)
+from wargym.envs.cqb.menu.moves import nearest_relics
+from wargym.envs.cqb.odds import attack_chances, imagine
+from wargym.envs.cqb.profile import Ability
+from wargym.envs.cqb.rolls import chance_of_success
+from wargym.envs.cqb.state import HORDE, Crawl, Setup, Task
+from wargym.envs.cqb.tokens import creep_toward, creeping_token, is_watched
+from wargym.envs.ground.bodies import Base, base, base_of, gap_between
+from wargym.envs.ground.distances import stride, walking_distance
+
+
+@kernel
+def list_deployments(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
+    model, errands = next_to_deploy(state, setup, state.to_move), local(Errands)
+    share_out(errands, state, setup, state.team[state.to_move])
+    first, end = entrances_of(state.to_move)
+    for entrance in range(first, end):
+        door = setup.entrances[entrance]
+        row = add(menu, Order.DEPLOY, model, entrance, 0)
+        cache = show_start(row, errands, state, setup, model, door.x, door.y)
+        if cache != NOBODY and has(setup, model, Ability.INFILTRATOR):
+            start, goal = base(door.x, door.y, state.bodies.radius[model]), state.caches[cache]
+            for inches in range(int(2 * FOOT), 1, -2):
+                x, y, _ = stride(setup.ground, start, goal.x, goal.y, inches)
+                if infiltration_refusal(state, setup, model, x, y) == Refusal.NONE:
+                    show_start(add(menu, Order.DEPLOY, model, NOBODY, 0), errands, state, setup, model, x, y)
+                    aim_last(menu, x, y)
+                    break
+
+
+@kernel
+def show_start(
+    row: Features, errands: Errands, state: Crawl, setup: Setup, model: int, x: float, y: float
+) -> int:
+    """Returns the cache that a model starting there should make for, allowing for those already placed."""
+    cache, cost = best_errand_from(errands, state, setup, model, x, y, BEYOND)
+    row.progress = feet(LONGEST_TRIP - cost)
+    if cache != NOBODY:
+        row.slack = spare_feet(state, setup, model, cache, next_leg(state, setup, model, cache, x, y))
+        row.assigned = errands.takers[cache] < state.caches[cache].relics
+    return cache
+
+
+@kernel
+def list_ready_models(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
+    seat, errands = state.to_move, local(Errands)
+    if seat != HORDE:
+        share_out(errands, state, setup, state.team[seat])
+    foremost = foremost_model(state, setup, seat)
+    offer_model(state, setup, menu, errands, foremost, NOBODY)
+    for model in range(setup.first[seat], setup.end[seat]):
+        if activation_refusal(state, setup, model, NOBODY) == Refusal.NONE:
+            if model != foremost and has_room(menu):
+                offer_model(state, setup, menu, errands, model, NOBODY)
+            if partner_of(state, setup, model) != NOBODY and has_room(menu):
+                offer_model(state, setup, menu, errands, model, partner_of(state, setup, model))
+
+
+@kernel
+def foremost_model(state: Crawl, setup: Setup, seat: int) -> int:
+    """Of those that may activate, the nearest to an enemy. It heads the menu, so it is never left off."""
+    foremost, least = NOBODY, BEYOND
+    for model in range(setup.first[seat], setup.end[seat]):
+        if activation_refusal(state, setup, model, NOBODY) == Refusal.NONE:
+            apart = nearest_enemy(state, model)[1]
+            if foremost == NOBODY or apart < least:
+                foremost, least = model, apart
+    return foremost
+
+
+@kernel
+def offer_model(
+    state: Crawl, setup: Setup, menu: Menu[Features], errands: Errands, model: int, partner: int
+) -> None:
+    row, here = add(menu, Order.ACTIVATE, model, partner, 0), base_of(state.bodies, model)
+    enemy, apart = nearest_enemy(state, model)
+    bearer = nearest_band_model(state, setup, here, True)[0]
+    show_model(row, state, model)
+    show_bearings(row, state, setup, here, NOBODY if bearer == model else bearer)
+    row.enemy_distance, row.uses = feet(apart), partner != NOBODY
+    if state.models[model].seat == HORDE:
+        show_prospect(row, state, setup, model, enemy)
+        if bearer != NOBODY and bearer != enemy:
+            show_prospect(row, state, setup, model, bearer)
+    elif has_errand(state, model, errands.cache[model]):
+        leg = next_leg(state, setup, model, errands.cache[model], here[0], here[1])
+        row.slack, row.assigned = spare_feet(state, setup, model, errands.cache[model], leg), 1.0
+        row.arrives = leg <= setup.profiles[model].movement
+
+
+@kernel
+def show_prospect(row: Features, state: Crawl, setup: Setup, model: int, target: int) -> None:
+    """Roughly what a model could do to a target in one activation, if that beats what the row shows."""
+    movement = setup.profiles[model].movement * (0.5 if state.models[model].down else 1.0)
+    apart = gap_between(state.bodies, model, target)
+    if apart > 2 * movement + 7:
+        return
+    seen = can_see(state, setup, model, target)
+    if not seen:
+        x, y, radius = base_of(state.bodies, target)
+        apart = walking_distance(setup.ground, base_of(state.bodies, model), x, y) - 2 * radius
+    dash = chance_of_success(setup.profiles[model].dash_dice)
+    closes = dash * charge_chance(state, setup, model, apart - ENGAGED - movement)
+    if seen:
+        closes = max(closes, charge_chance(state, setup, model, apart - ENGAGED))
+    _, kill, severity = best_blade(state, setup, model, target)
+    show_if_better(row, state, setup, target, closes, kill, severity)
+    for slot in range(setup.profiles[model].weapon_count):
+        reach = range_of(weapon_of(setup, model, slot))
+        if reach > 0 and apart > ENGAGED and apart <= movement + (reach if seen else reach / 2):
+            shot = imagine(local(Task), Order.SHOOT, model, target, slot)
+            _, kill, severity = attack_chances(state, setup, shot)
+            show_if_better(row, state, setup, target, 1.0, kill, severity)
+
+
+@kernel
+def show_if_better(
+    row: Features, state: Crawl, setup: Setup, target: int, chance: float, kill: float, severity: float
+) -> None:
+    harm = chance * severity * worth(state, setup, target)
+    if harm > row.harm:
+        row.chance, row.kill, row.harm = chance, chance * kill, harm
+        row.bearer, row.arrives = state.models[target].relic, chance == 1
+        row.assigned = is_ready(state, target)
+
+
+@kernel
+def list_creeps(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
+    """Toward the nearest band model, as the book has it; the nearest bearer's exit; the nearest relics."""
+    token = creeping_token(state)
+    watched = is_watched(state, setup, token)
+    nearest, bearer = (
+        nearest_band_model(state, setup, token, False)[0],
+        nearest_band_model(state, setup, token, True)[0],
+    )
+    show_lair(add(menu, Order.PASS, state.creeping, NOBODY, 0), state, setup, token, bearer)
+    offer_creep(state, setup, menu, Goal.ENEMY, nearest, base_of(state.bodies, nearest), watched, bearer)
+    runner = nearest if bearer == NOBODY else bearer
+    entrance = nearest_exit(setup, state.bodies.x[runner], state.bodies.y[runner], NOBODY)[0]
+    door = marker_at(setup.entrances[entrance].x, setup.entrances[entrance].y)
+    offer_creep(state, setup, menu, Goal.EXIT, entrance, door, watched, bearer)
+    cache = nearest_relics(state, state.bodies.x[nearest], state.bodies.y[nearest])
+    if cache != NOBODY:
+        relics = marker_at(state.caches[cache].x, state.caches[cache].y)
+        offer_creep(state, setup, menu, Goal.CACHE, cache, relics, watched, bearer)
+
+
+@kernel
+def offer_creep(
+    state: Crawl,
+    setup: Setup,
+    menu: Menu[Features],
+    goal: int,
+    target: int,
+    to: Base,
+    watched: bool,
+    bearer: int,
+) -> None:
+    token = creeping_token(state)
+    spot = creep_toward(state, setup, token, to[0], to[1], watched)
+    inches = distance(token[0], token[1], spot[0], spot[1])
+    if inches > 0:
+        row = add(menu, Order.CREEP, state.creeping, target, goal)
+        aim_last(menu, to[0], to[1])
+        show_lair(row, state, setup, spot, bearer)
+        row.progress, row.assigned, row.arrives = feet(inches), goal == Goal.ENEMY, goal == Goal.CACHE
+
+
+@kernel
+def show_lair(row: Features, state: Crawl, setup: Setup, spot: Base, bearer: int) -> None:
+    show_bearings(row, state, setup, spot, bearer)
+    row.enemy_distance = feet(nearest_band_model(state, setup, spot, False)[1])

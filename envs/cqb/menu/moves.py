@@ -1,0 +1,208 @@
+"""Where a model is offered to move."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
+from wargym.envs.core.menu import Menu
+from wargym.envs.cqb.codes import Goal, Order, Refusal
+from wargym.envs.cqb.errands import inches_home, inches_to_cache
+from wargym.envs.cqb.features import (
+    FOOT,
+    Features,
+    Outlook,
+    add,
+    aim_last,
+    feet,
+    has_errand,
+    next_leg,
+    show_model,
+    show_spot,
+    spare_feet,
+)
+from wargym.envs.cqb.measure import (
+    BEYOND,
+    ENGAGED,
+    MARKER_RADIUS,
+    MODEL_HEIGHT,
+    TOUCHING,
+    distance,
+    nearest_exit,
+)
+from wargym.envs.cqb.movement import DOORWAY, allowance_of, trace_exit
+from wargym.envs.cqb.relics import touches_cache
+from wargym.envs.cqb.state import HORDE, Crawl, Setup
+from wargym.envs.ground.bodies import base, base_of, is_free, nearest_free
+from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
+from wargym.envs.ground.distances import stride
+from wargym.envs.ground.walking import Route
+
+LEAST_MOVE = 0.2  # inches; anything shorter is not worth offering
+HEAD_START = 3.0  # how far ahead of a bearer the Horde tries to stand
+
+
+@kernel
+def list_moves(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    """At most eight."""
+    model, bearer = outlook.model, outlook.bearer
+    nearest = outlook.foes[0] if outlook.foe_count > 0 else NOBODY
+    if state.models[model].seat == HORDE:
+        list_ambushes(state, setup, menu, outlook)
+    elif state.models[model].relic:
+        list_exits(state, setup, menu, outlook)
+    else:
+        list_caches(state, setup, menu, outlook)
+    if nearest != NOBODY and not state.models[model].relic:
+        offer_approach(state, setup, menu, outlook, nearest)
+    if bearer != NOBODY and bearer != nearest and not state.models[model].relic:
+        offer_approach(state, setup, menu, outlook, bearer)
+    if nearest != NOBODY and outlook.gaps[0] <= FOOT:
+        list_shelters(state, setup, menu, outlook, nearest)
+
+
+@kernel
+def offer_move(
+    state: Crawl,
+    setup: Setup,
+    menu: Menu[Features],
+    outlook: Outlook,
+    goal: int,
+    target: int,
+    x: float,
+    y: float,
+) -> Features:
+    """A move that ends at a point, or as near to it as other models allow."""
+    model = outlook.model
+    row = add(menu, Order.MOVE, model, target, goal)
+    aim_last(menu, x, y)
+    show_model(row, state, target if goal == Goal.ENEMY or goal == Goal.CUT_OFF else model)
+    show_spot(row, state, setup, outlook, base(x, y, state.bodies.radius[model]))
+    cache = target if goal == Goal.CACHE else outlook.errand
+    if state.models[model].seat != HORDE and has_errand(state, model, cache):
+        leg = next_leg(state, setup, model, cache, x, y)
+        row.progress = feet(
+            next_leg(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model]) - leg
+        )
+        row.slack = spare_feet(state, setup, model, cache, leg + allowance_of(state, setup, model))
+        row.assigned = goal == Goal.EXIT or (goal == Goal.CACHE and cache == outlook.errand)
+    return row
+
+
+@kernel
+def offer_stride(
+    state: Crawl,
+    setup: Setup,
+    menu: Menu[Features],
+    outlook: Outlook,
+    goal: int,
+    target: int,
+    to: tuple[float, float, float],
+) -> None:
+    """A move toward the point `to`, which stops short of it by its third number."""
+    model, here = outlook.model, base_of(state.bodies, outlook.model)
+    allowance = allowance_of(state, setup, model)
+    x, y, whole = stride(setup.ground, here, to[0], to[1], allowance)
+    inches = min(whole - to[2], allowance)
+    if inches < LEAST_MOVE or whole > BEYOND:
+        return
+    if inches < allowance:
+        x, y, _ = stride(setup.ground, here, to[0], to[1], inches)
+        if goal == Goal.CACHE and not is_free(setup.ground, state.bodies, model, x, y, ENGAGED):
+            _, x, y = nearest_free(setup.ground, state.bodies, model, to[0], to[1], ENGAGED)
+    row = offer_move(state, setup, menu, outlook, goal, target, x, y)
+    row.arrives = inches < allowance
+    if inches == allowance:  # the walk itself then finds its way round other models
+        aim_last(menu, to[0], to[1])
+    if state.models[model].seat == HORDE:
+        row.progress = feet(inches)
+
+
+@kernel
+def offer_approach(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, other: int) -> None:
+    x, y, radius = base_of(state.bodies, other)
+    hostile = state.bodies.side[other] != state.bodies.side[outlook.model]
+    short = radius + state.bodies.radius[outlook.model] + ENGAGED + TOUCHING
+    offer_stride(
+        state, setup, menu, outlook, Goal.ENEMY if hostile else Goal.FRIEND, other, base(x, y, short)
+    )
+
+
+@kernel
+def offer_cache(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, cache: int) -> None:
+    if cache != NOBODY and not touches_cache(state, base_of(state.bodies, outlook.model), cache):
+        short = state.bodies.radius[outlook.model] + MARKER_RADIUS + TOUCHING / 2
+        to = base(state.caches[cache].x, state.caches[cache].y, short)
+        offer_stride(state, setup, menu, outlook, Goal.CACHE, cache, to)
+
+
+@kernel
+def list_caches(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    """The model's own errand, and the shortest other trip."""
+    model, other, least = outlook.model, NOBODY, BEYOND
+    for cache in range(state.cache_count):
+        if state.caches[cache].relics > 0 and cache != outlook.errand:
+            trip = inches_to_cache(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model])
+            trip += inches_home(state, setup, cache)
+            if trip < least:
+                other, least = cache, trip
+    offer_cache(state, setup, menu, outlook, outlook.errand)
+    offer_cache(state, setup, menu, outlook, other)
+
+
+@kernel
+def list_exits(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    """The two nearest entrances: off the table if the move is long enough, and otherwise toward them."""
+    model, entrance = outlook.model, NOBODY
+    x, y, radius = base_of(state.bodies, model)
+    for _ in range(2):
+        entrance, walk = nearest_exit(setup, x, y, entrance)
+        near = walk - radius - DOORWAY <= allowance_of(state, setup, model) + TOUCHING
+        if near and trace_exit(local(Route), state, setup, model, entrance) == Refusal.NONE:
+            row = add(menu, Order.LEAVE, model, entrance, 0)
+            show_model(row, state, model)
+            row.progress, row.arrives, row.assigned = feet(walk), 1.0, 1.0
+            return
+        door = setup.entrances[entrance]
+        offer_stride(state, setup, menu, outlook, Goal.EXIT, entrance, base(door.x, door.y, radius))
+
+
+@kernel
+def list_ambushes(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    """For the Horde: ahead of the nearest bearer, in its doorway, or on the nearest relics."""
+    model, bearer = outlook.model, outlook.bearer
+    if bearer != NOBODY:
+        runner = base_of(state.bodies, bearer)
+        entrance = nearest_exit(setup, runner[0], runner[1], NOBODY)[0]
+        door = setup.entrances[entrance]
+        x, y, _ = stride(setup.ground, runner, door.x, door.y, HEAD_START)
+        offer_stride(state, setup, menu, outlook, Goal.CUT_OFF, bearer, base(x, y, 0.0))
+        offer_stride(state, setup, menu, outlook, Goal.EXIT, entrance, base(door.x, door.y, 1.0))
+    cache = nearest_relics(state, state.bodies.x[model], state.bodies.y[model])
+    if cache != NOBODY:
+        to = base(state.caches[cache].x, state.caches[cache].y, 0.0)
+        offer_stride(state, setup, menu, outlook, Goal.CACHE, cache, to)
+
+
+@kernel
+def nearest_relics(state: Crawl, x: float, y: float) -> int:
+    nearest, least = NOBODY, BEYOND
+    for cache in range(state.cache_count):
+        apart = distance(x, y, state.caches[cache].x, state.caches[cache].y)
+        if state.caches[cache].relics > 0 and apart < least:
+            nearest, least = cache, apart
+    return nearest
+
+
+@kernel
+def list_shelters(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, foe: int) -> None:
+    """Cover from an enemy, or failing that a hiding place; and the spot furthest from it."""
+    here, threat = base_of(state.bodies, outlook.model), base_of(state.bodies, foe)
+    allowance, goal = allowance_of(state, setup, outlook.model), Goal.COVER
+    found, x, y = cover_spot(setup.ground, here, threat, allowance, MODEL_HEIGHT)
+    if not found:
+        goal = Goal.HIDING
+        found, x, y = hiding_spot(setup.ground, here, threat, allowance, MODEL_HEIGHT)
+    if found and distance(here[0], here[1], x, y) >= LEAST_MOVE:
+        offer_move(state, setup, menu, outlook, goal, foe, x, y)
+    x, y = away_from(setup.ground, here, threat[0], threat[1], allowance)
+    if distance(here[0], here[1], x, y) >= LEAST_MOVE:
+        offer_move(state, setup, menu, outlook, Goal.AWAY, foe, x, y)

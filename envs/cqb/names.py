@@ -1,0 +1,43 @@
+"""The names of forces, models and weapons, which a setup holds as bytes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wargym.envs.cqb.state import HORDE, NAME_BYTES, RELIC, Setup
+
+_ROOM_FOR_A_NUMBER = 4
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Shortened to fit, and with a number after each name that occurs more than once."""
+    names = [name.encode()[: NAME_BYTES - _ROOM_FOR_A_NUMBER].decode(errors="ignore") for name in names]
+    totals, seen = Counter(names), Counter[str]()
+    result = []
+    for name in names:
+        seen[name] += 1
+        result.append(f"{name} {seen[name]}" if totals[name] > 1 else name)
+    return result
+
+
+def write_name(field: Any, name: str) -> None:
+    encoded = name.encode()[:NAME_BYTES]
+    field[: len(encoded)] = np.frombuffer(encoded, np.uint8)
+
+
+def _read(field: Any) -> str:
+    return bytes(field).rstrip(b"\0").decode(errors="ignore")
+
+
+def force_name(setup: Setup, seat: int) -> str:
+    return "The Horde" if seat == HORDE else _read(setup.names.forces[seat])
+
+
+def model_name(setup: Setup, model: int) -> str:
+    return _read(setup.names.models[model])
+
+
+def weapon_name(setup: Setup, model: int, slot: int) -> str:
+    return "relic" if slot == RELIC else _read(setup.names.weapons[model, slot])

@@ -1,0 +1,182 @@
+"""What a seat sees of the whole game. CQB has no secrets: a token is rolled for only when it is revealed."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into
+from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.cqb.activation import acting_model, is_ready, ready_models
+from wargym.envs.cqb.errands import expected_inches, inches_to_leave
+from wargym.envs.cqb.features import feet
+from wargym.envs.cqb.markers import wounds
+from wargym.envs.cqb.measure import BEYOND, nearest_enemy, way_to_cache
+from wargym.envs.cqb.morale import headcount
+from wargym.envs.cqb.relics import relics_held
+from wargym.envs.cqb.state import (
+    HORDE,
+    MAX_MARKERS,
+    RELICS_PER_CRATE,
+    RELICS_TO_WIN,
+    TOKENS,
+    TURNS,
+    Crawl,
+    Phase,
+    Setup,
+    Stride,
+)
+from wargym.envs.cqb.tokens import spare_tokens
+
+BEARERS, CRATES = 5, 5
+
+
+class Muster(Record):
+    present: Float32  # models on the table, in tens
+    ready: Float32  # those that have yet to activate this turn, in tens
+    down: Float32  # those that are Down, in tens
+    lost: Float32  # models Out of Action or fled, in tens
+    shaken: Float32  # how many of its forces are Shaken
+
+
+class Actor(Record):
+    ours: Float32  # 1 if it is on the viewer's team, -1 if not, 0 between activations
+    bearer: Float32  # 1 if it carries a relic
+    wounds: Float32  # its blood and infection markers, in sixes
+    may_move: Float32  # 1 if its Move, Charge or Retreat is unused
+    may_dash: Float32  # 1 if its Dash is unused
+    earned_move: Float32  # 1 if it is about to move by a Dash or a Retreat
+    attacked: Float32  # 1 if it has shot or fought
+    tried_relic: Float32  # 1 if it has tried to take a relic
+    slowed: Float32  # 1 if it had to stand up
+    movement: Float32  # in feet
+    ranged: Float32  # its DICE, in threes
+    melee: Float32  # its DICE, in threes
+    armour: Float32  # its injury modifier, in threes
+
+
+class Bearer(Record):
+    ours: Float32  # 1 if it is on the viewer's team, -1 if not, 0 if there is no such bearer
+    exit_distance: Float32  # feet to the way out
+    slack: Float32  # the feet that it should have to spare
+    enemy_distance: Float32  # feet to its nearest enemy
+    ready: Float32  # 1 if it has yet to activate this turn
+    hurt: Float32  # its markers in sixes, plus 1 if it is Down
+
+
+class Crate(Record):
+    relics: Float32  # the share that is left
+    band_distance: Float32  # feet on foot from the nearest empty-handed band model
+
+
+class View(Record):
+    is_horde: Float32  # 1 for the Horde's seat
+    opposed: Float32  # 1 if the bands are rivals
+    phase: Array[Float32] = sized(len(Phase))  # one-hot: what is being asked
+    turn: Array[Float32] = sized(TURNS)  # one-hot; all 0 while deploying
+    relics_out: Float32  # carried off by all the bands, in threes
+    relics_carried: Float32  # by models on the table, in threes
+    relics_dropped: Float32  # lying on the floor, in threes
+    lead: Float32  # against rivals, the viewer's relics less the best other band's, in threes
+    tokens: Float32  # the share that are on the table
+    horde: Muster  # the Horde's models
+    allies: Muster  # the models of the viewer's team; of all the bands for the Horde
+    actor: Actor  # the model that is acting
+    bearers: Array[Bearer] = sized(BEARERS)  # those nearest to a way out first
+    crates: Array[Crate] = sized(CRATES)  # in the map's order
+
+
+@kernel
+def observe(state: Crawl, setup: Setup, seat: int, view: View) -> None:
+    view.is_horde, view.opposed, view.phase[state.phase] = seat == HORDE, setup.opposed, 1.0
+    if state.turn > 0:
+        view.turn[state.turn - 1] = 1.0
+    view.tokens = 1 - spare_tokens(state) / TOKENS
+    muster(view.horde, state, setup, HORDE)
+    for band in range(1, setup.bands + 1):
+        view.relics_out += state.forces[band].relics_out / RELICS_TO_WIN
+        if seat == HORDE or state.team[band] == state.team[seat]:
+            muster(view.allies, state, setup, band)
+    if setup.opposed:
+        view.lead = lead_of(state, setup, seat) / RELICS_TO_WIN
+    if state.active != NOBODY:
+        show_actor(view.actor, state, setup, seat)
+    show_bearers(view, state, setup, seat)
+    show_caches(view, state, setup)
+
+
+@kernel
+def muster(tally: Muster, state: Crawl, setup: Setup, seat: int) -> None:
+    present, down, lost = headcount(state, setup, seat)
+    tally.present += present / 10
+    tally.ready += ready_models(state, setup, seat) / 10
+    tally.down += down / 10
+    tally.lost += lost / 10
+    tally.shaken += state.forces[seat].shaken
+
+
+@kernel
+def lead_of(state: Crawl, setup: Setup, seat: int) -> int:
+    best = 0
+    for band in range(1, setup.bands + 1):
+        best = best if band == seat else max(best, relics_held(state, setup, band))
+    return relics_held(state, setup, seat) - best
+
+
+@kernel
+def allegiance(state: Crawl, seat: int, model: int) -> float:
+    return 1.0 if state.bodies.side[model] == state.team[seat] else -1.0
+
+
+@kernel
+def show_actor(actor: Actor, state: Crawl, setup: Setup, seat: int) -> None:
+    number = state.active if acting_model(state) == NOBODY else acting_model(state)
+    model, profile = state.models[number], setup.profiles[number]
+    deeds = model.deeds
+    actor.ours, actor.bearer, actor.wounds = (
+        allegiance(state, seat, number),
+        model.relic,
+        wounds(model) / MAX_MARKERS,
+    )
+    actor.may_move, actor.may_dash, actor.earned_move = (
+        not deeds.moved,
+        not deeds.dashed,
+        deeds.stride != Stride.MOVE,
+    )
+    actor.attacked, actor.tried_relic = deeds.fought or deeds.shoot_actions > 0, deeds.tried_relic
+    actor.slowed, actor.movement = deeds.slowed, feet(profile.movement)
+    actor.ranged, actor.melee, actor.armour = profile.ranged / 3, profile.melee / 3, profile.armour / 3
+
+
+@kernel
+def show_bearers(view: View, state: Crawl, setup: Setup, seat: int) -> None:
+    shown = 0
+    for model in range(setup.first[HORDE]):
+        if not state.models[model].relic:
+            continue
+        view.relics_carried += 1 / RELICS_TO_WIN
+        inches = inches_to_leave(state, setup, model, state.bodies.x[model], state.bodies.y[model])
+        rank = shown
+        while rank > 0 and view.bearers[rank - 1].exit_distance > feet(inches):
+            if rank < BEARERS:
+                copy_into(view.bearers[rank], view.bearers[rank - 1])
+            rank -= 1
+        shown = min(shown + 1, BEARERS)
+        if rank < BEARERS:
+            bearer = view.bearers[rank]
+            bearer.ours, bearer.exit_distance = allegiance(state, seat, model), feet(inches)
+            bearer.slack = feet(expected_inches(state, setup, model) - inches)
+            bearer.enemy_distance, bearer.ready = feet(nearest_enemy(state, model)[1]), is_ready(state, model)
+            bearer.hurt = wounds(state.models[model]) / MAX_MARKERS + state.models[model].down
+
+
+@kernel
+def show_caches(view: View, state: Crawl, setup: Setup) -> None:
+    for cache in range(setup.crate_count, state.cache_count):
+        view.relics_dropped += state.caches[cache].relics / RELICS_TO_WIN
+    for crate in range(min(setup.crate_count, CRATES)):
+        nearest = BEYOND
+        for model in range(setup.first[HORDE]):
+            if state.bodies.on_table[model] and not state.models[model].relic:
+                nearest = min(
+                    nearest, way_to_cache(state, setup, crate, state.bodies.x[model], state.bodies.y[model])
+                )
+        view.crates[crate].relics = state.caches[crate].relics / RELICS_PER_CRATE
+        view.crates[crate].band_distance = feet(nearest)

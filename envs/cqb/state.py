@@ -1,0 +1,205 @@
+"""What a game of CQB is made of: the fixed `Setup`, and the `Crawl` that play changes."""
+
+from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int64, Record, UInt8, sized
+from wargym.envs.core.state import GameState
+from wargym.envs.cqb.profile import (
+    MAX_ATTACKS,
+    MAX_BAND_MODELS,
+    MAX_BANDS,
+    MAX_CRATES,
+    MAX_ENTRANCES,
+    MAX_HORDE_MODELS,
+    MAX_WEAPONS,
+    Profile,
+    Weapon,
+)
+from wargym.envs.ground.bodies import Bodies
+from wargym.envs.ground.distances import Signposts
+from wargym.envs.ground.layout import Ground
+
+HORDE = 0  # its seat and its team; the bands sit from 1
+SEATS = 1 + MAX_BANDS
+MAX_MODELS = MAX_BANDS * MAX_BAND_MODELS + MAX_HORDE_MODELS
+
+TURNS = 4
+TOKENS = 20
+RELICS_PER_CRATE = 2
+RELICS_TO_WIN = 3
+MAX_CACHES = MAX_CRATES * (1 + RELICS_PER_CRATE)  # every crate, and every relic dropped
+MAX_MARKERS = 6  # of each kind
+RELIC = MAX_WEAPONS  # the weapon slot that names a relic thrown as a grenade
+NAME_BYTES = 48
+
+
+class Phase(Codes):
+    """The question that the seat to move must answer."""
+
+    DEPLOY = "deploy a model"
+    CHOOSE = "choose a model to activate"
+    ACT = "take an action, or end the activation"
+    CREEP = "move a token"
+    # Asked in this order, in the middle of an action.
+    EVADE = "move a charged skirmisher"
+    GUARD = "let a bodyguard take the hit"
+    HINDER = "spend blood markers"
+    HELP = "spend blessing markers"
+
+
+class Fate(Codes):
+    NONE = "is on the table, or has yet to appear"
+    OUT_OF_ACTION = "is Out of Action"
+    LEFT = "has left the table"
+    FLED = "has fled"
+    FREED = "has earned its freedom"
+
+
+class Step(Codes):
+    SUCCESS_ROLL = "a success roll"
+    INJURY_ROLL = "an injury roll"
+    CHARGE_MOVE = "a charge that has been declared"
+
+
+class Stride(Codes):
+    """What a model's next move would be."""
+
+    MOVE = "its Move action"
+    DASH = "the move that a Dash has earned"
+    RETREAT = "the move that ends a Retreat"
+
+
+class Deeds(Record):
+    """What a model has done this turn."""
+
+    activated: Bool
+    over: Bool  # its activation has ended
+    slowed: Bool  # it had to stand up
+    moved: Bool  # by a Move, a Charge or a Retreat
+    charged: Bool
+    dashed: Bool
+    stride: Int8
+    tried_relic: Bool
+    aimed: Bool
+    specials: Int64  # a bit for each Ability used as an action
+    shoot_actions: Int8
+    gun: Int8  # the weapon slot that it shot with
+    fought: Bool
+    reloading: Bool
+    # The Shoot or Fight action in hand, which may hold several attacks.
+    attacking: Int8  # its Order, or PASS
+    weapon: Int8
+    off_hand: Bool
+    attacks_made: Int8  # with this weapon
+    targets: Array[Int8] = sized(MAX_ATTACKS)
+
+
+class Model(Record):
+    """A model's condition. Its place is in `Crawl.bodies` and its profile in the setup, at the same index."""
+
+    seat: Int8
+    fate: Int8
+    down: Bool
+    blood: Int8
+    infection: Int8
+    blessings: Int8
+    relic: Bool
+    reprieved: Bool  # TOUGH or its like has been used
+    dug_in: Bool  # it has cover in the open until it moves
+    used_up: UInt8  # a bit for each ONE_USE weapon that is gone
+    hit_by: Int8  # the member of the acting fireteam that has hit it, or NOBODY
+    trip: Float32  # inches left to walk to bring a relic out, as it last acted; read only by shaping
+    deeds: Deeds
+
+
+class Force(Record):
+    """A band, or the Horde."""
+
+    shaken: Bool
+    relics_out: Int8
+    named: Int8  # the model that it must activate next, or NOBODY
+
+
+class Token(Record):
+    on_table: Bool
+    x: Float32
+    y: Float32
+
+
+class Cache(Record):
+    """A crate, or a spot where a relic was dropped."""
+
+    relics: Int8
+    x: Float32
+    y: Float32
+
+
+class Task(Record):
+    """A part of an action that is still to be resolved. It waits here while questions are asked."""
+
+    step: Int8
+    order: Int8  # the action that it belongs to
+    actor: Int8
+    target: Int8
+    option: Int8  # the weapon slot, or the Ability
+    off_hand: Bool
+    critical: Bool
+    repeats: Int8  # further blows of a CLEAVE at a retreating model
+    asked: Int8  # the Phase of the last question about it
+    marker_dice: Int8  # what the markers spent on it add
+    bloodbath: Bool
+    x: Float32  # where it is aimed
+    y: Float32
+
+
+class Crawl(GameState):
+    turn: Int8  # from 1; 0 while deploying
+    phase: Int8
+    band: Int8  # the band that deployed or activated last
+    active: Int8  # the model that is acting, or NOBODY
+    partner: Int8  # the other member of its fireteam, if they act together; or NOBODY
+    creeping: Int8  # the token to be moved
+    cache_count: Int8
+    task_count: Int8
+    forces: Array[Force] = sized(SEATS)
+    bodies: Bodies
+    models: Array[Model] = sized(MAX_MODELS)
+    tokens: Array[Token] = sized(TOKENS)
+    caches: Array[Cache] = sized(MAX_CACHES)  # the crates come first
+    tasks: Array[Task] = sized(MAX_MODELS + 1)  # a stack, deep enough for a blast that strikes everyone
+
+
+class Landmark(Record):
+    """A crate or an entrance, with the walking distance to it from everywhere."""
+
+    x: Float32
+    y: Float32
+    signs: Signposts
+
+
+class Names(Record):
+    """UTF-8, for narration."""
+
+    forces: Array[UInt8] = sized(SEATS, NAME_BYTES)
+    models: Array[UInt8] = sized(MAX_MODELS, NAME_BYTES)
+    weapons: Array[UInt8] = sized(MAX_MODELS, MAX_WEAPONS, NAME_BYTES)
+
+
+class Setup(Record):
+    opposed: Bool
+    leftovers_act: Bool
+    sight_reveals: Bool
+    summed_blast_die: Bool
+    bands: Int8
+    # Models are numbered band by band, then the Horde's standard ones, then its elites.
+    first: Array[Int8] = sized(SEATS)  # each seat's first model
+    end: Array[Int8] = sized(SEATS)  # one past its last
+    first_elite: Int8
+    in_play: Int64  # a bit for each Ability that any model has, so that absent auras cost nothing
+    entrance_count: Int8
+    crate_count: Int8
+    relic_grenade: Weapon
+    profiles: Array[Profile] = sized(MAX_MODELS)
+    names: Names
+    entrances: Array[Landmark] = sized(MAX_ENTRANCES)
+    crates: Array[Landmark] = sized(MAX_CRATES)
+    floor_colour: Int64
+    ground: Ground
