@@ -25,7 +25,7 @@ class Upload:
 FileLike = str | Path | Upload
 
 
-def read_tabs(file: FileLike) -> list[Tab]:
+def read_tabs(file: FileLike, *, spaces: bool = True) -> list[Tab]:
     """The tabs of a path, of an upload, or with "-" of standard input."""
     upload = _fetch(file)
     limit = MAX_FILE if is_workbook(upload.data) else TEXT_LIMIT
@@ -34,7 +34,7 @@ def read_tabs(file: FileLike) -> list[Tab]:
     if is_workbook(upload.data):
         tabs = workbook_tabs(upload.data, upload.name)
     else:
-        tabs = [text_tab(decode_text(upload.data, upload.name), upload.name, "")]
+        tabs = [text_tab(decode_text(upload.data, upload.name), upload.name, spaces)]
     if not any(tab.rows for tab in tabs):
         raise InputError(f"{upload.name}: is empty")
     return [tab for tab in tabs if tab.rows]

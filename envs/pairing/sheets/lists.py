@@ -34,7 +34,7 @@ def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str])
             continue
         if any(says(cell.text, SUMMARY) for cell in names):
             notes.append(f"Left out: row {names[0].address.lstrip(tab.prefix)[1:]}, a total or a note.")
-        elif has_score or all(cell.text for cell in names) and _is_repeated(tab, columns.us, names[0].text):
+        elif has_score or (all(cell.text for cell in names) and _is_repeated(tab, columns.us, names[0].text)):
             lines.append(line)
     if len(lines) < _FEWEST_LINES:
         return None

@@ -18,19 +18,20 @@ _SPACED_DECIMAL = re.compile(r"(?<= \d),(?=\d+( |$))|(?<= \d\d),(?=\d+( |$))")
 _SCORES_IN_A_ROW = re.compile(r"[-+=\d.,% ]+")
 
 
-def text_tab(text: str, source: str, name: str) -> Tab:
+def text_tab(text: str, source: str, spaces: bool) -> Tab:
+    """With `spaces`, text that has no other separator is cut at them."""
     if re.match(r"""\s*(\{\s*"|\[\s*[\[{])""", text):
-        return Tab.of(source, name, _json_rows(text, source))
+        return Tab.of(source, "", _json_rows(text, source))
     try:
-        return Tab.of(source, name, _rows(text))
+        return Tab.of(source, "", _rows(text, spaces))
     except csv.Error as error:
         raise InputError(f"{source}: not a table ({error}); look for a quote that is never closed") from None
 
 
-def _rows(text: str) -> Iterator[list[str]]:
+def _rows(text: str, spaces: bool) -> Iterator[list[str]]:
     declared = _SEPARATOR_LINE.match(text)
     text = text[declared.end() :] if declared else text
-    separator = declared[1] if declared else _separator(text)
+    separator = declared[1] if declared else _separator(text) or (None if spaces else ",")
     if separator is None:
         rows: Iterator[list[str]] = map(_split_at_spaces, text.split("\n"))
     else:

@@ -102,10 +102,8 @@ def read_event(results: FileLike | None = None, teams: FileLike | None = None) -
 
 def _read_teams(file: FileLike) -> Event:
     """One line for each team, or for each player, whose painting marks are then added up."""
-    tabs, event = read_tabs(file), Event()
-    lines = _lines(tabs, {"team"}, without="round")
-    if lines is None and tabs[0].width == 1:
-        lines = [{"team": tabs[0].row(row)} for row in range(tabs[0].height) if tabs[0].rows[row][0]]
+    tabs, event = read_tabs(file, spaces=False), Event()
+    lines = _bare_list(tabs[0]) if tabs[0].width == 1 else _lines(tabs, {"team"}, without="round")
     if not lines:
         raise InputError(
             f"{tabs[0].source}: found no teams: give one a line, under a header such as team,painting"
@@ -124,6 +122,14 @@ def _read_teams(file: FileLike) -> Event:
         if any(cell.text for cell in _cells(lines, "painting")):
             event.painting[team] = _sum(_cells(own, "painting"))
     return event
+
+
+def _bare_list(tab: Tab) -> list[Line]:
+    cells = [tab.cell(row, 0) for row in range(tab.height) if tab.rows[row][0]]
+    header = max(
+        (at for at, cell in enumerate(cells) if set(words_of(cell.text)) <= _HEADERS["team"]), default=-1
+    )
+    return [{"team": [cell]} for cell in cells[header + 1 :]]
 
 
 def _read_results(file: FileLike, event: Event, closed: bool) -> None:
