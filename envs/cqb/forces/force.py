@@ -100,11 +100,8 @@ def _build(document: Mapping[str, Any], path: Path, kind: Kind, draft: Draft | N
     models, simulated = _muster(entries, Catalogue(file.units, file.kit), path)
     faction = _faction_of(file, models)
     notes = [
-        *(
-            legality.horde_faults(models, standard_count)
-            if standard_count
-            else legality.band_faults(models, faction)
-        ),
+        *(legality.band_faults(models, faction) if kind == "band" else ()),
+        *(legality.horde_faults(models, standard_count) if kind == "horde" else ()),
         *(fault for model in models for fault in legality.model_faults(model, faction)),
         *_unchecked(file, faction),
         *(_import_notes(draft, models) if draft else ()),
@@ -139,9 +136,7 @@ def _muster(
 def _faction_of(file: ForceFile, models: Sequence[Model]) -> Faction | None:
     if file.faction:
         return find_faction(file.faction)
-    return next(
-        (faction for model in models for faction in factions() if model.unit_name in faction.units), None
-    )
+    return next((faction for faction in factions() if models[0].unit_name in faction.units), None)
 
 
 def _unchecked(file: ForceFile, faction: Faction | None) -> Iterator[str]:

@@ -48,6 +48,8 @@ def recruit(entry: Entry, catalogue: Catalogue) -> Model:
             unit = unit.model_copy(update=paid)
         else:
             bought.append(_buy(wanted, unit, catalogue))
+    for item in issued + bought:
+        _check_range(item)
     return Model(entry.name or unit_name, unit_name, unit, issued, bought, entry.armour, entry.fireteam)
 
 
@@ -68,10 +70,14 @@ def _buy(wanted: Kit, unit: Unit, catalogue: Catalogue) -> Kit:
         raise InputError(_not_found("kit", wanted.name, list(catalogue.kit), advice))
     item = known or wanted
     price = next((cost for name, cost in unit.options.items() if among(name, [item.name])), item.cost)
-    item = laid_over(item.model_copy(update={"cost": price}), wanted)
+    return laid_over(item.model_copy(update={"cost": price}), wanted)
+
+
+def _check_range(item: Kit) -> None:
     if item.type in ("ranged", "grenade") and not item.range:
         raise InputError(f"{item.name!r} is thrown or shot, so it needs a range")
-    return item
+    if item.type not in ("ranged", "grenade") and item.range:
+        raise InputError(f"{item.name!r} has a range, so its type must be ranged or grenade, not {item.type}")
 
 
 def _not_found(kind: str, name: str, known: list[str], advice: str) -> str:

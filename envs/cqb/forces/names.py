@@ -38,7 +38,8 @@ class Index(Generic[Value]):
 
 
 def on_one_line(name: str) -> str:
-    words = "".join(letter if letter.isprintable() else " " for letter in name).split()
+    letters = unicodedata.normalize("NFC", name)
+    words = "".join(letter if letter.isprintable() else " " for letter in letters).split()
     if not words:
         raise ValueError("the name is empty")
     return " ".join(words)

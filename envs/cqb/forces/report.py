@@ -50,7 +50,9 @@ def _describe_model(model: Model, played: Simulated) -> dict[str, Any]:
 
 
 def as_toml(force: Force) -> str:
-    incomplete = any(thing.stand_in for model in force.models for thing in (model.unit, *model.kit))
+    incomplete = any(
+        model.unit.stand_in or any(item.stand_in for item in model.kit) for model in force.models
+    )
     return (_HOW_TO_FILL_IN if incomplete else "") + tomli_w.dumps(
         {"version": FORMAT_VERSION, **force.document}
     )

@@ -50,16 +50,18 @@ Names = Annotated[list[Name], Field(max_length=MOST_ITEMS)]
 class Item(Section):
     """A piece of kit. Keys left out come from the armoury's item of the same name."""
 
-    type: ItemType = Field("equipment", description="What it is.")
-    hands: int = Field(0, ge=0, le=2, description="Hands that a weapon takes; 0 for an unarmed attack.")
-    range: float = Field(0, ge=0, le=120, description="Inches, as printed; the game cuts it to 8.")
-    keywords: Names = Field([], description='As printed: "+1 DICE", "BLAST 2", "-1 INJURY MODIFIER".')
-    rules: Names = Field([], description="The names of its special rules, added to the armoury's.")
-    base: int = Field(0, ge=0, le=LARGEST_BASE, description="The smallest base of its bearer, in mm.")
-    cost: Cost = Field(0, description="Ducats.")
-    glory: Cost = Field(0, description="Glory Points.")
-    aka: Names = Field([], description="Its other names.")
-    stand_in: bool = Field(False, description="Its profile was missing from an export.")
+    type: ItemType = Field(default="equipment", description="What it is.")
+    hands: int = Field(
+        default=0, ge=0, le=2, description="Hands that a weapon takes; 0 for an unarmed attack."
+    )
+    range: float = Field(default=0, ge=0, le=120, description="Inches, as printed; the game cuts it to 8.")
+    keywords: Names = Field(default=[], description='As printed: "+1 DICE", "BLAST 2", "-1 INJURY MODIFIER".')
+    rules: Names = Field(default=[], description="The names of its special rules, added to the armoury's.")
+    base: int = Field(default=0, ge=0, le=LARGEST_BASE, description="The smallest base of its bearer, in mm.")
+    cost: Cost = Field(default=0, description="Ducats.")
+    glory: Cost = Field(default=0, description="Glory Points.")
+    aka: Names = Field(default=[], description="Its other names.")
+    stand_in: bool = Field(default=False, description="Its profile was missing from an export.")
 
 
 class Kit(Item):
@@ -81,53 +83,69 @@ class Unit(Section):
     movement: Movement = Field(description="Inches.")
     ranged: Dice = Field(description='DICE, or "-" if it cannot shoot.')
     melee: Dice = Field(description='DICE, or "-" if it cannot fight.')
-    armour: Armour = Field(0, description="As printed: with the kit that it comes with, not what is bought.")
+    armour: Armour = Field(
+        default=0, description="As printed: with the kit that it comes with, not what is bought."
+    )
     base: Base = Field(description='Millimetres: 32, or "30x60".')
-    cost: Cost = Field(0, description="Ducats, with the kit that it comes with.")
-    glory: Cost = Field(0, description="Glory Points.")
-    keywords: Names = Field([], description="Its keywords and abilities.")
-    kit: KitList = Field([], description="The kit that it comes with.")
-    aka: Names = Field([], description="Its other names.")
-    stand_in: bool = Field(False, description="Its profile was missing from an export.")
+    cost: Cost = Field(default=0, description="Ducats, with the kit that it comes with.")
+    glory: Cost = Field(default=0, description="Glory Points.")
+    keywords: Names = Field(default=[], description="Its keywords and abilities.")
+    kit: KitList = Field(default=[], description="The kit that it comes with.")
+    aka: Names = Field(default=[], description="Its other names.")
+    stand_in: bool = Field(default=False, description="Its profile was missing from an export.")
 
     # The rest only decides whether a band is legal.
-    required: bool = Field(False, description="Every band of its faction has one.")
-    limit: int | None = Field(None, ge=0, description="The most in one band.")
-    no_more_than: Name | None = Field(None, description="A unit that it may not outnumber.")
+    required: bool = Field(default=False, description="Every band of its faction has one.")
+    limit: int | None = Field(default=None, ge=0, description="The most in one band.")
+    no_more_than: Name | None = Field(default=None, description="A unit that it may not outnumber.")
     deputy_of: Name | None = Field(
-        None, description="Without that unit it is required, and one more may come."
+        default=None, description="Without that unit it is required, and one more may come."
     )
-    hands: int = Field(2, ge=0, description="Hands for ranged weapons, and again for melee weapons.")
-    options: dict[Name, Cost] = Field({}, description="Kit that it may buy at its own price, past any limit.")
-    buys: Names | None = Field(None, description="The only items, or types of item, that it may buy.")
-    must_buy: list[ItemType] = Field([], description="It must have an item of one of these types.")
-    dearest_kit: int | None = Field(None, description="The most that one of its items may cost.")
+    hands: int = Field(default=2, ge=0, description="Hands for ranged weapons, and again for melee weapons.")
+    options: dict[Name, Cost] = Field(
+        default={}, description="Kit that it may buy at its own price, past any limit."
+    )
+    buys: Names | None = Field(default=None, description="The only items, or types of item, that it may buy.")
+    must_buy: list[ItemType] = Field(default=[], description="It must have an item of one of these types.")
+    dearest_kit: int | None = Field(default=None, description="The most that one of its items may cost.")
 
 
 class Entry(Section):
     """A model, or several alike. Characteristics given here replace its unit's."""
 
     unit: Name = Field(description="A shipped unit, one of the file's own, or any name with a full profile.")
-    name: Name | None = Field(None, description="What to call it; the unit's name by default.")
-    count: int = Field(1, ge=1, le=MAX_HORDE_MODELS, description="How many there are.")
-    kit: KitList = Field([], description="What it buys: names, or tables with a name and an item's keys.")
-    keywords: Names = Field([], description="Keywords and abilities beyond its unit's.")
-    fireteam: int = Field(0, ge=0, le=MAX_BAND_MODELS, description="Two models with one number pair up.")
+    name: Name | None = Field(default=None, description="What to call it; the unit's name by default.")
+    count: int = Field(default=1, ge=1, le=MAX_HORDE_MODELS, description="How many there are.")
+    kit: KitList = Field(
+        default=[], description="What it buys: names, or tables with a name and an item's keys."
+    )
+    keywords: Names = Field(default=[], description="Keywords and abilities beyond its unit's.")
+    fireteam: int = Field(
+        default=0, ge=0, le=MAX_BAND_MODELS, description="Two models with one number pair up."
+    )
     movement: Movement | None = None
     ranged: Dice = None
     melee: Dice = None
-    base: Base = Field((), validate_default=False)
-    armour: Armour | None = Field(None, description="The total, with its armour and shield counted in.")
-    cost: Cost | None = Field(None, description="Ducats, without what it buys.")
+    base: Base = Field(default=(), validate_default=False)
+    armour: Armour | None = Field(
+        default=None, description="The total, with its armour and shield counted in."
+    )
+    cost: Cost | None = Field(default=None, description="Ducats, without what it buys.")
     glory: Cost | None = None
 
 
 class ForceFile(Document):
-    name: Name | None = Field(None, description="Its name; the file's by default.")
-    faction: Name | None = Field(None, description="By default, that of its first shipped unit.")
-    rules: list[Name] = Field([], max_length=4 * MOST_ITEMS, description="Rules that the whole force has.")
-    units: dict[Name, Unit] = Field({}, max_length=MOST_ITEMS, description="Units that are not shipped.")
-    kit: dict[Name, Item] = Field({}, max_length=4 * MOST_ITEMS, description="Kit that is not shipped.")
+    name: Name | None = Field(default=None, description="Its name; the file's by default.")
+    faction: Name | None = Field(default=None, description="By default, that of its first model.")
+    rules: list[Name] = Field(
+        default=[], max_length=4 * MOST_ITEMS, description="Rules that the whole force has."
+    )
+    units: dict[Name, Unit] = Field(
+        default={}, max_length=MOST_ITEMS, description="Units that are not shipped."
+    )
+    kit: dict[Name, Item] = Field(
+        default={}, max_length=4 * MOST_ITEMS, description="Kit that is not shipped."
+    )
 
 
 class BandFile(ForceFile):
@@ -136,4 +154,4 @@ class BandFile(ForceFile):
 
 class HordeFile(ForceFile):
     standard: Entry = Field(description="The standard models, all alike.")
-    elites: list[Entry] = Field([], max_length=MAX_HORDE_MODELS, description="The elite models.")
+    elites: list[Entry] = Field(default=[], max_length=MAX_HORDE_MODELS, description="The elite models.")

@@ -12,6 +12,7 @@ import numpy as np
 from networkx.utils import UnionFind
 from numpy.typing import NDArray
 
+from wargym.envs.core.config import FORMAT_VERSION
 from wargym.envs.cqb.maps.schema import CRATE, FLOOR, OBSTACLE, WALL, AngledWall, MapFile
 
 _SIDE = 36
@@ -46,7 +47,9 @@ def generate(seed: int) -> MapFile:
             turned[0, gate] = band
         turned[dice.choice([(1, 2), (2, 1), (2, 2)])] = CRATE
     walls = list(_barricades(grid, dice))
-    return MapFile(name=f"Dungeon {seed}", grid="\n".join(map("".join, grid)), walls=walls)
+    return MapFile(
+        version=FORMAT_VERSION, name=f"Dungeon {seed}", grid="\n".join(map("".join, grid)), walls=walls
+    )
 
 
 def _knock_through(grid: Grid, dice: Random) -> None:

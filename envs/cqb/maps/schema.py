@@ -30,16 +30,18 @@ class AngledWall(Section):
     points: list[tuple[float, float]] = Field(
         min_length=1, max_length=MAX_PIECES, description="Its bends, in inches. One point makes a pillar."
     )
-    thickness: float = Field(0.5, ge=0.1, le=12, description="Inches.")
-    low: bool = Field(False, description="It is a low obstacle: it gives cover and blocks nothing.")
+    thickness: float = Field(default=0.5, ge=0.1, le=12, description="Inches.")
+    low: bool = Field(default=False, description="It is a low obstacle: it gives cover and blocks nothing.")
 
 
 class MapFile(Document):
-    name: Name | None = Field(None, description="Its name; the file's by default.")
-    square: float = Field(1.0, ge=0.5, le=6, description="The side of one character of the grid, in inches.")
+    name: Name | None = Field(default=None, description="Its name; the file's by default.")
+    square: float = Field(
+        default=1.0, ge=0.5, le=6, description="The side of one character of the grid, in inches."
+    )
     grid: str = Field(description=f"The table from above: {LEGEND}.")
-    walls: list[AngledWall] = Field([], max_length=MAX_PIECES, description="Walls at any angle.")
-    colours: Colours = Field(Colours(), description="Of its floor, walls and obstacles in pictures.")
+    walls: list[AngledWall] = Field(default=[], max_length=MAX_PIECES, description="Walls at any angle.")
+    colours: Colours = Field(default=Colours(), description="Of its floor, walls and obstacles in pictures.")
 
     @property
     def rows(self) -> list[str]:

@@ -14,13 +14,14 @@ def test_a_band_is_shown_with_each_items_cost_and_its_warnings(cli, tmp_path):
 
 
 def test_a_hordes_json_has_every_model(cli):
-    report = json.loads(cli("horde", "grail", "--json")[1])
+    report = json.loads(cli("cqb", "horde", "grail", "--json")[1])
     assert (len(report["models"]), report["cost"], report["warnings"]) == (30, 1891, [])
 
 
 def test_a_copy_loads_as_its_original_and_is_never_overwritten(cli, tmp_path):
     copy = tmp_path / "mine.toml"
-    assert cli("cqb", "horde", "heretics", "--out", copy)[1] == cli("cqb", "horde", copy)[1]
+    shown = cli("cqb", "horde", "heretics", "--out", copy)[1]
+    assert cli("cqb", "horde", copy) == (0, shown, "")
     code, _, error = cli("cqb", "band", "antioch", "--out", copy)
     assert (code, "it exists" in error) == (2, True)
 

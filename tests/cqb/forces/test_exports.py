@@ -207,6 +207,17 @@ def test_a_total_that_differs_from_the_exports_is_reported(tmp_path):
     assert "the export totals 45 ducats; the models that play, and their kit, 30" in force.warnings
 
 
+def test_costs_in_another_currency_are_reported(tmp_path):
+    force = imported(tmp_path, roster(fighter("Yeoman", 0, costs=[{"name": "pts", "value": 45}])))
+    assert "costs in 'pts' are not counted" in told(force)
+
+
+def test_hard_spaces_and_loose_accents_read_as_plain_ones(tmp_path):
+    text = json.dumps(WARDENS, ensure_ascii=False).replace("Melee Attack", "Melee\u00a0Attack")
+    force = read(tmp_path, "a.json", text.replace("É", "E\u0301").encode())
+    assert (force.names[0], force.weapon_names[1]) == ("Éloi & Co", ["Peck"])
+
+
 def test_the_commonest_model_of_an_export_is_a_hordes_standard_one(tmp_path):
     thralls = [fighter("Grail Thrall", 25, customName=f"No. {number}") for number in range(20)]
     force = imported(
@@ -302,7 +313,9 @@ BAD_FILES = {
     "not valid XML: .*line 2": lambda: as_xml(WARDENS)[:-30],
     "nested more than": lambda: b"<a>" * 5000 + b"</a>" * 5000,
     "nested too deeply": lambda: b"[" * 200_000,
-    "not valid JSON: .*line 1": lambda: b"",
+    "not valid JSON: .*line 1": lambda: b"{,}",
+    "is empty": lambda: b"",
+    "must end in .toml": lambda: b"name = 1",
     "not an export": lambda: b'{"hello": 1}',
     "warband_data: not valid JSON": lambda: b'{"warband_data": "{"}',
     "has no models": lambda: json.dumps(roster()).encode(),

@@ -122,6 +122,7 @@ def test_a_name_cannot_hold_terminal_codes(tmp_path):
         (model("Yeoman", {"name": "Bow", "type": "ranged"}), "'Bow' is thrown or shot, so it needs a range"),
         (model("Yeoman", {"name": "Pistol", "keywords": ["AUTOMATIC 300"]}), "from 1 to 6, not 300"),
         (model("Yeoman", {"name": "Shield", "keywords": ["-200 INJURY MODIFIER"]}), "from -6 to 0, not -200"),
+        (model("Yeoman", {"name": "Bow", "type": "equipment", "range": 9}), "its type must be ranged"),
         (model("Yeoman", ranged="lots"), "models[1].ranged: expected DICE"),
         (model("Yeoman", base=5), "models[1].base: expected 20 to 100 millimetres"),
         (model("Yeoman", fireteam=1), "fireteam 1 must have two models, not 1"),

@@ -74,7 +74,7 @@ def _changes_to(known: Kit, profile: Profile) -> Table:
         keywords = list(distinct(keywords + known.keywords))
     if {*map(_meaning, keywords)} != {*map(_meaning, known.keywords)}:
         changes["keywords"] = keywords
-    if (inches := number_in(profile.values["range"])) and inches != known.range:
+    if known.range and (inches := number_in(profile.values["range"])) and inches != known.range:
         changes["range"] = inches
     simulated = [*known.rules, _UNTITLED] if any(map(terms_of, known.rules)) else known.rules
     if rules := [name for name in _rules_of(profile) if not among(name, simulated)]:

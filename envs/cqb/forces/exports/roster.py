@@ -8,7 +8,7 @@ from pathlib import Path
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.forces.exports.battlekit import items_of, printed_keywords, purchases
 from wargym.envs.cqb.forces.exports.draft import Draft, Table, price
-from wargym.envs.cqb.forces.exports.selections import Force, Profile, Roster, Selection
+from wargym.envs.cqb.forces.exports.selections import Profile, Roster, Selection
 from wargym.envs.cqb.forces.keywords import terms_of
 from wargym.envs.cqb.forces.model import PROFILE_KEYS
 from wargym.envs.cqb.forces.names import among
@@ -28,11 +28,15 @@ _FIRETEAM_CHOICE = re.compile(r"fireteam\W+\w", re.IGNORECASE)
 def convert(roster: Roster, path: Path) -> Draft:
     if "trench" not in roster.game_system_name.casefold():
         raise InputError(f"{path}: this is a roster for {roster.game_system_name[:60]!r}, not Trench Crusade")
-    selections = Force(forces=roster.forces).all_selections()
-    if (count := sum(1 for selection in selections for _ in selection.family())) > MOST_SELECTIONS:
-        raise InputError(f"{path}: the roster has {count} selections; the limit is {MOST_SELECTIONS}")
+    selections = [selection for force in roster.forces for selection in force.all_selections()]
+    parts = [part for selection in selections for part in selection.family()]
+    if len(parts) > MOST_SELECTIONS:
+        raise InputError(f"{path}: the roster has {len(parts)} selections; the limit is {MOST_SELECTIONS}")
     draft = Draft(path, roster.name, roster.forces[0].catalogue_name)
     draft.stated_cost = round(roster.cost_in("ducat")) or None
+    for currency in dict.fromkeys(cost.name for part in parts for cost in part.costs if cost.value):
+        if not re.search("ducat|glory", currency, re.IGNORECASE):
+            draft.note(f"costs in {currency[:40]!r} are not counted: only Ducats and Glory Points are")
     for selection in selections:
         # The stash is typed as a model, but filed under Configuration.
         if selection.holds_a_model and not among(
@@ -136,7 +140,7 @@ def _granted_keywords(choice: Selection) -> Iterator[str]:
 
 def _pair_fireteams(draft: Draft) -> None:
     """Two models that chose the same "Fireteam: ..." pair up. Any other is reported as not simulated."""
-    teams = defaultdict(list)
+    teams: defaultdict[str, list[Table]] = defaultdict(list)
     for model in draft.models:
         for name in filter(_FIRETEAM_CHOICE.match, model.get("keywords", [])):
             teams[name] += [model] * model.get("count", 1)

@@ -18,23 +18,23 @@ class Named(Foreign):
 
 
 class Cost(Named):
-    value: float = Field(0, ge=-1e6, le=1e6)
+    value: float = Field(default=0, ge=-1e6, le=1e6)
 
 
 class Characteristic(Named):
-    text: str | None = Field(None, alias="$text")
+    text: str | None = Field(default=None, alias="$text")
 
 
 class Profile(Named):
     """A unit's stat line, an item, or an ability."""
 
     type_name: str = ""
-    characteristics: list[Characteristic] = Field([], max_length=LONGEST_LIST)
+    characteristics: list[Characteristic] = Field(default=[], max_length=LONGEST_LIST)
 
     @property
     def values(self) -> defaultdict[str, str]:
-        pairs = ((entry.name.casefold(), (entry.text or "").strip()) for entry in self.characteristics)
-        return defaultdict(str, pairs)
+        texts = {entry.name.casefold(): entry.text or "" for entry in self.characteristics}
+        return defaultdict(str, {name: text.replace("\u00a0", " ").strip() for name, text in texts.items()})
 
     @property
     def is_unit(self) -> bool:
@@ -52,7 +52,7 @@ class Profile(Named):
 
 
 class Priced(Named):
-    costs: list[Cost] = Field([], max_length=LONGEST_LIST)
+    costs: list[Cost] = Field(default=[], max_length=LONGEST_LIST)
 
     def cost_in(self, currency: str) -> float:
         return sum(cost.value for cost in self.costs if currency in cost.name.casefold())
@@ -63,11 +63,11 @@ class Selection(Priced):
 
     type: str = ""
     custom_name: str | None = None
-    number: int = Field(1, ge=0, le=100_000)  # its copies, on all the copies of its parent
-    categories: list[Named] = Field([], max_length=LONGEST_LIST)
-    rules: list[Named] = Field([], max_length=LONGEST_LIST)
-    profiles: list[Profile] = Field([], max_length=LONGEST_LIST)
-    selections: list["Selection"] = Field([], max_length=LONGEST_LIST)
+    number: int = Field(default=1, ge=0, le=100_000)  # its copies, on all the copies of its parent
+    categories: list[Named] = Field(default=[], max_length=LONGEST_LIST)
+    rules: list[Named] = Field(default=[], max_length=LONGEST_LIST)
+    profiles: list[Profile] = Field(default=[], max_length=LONGEST_LIST)
+    selections: list["Selection"] = Field(default=[], max_length=LONGEST_LIST)
 
     @property
     def price(self) -> Table:
@@ -93,8 +93,8 @@ class Selection(Priced):
 
 class Force(Named):
     catalogue_name: str = ""
-    selections: list[Selection] = Field([], max_length=LONGEST_LIST)
-    forces: list["Force"] = Field([], max_length=LONGEST_LIST)
+    selections: list[Selection] = Field(default=[], max_length=LONGEST_LIST)
+    forces: list["Force"] = Field(default=[], max_length=LONGEST_LIST)
 
     def all_selections(self) -> list[Selection]:
         return self.selections + [selection for force in self.forces for selection in force.all_selections()]

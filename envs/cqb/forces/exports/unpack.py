@@ -25,6 +25,8 @@ def unpack(path: Path) -> Tree:
     if data.startswith(b"PK"):
         data = _unzip(data, path)
     text = decode_text(data, path).lstrip("\ufeff \t\n")
+    if not text:
+        raise InputError(f"{path}: the file is empty")
     return _parse_xml(text, path) if text.startswith("<") else parse_json(text, path)
 
 
@@ -32,8 +34,8 @@ def parse_json(text: str, source: object) -> Tree:
     try:
         tree = json.loads(text)
     except json.JSONDecodeError as error:
-        advice = "a file in wargym's own format must end in .toml"
-        raise InputError(f"{source}: not valid JSON: {error} ({advice})") from None
+        advice = "" if text.startswith("{") else " (a file in wargym's own format must end in .toml)"
+        raise InputError(f"{source}: not valid JSON: {error}{advice}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{source}: a value is nested too deeply or has too many digits") from None
     if not isinstance(tree, dict):
