@@ -5,12 +5,12 @@ import math
 from wargym.envs.chariot.builds import CANNON, UPGRADES, Upgrade, fill_profile, may_buy, points_left
 from wargym.envs.chariot.collisions import CHARGE, RECOIL_HITS
 from wargym.envs.chariot.combat import STRIKE_REACH, is_target, may_split, shot_refusal
-from wargym.envs.chariot.damage import has_guard, living_mounts, may_repair, team_wounds
+from wargym.envs.chariot.crowding import crowd_ahead, describe_position
+from wargym.envs.chariot.damage import living_mounts, may_repair, team_wounds
 from wargym.envs.chariot.features import EDGE_SCALE, LEAD_SCALE, MOVE_SCALE, WOUND_SCALE, Features
 from wargym.envs.chariot.forecast import AS_ANNOUNCED, Forecast, foresee, space_pivots, worth
 from wargym.envs.chariot.geometry import (
     FAR,
-    HALF_LENGTH,
     HALF_WIDTH,
     Traffic,
     clamp,
@@ -151,12 +151,11 @@ def _list_upgrades(state: Race, menu: Menu[Features]) -> None:
 
 
 @kernel
-def _room_ahead(state: Race, inches: float) -> tuple[float, int]:
-    """How much of a straight run of the chariot to move is free of others, and who ends it."""
+def _room_ahead(state: Race, inches: float) -> float:
+    """How much of a straight run of the chariot to move is free of others."""
     traffic, chariot = local(Traffic), state.chariots[state.to_move]
     find_traffic(state, state.to_move, inches, traffic)
-    free, met, _ = run_to_traffic(traffic, chariot.pose, inches, 0)
-    return free, met
+    return run_to_traffic(traffic, chariot.pose, inches, 0)[0]
 
 
 @kernel
@@ -172,12 +171,16 @@ def _list_signs(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     if rivals == 0:
         return
     minus = _add(state, menu, Order.INITIATIVE, NOBODY, -1)
-    minus.is_initiative, minus.choice, minus.exposure = 1, -1, _exposure(state, chariot.pose)
+    minus.is_initiative, minus.choice, minus.sheltered = 1, -1, chariot.status == Status.WRECKED
     speed, to_go = chariot.profile.speed, state.goal - chariot.progress
     if to_go <= LONGEST_MOVE:
         plus.finishes = pace_reach(Pace.WHIP, speed, living_mounts(chariot), to_go)[1]
-    if state.turn > 1 and not chariot.must_restart:
-        plus.blocked = 1 - _room_ahead(state, LONGEST_MOVE)[0] / LONGEST_MOVE
+    if state.turn == 1:  # nobody has a place on the grid yet
+        return
+    plus.crowd = crowd_ahead(state)
+    describe_position(state, chariot.pose, chariot.progress, minus)
+    if not chariot.must_restart:
+        plus.blocked = 1 - _room_ahead(state, LONGEST_MOVE) / LONGEST_MOVE
         if is_followed:
             minus.taken = 1 / WOUND_SCALE
             minus.accident = (
@@ -205,7 +208,7 @@ def _list_repairs(state: Race, menu: Menu[Features]) -> None:
 def _list_rejoining(state: Race, menu: Menu[Features]) -> None:
     features, speed = _add(state, menu, Order.REJOIN, NOBODY, 0), state.chariots[state.to_move].profile.speed
     features.is_repair, features.progress, features.edge = 1, speed / MOVE_SCALE, speed
-    features.exposure = _exposure(state, state.chariots[state.to_move].pose)
+    features.crowd, menu.features[0].sheltered = crowd_ahead(state), 1
     _compare_edges(menu)
 
 
@@ -213,14 +216,14 @@ def _list_rejoining(state: Race, menu: Menu[Features]) -> None:
 def _list_paces(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     chariot = state.chariots[state.to_move]
     speed, mounts, to_go = chariot.profile.speed, living_mounts(chariot), state.goal - chariot.progress
-    room = _room_ahead(state, LONGEST_MOVE)[0]
+    room, crowd = _room_ahead(state, LONGEST_MOVE), crowd_ahead(state)
     for pace in range(Pace.WHIP + 1):
         features = _add(state, menu, Order.PACE, NOBODY, pace)
         value, features.accident = pace_prospect(setup, chariot.pose, pace, speed, mounts)
         distance, features.finishes = pace_reach(pace, speed, mounts, to_go)
         features.is_pace, features.choice = 1, int(pace == Pace.WHIP) - int(pace == Pace.REINS)
         features.progress, features.outlook = distance / MOVE_SCALE, (value - distance) / MOVE_SCALE
-        features.blocked = max(1 - room / distance, 0.0)
+        features.blocked, features.crowd = max(1 - room / distance, 0.0), crowd * (pace == Pace.WHIP)
         features.edge = value if to_go > LONGEST_MOVE else distance  # nothing counts beyond the line
     _compare_edges(menu)
 
@@ -235,6 +238,7 @@ def _describe_forecast(state: Race, forecast: Forecast, features: Features) -> N
         return
     features.outlook, features.accident = forecast.outlook / MOVE_SCALE, forecast.risk
     features.edge, features.blocked = worth(forecast, chariot.progress), forecast.met != NOBODY
+    describe_position(state, forecast.end, forecast.progress, features)
 
 
 @kernel
@@ -249,7 +253,7 @@ def _list_routes(state: Race, setup: Setup, menu: Menu[Features]) -> None:
         _announce(route, menu.commands[style])
         _describe_forecast(state, forecast, features)
         station = station_at(setup.track, forecast.end.station)
-        features.is_route, features.exposure = 1, _exposure(state, forecast.end)
+        features.is_route = 1
         features.choice = lane_of(station, forecast.end.x, forecast.end.y) / (station.half_width - HALF_WIDTH)
         _describe_contact(state, forecast, features)
     _compare_edges(menu)
@@ -281,17 +285,6 @@ def _announce(route: Route, command: Command) -> None:
     for leg in range(1, route.legs - 1):
         command.points[leg - 1, 0] = route.straight[leg]
         command.points[leg - 1, 1] = math.degrees(route.pivot[leg])
-
-
-@kernel
-def _exposure(state: Race, pose: Pose) -> float:
-    guards = 0
-    for other in range(state.players):
-        rival = state.chariots[other]
-        reach = rival.profile.reach + HALF_LENGTH + HALF_WIDTH
-        in_range = (rival.pose.x - pose.x) ** 2 + (rival.pose.y - pose.y) ** 2 < reach * reach
-        guards += in_range & (other != state.to_move) & (rival.status == Status.RACING) & has_guard(rival)
-    return guards / max(state.players - 1, 1)
 
 
 @kernel

@@ -30,7 +30,13 @@ class Features(ActionFeatures):
     dealt: Float32  # mean wounds dealt, in twos
     wrecks: Float32  # the chance of wrecking the target; −1 for a repair that the chariot needs to go
     taken: Float32  # mean wounds from an answer or a failed ram, in twos; below 0 for repairs, armour
-    exposure: Float32  # the share of rivals whose guards are in range of where the route ends
+    crowd: Float32  # for plus, whip and rejoining, the chariots within a move ahead, the closest counting 1
+    exposure: Float32  # the share of rivals with a guard in range of the route's end; for minus, of here
+    chased: Float32  # likewise the rivals within a move behind; one that has moved counts 0.4
+    in_path: Float32  # likewise how squarely it would stand in their way
+    peril: Float32  # the mean of those two ÷ the chariot's own wounds left; 0 beside the track
+    boxed_in: Float32  # how squarely chariots that have already moved stand before the route's end
+    sheltered: Float32  # 1 for minus or staying put beside the track, where nothing can attack it
     target_lead: Float32  # how far the target is ahead in the race, in 24"
     target_waiting: Float32  # 1 if the target has yet to move this turn, so a wreck costs it the move
     target_frailty: Float32  # 1 ÷ the wounds left on the target's chariot or team, whichever has fewer

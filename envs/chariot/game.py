@@ -14,6 +14,7 @@ GAME = Game(
     view=observation.View,
     features=Features,
     commands=Order,
+    secret_commands=(Order.BUY, Order.INITIATIVE),
     refusals=Refusal,
     events=Happening,
     config=config.Config,
