@@ -53,7 +53,7 @@ class Sparring:
     def step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float32], Rows]:
         """Play to the learner's next decision. Returns each seat's reward, and which games ended."""
         batch = self.batch
-        before, shaping = batch.state.copy() if self._reward else None, self._shaping()
+        before, shaping = batch.copy_states() if self._reward else None, self._shaping()
         self._lineup.play(batch.rows(None), actions)
         rewards, done = self._results(before) + self._shaping() - shaping, ~batch.playing()
         self._deal(done)

@@ -21,7 +21,7 @@ def start(game: Game, recipe: Recipe, path: Path, listener: Listener = lambda _:
     folder = RunFolder(path, game, recipe)
     folder.check_is_free()
     run = Run(folder)
-    learner = _learner(run)  # before the folder is made, so that a bad recipe leaves nothing behind
+    learner = make_learner(run)  # before the folder is made, so that a bad recipe leaves nothing behind
     folder.create()
     return _train(run, learner, listener)
 
@@ -34,10 +34,10 @@ def resume(path: Path, listener: Listener = lambda _: None, *, trust: bool = Fal
             f"{path}: resuming would import {', '.join(code)}. If that is your code, add --trust"
         )
     run = Run(folder)
-    return _train(run, _learner(run), listener)
+    return _train(run, make_learner(run), listener)
 
 
-def _learner(run: Run) -> Learner:
+def make_learner(run: Run) -> Learner:
     recipe = run.recipe
     try:
         torch.zeros(1, device=recipe.device).item()

@@ -1,19 +1,127 @@
 """`wargym bench`."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 
 from wargym.cli import options
-from wargym.cli.output import out, print_json
+from wargym.cli.output import err, out, print_json
+from wargym.envs.core.extras import require
+from wargym.envs.core.files import write_atomically
+from wargym.envs.registry import REGISTRY, get_game
+
+_ROWS = {
+    "rules": "Rules alone, commands/s",
+    "full_step": "Full step, decisions/s",
+    "full_step_all_cores": "  on all cores",
+    "vector_step": "Gymnasium vector, steps/s",
+    "vector_step_all_cores": "  on all cores",
+    "scripted_games": "Scripted games/s",
+    "scripted_games_all_cores": "  on all cores",
+}
 
 
-def bench(names: Annotated[list[str], typer.Argument(metavar="GAME")], as_json: options.Json = False) -> None:
-    """Measure the games' speed on this machine."""
-    from wargym.envs.registry import get_game
-    from wargym.evaluation.bench.games import full_step
+def bench(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME]...", help="By default, all of them.")
+    ] = None,
+    full: Annotated[
+        bool,
+        typer.Option(
+            "--full", help="Add every batch size, cold starts, long solves, training and the web app."
+        ),
+    ] = False,
+    peers: Annotated[
+        bool, typer.Option("--peers", help="Add OpenSpiel, Pgx and PettingZoo, for scale.")
+    ] = False,
+    seconds: Annotated[
+        float, typer.Option(min=0.001, max=60, help="The length of each of three repeats.")
+    ] = 0.3,
+    plot: Annotated[
+        Path | None, typer.Option(help="Also draw the full step's speed in this PNG file.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure speed on this machine. Run it when nothing else does."""
+    from wargym.evaluation.bench import startup, suite
     from wargym.evaluation.bench.timing import Clock
 
-    rates = {name: asdict(full_step(get_game(name), Clock(), 4096)) for name in names}
-    print_json(rates) if as_json else out.print(rates)
+    if full or plot:
+        require("train", "--full or --plot")
+    if peers:
+        require("peers", "--peers")
+    clock, games = Clock(seconds), [get_game(name) for name in names or REGISTRY]
+    result: dict[str, Any] = {"machine": suite.machine(), "help_seconds": startup.help_seconds(), "games": {}}
+    for game in games:
+        err.print(f"Measuring {game.name}")
+        batches = suite.BATCHES if full else [suite.HEADLINE_BATCH]
+        result["games"][game.name] = suite.measure_game(game, clock, batches, full=full)
+    if full:
+        _add_training_and_web(result)
+    if peers:
+        _add_peers(result, clock)
+    if plot:
+        from wargym.evaluation.bench.plot import to_png
+
+        write_atomically(plot, to_png(result))
+    if as_json:
+        print_json(result)
+    else:
+        _print(result)
+
+
+def _add_training_and_web(result: dict[str, Any]) -> None:
+    from wargym.training import speed
+    from wargym.web.bench import measure
+
+    err.print("Measuring training and the web app")
+    for name, measured in result["games"].items():
+        measured["training"] = {
+            algo: speed.measure(get_game(name), algo) for algo in ("maskable-ppo", "selfplay")
+        }
+    result["web"] = measure()
+
+
+def _add_peers(result: dict[str, Any], clock: Any) -> None:
+    from wargym.evaluation.bench import peers, suite
+
+    err.print("Measuring other frameworks; their games are different, and simpler")
+    rates = peers.measure(clock)
+    result["peers"] = {name: asdict(rate) for name, rate in rates.items()}
+    for game in result["games"].values():
+        ours = game["batches"][str(suite.HEADLINE_BATCH)]["full_step"]["median"]
+        game["times_openspiel_backgammon"] = ours / rates[peers.YARDSTICK].median
+
+
+def _print(result: dict[str, Any]) -> None:
+    for name, game in result["games"].items():
+        batches = game.pop("batches")
+        table = Table(name, box=None, pad_edge=False)
+        for size in batches:
+            table.add_column(f"batch of {int(size):,}", justify="right")
+        for key, title in {**_ROWS, "vector_step_over_compiled": "Vector step ÷ its compiled work"}.items():
+            table.add_row(title, *(_figure(batch.get(key, "")) for batch in batches.values()))
+        out.print(table)
+        out.print(*_lines(game), "", sep="\n")
+    out.print(*_lines({key: value for key, value in result.items() if key != "games"}), sep="\n")
+
+
+def _lines(values: dict[str, Any], indent: str = "") -> Iterator[str]:
+    for key, value in values.items():
+        nested = isinstance(value, dict) and "median" not in value
+        yield f"{indent}{key.replace('_', ' ')}: {'' if nested else _figure(value)}"
+        if nested:
+            yield from _lines(value, indent + "  ")
+
+
+def _figure(value: Any) -> str:
+    """A rate is shown as its median, and half the range of the repeats."""
+    if isinstance(value, dict):
+        return f"{_figure(value['median'])} ±{(value['high'] - value['low']) / 2 / value['median']:.0%}"
+    if isinstance(value, float):
+        return f"{float(f'{value:.3g}'):,.0f}" if value >= 100 else f"{value:.3g}"
+    return str(value)

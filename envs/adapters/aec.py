@@ -85,7 +85,7 @@ class TurnEnv(AECEnv):
         if self.terminations[mover]:
             self._was_dead_step(action)
             return
-        before = batch.state.copy() if self._reward else None
+        before = batch.copy_states() if self._reward else None
         rewards, done = batch.step(one_action(action))
         self._cumulative_rewards[mover] = 0.0
         for agent, seat in self._seats.items():

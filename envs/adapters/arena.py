@@ -83,7 +83,7 @@ class Arena:
         batch, rows = self.batch, self.batch.playing()
         chosen = batch.checked_actions(actions, rows)
         self.illegal = rows & ~batch.action_mask[self._index, chosen]
-        before, shaping = batch.state.copy() if self._reward else None, self._shaping()
+        before, shaping = batch.copy_states() if self._reward else None, self._shaping()
         self._lineup.play(rows, chosen)
         if self._reward:
             rewards = custom_reward(self._reward, before, batch.state, self.seat.copy())

@@ -139,7 +139,7 @@ class Batch:
         self._run(Job.RESTART, self.rows(where), autoreset=True)
 
     def restore(self, states: NDArray[Any], *, hold: bool = False) -> None:
-        """Copy in states, such as an edited `batch.state.copy()`. They are trusted, and not checked.
+        """Copy in states, such as an edited `copy_states()`. They are trusted, and not checked.
 
         Forced moves are then played, unless `hold` is set.
         """
@@ -173,6 +173,10 @@ class Batch:
 
     def copy(self) -> Self:
         return self.take(np.arange(self.num_envs))
+
+    def copy_states(self) -> Any:
+        """`state.copy()`, but many times faster."""
+        return named(_take(self._states, slice(None)))
 
     def sample(self, seat: ArrayLike, seed: ArrayLike) -> Self:
         """A copy in which future dice, and all that `seat` cannot know, are drawn afresh.

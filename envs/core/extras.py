@@ -4,7 +4,10 @@ from importlib.util import find_spec
 
 from wargym.envs.core.errors import InputError
 
-_MODULES = {"train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "matplotlib")}
+_MODULES = {
+    "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "matplotlib"),
+    "peers": ("pyspiel", "pgx", "pygame"),
+}
 
 
 def require(extra: str, purpose: str) -> None:

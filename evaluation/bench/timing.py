@@ -40,3 +40,18 @@ def timed(work: Callable[..., object], *args: object) -> float:
     began = time.perf_counter()
     work(*args)
     return time.perf_counter() - began
+
+
+class Stopwatch:
+    """Adds up the time spent in one method of one object."""
+
+    def __init__(self, owner: object, method: str) -> None:
+        self._method, self.seconds = getattr(owner, method), 0.0
+        setattr(owner, method, self)
+
+    def __call__(self, *args: object, **named: object) -> object:
+        began = time.perf_counter()
+        try:
+            return self._method(*args, **named)
+        finally:
+            self.seconds += time.perf_counter() - began

@@ -96,7 +96,7 @@ def test_an_interrupted_run_goes_on_with_its_optimiser_and_schedule(tmp_path, al
     checkpoint, stored = folder.read_checkpoint()
     run = Run(folder)
     assert checkpoint.steps == 16_384 and run.learning_rate == folder.recipe.learning_rate / 2
-    learner = train._learner(run)
+    learner = train.make_learner(run)
     learner.load(stored)
     assert any(name.startswith("optimiser/") for name in stored)
     assert any(name.startswith("old/") for name in stored) == (algo == "selfplay")
