@@ -20,8 +20,8 @@ MAX_OPTIONS = 2000
 
 # The first three apply to payoffs scaled to lie between 1 and 2.
 _LEAST_GAIN = 1e-12
-_LEAST_PIVOT = 1e-10
-_SLACK = 1e-12
+_LEAST_PIVOT = 1e-9
+_SLACK = 1e-9  # any less, and near-ties force pivots so small that rounding costs more than this
 _TIE = 1e-10  # payoffs that differ by this share of the largest one count as equal
 _PATIENCE = 10  # pivots for each row and column, before Bland's rule takes over
 

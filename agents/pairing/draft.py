@@ -9,10 +9,10 @@ import numpy as np
 
 from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
-from wargym.agents.pairing.induction import Progress
 from wargym.agents.pairing.inquiry import Inquiry
 from wargym.agents.pairing.nodes import Nodes, opening, select
 from wargym.agents.pairing.notation import SIDES, Move, Notation, side_of
+from wargym.agents.pairing.pace import Progress
 from wargym.agents.pairing.response import TIE, Policy, Response
 from wargym.agents.pairing.solver import Solver
 from wargym.envs.core.agent import Agent
@@ -128,10 +128,10 @@ class Draft:
         nodes = opening(matches)
         for moves in self._history:
             nodes = Fork(nodes, matches).narrow(*moves).children()
-        reply = Response(matches, 0, policy, self._solver.progress)
-        value, reply.progress = float(reply.values(nodes)[0]), None
+        reply = Response(matches, 0, policy, self._solver.pace.progress)
+        value, reply.pace.progress = float(reply.values(nodes)[0]), None
         punish = Response(
-            matches, 1, lambda fork, side: reply.strategy(fork.nodes, side), self._solver.progress
+            matches, 1, lambda fork, side: reply.strategy(fork.nodes, side), self._solver.pace.progress
         )
         risk = max(self.value - float(punish.values(nodes)[0]), 0.0)
         if not self._has_a_say(0):

@@ -5,7 +5,6 @@ bounded, progress can be shown, and Ctrl-C is seen within a moment.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
 from math import comb
 from typing import Any
 
@@ -13,14 +12,11 @@ import numpy as np
 
 from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
-from wargym.agents.pairing.nodes import Indices, Memo, Nodes, Stage, by_stage, select
+from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, select
+from wargym.agents.pairing.pace import CHUNK, Pace, Progress
 from wargym.envs.core.kernel import kernel
 from wargym.envs.pairing.objectives import payoff
 from wargym.envs.pairing.state import MAX_MOVES, Objective, Step
-
-Progress = Callable[[float], None]
-
-CHUNK = 1 << 16  # the most children that are held at once at each depth
 
 # A memo that is this full starts again. Positions inside a round are quick to work out afresh.
 _MOST_ROUND_STARTS = (1 << 22) - CHUNK
@@ -31,11 +27,10 @@ class Induction(ABC):
     """Side 0's value of any position. `matches` has one `Match` for each view of the nodes."""
 
     def __init__(self, matches: Any, progress: Progress | None = None) -> None:
-        self.matches, self.progress = matches, progress
+        self.matches, self.pace = matches, Pace(progress)
         # Expected points simply add up, so what is still to come does not depend on the total so far.
         self.additive = bool(matches[0]["objective"] == Objective.POINTS)
         self._memos: dict[Stage, Memo] = {}
-        self._done, self._share = 0.0, 1.0
 
     @abstractmethod
     def _solve(self, stage: Stage, nodes: Nodes) -> Floats:
@@ -55,7 +50,7 @@ class Induction(ABC):
         """The weight of each of a side's legal moves, (n, MAX_MOVES)."""
         weights, everything = np.zeros((nodes.shape[1], MAX_MOVES)), np.arange(nodes.shape[1])
         for stage, columns, _ in by_stage(nodes):
-            for chunk in self._chunks(everything[columns], most_children(stage)):
+            for chunk in self.pace.chunks(everything[columns], most_children(stage)):
                 mixes = self._mixes(stage, select(nodes, chunk), side)
                 weights[chunk, : mixes.shape[1]] = mixes
         return weights
@@ -85,7 +80,7 @@ class Induction(ABC):
             memo = Memo(len(nodes), totals=not self.additive)
         known, solve = memo.count, self._average_draws if stage.step == Step.DRAW else self._solve
         numbers, fresh = memo.number(nodes)
-        for columns in self._chunks(fresh, self._work(stage)):
+        for columns in self.pace.chunks(fresh, self._work(stage)):
             chunk = select(nodes, columns)
             memo.values[known : known + len(columns)] = solve(stage, chunk) - self._banked(chunk)
             known += len(columns)
@@ -97,22 +92,6 @@ class Induction(ABC):
 
     def _banked(self, nodes: Nodes) -> Any:
         return nodes[0]["expected"] if self.additive else 0.0
-
-    def _chunks(self, columns: Indices, work: int) -> Iterator[Indices]:
-        """Split the columns, and share this call's part of the progress among the chunks."""
-        done, share, length = self._done, self._share, max(1, CHUNK // work)
-        try:
-            for start in range(0, len(columns), length):
-                chunk = columns[start : start + length]
-                self._done = done + share * start / len(columns)
-                self._share = share * len(chunk) / len(columns)
-                if self.progress:
-                    self.progress(self._done)
-                yield chunk
-        finally:
-            self._done, self._share = done, share
-        if self.progress and len(columns):
-            self.progress(min(done + share, 1.0))
 
 
 def most_children(stage: Stage) -> int:

@@ -23,7 +23,6 @@ _RAW = np.dtype((np.void, Position.dtype.itemsize))  # NumPy copies these whole,
 _TOTALS_PER_POINT = 1e9  # totals that agree this closely are the same
 _EMPTY = -1
 _SPREADER = np.uint64(0x9E3779B97F4A7C15)
-_STEPS, _BAN_COUNTS = len(Step), 32
 
 
 def opening(matches: Any) -> Nodes:
@@ -37,6 +36,10 @@ def select(nodes: Nodes, columns: Any) -> Nodes:
     return nodes.view(_RAW).take(columns, axis=1).view(Position.dtype)
 
 
+def copy_of(nodes: Nodes) -> Nodes:
+    return nodes.view(_RAW).copy().view(Position.dtype)
+
+
 def join(parts: list[Nodes]) -> Nodes:
     return np.concatenate([part.view(_RAW) for part in parts], axis=1).view(Position.dtype)
 
@@ -47,6 +50,7 @@ class Stage(NamedTuple):
     progress: int  # MAX_PLAYERS less the armies in a hand
     step: int
     bans: int  # during a blacklist how many there are, and afterwards whether there are any
+    points: int  # during a blacklist, the advantage points left
 
     @property
     def hand(self) -> int:
@@ -55,12 +59,11 @@ class Stage(NamedTuple):
 
 def by_stage(nodes: Nodes) -> Iterator[tuple[Stage, Any, Nodes]]:
     """Each stage among the nodes, with its columns and its nodes."""
-    codes = np.empty(nodes.shape[1], np.int16)
+    codes = np.empty(nodes.shape[1], np.int32)
     alike = _code_stages(nodes[0], codes)
     for code in codes[:1] if alike else np.unique(codes):
-        rest, bans = divmod(int(code), _BAN_COUNTS)
         columns: Any = slice(None) if alike else np.flatnonzero(codes == code)
-        yield Stage(*divmod(rest, _STEPS), bans), columns, nodes if alike else select(nodes, columns)
+        yield Stage(*int(code).to_bytes(4)), columns, nodes if alike else select(nodes, columns)
 
 
 class Memo:
@@ -107,13 +110,14 @@ def _open(nodes: Any, matches: Any) -> None:
 
 @kernel
 def _code_stages(positions: Any, codes: Any) -> bool:
+    """A byte for each field of `Stage`. Returns whether all the codes are equal."""
     alike = True
     for index in range(len(positions)):
         draft, bans = positions[index], 0
         for place in range(PLACES):
             bans += size(draft.barred[place])
-        bans = bans if draft.step == Step.BLACKLIST else min(bans, 1)
-        codes[index] = ((MAX_PLAYERS - size(draft.hands[0])) * _STEPS + draft.step) * _BAN_COUNTS + bans
+        blacklist = bans << 8 | draft.advantage if draft.step == Step.BLACKLIST else min(bans, 1) << 8
+        codes[index] = (MAX_PLAYERS - size(draft.hands[0])) << 24 | draft.step << 16 | blacklist
         alike &= codes[index] == codes[0]
     return alike
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
-from wargym.agents.pairing.induction import Induction, Progress
+from wargym.agents.pairing.induction import Induction
 from wargym.agents.pairing.nodes import Nodes, Stage
+from wargym.agents.pairing.pace import Progress
 
 Policy = Callable[[Fork, int], Floats]
 """The weight that a side gives to each of its moves at each node of a fork."""

@@ -5,13 +5,14 @@ kept from the side of the holder of the advantage, side 0 if there is none, so t
 """
 
 import math
+from collections.abc import Callable
 from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wargym.agents.matrix_game import Floats, game_value, new_tableau, value_of_2x2
-from wargym.agents.pairing.nodes import Nodes
+from wargym.agents.pairing.nodes import Nodes, copy_of
 from wargym.agents.pairing.tables import NO_BATTLE, NO_COLUMN, Blacklists, blacklists, endings
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
@@ -57,52 +58,50 @@ class Round:
         self._work = _Work(
             np.empty((hand, hand, pairs, pairs)), columns, np.empty((side, side)), new_tableau(side)
         )
-        orders = 1 if matches[0]["objective"] == Objective.POINTS else _ORDERS
-        self._ends = comb(hand, 2) ** 2 * orders
-        self.work = self._ends * (self.blacklists.most_useful + 1)
+        self._orders = 1 if matches[0]["objective"] == Objective.POINTS else _ORDERS
+        self.ends = comb(hand, 2) ** 2 * self._orders  # the positions that can open the next round
 
-    def ends(self, nodes: Nodes) -> Nodes:
-        """The positions that can open the next round."""
-        spendable = np.minimum(nodes[0]["advantage"], self.blacklists.most_useful)
-        ends = np.empty((1, int(spendable.sum() + len(spendable)) * self._ends), Position.dtype)
-        _list_ends(nodes[0], self.matches, self.blacklists.most_useful, ends[0])
-        return ends
-
-    def values(self, nodes: Nodes, end_values: Floats) -> Floats:
-        values = np.empty(nodes.shape[1])
-        _value_rounds(nodes[0], self.matches, end_values, self.blacklists, self._work, values)
-        return values
-
-    def last_values(self, nodes: Nodes) -> Floats:
-        values, table = np.empty(nodes.shape[1]), endings(int(self.matches[0]["procedure"]), self.hand)
-        _value_last_rounds(nodes[0], self.matches, table, self.blacklists, self._work, values)
-        return values
+    def improve(self, best: Floats, nodes: Nodes, cost: int, values_of: Callable[[Nodes], Floats]) -> None:
+        """Replace each value in `best` that is NaN, or that the holder can better by spending `cost` points."""
+        paid, work = copy_of(nodes)[0], self._work
+        _spend(paid, self.matches, cost)
+        if self.is_last:
+            table = endings(int(self.matches[0]["procedure"]), self.hand)
+            _value_last_rounds(paid, self.matches, table, self.blacklists, cost, work, best)
+        else:
+            ends = np.empty((1, len(paid) * self.ends), Position.dtype)
+            _list_ends(paid, self.matches, self._orders, ends[0])
+            end_values = values_of(ends).reshape(len(paid), -1, self._orders)
+            _value_rounds(paid, self.matches, end_values, self.blacklists, cost, work, best)
 
 
 @kernel
-def _list_ends(positions: Any, matches: Any, most_bans: int, ends: Any) -> None:
-    """In the order: points spent, our two armies, their two, and which were thrown.
+def _spend(positions: Any, matches: Any, points: int) -> None:
+    for draft in positions:
+        gain_advantage(draft, matches[0], -points)
+
+
+@kernel
+def _list_ends(positions: Any, matches: Any, orders: int, ends: Any) -> None:
+    """For each two of our armies, each two of theirs, and each order.
 
     Under `points` only the hands matter, so one order stands for all, and its battles are not yet counted.
     """
     match, battles, column = matches[0], local(Battles), 0
-    additive = match.objective == Objective.POINTS
     for draft in positions:
         pairs = pairs_among(size(draft.hands[0]))
-        for spent in range(min(draft.advantage, most_bans) + 1):
-            for ours in range(pairs):
-                for theirs in range(pairs):
-                    for order in range(1 if additive else _ORDERS):
-                        end, battles.count = ends[column], 0
-                        copy_into(end, draft)
-                        our_thrown, our_chosen = _roles(draft.hands[0], ours, order >> 1)
-                        their_thrown, their_chosen = _roles(draft.hands[1], theirs, order & 1)
-                        pair_off(end, match, our_thrown, their_chosen, THROWN, battles)
-                        pair_off(end, match, our_chosen, their_thrown, THROWN + 1, battles)
-                        end.expected = draft.expected if additive else end.expected
-                        gain_advantage(end, match, -spent)
-                        open_round(end, match)
-                        column += 1
+        for ours in range(pairs):
+            for theirs in range(pairs):
+                for order in range(orders):
+                    end, battles.count = ends[column], 0
+                    copy_into(end, draft)
+                    our_thrown, our_chosen = _roles(draft.hands[0], ours, order >> 1)
+                    their_thrown, their_chosen = _roles(draft.hands[1], theirs, order & 1)
+                    pair_off(end, match, our_thrown, their_chosen, THROWN, battles)
+                    pair_off(end, match, our_chosen, their_thrown, THROWN + 1, battles)
+                    open_round(end, match)
+                    end.expected = draft.expected if orders == 1 else end.expected
+                    column += 1
 
 
 @kernel
@@ -112,37 +111,23 @@ def _roles(hand: int, pair: int, thrown: int) -> tuple[int, int]:
 
 @kernel
 def _value_rounds(
-    positions: Any, matches: Any, end_values: Any, bans: Blacklists, work: _Work, values: Any
+    positions: Any, matches: Any, end_values: Any, bans: Blacklists, cost: int, work: _Work, best: Any
 ) -> None:
-    match, scores, start = matches[0], local(_Scores), 0
-    orders = 1 if match.objective == Objective.POINTS else _ORDERS
+    uncounted = local(_Scores)
     for node in range(len(positions)):
-        draft, best = positions[node], -math.inf
-        if orders == 1:
-            _read_scores(draft, match, KEPT, scores)
-        for spent in range(min(draft.advantage + 1, len(bans.starts) - 1)):
-            _fill_clicks(end_values[start:], orders, scores, draft.holder, work.clicks)
-            best = _best_blacklist(bans, spent, best, work)
-            start += pairs_among(len(work.clicks)) ** 2 * orders
-        values[node] = -best if draft.holder else best
+        draft = positions[node]
+        if end_values.shape[2] == 1:
+            _read_scores(draft, matches[0], KEPT, uncounted)
+        _fill_clicks(end_values[node], uncounted, draft.holder, work.clicks)
+        best[node] = _best_blacklist(bans, cost, draft.holder, best[node], work)
 
 
 @kernel
-def _fill_clicks(end_values: Any, orders: int, scores: _Scores, holder: int, clicks: Any) -> None:
+def _fill_clicks(end_values: Any, uncounted: _Scores, holder: int, clicks: Any) -> None:
     hand, outcomes = len(clicks), local(_Outcomes).values
     for ours in range(hand):
         for theirs in range(hand):
-            for their_rank in range(hand - 1):
-                their_chosen = their_rank + (their_rank >= theirs)
-                for our_rank in range(hand - 1):
-                    our_chosen = our_rank + (our_rank >= ours)
-                    end = _pair_of(ours, our_chosen) * pairs_among(hand) + _pair_of(theirs, their_chosen)
-                    order = (2 * (ours > our_chosen) + (theirs > their_chosen)) & (orders - 1)
-                    outcomes[their_rank, our_rank] = (
-                        end_values[end * orders + order]
-                        + scores.means[ours * hand + their_chosen]
-                        + scores.means[(hand + our_chosen) * hand + theirs]
-                    )
+            _fill_outcomes(end_values, uncounted, hand, ours, theirs, outcomes)
             for our_click in range(clicks.shape[2]):
                 first, second = PAIRS[our_click, 0], PAIRS[our_click, 1]
                 for their_click in range(clicks.shape[2]):
@@ -152,24 +137,36 @@ def _fill_clicks(end_values: Any, orders: int, scores: _Scores, holder: int, cli
 
 
 @kernel
+def _fill_outcomes(end_values: Any, uncounted: _Scores, hand: int, ours: int, theirs: int, outcomes: Any) -> None:
+    """The value of each two choices after these two throws, by rank among the armies not thrown."""
+    for their_rank in range(hand - 1):
+        their_chosen = their_rank + (their_rank >= theirs)
+        for our_rank in range(hand - 1):
+            our_chosen = our_rank + (our_rank >= ours)
+            leavers = _pair_of(ours, our_chosen) * pairs_among(hand) + _pair_of(theirs, their_chosen)
+            order = 2 * (ours > our_chosen) + (theirs > their_chosen) if end_values.shape[1] > 1 else 0
+            outcomes[their_rank, our_rank] = (
+                end_values[leavers, order]
+                + uncounted.means[(THROWN * hand + ours) * hand + their_chosen]
+                + uncounted.means[((THROWN + 1) * hand + our_chosen) * hand + theirs]
+            )
+
+
+@kernel
 def _pair_of(first: int, second: int) -> int:
     return pairs_among(max(first, second)) + min(first, second)
 
 
 @kernel
 def _value_last_rounds(
-    positions: Any, matches: Any, table: Any, bans: Blacklists, work: _Work, values: Any
+    positions: Any, matches: Any, table: Any, bans: Blacklists, cost: int, work: _Work, best: Any
 ) -> None:
-    match, scores, paid = matches[0], local(_Scores), local(Position)
+    scores = local(_Scores)
     for node in range(len(positions)):
-        draft, best = positions[node], -math.inf
-        _read_scores(draft, match, PLACES, scores)
-        for spent in range(min(draft.advantage + 1, len(bans.starts) - 1)):
-            copy_into(paid, draft)
-            gain_advantage(paid, match, -spent)
-            _fill_last_clicks(paid, match, table, scores, work.clicks)
-            best = _best_blacklist(bans, spent, best, work)
-        values[node] = -best if draft.holder else best
+        draft = positions[node]
+        _read_scores(draft, matches[0], PLACES, scores)
+        _fill_last_clicks(draft, matches[0], table, scores, work.clicks)
+        best[node] = _best_blacklist(bans, cost, draft.holder, best[node], work)
 
 
 @kernel
@@ -228,9 +225,10 @@ def _store(
 
 
 @kernel
-def _best_blacklist(bans: Blacklists, cost: int, best: float, work: _Work) -> float:
-    """The holder's value of the best blacklist that has this cost, or `best` if that is more."""
-    hand = len(work.clicks)
+def _best_blacklist(bans: Blacklists, cost: int, holder: int, so_far: float, work: _Work) -> float:
+    """Side 0's value of the holder's best blacklist of this cost, or `so_far` if the holder prefers that."""
+    hand, sign = len(work.clicks), 1 - 2 * holder
+    best = -math.inf if math.isnan(so_far) else sign * so_far
     work.columns[:, hand] = math.nan
     for blacklist in range(bans.starts[cost], bans.starts[cost + 1]):
         for column in bans.columns[blacklist]:
@@ -241,7 +239,7 @@ def _best_blacklist(bans: Blacklists, cost: int, best: float, work: _Work) -> fl
                     break
         else:
             best = max(best, _throw_value(bans.columns[blacklist], work))
-    return best
+    return sign * best
 
 
 @kernel

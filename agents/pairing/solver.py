@@ -7,11 +7,10 @@ import numpy as np
 
 from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
-from wargym.agents.pairing.induction import Induction, Progress, most_children
-from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, join, select
+from wargym.agents.pairing.induction import Induction, most_children
+from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, copy_of, join, select
+from wargym.agents.pairing.pace import CHUNK, Progress
 from wargym.agents.pairing.rounds import Round
-from wargym.agents.pairing.tables import blacklists
-from wargym.envs.pairing.procedure import LAST_HAND
 from wargym.envs.pairing.state import Procedure, Step
 
 
@@ -38,7 +37,7 @@ class StepSolver(Induction):
         waiting[next(by_stage(start))[0]].append((start, np.ones(1)))
         while (stage := min(waiting)).step != Step.OVER:
             nodes, reach = self._merged(waiting.pop(stage))
-            for chunk in self._chunks(np.arange(len(reach)), most_children(stage)):
+            for chunk in self.pace.chunks(np.arange(len(reach)), most_children(stage)):
                 fork = Fork(select(nodes, chunk), self.matches)
                 weights = [fork.follow(side, mix) for side, mix in enumerate(self._equilibria(stage, fork))]
                 onward, battles = fork.chances(reach[chunk], *weights), fork.battles()
@@ -73,18 +72,24 @@ class Solver(StepSolver):
 
     def _work(self, stage: Stage) -> int:
         whole = self._round_at(stage)
-        return super()._work(stage) if whole is None else whole.work
-
-    def _stage_values(self, stage: Stage, nodes: Nodes) -> Floats:
-        if stage.step == Step.DRAW and stage.hand <= LAST_HAND and nodes["advantage"].any():
-            # Points that the last blacklist could not use are rerolls, and already in the total.
-            nodes = select(nodes, np.arange(nodes.shape[1]))
-            nodes["advantage"] = np.minimum(nodes["advantage"], blacklists(stage.hand, True).most_useful)
-        return super()._stage_values(stage, nodes)
+        return super()._work(stage) if whole is None else whole.ends
 
     def _solve(self, stage: Stage, nodes: Nodes) -> Floats:
         if (whole := self._round_at(stage)) is None:
             return super()._solve(stage, nodes)
-        if whole.is_last:
-            return whole.last_values(nodes)
-        return whole.values(nodes, self.values(whole.ends(nodes)))
+        best, most = np.full(nodes.shape[1], np.nan), whole.blacklists.most_useful
+        costs = np.arange(min(stage.points, most) + 1)
+        if whole.is_last and stage.points:
+            # A point that the last blacklist leaves is a reroll, and already in the total. So the cheaper
+            # blacklists are those of the same position with fewer points, which may well be solved.
+            fewer = min(stage.points - 1, most)
+            best, costs = self.values(_with_points(nodes, fewer)), costs[fewer + 1 :]
+        for (cost,) in self.pace.chunks(costs, CHUNK):
+            whole.improve(best, nodes, int(cost), self.values)
+        return best
+
+
+def _with_points(nodes: Nodes, points: int) -> Nodes:
+    nodes = copy_of(nodes)
+    nodes["advantage"], nodes["step"] = points, Step.BLACKLIST if points else Step.THROW
+    return nodes
