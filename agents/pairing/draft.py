@@ -20,8 +20,7 @@ from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.records import named
 from wargym.envs.pairing.config import Rules
-from wargym.envs.pairing.match import build_match
-from wargym.envs.pairing.narration import battle_score
+from wargym.envs.pairing.match import battle_score, build_match
 from wargym.envs.pairing.procedure import NO_MOVE, has_a_say
 from wargym.envs.pairing.sheet import Sheet
 from wargym.envs.pairing.state import Match, Step

@@ -62,7 +62,7 @@ class Round:
         self.ends = comb(hand, 2) ** 2 * self._orders  # the positions that can open the next round
 
     def improve(self, best: Floats, nodes: Nodes, cost: int, values_of: Callable[[Nodes], Floats]) -> None:
-        """Replace each value in `best` that is NaN, or that the holder can better by spending `cost` points."""
+        """Replace each value in `best` that is NaN, or that the holder betters by spending `cost` points."""
         paid, work = copy_of(nodes)[0], self._work
         _spend(paid, self.matches, cost)
         if self.is_last:
@@ -137,7 +137,9 @@ def _fill_clicks(end_values: Any, uncounted: _Scores, holder: int, clicks: Any) 
 
 
 @kernel
-def _fill_outcomes(end_values: Any, uncounted: _Scores, hand: int, ours: int, theirs: int, outcomes: Any) -> None:
+def _fill_outcomes(
+    end_values: Any, uncounted: _Scores, hand: int, ours: int, theirs: int, outcomes: Any
+) -> None:
     """The value of each two choices after these two throws, by rank among the armies not thrown."""
     for their_rank in range(hand - 1):
         their_chosen = their_rank + (their_rank >= theirs)

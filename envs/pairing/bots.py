@@ -1,10 +1,15 @@
 """The scripted captains. Neither uses chance, so one answer gives its whole strategy at a position."""
 
+import math
+
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Menu
 from wargym.envs.pairing.actions import Features, scaled
+from wargym.envs.pairing.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State, Step
+
+LAST_BLACKLIST = 3  # this many bans dictate the enemy's whole last round, so they are saved for it
 
 
 @kernel
@@ -37,11 +42,12 @@ def scripted(state: State, setup: Setup, menu: Menu[Features], dice: Dice) -> in
 @kernel
 def _merit(state: State, features: Features) -> float:
     if features.passes:
-        return scaled(state.match.reroll_worth)
+        saving = not is_last_round(state.draft, state.match) and state.draft.advantage <= LAST_BLACKLIST
+        return math.inf if saving else scaled(state.match.reroll_worth)
     if features.throws:
         return (features.edge_likely + features.edge_mean) / 2
     if features.clicks:
         return (features.edge_likely + features.edge_mean) / 2 + features.later
     if features.chooses:
         return features.edge_mean
-    return -features.edge_mean
+    return -features.edge_likely * (1.0 if features.bars_click else 0.5)  # bans on clicks cost the enemy most

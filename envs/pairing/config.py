@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from wargym.envs.core.config import GameConfig, Section, Source
 from wargym.envs.pairing.sheet import MAX_PLAYERS, MAX_SPREAD, MIN_PLAYERS
+from wargym.envs.pairing.sheets import SheetOptions
 from wargym.envs.pairing.state import MAX_BANDS
 
 MAX_ADVANTAGE = 100
@@ -65,3 +66,15 @@ class Config(Rules, GameConfig):
     sheet: Source | None = Field(
         None, description="The path of a sheet, whose rows are seat 0. By default each episode draws its own."
     )
+    worst_sheet: Source | None = Field(
+        None, description="The path of the scores on the worst table, if `sheet` has those on the best."
+    )
+    sheet_options: SheetOptions = Field(
+        SheetOptions.model_validate({}), description="How to read the sheet, as in `wargym pair`."
+    )
+
+    @model_validator(mode="after")
+    def _has_its_sheet(self) -> Self:
+        if self.sheet is None and (self.worst_sheet or self.sheet_options.model_dump(exclude_defaults=True)):
+            raise ValueError("worst_sheet and sheet_options need a `sheet`")
+        return self

@@ -72,6 +72,7 @@ GAME = Game(
     describe=describe,
     narrate=narrate,
     check=check,
+    secret_commands=(Order.THROW, Order.CLICK, Order.CHOOSE),
     terms={"lead": lead, "prospect": prospect},
     statistics={"total": total, "bans": bans},
     agents={"exact": "wargym.agents.pairing.exact:ExactAgent"},

@@ -9,7 +9,8 @@ import numpy as np
 from wargym.envs.core.errors import InputError
 from wargym.envs.pairing.config import Config, Rules
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS, Sheet
-from wargym.envs.pairing.state import EVEN_SCORE, NAME_BYTES, Match, Objective, Procedure, Setup
+from wargym.envs.pairing.sheets import read_sheet
+from wargym.envs.pairing.state import EVEN_SCORE, KEPT, NAME_BYTES, Battle, Match, Objective, Procedure, Setup
 
 TEAM_SIZES: dict[str, Sequence[int]] = {
     "inter-region": (6,),
@@ -49,14 +50,26 @@ def sheet_of(match: Any) -> Sheet:
     return Sheet.of(score, best=best, worst=worst, spread=np.sqrt(cells["variance"]))
 
 
+def cell_scores(match: Any, scenario: int, ours: int, theirs: int) -> Any:
+    """A cell's best, worst and middle scores, for Python code."""
+    return match.cells["scores"][
+        int(scenario) * int(match.grid_size) + int(ours) * int(match.players) + int(theirs)
+    ]
+
+
+def battle_score(match: Any, battle: Battle) -> float:
+    return float(cell_scores(match, battle.scenario, battle.ours, battle.theirs)[min(battle.place, KEPT)])
+
+
 def build_setups(config: Config) -> Any:
-    sheet = _blank_sheet(config) if config.sheet is None else _read_sheet(config.sheet, config.players)
+    sheet = _blank_sheet(config) if config.sheet is None else _read_sheet(config.sheet, config)
     setups = Setup.zeros(1)
     setups["match"] = build_match(sheet, config)
     setup = setups[0]
     setup.fresh_sheets = config.sheet is None
     setup.fresh_advantage = setup.fresh_sheets and config.advantage is None and bool(sheet.scenarios)
-    setup.names[:, : sheet.players] = _encoded(sheet.us), _encoded(sheet.them)
+    if config.sheet is not None:
+        setup.names[:, : sheet.players] = _encoded(sheet.us), _encoded(sheet.them)
     setup.scenario_names[:] = _encoded(sheet.scenarios or SCENARIOS)
     return setups
 
@@ -64,16 +77,14 @@ def build_setups(config: Config) -> Any:
 def _blank_sheet(config: Config) -> Sheet:
     players = config.players or USUAL_TEAM[config.procedure]
     grids = len(SCENARIOS) if config.procedure == "inter-region" else 1
-    red, blue = ([f"{team} {number + 1}" for number in range(players)] for team in ("Red", "Blue"))
-    return Sheet.of(np.full((grids, players, players), EVEN_SCORE), red, blue)
+    return Sheet.of(np.full((grids, players, players), EVEN_SCORE))
 
 
-def _read_sheet(path: str, players: int | None) -> Sheet:
-    from wargym.envs.pairing.sheets import read_sheet  # the spreadsheet libraries are slow to load
-
-    sheet = read_sheet(Path(path))
-    if players not in (None, sheet.players):
-        raise InputError(f"{path}: the sheet has {sheet.players} players a side, but `players` is {players}")
+def _read_sheet(path: str, config: Config) -> Sheet:
+    worst = Path(config.worst_sheet) if config.worst_sheet else None
+    sheet = read_sheet(Path(path), config.procedure, worst=worst, **config.sheet_options.model_dump())
+    if config.players not in (None, sheet.players):
+        raise InputError(f"{path}: the sheet has {sheet.players} a side, but `players` is {config.players}")
     return sheet
 
 

@@ -1,19 +1,20 @@
 """The sheet as a heat map, with the draft marked on it."""
 
 from collections.abc import Iterator
-from textwrap import shorten
 
 import numpy as np
 
 from wargym.envs.core.events import Event
+from wargym.envs.core.language import say
 from wargym.envs.pairing.armies import members
-from wargym.envs.pairing.narration import TEAMS, army_name, battle_score, cell_scores, scenario_name
+from wargym.envs.pairing.match import battle_score, cell_scores
+from wargym.envs.pairing.narration import TEAMS, army_name, scenario_name, split
 from wargym.envs.pairing.sheet import BATTLE_POINTS
 from wargym.envs.pairing.state import (
     EVEN_SCORE,
     KEPT,
+    PLACES,
     SCENARIO_COUNT,
-    THROWN,
     Procedure,
     Setup,
     State,
@@ -29,14 +30,14 @@ _FADED, _FADED_INK = "#e9e6dc", "#a9a69c"
 def scene(state: State, setup: Setup, events: list[Event]) -> Scene:
     players, step = int(state.match.players), Step.of(state.draft.step)
     total = float(state.draft.expected)
-    doing = f"{total:g}–{players * BATTLE_POINTS - total:g}" if step == Step.OVER else step.text
+    doing = split(total, players * BATTLE_POINTS) if step == Step.OVER else say(step.text)
     return Scene(
         LEFT + players * CELL_WIDTH + MARGIN,
         TOP + players * CELL_HEIGHT + MARGIN,
         PAPER,
         f"{Procedure.of(state.match.procedure).text}: {doing}",
         ground=[*_cells(state), *_headings(state, setup)],
-        panel=[*(_team_row(state, setup, side) for side in range(2)), *_battle_rows(state, setup)],
+        panel=[*_advantage_rows(state), *_scenario_rows(state, setup), *_battle_rows(state, setup)],
     )
 
 
@@ -77,30 +78,31 @@ def _headings(state: State, setup: Setup) -> Iterator[Shape]:
         )
         for word, armies in (("thrown", draft.thrown[side]), ("clicked", draft.clicked[side])):
             if army in members(armies):
-                yield Label(x, y + 0.6, word, INK, 0.6)
+                yield Label(x, y + 0.6, say(word), INK, 0.6)
 
 
-def _team_row(state: State, setup: Setup, side: int) -> Row:
-    draft, notes = state.draft, []
-    if state.match.procedure == Procedure.INTER_REGION and draft.step != Step.OVER:
-        notes.append(f"throws on {scenario_name(setup, draft.scenarios[THROWN + side])}")
-        if state.battles.count:
-            notes.append(f"keeps for {scenario_name(setup, draft.scenarios[KEPT + side])}")
-    if side != draft.holder:
-        notes += [
-            f"{army_name(setup, side, army)} barred from {scenario_name(setup, scenario)}"
-            for armies, scenario in zip(draft.barred, draft.scenarios, strict=True)
-            for army in members(armies)
-        ]
-    points = abs(int(state.match.advantage)) if side == draft.holder else 0
-    gauges = [("advantage", int(draft.advantage), points)] if points else []
-    return Row(SEAT_COLOURS[side], TEAMS[side], shorten("; ".join(notes), 160), gauges)
+def _advantage_rows(state: State) -> Iterator[Row]:
+    draft, points = state.draft, abs(int(state.match.advantage))
+    if points:
+        gauge = (say("advantage"), int(draft.advantage), points)
+        yield Row(SEAT_COLOURS[draft.holder], say(TEAMS[draft.holder]), "", [gauge])
+
+
+def _scenario_rows(state: State, setup: Setup) -> Iterator[Row]:
+    draft = state.draft
+    if state.match.procedure != Procedure.INTER_REGION or draft.step == Step.OVER:
+        return
+    for place in range(PLACES if state.battles.count else KEPT):
+        side, scenario = place % 2, scenario_name(setup, draft.scenarios[place])
+        title = say("Kept: {scenario}" if place >= KEPT else "Thrown: {scenario}", scenario=scenario)
+        barred = ", ".join(army_name(setup, 1 - draft.holder, army) for army in members(draft.barred[place]))
+        yield Row(SEAT_COLOURS[side], title, barred and say("barred: {armies}", armies=barred))
 
 
 def _battle_rows(state: State, setup: Setup) -> Iterator[Row]:
     drawn = state.match.procedure == Procedure.INTER_REGION
     for battle in list(state.battles.made)[: state.battles.count]:
         score = battle_score(state.match, battle)
-        title = f"{army_name(setup, 0, battle.ours)} v {army_name(setup, 1, battle.theirs)}"
-        where = f" in {scenario_name(setup, battle.scenario)}" if drawn else ""
-        yield Row(_heat(score), title, f"{score:g}–{BATTLE_POINTS - score:g}{where}")
+        title = f"{army_name(setup, 0, battle.ours)} – {army_name(setup, 1, battle.theirs)}"
+        where = f", {scenario_name(setup, battle.scenario)}" if drawn else ""
+        yield Row(_heat(score), title, split(score) + where)

@@ -147,6 +147,6 @@ class State(GameState):
 class Setup(Record):
     fresh_sheets: Bool
     fresh_advantage: Bool
-    names: Array[UInt8] = sized(2, MAX_PLAYERS, NAME_BYTES)  # in UTF-8
+    names: Array[UInt8] = sized(2, MAX_PLAYERS, NAME_BYTES)  # in UTF-8; blank on fresh sheets
     scenario_names: Array[UInt8] = sized(SCENARIO_COUNT, NAME_BYTES)
     match: Match

@@ -1,0 +1,136 @@
+"""The draft as a plain recursion over sets, written from the rules, with SciPy for its matrix games."""
+
+from functools import cache
+from itertools import combinations, product
+
+import numpy as np
+from scipy.optimize import linprog
+from scipy.stats import norm
+
+from wargym.envs.pairing.sheet import Sheet
+
+
+def random_sheet(players, seed=0, scenarios=1, tables=False, spreads=False):
+    random, shape = np.random.default_rng(seed), (scenarios, players, players)
+    score = random.integers(3, 18, shape)
+    swing = random.uniform(0, 3, (2, *shape)) * tables
+    spread = random.uniform(1, 6, shape) if spreads else np.nan
+    return Sheet.of(best=score + swing[0], worst=score - swing[1], spread=spread)
+
+
+def game_value(payoffs):
+    matrix = np.array(payoffs, float)
+    if matrix.max(axis=0).min() - (floor := matrix.min(axis=1).max()) < 1e-12:
+        return floor
+    shift = 1 - matrix.min()
+    rows, columns = matrix.shape
+    return 1 / linprog(np.ones(rows), A_ub=-(matrix + shift).T, b_ub=-np.ones(columns)).fun - shift
+
+
+def against_random(payoffs):
+    """What the rows get if they play at random and the columns know it."""
+    return np.mean(payoffs, axis=0).min()
+
+
+def points(mean, variance):
+    return mean
+
+
+def win(total_to_win, lowest_draw):
+    def chance(mean, variance):
+        wins, no_loss = norm.sf([total_to_win - 0.5, lowest_draw - 0.5], mean, variance**0.5)
+        return wins + (no_loss - wins) / 2
+
+    return cache(chance)
+
+
+def standing(bands, all_points):
+    def difference(mean, variance):
+        edges = np.array(bands) - 0.5
+        return (norm.sf(edges, mean, variance**0.5) - norm.sf(edges, all_points - mean, variance**0.5)).sum()
+
+    return cache(difference)
+
+
+class Recursion:
+    """A battle is (table, scenario, ours, theirs); a total is (mean, variance)."""
+
+    def __init__(self, sheet, procedure="wtc", objective=points, solve=game_value):
+        self.sheet, self.procedure, self.objective, self.solve = sheet, procedure, objective, solve
+        self.round, self.clicks = cache(self.round), cache(self.clicks)
+
+    def value(self):
+        everyone = frozenset(range(self.sheet.players))
+        return self.round(everyone, everyone, (0.0, 0.0))
+
+    def add(self, total, *battles):
+        mean = sum(getattr(self.sheet, table)[tuple(cell)] for table, *cell in battles)
+        spreads = np.nan_to_num([self.sheet.spread[tuple(cell)] for _, *cell in battles], nan=4.0)
+        return total[0] + mean, total[1] + (spreads**2).sum()
+
+    def round(self, ours, theirs, total, drawn=(0, 0, 0, 0), bans=(frozenset(), frozenset())):
+        """`drawn`: the scenarios of our throw, theirs, our kept army and theirs. None if a side is stuck."""
+        our_plans = self.plans(ours, bans[0], drawn[0], drawn[1], drawn[2], drawn[3])
+        their_plans = self.plans(theirs, bans[1], drawn[1], drawn[0], drawn[3], drawn[2])
+        if not (our_plans and their_plans):
+            return None
+        return self.solve(
+            [[self.clicks(ours, theirs, total, drawn, a, b) for b in their_plans] for a in our_plans]
+        )
+
+    @staticmethod
+    def plans(hand, bans, own_throw, enemy_throw, own_keep, enemy_keep):
+        def allowed(thrown, pair):
+            ends = [(thrown, own_throw), *product(pair, (enemy_throw, enemy_keep))]
+            return bans.isdisjoint([*ends, *product(hand - {thrown, *pair}, [own_keep])])
+
+        plans = [(a, tuple(p for p in combinations(sorted(hand - {a}), 2) if allowed(a, p))) for a in hand]
+        return [plan for plan in plans if plan[1]]
+
+    def clicks(self, ours, theirs, total, drawn, our_plan, their_plan):
+        (a, our_pairs), (b, their_pairs) = our_plan, their_plan
+
+        def outcome(xs, ys, x, y):
+            made = [("best", drawn[0], a, y), ("worst", drawn[1], x, b)]
+            if len(ours) > 4 and self.objective is points:
+                return self.add(total, *made)[0] + self.round(ours - {a, x}, theirs - {b, y}, (0.0, 0.0))
+            if len(ours) > 4:
+                return self.round(ours - {a, x}, theirs - {b, y}, self.add(total, *made))
+            our_rest, their_rest = [*{*ours} - {a, *xs}, sum(xs) - x], [*{*theirs} - {b, *ys}, sum(ys) - y]
+            their_rest = their_rest if self.procedure == "wtc" else their_rest[::-1]
+            made += [("score", *cell) for cell in zip(drawn[2:], our_rest, their_rest, strict=False)]
+            return self.objective(*self.add(total, *made))
+
+        def choices(xs, ys):
+            return self.solve([[outcome(xs, ys, x, y) for x in xs] for y in ys])
+
+        return self.solve([[choices(xs, ys) for ys in their_pairs] for xs in our_pairs])
+
+    def last_blacklist(self, ours, theirs, total, drawn, advantage, worth):
+        """Try every set of bans that the points can buy."""
+        sign, values = np.sign(advantage), []
+        for spent in range(abs(advantage) + 1):
+            kept = (total[0] + sign * worth * (abs(advantage) - spent), total[1])
+            for bans in combinations(product(theirs if sign > 0 else ours, drawn), spent):
+                values.append(self.round(ours, theirs, kept, drawn, (frozenset(), frozenset(bans))[::sign]))
+        return sign * max(sign * value for value in values if value is not None)
+
+
+def warmachine(sheet, team_b):
+    pick = (max, min)
+
+    @cache
+    def stays_out(side, shown, own, enemy):
+        def outcome(pair, chosen):
+            first = sheet.best[0, shown, chosen] if side == 0 else sheet.worst[0, chosen, shown]
+            refused = sum(pair) - chosen
+            if len(own) == 1:
+                return first + sheet.score[0, *(*own, refused)[:: 1 - 2 * side]]
+            return first + stays_out(1 - side, refused, enemy - set(pair), own)
+
+        return pick[1 - side](
+            pick[side](outcome(pair, one) for one in pair) for pair in combinations(enemy, 2)
+        )
+
+    team = frozenset(range(5))
+    return pick[team_b](stays_out(team_b, shown, team - {shown}, team) for shown in team)
