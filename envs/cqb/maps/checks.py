@@ -6,8 +6,9 @@ from itertools import combinations
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.forces.keywords import MILLIMETRES_PER_INCH, radius_of
-from wargym.envs.cqb.maps.map import ENTRANCES_PER_BAND, Map, centre_of
-from wargym.envs.cqb.maps.schema import BAND_ENTRANCES
+from wargym.envs.cqb.maps.map import Map, centre_of
+from wargym.envs.cqb.maps.schema import BAND_ENTRANCES, WALL
+from wargym.envs.cqb.profile import ENTRANCES_PER_BAND
 from wargym.envs.ground.distances import walking_distance
 from wargym.envs.ground.geometry import FAR
 from wargym.envs.ground.layout import Ground, fits
@@ -17,6 +18,7 @@ from wargym.envs.render.scene import Point
 CRATES = 5
 CRATE_SPACING = 12
 NEAR_THE_CENTRE = 6
+LEAST_FLOOR = 64  # square inches: with less, the models cannot all be placed
 COMMON_RADIUS = radius_of(25)
 _OFF_THE_EDGE = 0.01
 
@@ -41,7 +43,13 @@ class Walks:
         return self.table.drawn_in(spot, self.radius + _OFF_THE_EDGE)
 
 
-def refuse_if_unplayable(table: Map, walks: Walks) -> None:
+def refuse_if_unplayable(table: Map) -> None:
+    floor = sum(len(row) - row.count(WALL) for row in table.file.rows) * table.file.square**2
+    if floor < LEAST_FLOOR:
+        raise InputError(
+            f"the map has {floor:g} square inches of floor; the models need {LEAST_FLOOR} at least"
+        )
+    walks = Walks(table)
     for kind, spots in (("entrance", table.entrances), ("crate", table.crates)):
         for spot in spots:
             if not walks.fits_at(spot):
@@ -77,8 +85,13 @@ def entrance_faults(table: Map, bands: int) -> Iterator[str]:
             yield f"band {band + 1} has {len(own)} of the {ENTRANCES_PER_BAND} entrances that it should have"
 
 
-def walking_faults(table: Map, bands: int, walks: Walks) -> Iterator[str]:
-    base = f"a {2 * walks.radius * MILLIMETRES_PER_INCH:.0f} mm base"
+def walking_faults(table: Map, bands: int, radius: float) -> Iterator[str]:
+    try:
+        walks = Walks(table, radius)
+    except InputError as error:  # the map plays without such bases
+        yield str(error)
+        return
+    base = f"a {2 * radius * MILLIMETRES_PER_INCH:.0f} mm base"
     for crate in table.crates:
         cut_off = [str(band + 1) for band in range(bands) if walk_to(table, walks, band, crate) == math.inf]
         if cut_off:

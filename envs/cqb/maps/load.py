@@ -38,16 +38,13 @@ def read_map(source: str | Path, bands: int | None, radius: float) -> tuple[Map,
         file, name = validate(MapFile, read_toml(path), path), path.stem
     try:
         table = read_drawing(file, name)
-        walks = checks.Walks(table)
-        checks.refuse_if_unplayable(table, walks)
-        if radius > walks.radius + 0.01:
-            walks = checks.Walks(table, radius)
+        checks.refuse_if_unplayable(table)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     bands = bands or table.bands
     faults = [
         *checks.crate_faults(table),
         *checks.entrance_faults(table, bands),
-        *checks.walking_faults(table, bands, walks),
+        *checks.walking_faults(table, bands, radius),
     ]
     return table, faults

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.maps.schema import ANY_ENTRANCE, BAND_ENTRANCES, CRATE, OBSTACLE, WALL, MapFile
-from wargym.envs.cqb.profile import MAX_CRATES, MAX_ENTRANCES
+from wargym.envs.cqb.profile import ENTRANCES_PER_BAND, MAX_CRATES, MAX_ENTRANCES
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall, box
 from wargym.envs.render.scene import Point
 
-ENTRANCES_PER_BAND = 3
 OBSTACLE_HEIGHT = 1.0  # the tallest that the core rules count as open ground
 
 

@@ -101,6 +101,7 @@ def test_the_largest_table_plays(draw, size):
         ({"grid": HALL.replace("C", ".", 1)}, "the rules ask for 5 crates; the map has 4"),
         ({"grid": HALL.replace("#.....C.....#", "#.C.........#")}, "one crate should stand at the centre"),
         ({"square": 2}, "row 2, column 2 and row 8, column 2 are 12.0 inches apart"),
+        ({"grid": "1.1.1" + "." * 30 + "C", "square": 2, "radius": RADIUS_60}, "fits nowhere"),
         ({"bands": 3}, "band 3 has 0 of the 3 entrances"),
         ({"square": 2, "radius": RADIUS_60}, "a 60 mm base of band 1 or 2 cannot reach the crate at row 5"),
         ({"more": "walls = [{ points = [[0, 11], [39, 11]] }]"}, "band 2 cannot reach the crate at row 5"),
@@ -128,7 +129,8 @@ def test_loading_raises_the_warnings(draw, tmp_path):
         ({"grid": re.sub("[12]", "#", HALL)}, "no entrance"),
         ({"grid": "E." * 13 + "C", "square": 2}, "13 entrances; the limit is 12"),
         ({"square": 6}, "78 × 54 inches; the limit is 48 × 72"),
-        ({"square": 0.5}, "is too near a wall for a 25 mm base"),
+        ({"square": 0.5}, "20.25 square inches of floor"),
+        ({"square": 0.9}, "too near a wall for a 25 mm base"),
         ({"more": "walls = [{ points = [[1, 1], [40, 1]] }]"}, "walls[1]: [40, 1] is off the table"),
         (
             {"more": "walls = [{ points = [[19.5, 13.5]] }]"},
