@@ -1,6 +1,7 @@
 """The entry point. Commands import the engine only when they run, which keeps `--help` quick."""
 
 import sys
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Annotated
@@ -11,6 +12,7 @@ import wargym
 from wargym.cli.bench import bench
 from wargym.cli.evaluate import evaluate
 from wargym.cli.output import err, out
+from wargym.cli.pair import pair
 from wargym.cli.serve import serve
 from wargym.cli.train import train
 from wargym.cli.watch import watch
@@ -27,8 +29,7 @@ app.command("eval")(evaluate)
 app.command()(watch)
 app.command()(bench)
 app.command()(serve)
-if find_spec("wargym.cli.pair"):
-    app.command()(import_module("wargym.cli.pair").pair)
+app.command()(pair)
 for name in ("tournament", *REGISTRY):
     module = f"wargym.cli.{name.replace('-', '_')}"
     if find_spec(module):
@@ -52,7 +53,9 @@ def _wargym(
 
 def main(arguments: list[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="wargym")
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: err.print(f"warning: {message}", soft_wrap=True)
+            app(arguments, prog_name="wargym")
     except InputError as error:
         err.print(f"error: {error}", soft_wrap=True)
         sys.exit(BAD_INPUT)
