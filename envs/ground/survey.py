@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -37,34 +38,48 @@ from wargym.envs.render.scene import Point
 NO_WAY = 0xFFFF
 SMALLEST_RADIUS = 0.25
 
-_SHARPEST_BEND = math.pi / 4  # a way round a curve is a polygon, at most 5.5% longer than the arc
+# A way round a curve is a polygon. Bending by 45° it is at most 5.5% longer than the arc; by 90°, 27%.
+_FINE_BEND, _COARSE_BEND = math.pi / 4, math.pi / 2
 _BESIDE = 1.4  # those who consult a post stand anywhere in a circle this wide
 
 # A corner's spot, then the directions of the two sides of the polygon that meet there.
 _Bend = tuple[float, float, float, float, float, float]
 
 
+class _NoRoomError(Exception):
+    """The networks do not fit in the record."""
+
+
 def survey(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
-    """Fill a blank `Ground`, for bases of the given radii."""
+    """Fill a blank `Ground`, for bases of the given radii.
+
+    A map too intricate for the tables gets coarser bends, and then fewer sizes of base.
+    """
     record: Any = ground
-    sizes = _sizes(radii)
+    sizes = sorted({float(np.float32(radius)) for radius in radii})
     _check_limits(terrain, sizes)
-    record.width, record.depth, record.sizes = terrain.width, terrain.depth, len(sizes)
+    record.width, record.depth = terrain.width, terrain.depth
     record.post_columns = math.ceil(terrain.width) + 1
     _record_pieces(record, terrain)
     _index_edges(record)
     _paint(record, terrain)
-    used = 0
-    for network, radius in zip(record.networks, sizes, strict=False):
-        used = _lay_network(record, network, terrain, radius, used)
+    most = min(len(sizes), MAX_SIZES)
+    attempts = [(_FINE_BEND, most), *((_COARSE_BEND, count) for count in range(most, min(most, 2) - 1, -1))]
+    for bend, count in attempts:
+        with suppress(_NoRoomError):
+            used, record.sizes = 0, count
+            for network, radius in zip(record.networks, _thinned(sizes, count), strict=False):
+                used = _lay_network(record, network, terrain, radius, bend, used)
+            return
+    raise InputError("the map has too many corners to walk round: draw it with fewer, longer walls")
 
 
-def _sizes(radii: Iterable[float]) -> list[float]:
-    """If there are too many, those nearest to a larger one go by its ways."""
-    sizes = sorted({float(np.float32(radius)) for radius in radii})
-    while len(sizes) > MAX_SIZES:
-        del sizes[int(np.argmin(np.diff(sizes)))]
-    return sizes
+def _thinned(sizes: Sequence[float], count: int) -> list[float]:
+    """The smallest and the largest stay. Those nearest to a larger size go by its ways."""
+    kept = list(sizes)
+    while len(kept) > count:
+        del kept[1 + int(np.argmin(np.diff(kept[1:])))]
+    return kept
 
 
 def _check_limits(terrain: Terrain, sizes: Sequence[float]) -> None:
@@ -161,7 +176,7 @@ def _covers(piece: Area | Wall, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any
     return inside
 
 
-def _bends(piece: Area | Wall, radius: float) -> Iterator[_Bend]:
+def _bends(piece: Area | Wall, radius: float, sharpest: float) -> Iterator[_Bend]:
     """The corners of the polygon that a base's centre follows when it goes round a piece."""
     sides, reach = _sides(piece), radius + _half_thickness(piece)
     bearings = [_bearing(*side) for side in sides]
@@ -173,7 +188,7 @@ def _bends(piece: Area | Wall, radius: float) -> Iterator[_Bend]:
             for (_, end), before, after in zip(sides, bearings, bearings[1:] + bearings[:1], strict=True)
         ]
     for (x, y), bearing, turn in turns:
-        steps = math.ceil(turn / _SHARPEST_BEND * max(1.0, math.sqrt(reach / 1.5)) - 1e-6)
+        steps = math.ceil(turn / sharpest * max(1.0, math.sqrt(reach / 1.5)) - 1e-6)
         for step in range(steps):
             before, middle, after = (bearing + turn * (step + share) / steps for share in (0, 0.5, 1))
             out = reach / math.cos(turn / steps / 2)
@@ -181,12 +196,14 @@ def _bends(piece: Area | Wall, radius: float) -> Iterator[_Bend]:
             yield (*spot, math.cos(before), math.sin(before), math.cos(after), math.sin(after))
 
 
-def _lay_network(ground: Any, network: Any, terrain: Terrain, radius: float, used: int) -> int:
+def _lay_network(
+    ground: Any, network: Any, terrain: Terrain, radius: float, sharpest: float, used: int
+) -> int:
     """Fill one network, whose tables begin at `used`. Returns where they end."""
     from scipy.sparse.csgraph import shortest_path  # slow to import, and only a survey needs it
 
     solid = [piece for piece in terrain.pieces if piece.kind.blocks_move]
-    bends = np.reshape([bend for piece in solid for bend in _bends(piece, radius)], (-1, 6))
+    bends = np.reshape([bend for piece in solid for bend in _bends(piece, radius, sharpest)], (-1, 6))
     bends = bends[np.sort(np.unique(bends[:, :2].round(3), axis=0, return_index=True)[1])]
     network.radius = radius
     count = _keep_free_corners(ground, network, bends)
@@ -207,7 +224,7 @@ def _lay_network(ground: Any, network: Any, terrain: Terrain, radius: float, use
 
 def _check_room(enough: bool) -> None:
     if not enough:
-        raise InputError("the map has too many corners to walk round: draw it with fewer, longer walls")
+        raise _NoRoomError
 
 
 def _borrow_posts(network: Any, placed: NDArray[Any]) -> None:
@@ -256,7 +273,7 @@ def _raise_posts(
                 x, y = nudge(ground, (x, y, radius))
             placed[row, column] = fits(ground, (x, y, radius))
             post = network.posts[row * ground.post_columns + column]
-            post.x, post.y, post.first = x, y, used
+            post.x, post.y, post.first, post.count = x, y, used, 0
             if placed[row, column]:
                 _list_corners(ground, network, bends, post)
             used += post.count
