@@ -1,0 +1,1 @@
+"""The squad game: two small armies, whole turns, and reactions. docs/squad.md has its rules."""

@@ -1,0 +1,165 @@
+"""The game's options, and the pool of setups that they make."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from wargym.envs.core.config import GameConfig, Source
+from wargym.envs.core.errors import InputError
+from wargym.envs.ground.survey import survey
+from wargym.envs.squad.army import MILLIMETRES, Army, Profile, load_army
+from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
+from wargym.envs.squad.mission import Mission, load_mission
+from wargym.envs.squad.state import MAX_ARMY, Name, Setup
+
+MAX_SETUPS = 96
+
+_GOALS = {"hold": Goal.HOLD, "break-through": Goal.BREAK_THROUGH, "kill-commander": Goal.KILL_COMMANDER}
+_PAIRS = ("shoot", "melee", "power", "strength", "endurance", "activation")
+_NUMBERS = (
+    "initiative",
+    "move",
+    "armour",
+    "threat",
+    "morale",
+    "command",
+    "rank",
+    "command_points",
+    "reserve",
+)
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | Path) else value
+
+
+class Config(GameConfig):
+    armies: tuple[Source, Source] = Field(
+        ("wardens", "reavers"), description="The two sides' armies: shipped names, or paths."
+    )
+    points: int = Field(400, ge=1, description="The most that each army may cost.")
+    mission: Annotated[tuple[Source, ...], BeforeValidator(_listed)] = Field(
+        ("hold", "break-through", "kill-commander"),
+        min_length=1,
+        max_length=MAX_SETUPS,
+        description="A shipped mission or a path; with a list, each game draws one.",
+    )
+    maps: int = Field(
+        8, ge=1, le=32, description="How many maps are made for each mission that scatters terrain."
+    )
+    map_seed: int = Field(0, ge=0, description="The seed of the first map; the rest take the next ones.")
+    reactions: Literal["automatic", "test", "percent", "command"] = Field(
+        "automatic", description="What a model with the higher Activation must roll to react."
+    )
+    armour_scale: Literal[6, 20] = Field(6, description="20 reads Armour on the 20-point scale.")
+    estimate_error: float = Field(
+        0.1, ge=0, le=1, description="The standard deviation of a bot's estimate, as a share of the distance."
+    )
+    break_ties: bool = Field(
+        True, description="Between equal outcomes, the higher score wins, then the stronger army."
+    )
+
+
+def build_setups(config: Config) -> Any:
+    armies = [_affordable_army(source, config.points) for source in config.armies]
+    missions = [load_mission(source) for source in config.mission]
+    maps = 1 if all(mission.is_fixed for mission in missions) else config.maps
+    if len(missions) * maps > MAX_SETUPS:
+        raise InputError(
+            f"{len(missions)} missions of {maps} maps each are too many; the most is {MAX_SETUPS} in all"
+        )
+    setups = Setup.zeros(len(missions) * maps)
+    for index in range(len(setups)):
+        seed, number = divmod(index, len(missions))
+        setup = setups[index]
+        setup.reaction_rule = ReactionRule[config.reactions.upper()]
+        setup.armour_out_of_20, setup.breaks_ties = config.armour_scale == 20, config.break_ties
+        setup.estimate_error = config.estimate_error
+        _record_armies(setup, armies)
+        _record_mission(setup, missions[number])
+        try:
+            _lay_table(setup, missions[number], config.map_seed + seed)
+        except InputError as error:
+            raise InputError(f"{config.mission[number]}: {error}") from None
+    return setups
+
+
+def _affordable_army(source: str, points: int) -> Army:
+    army = load_army(source)
+    if army.points > points:
+        raise InputError(f"{source}: the army costs {army.points} points, and the battle is of {points}")
+    return army
+
+
+def write_name(name: Name, text: str) -> None:
+    letters: Any = name.letters
+    encoded = text.encode()[: len(letters)]
+    letters[: len(encoded)] = np.frombuffer(encoded, np.uint8)
+
+
+def read_name(name: Name) -> str:
+    return bytes(name.letters).rstrip(b"\0").decode(errors="ignore")
+
+
+def _record_armies(setup: Any, armies: list[Army]) -> None:
+    model = first_unit = 0
+    for side, army in enumerate(armies):
+        muster, record = list(army.muster()), setup.armies[side]
+        write_name(setup.army_names[side], army.name)
+        ranks = [army.profiles[name].rank for _, name in muster]
+        record.models, record.units = (model, model + len(muster)), (first_unit, first_unit + len(army.units))
+        record.commander, record.cost = model + ranks.index(max(ranks)), army.points
+        for index, (unit, name) in enumerate(muster, model):
+            profile, span = setup.profiles[index], setup.units[first_unit + unit]
+            profile.side, profile.unit = side, first_unit + unit
+            profile.kind = side * MAX_ARMY + muster.index((unit, name))
+            span.first, span.end = span.first if span.end else index, index + 1
+            write_name(setup.model_names[index], name)
+            _record_profile(profile, army.profiles[name])
+        model, first_unit = model + len(muster), first_unit + len(army.units)
+
+
+def _record_profile(record: Any, profile: Profile) -> None:
+    for field in (*_NUMBERS, *_PAIRS):
+        record[field] = getattr(profile, field)
+    record.cost, record.radius = profile.points, profile.base / MILLIMETRES / 2
+    record.maximum_move = profile.maximum_move or 2 * profile.move
+    record.all_for_one = "all-for-one" in profile.special
+    if "cold-blood" in profile.special:
+        record.cold_blood = ColdBlood.ALWAYS
+    elif "cold-blood-while-strong" in profile.special:
+        record.cold_blood = ColdBlood.WHILE_STRONG
+    record.blade_dice, record.blade_penetration = profile.blade.dice, profile.blade.penetration
+    for field, value in profile.weapon or ():
+        record.weapon[field] = value
+
+
+def _record_mission(setup: Any, mission: Mission) -> None:
+    record = setup.mission
+    write_name(setup.mission_name, mission.name)
+    for field in ("turns", "partial", "success", "zone", "objective_radius"):
+        record[field] = getattr(mission, field)
+    record.goal, record.objective_count = _GOALS[mission.goal], len(mission.objectives)
+    record.objectives[: len(mission.objectives)] = np.reshape(mission.objectives, (-1, 2))
+
+
+def _lay_table(setup: Any, mission: Mission, seed: int) -> None:
+    radii = setup.profiles["radius"][: setup.armies[-1].models.end]
+    survey(setup.ground, mission.lay_out(seed), radii)
+    for side, army in enumerate(setup.armies):
+        needed = (4 * radii[army.models.first : army.models.end] ** 2).sum()
+        if _free_area(setup.ground, mission, side) < needed:
+            raise InputError(
+                f"the {('top', 'bottom')[side]} deployment zone has too little room for its army"
+            )
+
+
+def _free_area(ground: Any, mission: Mission, side: int) -> int:
+    """The square inches of a zone where the centre of the largest base could be."""
+    rows, columns = int(mission.depth) + 1, ground.post_columns
+    posts = ground.networks[ground.sizes - 1].posts[: rows * columns].reshape(rows, columns)
+    y, x = np.indices(posts.shape)
+    in_zone = (y if side == 0 else mission.depth - y) <= mission.zone
+    return int((in_zone & (posts["x"] == x) & (posts["y"] == y)).sum())

@@ -1,0 +1,132 @@
+"""Deployment, the three missions' scores, and who wins."""
+
+from wargym.envs.core.dice import pick, uniform
+from wargym.envs.core.events import NOBODY, emit
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.state import finish
+from wargym.envs.ground.bodies import base_of, nearest_free, place
+from wargym.envs.ground.geometry import Base, base, gap
+from wargym.envs.squad.codes import Goal, Happening, Outcome
+from wargym.envs.squad.rules.morale import COHESION
+from wargym.envs.squad.rules.movement import KEEP_OFF
+from wargym.envs.squad.state import SIDES, Battle, Profile, Setup, alive, army_of, members_of, numbers
+
+FRONTAGE = 3  # models abreast, as a squad deploys
+
+
+@kernel
+def full_wounds(profile: Profile) -> int:
+    return max((profile.strength.attack + profile.endurance.attack) // 2 // 4, 1)
+
+
+@kernel
+def deploy(state: Battle, setup: Setup, side: int) -> None:
+    """Each unit takes a stretch of the front of the zone, in an order that chance rotates or reverses."""
+    units = numbers(setup.armies[side].units)
+    turned, reverses = pick(state.dice, len(units)), pick(state.dice, 2)
+    for unit in units:
+        share = ((unit + turned) % len(units) + 0.25 + uniform(state.dice) / 2) / len(units)
+        _deploy_unit(state, setup, side, unit, setup.ground.width * (1 - share if reverses else share))
+
+
+@kernel
+def _deploy_unit(state: Battle, setup: Setup, side: int, unit: int, middle: float) -> None:
+    ground, first = setup.ground, setup.units[unit].first
+    for model in members_of(setup, unit):
+        radius = setup.profiles[model].radius
+        rank, file = divmod(model - first, FRONTAGE)
+        x = middle + ((file + 1) % FRONTAGE - 1) * (2 * radius + COHESION / 4)
+        back = setup.mission.zone - radius - rank * (2 * radius + COHESION / 4)
+        y = back if side == 0 else ground.depth - back
+        found, x, y = nearest_free(ground, state.bodies, model, x, y, KEEP_OFF)
+        while not found:  # the mission's check has made sure that there is room somewhere
+            x, y = ground.width * uniform(state.dice), y
+            found, x, y = nearest_free(ground, state.bodies, model, x, y, KEEP_OFF)
+        place(state.bodies, model, x, y)
+
+
+@kernel
+def gap_to_objective(setup: Setup, objective: int, spot: Base) -> float:
+    """A model is on an objective when this is 0 or less."""
+    mission = setup.mission
+    return gap(
+        spot,
+        base(mission.objectives[objective, 0], mission.objectives[objective, 1], mission.objective_radius),
+    )
+
+
+@kernel
+def presence(state: Battle, setup: Setup, objective: int, side: int) -> int:
+    count = 0
+    for model in army_of(setup, side):
+        count += alive(state, model) and gap_to_objective(setup, objective, base_of(state.bodies, model)) <= 0
+    return count
+
+
+@kernel
+def holder(state: Battle, setup: Setup, objective: int) -> int:
+    """The side with more models on an objective, or NOBODY."""
+    lead = presence(state, setup, objective, 0) - presence(state, setup, objective, 1)
+    return 0 if lead > 0 else 1 if lead < 0 else NOBODY
+
+
+@kernel
+def score_objectives(state: Battle, setup: Setup, side: int) -> None:
+    count = 0
+    for objective in range(setup.mission.objective_count):
+        count += holder(state, setup, objective) == side
+    if count:
+        state.sides[side].held += count
+        emit(state.log, Happening.SCORED, side, NOBODY, count)
+
+
+@kernel
+def gap_to_enemy_zone(setup: Setup, side: int, y: float) -> float:
+    """A model has broken through when this is 0 or less for its centre."""
+    return (setup.ground.depth - y if side == 0 else y) - setup.mission.zone
+
+
+@kernel
+def _score(state: Battle, setup: Setup, side: int) -> int:
+    if setup.mission.goal == Goal.HOLD:
+        return state.sides[side].held
+    if setup.mission.goal == Goal.KILL_COMMANDER:
+        commander = setup.armies[1 - side].commander
+        wounds = full_wounds(setup.profiles[commander])
+        return 100 * (wounds - state.models[commander].wounds) // wounds
+    through = 0
+    for model in army_of(setup, side):
+        if alive(state, model) and gap_to_enemy_zone(setup, side, state.bodies.y[model]) <= 0:
+            through += setup.profiles[model].cost
+    return 100 * through // setup.armies[side].cost
+
+
+@kernel
+def take_stock(state: Battle, setup: Setup) -> None:
+    """Bring each side's strength, score and outcome up to date."""
+    for index in range(SIDES):
+        side, standing = state.sides[index], 0
+        for model in army_of(setup, index):
+            standing += setup.profiles[model].cost * alive(state, model)
+        side.left, side.score = standing / setup.armies[index].cost, _score(state, setup, index)
+        side.progress = side.score / setup.mission.success
+        side.outcome = (side.score >= setup.mission.partial) + (side.score >= setup.mission.success)
+
+
+@kernel
+def is_wiped_out(state: Battle) -> bool:
+    return state.sides[0].left == 0 or state.sides[1].left == 0
+
+
+@kernel
+def end_battle(state: Battle, setup: Setup) -> None:
+    """The better outcome wins; then, if ties are broken, the higher score, and then the stronger army."""
+    first, second = state.sides[0], state.sides[1]
+    for index in range(SIDES):
+        if is_wiped_out(state):
+            state.sides[index].outcome = Outcome.SUCCESS if state.sides[index].left else Outcome.FAILURE
+        emit(state.log, Happening.ENDED, index, NOBODY, state.sides[index].outcome)
+    lead = 1.0 * (first.outcome - second.outcome)
+    if lead == 0 and setup.breaks_ties:
+        lead = first.score - second.score if first.score != second.score else first.left - second.left
+    finish(state, 0b01 if lead > 0 else 0b10 if lead < 0 else 0b11)

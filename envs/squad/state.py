@@ -1,0 +1,200 @@
+"""What a battle is played with (`Setup`), and how it stands (`Battle`).
+
+Models are numbered through the first army and on through the second, unit by unit.
+"""
+
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.menu import Command
+from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Record, UInt8, sized
+from wargym.envs.core.state import GameState
+from wargym.envs.ground.bodies import Bodies
+from wargym.envs.ground.layout import Ground
+
+SIDES = 2
+MAX_ARMY = 16
+MAX_UNITS = 5  # in one army
+MAX_MODELS = SIDES * MAX_ARMY
+MAX_OBJECTIVES = 5
+MAX_TURNS = 12
+NAME_LETTERS = 32
+MODEL_HEIGHT = 1.5  # terrain higher than this blocks sight
+
+
+class Name(Record):
+    letters: Array[UInt8] = sized(4 * NAME_LETTERS)  # UTF-8
+
+
+class Pair(Record):
+    attack: Int8
+    defence: Int8
+
+
+class Weapon(Record):
+    range: Float32
+    dice: Int8
+    ap: Int8
+    strength: Int8
+    penetration: Int8
+    rangefinder: Bool
+
+
+class Profile(Record):
+    side: Int8
+    unit: Int8  # among `Setup.units`
+    kind: Int8  # the same for the identical models of one unit
+    cost: Int16
+    radius: Float32
+    initiative: Int8
+    move: Int8
+    maximum_move: Int8
+    shoot: Pair
+    melee: Pair
+    power: Pair
+    strength: Pair
+    endurance: Pair
+    activation: Pair
+    armour: Int8
+    threat: Int8
+    morale: Int8
+    command: Int8
+    rank: Int8
+    command_points: Int8
+    reserve: Int8
+    cold_blood: Int8
+    all_for_one: Bool
+    weapon: Weapon
+    blade_dice: Int8
+    blade_penetration: Int8
+
+
+class Span(Record):
+    """The numbers from `first` up to, but without, `end`."""
+
+    first: Int8
+    end: Int8
+
+
+class Army(Record):
+    models: Span
+    units: Span
+    commander: Int8
+    cost: Int32
+
+
+class Mission(Record):
+    goal: Int8
+    turns: Int8
+    partial: Int16  # the score that each outcome takes
+    success: Int16
+    zone: Float32  # the depth of each deployment zone; the first side's is at the top
+    objective_radius: Float32
+    objective_count: Int8
+    objectives: Array[Float32] = sized(MAX_OBJECTIVES, 2)
+
+
+class Setup(Record):
+    reaction_rule: Int8
+    armour_out_of_20: Bool
+    breaks_ties: Bool
+    estimate_error: Float32
+    mission: Mission
+    armies: Array[Army] = sized(SIDES)
+    units: Array[Span] = sized(SIDES * MAX_UNITS)  # their models
+    profiles: Array[Profile] = sized(MAX_MODELS)
+    mission_name: Name
+    army_names: Array[Name] = sized(SIDES)
+    model_names: Array[Name] = sized(MAX_MODELS)
+    ground: Ground
+
+
+class Model(Record):
+    wounds: Int8  # left; 0 once it is down for good
+    ap: Int8
+    command_points: Int8
+    power: Int8
+    wounded: Bool  # it cannot move
+    may_recover: Bool  # it began this turn wounded
+    holding: Bool
+    dread: Int8  # the Fright that awaits its next turn
+    heaped: Bool  # it lies in a heap of bodies
+    # From here on, renewed at the start of its side's turn.
+    stunned: Bool  # it fled, froze or lacks orders
+    cut_off: Bool
+    disoriented: Bool
+    must_rejoin: Bool
+    moved: Float32  # inches
+    forced_orders: Int8  # AP ordered past its Maximum Move
+    rough_roll: Int8  # rolls that serve its whole group; 0 until made
+    jump_roll: Int8
+    morale_roll: Int8
+    done: Bool  # in this phase
+    shift_x: Float32  # what its move in this turn came to
+    shift_y: Float32
+
+
+class Side(Record):
+    held: Int16  # objectives, summed over the turns
+    score: Int16  # in the mission, if the battle ended now
+    progress: Float32  # that score, over what a success takes
+    outcome: Int8
+    left: Float32  # the share of its army's points that still stands
+    reactions: Int16
+
+
+class Battle(GameState):
+    turn: Int8  # from 0; each side plays once in a turn
+    first: Int8  # the side that begins every turn
+    active: Int8  # the side whose turn it is; the other is to move only when it may react
+    phase: Int8
+    actor: Int8  # the model that the menu is about, or NOBODY; a person may command any
+    well_judged: Bool  # the declared shot's estimate
+    declared: Command  # the action that waits for a reaction
+    sides: Array[Side] = sized(SIDES)
+    models: Array[Model] = sized(MAX_MODELS)
+    bodies: Bodies
+
+
+@kernel
+def alive(state: Battle, model: int) -> bool:
+    return state.models[model].wounds > 0
+
+
+@kernel
+def numbers(span: Span) -> range:
+    return _between(span.first, span.end)
+
+
+@kernel
+def _between(first: int, end: int) -> range:
+    return range(first, end)
+
+
+@kernel
+def army_of(setup: Setup, side: int) -> range:
+    return numbers(setup.armies[side].models)
+
+
+@kernel
+def friends_of(setup: Setup, model: int) -> range:
+    """Its whole army, the dead and itself too."""
+    return army_of(setup, setup.profiles[model].side)
+
+
+@kernel
+def enemies_of(setup: Setup, model: int) -> range:
+    return army_of(setup, 1 - setup.profiles[model].side)
+
+
+@kernel
+def members_of(setup: Setup, unit: int) -> range:
+    return numbers(setup.units[unit])
+
+
+@kernel
+def squad_of(setup: Setup, model: int) -> range:
+    return members_of(setup, setup.profiles[model].unit)
+
+
+@kernel
+def reacting(state: Battle) -> bool:
+    return state.to_move == 1 - state.active
