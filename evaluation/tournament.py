@@ -1,8 +1,8 @@
 """What a way of drafting is worth in final places, over many simulated Inter-région events.
 
 A draft costs far more than an event does, so each strategy drafts a stock of fresh sheets once, and every
-match of every event draws one of those drafts. The events are split into groups that share no sheet. Intervals
-come from the differences between groups, and so cover the luck of the sheets as well as that of the dice.
+match of every event draws one of those drafts. The events are split into groups that share no sheet.
+Intervals come from the differences between groups, so they cover the luck of the sheets and of the dice.
 """
 
 from collections.abc import Callable, Sequence
@@ -95,7 +95,7 @@ class Simulation:
         means = np.zeros((len(names), len(MEASURES), GROUPS))
         for group in range(GROUPS):
             drafts = [self._draft(agent, field, _share(self.drafts, group)) for agent in agents]
-            # By symmetry the field averages 60 against itself: what it lacks of that is the luck of the sheets.
+            # By symmetry the field averages 60 against itself: any gap is the luck of the sheets.
             luck = drafts[0].expected.mean() - EVEN
             drafts = [Drafts(own.expected - luck, own.spread) for own in drafts]
             for number, own in enumerate(drafts):
@@ -115,7 +115,7 @@ class Simulation:
         ]
 
     def play_event(self, ours: Drafts, others: Drafts, event: int) -> tuple[float, float, float]:
-        """Our place in play, and our shares of the first place and of the podium. Level teams share places."""
+        """Our place, and our shares of first place and of the podium. Level teams share places."""
         luck = Random(f"{self.seed} {event}")
         tallies = {str(team): Tally() for team in range(self.teams)}
         edges = {team: luck.gauss(0, self.skill) for team in tallies}

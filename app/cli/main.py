@@ -1,5 +1,6 @@
 """The entry point. Commands import the engine only when they run, which keeps `--help` quick."""
 
+import io
 import sys
 import warnings
 from importlib import import_module
@@ -52,6 +53,8 @@ def _wargym(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell is no reason to fail
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: err.print(f"warning: {message}", soft_wrap=True)

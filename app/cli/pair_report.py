@@ -139,7 +139,7 @@ def _print_grid(sheet: Sheet, title: str, cells: list[list[Text]]) -> None:
 
 
 def _headers(sheet: Sheet) -> Sequence[str]:
-    """The opponents' names, or else their beginnings, or else numbers: whichever fits and tells them apart."""
+    """The opponents' names, their beginnings, or numbers: the first that fits and tells them apart."""
     room = _room(sheet)
     if _longest_word(sheet.them) <= room:
         return sheet.them

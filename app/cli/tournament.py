@@ -184,7 +184,7 @@ def simulate(
         print_json({**asdict(simulation), "strategies": measured})
         return
     out.print(
-        f"{events:,} events of {teams} teams and {rounds} rounds, on {drafts:,} sheets. The others play {field}."
+        f"{events:,} events of {teams} teams and {rounds} rounds; {drafts:,} sheets; the rest play {field}."
     )
     headers = "Our strategy", "Points a match", "Mean place", "Places gained", "First, %", "Podium, %"
     rows = [

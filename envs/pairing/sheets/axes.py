@@ -6,7 +6,7 @@ A *line* is a row or a column of scores. A *strip* is a run of labels across the
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from wargym.envs.pairing.sheets.vocabulary import (
 )
 
 _LONGEST_NAME = 40
-_ROUNDING = 0.51
+_TO_UNITS, _TO_TENTHS = 0.51, 0.051  # how far rounding can move a total
 _SUMMARIES: tuple[Callable[[list[float]], float], ...] = (sum, fmean, median, min, max)
 
 
@@ -65,7 +65,7 @@ class Axis:
 
     def has_an_index(self) -> bool:
         """Whether the first line only numbers the others' cells: 1, 2, 3..."""
-        numbers = [number for number in map(plain_number, self.texts(self.filled[0])) if number is not None]
+        numbers = self._numbers(self.filled[0])
         counts = len(numbers) >= MIN_PLAYERS and numbers[0] in (0, 1)
         return counts and all(later == earlier + 1 for earlier, later in pairwise(numbers))
 
@@ -81,6 +81,7 @@ class Axis:
     def choices(self) -> Iterator[list[int]]:
         """The sets of lines that may be the players, the likeliest first."""
         lines = [line for line in self.filled if not self._is_called(line, SUMMARY)]
+        lines = self._without_other_figures(lines)
         without_sums = self._without_sums(lines)
         waiting = [line for line in self.unfilled if self._may_be_a_player(line)]
         bodies = [without_sums[1:], without_sums] if self.has_an_index() else [without_sums]
@@ -90,6 +91,15 @@ class Axis:
         yield lines
         for body in bodies:
             yield from self._without_a_tail(body)
+
+    def left_out(self, kept: list[int], used: Container[str]) -> list[int]:
+        """The lines that are not kept, though they hold scores or a name that is not `used` otherwise."""
+        named = [
+            line
+            for line in self.unfilled
+            if self._may_be_a_player(line) and self.label(line).text not in used
+        ]
+        return sorted({*self.filled, *named}.difference(kept, self.corners))
 
     def naming(self, lines: list[int], size: int) -> Naming | None:
         """The names of `size` players who have these lines between them, in equal shares."""
@@ -138,8 +148,20 @@ class Axis:
         is_a_note = len(label) > _LONGEST_NAME or ":" in label or label.startswith("#")
         return bool(label) and not is_a_note and not self._is_called(line, SUMMARY | MAYBE_SUMMARY)
 
+    def _numbers(self, line: int) -> list[float]:
+        return [number for number in map(plain_number, self.texts(line)) if number is not None]
+
+    def _without_other_figures(self, lines: list[int]) -> list[int]:
+        """Without a few lines of figures too large to be scores, or a nameless first one of units."""
+        large = [line for line in lines if min(self._numbers(line), default=0) > BATTLE_POINTS]
+        small = [line for line in lines if max(self._numbers(line), default=0) <= BATTLE_POINTS]
+        strays = large if len(small) >= max(len(large) + 1, MIN_PLAYERS) else []
+        if len(lines) > MIN_PLAYERS and not self.label(lines[0]).text and self.label(lines[1]).text:
+            strays += lines[:1] if len(set(self.texts(lines[0]))) == 1 else []
+        return [line for line in lines if line not in strays]
+
     def _without_sums(self, lines: list[int]) -> list[int]:
-        """Without the last lines, if they bear no player's name and only sum up the others."""
+        """Without the last lines, if they only sum up the others."""
         has_names = sum(bool(self.label(line).text) for line in lines) >= MIN_PLAYERS
         for end in range(max(MIN_PLAYERS, len(lines) - len(_SUMMARIES)), len(lines)):
             if all(self._sums_up(line, lines[:end], has_names) for line in lines[end:]):
@@ -147,24 +169,29 @@ class Axis:
         return lines
 
     def _sums_up(self, line: int, others: list[int], has_names: bool) -> bool:
-        results = [plain_number(text) for text in self.texts(line)]
-        numbers = [result for result in results if result is not None]
-        nameless = (has_names and not self.label(line).text) or self._is_called(line, MAYBE_SUMMARY)
-        if len(numbers) < MIN_PLAYERS or not (nameless or min(numbers) > BATTLE_POINTS):
+        """A line with what may be a player's name is only taken for a summary on evidence beyond chance."""
+        numbers = self._numbers(line)
+        if len(numbers) < max(len(self.along) - 1, MIN_PLAYERS):
             return False
-        crossing = [[plain_number(self.cell(other, place).text) for other in others] for place in self.along]
-        checks = [
-            (result, [term for term in terms if term is not None])
-            for result, terms in zip(results, crossing, strict=True)
-            if result is not None and None not in terms
-        ]
-        if len(checks) * 2 < len(numbers):  # the scores are not plain numbers, and these are
-            return nameless and len(numbers) >= len(results) - 1
-        return any(
-            sum(abs(summary(terms) - result) < _ROUNDING for result, terms in checks)
-            >= max(len(checks) - 1, 2)
-            for summary in _SUMMARIES
-        )
+        nameless = (has_names and not self.label(line).text) or self._is_called(line, MAYBE_SUMMARY)
+        checks = []
+        for place in self.along:
+            figures = [plain_number(self.cell(other, place).text) for other in (line, *others)]
+            if None not in figures:
+                checks.append([figure for figure in figures if figure is not None])
+        if len(checks) * 2 < len(numbers):  # the scores are words, and these are not even brackets
+            return nameless or (not checks and not set(numbers) <= {0, BATTLE_POINTS / 2, BATTLE_POINTS})
+
+        def agree(summary: Callable[[list[float]], float], rounding: float) -> bool:
+            matches = sum(abs(summary(terms) - result) < rounding for result, *terms in checks)
+            return matches >= max(len(checks) - 1, MIN_PLAYERS)
+
+        if nameless:
+            return any(agree(summary, _TO_UNITS) for summary in _SUMMARIES)
+        if len(set(numbers)) == 1 or any(len(set(terms)) == 1 for _, *terms in checks[:-1]):
+            return False
+        have_decimals = sum(number % 1 > 0 for number in numbers) > 1
+        return (have_decimals and agree(fmean, _TO_TENTHS)) or (all(numbers) and agree(sum, _TO_TENTHS))
 
     def _without_a_tail(self, lines: list[int]) -> Iterator[list[int]]:
         """Without what follows a gap, or without last lines that are mostly empty: a legend, often."""
@@ -190,7 +217,10 @@ def _unlike_names(strip: Strip) -> tuple[bool, ...]:
 
 def _carried_on(cells: Sequence[Cell]) -> list[Cell]:
     """A label stands for the blanks after it, which is how a merged cell is saved."""
-    return list(accumulate(cells, lambda earlier, cell: cell if cell.text else earlier))
+    carried = list(cells[:1])
+    for cell in cells[1:]:
+        carried.append(cell if cell.text else carried[-1])
+    return carried
 
 
 def _halves(cells: list[Cell]) -> list[list[Cell]]:

@@ -95,8 +95,8 @@ class Tab:
 def check_extent(source: str, rows: int, columns: int) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise InputError(
-            f"{source}: reaches cell {column_letters(columns - 1)}{rows}, past the limit of {MAX_ROWS:,} rows, "
-            f"{MAX_COLUMNS} columns and {MAX_CELLS:,} cells; copy what matters to a file of its own"
+            f"{source}: reaches cell {column_letters(columns - 1)}{rows}, past the limit of "
+            f"{MAX_ROWS:,} rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} cells; copy the grid to a new file"
         )
 
 

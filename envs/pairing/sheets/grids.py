@@ -1,10 +1,11 @@
-"""Finding grids of scores in a tab, wherever they lie among titles, totals, legends and notes."""
+"""Cutting a block of scores into square layers with names."""
 
 from collections.abc import Callable, Container, Iterator
-from itertools import product, takewhile
+from itertools import product
 
 from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.sheets.axes import Axis, Naming, Part
+from wargym.envs.pairing.sheets.blocks import MOST_STRIPS, BlockFinder
 from wargym.envs.pairing.sheets.cells import Cell, Tab, column_letters, folded
 from wargym.envs.pairing.sheets.layers import (
     Find,
@@ -15,116 +16,14 @@ from wargym.envs.pairing.sheets.layers import (
     name_in,
     unequal_teams,
 )
-from wargym.envs.pairing.sheets.marks import NO_ESTIMATE, word_of
 from wargym.envs.pairing.sheets.problems import Problem, SheetError
 from wargym.envs.pairing.sheets.vocabulary import is_about_scenarios
 
-BLANK, MARK, TEXT = " ", "m", "t"
-_MOST_STRIPS = 4
 _MOST_LINES = 40 * MAX_PLAYERS
 
 
-class GridFinder:
-    """Each cell is a mark, text or blank. Grids are where marks prevail, and names are the text beside them."""
-
-    def __init__(self, tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> None:
-        self.tab, self.is_mark, self.dropped = tab, is_mark, dropped
-        self.kinds = ["".join(map(self._kind, row)) for row in tab.rows]
-
-    def finds(self) -> Iterator[Find]:
-        for rows in self._bands():
-            for columns in self._runs(rows):
-                block = _Block(self.tab, *self._axes(rows, columns), self.dropped)
-                yield block.read(sum(self._across(row, columns).count(MARK) for row in rows))
-
-    def _kind(self, text: str) -> str:
-        return BLANK if not text or word_of(text) in NO_ESTIMATE else MARK if self.is_mark(text) else TEXT
-
-    def _across(self, row: int, columns: list[int]) -> str:
-        return "".join(self.kinds[row][column] for column in columns)
-
-    def _down(self, column: int, rows: list[int]) -> str:
-        return "".join(self.kinds[row][column] for row in rows)
-
-    def _has_scores(self, row: int) -> bool:
-        span = self.kinds[row].strip(BLANK + TEXT)
-        return span.count(MARK) > max(span.count(TEXT), 1)
-
-    def _bands(self) -> Iterator[list[int]]:
-        """The rows of scores between one header and the next."""
-        band: list[int] = []
-        for row, kinds in enumerate(self.kinds):
-            if self._has_scores(row):
-                band.append(row)
-            elif (
-                band
-                and sum(pair == (MARK, TEXT) for pair in zip(self.kinds[band[-1]], kinds, strict=True)) > 1
-            ):
-                yield band
-                band = []
-        yield band
-
-    def _runs(self, rows: list[int]) -> Iterator[list[int]]:
-        """The columns of scores between one column of text and the next."""
-        run: list[int] = []
-        for column in range(self.tab.width + 1):
-            kinds = self._down(column, rows) if column < self.tab.width else TEXT * 2
-            if kinds.count(MARK) > kinds.count(TEXT):
-                run.append(column)
-            elif kinds.count(TEXT) > 1:
-                if len(run) > 1 and sum(MARK in self._across(row, run) for row in rows) > 1:
-                    yield run
-                run = []
-
-    def _axes(self, band: list[int], columns: list[int]) -> tuple[Axis, Axis]:
-        rows = [
-            row
-            for row in range(band[0], band[-1] + 1)
-            if self._across(row, columns).count(MARK) > (row not in band)
-        ]
-        headers, labels = self._headers(rows[0], columns), self._labels(columns[0], rows)
-
-        def is_idle_row(row: int) -> bool:
-            return (
-                any(self.tab.rows[row])
-                and not self._has_scores(row)
-                and row not in headers
-                and self._across(row, columns).count(TEXT) < 2
-            )
-
-        def is_idle_column(column: int) -> bool:
-            return column not in labels and len(self._down(column, rows).replace(BLANK, "")) < 2
-
-        idle_rows = _around(rows, self.tab.height, is_idle_row)
-        idle_rows = [row for row in idle_rows if row > max(headers, default=rows[0])]
-        idle_columns = _around(columns, self.tab.width, is_idle_column)
-        down = Axis(self.tab.cell, self.is_mark, rows, idle_rows, labels, columns, headers)
-        across = Axis(
-            lambda c, r: self.tab.cell(r, c), self.is_mark, columns, idle_columns, headers, rows, labels
-        )
-        for axis, strips in ((down, headers), (across, labels)):
-            if not strips and axis.has_an_index():
-                strips.append(axis.filled[0])
-        return down, across
-
-    def _headers(self, top: int, columns: list[int]) -> list[int]:
-        """The rows of text above the scores, the nearest first."""
-        above = range(top - 1, max(top - 1 - MAX_PLAYERS, -1), -1)
-        clear = takewhile(lambda row: not self._has_scores(row), above)
-        return [row for row in clear if len(self._across(row, columns).replace(BLANK, "")) > 1][:_MOST_STRIPS]
-
-    def _labels(self, left: int, rows: list[int]) -> list[int]:
-        """The columns of text before the scores, from the left."""
-        before = {column: self._down(column, rows) for column in range(left - 1, -1, -1)}
-        clear = takewhile(lambda column: before[column].count(MARK) <= before[column].count(TEXT), before)
-        return [column for column in clear if before[column].count(TEXT) > 1][:_MOST_STRIPS][::-1]
-
-
-def _around(lines: list[int], end: int, is_idle: Callable[[int], bool]) -> list[int]:
-    """The idle lines among these, and those that carry on from them at either end."""
-    among = [line for line in set(range(lines[0], lines[-1])).difference(lines) if is_idle(line)]
-    before, after = range(lines[0] - 1, -1, -1), range(lines[-1] + 1, end)
-    return sorted([*takewhile(is_idle, before), *among, *takewhile(is_idle, after)])
+def find_grids(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> list[Find]:
+    return [_Block(tab, down, across, dropped).read() for down, across in BlockFinder(tab, is_mark).blocks()]
 
 
 class _Block:
@@ -137,7 +36,8 @@ class _Block:
         down.drop(dropped)
         across.drop(dropped)
 
-    def read(self, marks: int) -> Find:
+    def read(self) -> Find:
+        marks = len(self.down.filled) * len(self.across.filled)
         labels = frozenset(folded(self.across.label(line).text) for line in self.across.filled) - {""}
         try:
             return Find(self.first, marks, self._layers(), self.notes, labels=labels)
@@ -147,7 +47,8 @@ class _Block:
     def _layers(self) -> list[Layer]:
         shape = len(self.down.filled), len(self.across.filled)
         if min(shape) < MIN_PLAYERS - 1 or max(shape) > _MOST_LINES or min(shape) > 4 * MAX_PLAYERS:
-            cause = f"the grid that starts here is {shape[0]} by {shape[1]}, and a team has {MIN_PLAYERS} to {MAX_PLAYERS} players"
+            limits = f"a team has {MIN_PLAYERS} to {MAX_PLAYERS} players"
+            cause = f"the grid that starts here is {shape[0]} by {shape[1]}, and {limits}"
             raise self.first.error(Problem.TEAM_SIZE, cause, "range")
         down, across = (list(dict.fromkeys(map(tuple, axis.choices()))) for axis in (self.down, self.across))
         errors = []
@@ -155,7 +56,7 @@ class _Block:
             for size in range(min(len(rows), len(columns)), 0, -1):
                 try:
                     if layers := self._cut(rows, columns, size):
-                        self._note_what_is_left(rows, columns, layers[0])
+                        self._note_what_is_left(rows, columns, layers)
                         return layers
                 except SheetError as error:
                     errors.append(error)
@@ -193,9 +94,14 @@ class _Block:
         if self.down.strips_of(rows, size):
             return None
         lines = [[cell for cell in self.tab.row(row) if cell.text] for row in self.across.strips[:2]]
-        if len(lines) < 2 or any(len(line) not in (size, size + 1) for line in lines):
+        if len(lines) < 2 or any(abs(len(line) - size) > 1 for line in lines):
             return None
-        them, us = (line[-size:] for line in lines)
+        them, us = lines
+        if len(us) != len(them):
+            raise unequal_teams(self.first, us, them)
+        if len(us) < size:
+            return None
+        us, them = us[-size:], them[-size:]  # each may start with its team's name
         check_names(us)
         check_names(them)
         return us, them
@@ -224,7 +130,7 @@ class _Block:
     def _heading(self, left: Part, right: Part) -> str:
         """The text that stands alone above a layer, or above its header."""
         start = min(self.down.strips, default=right.lines[0])
-        for row in range(left.lines[0] - 1, max(left.lines[0] - 2 * _MOST_STRIPS, -1), -1):
+        for row in range(left.lines[0] - 1, max(left.lines[0] - 2 * MOST_STRIPS, -1), -1):
             texts = [text for text in self.tab.rows[row][start : right.lines[-1] + 1] if text]
             if texts and row not in self.across.strips:
                 return " ".join(texts) if len(texts) <= 2 else ""
@@ -232,38 +138,23 @@ class _Block:
                 return " ".join(texts)
         return ""
 
-    def _note_what_is_left(self, rows: list[int], columns: list[int], layer: Layer) -> None:
-        left = [
-            f"{where} ({name_in(label)})" if label.text else where
-            for axis, kept, place in ((self.down, rows, _row_name), (self.across, columns, _column_name))
-            for line in sorted(axis.filled + axis.unfilled)
-            if line not in kept and line not in axis.corners and (label := axis.label(line)) not in layer.them
-            if line in axis.filled
-            or (axis is self.across and label.text)
-            or (label.text and kept[0] < line < kept[-1] == kept[0] + len(layer.cells))
-            if (where := place(line))
-        ]
+    def _note_what_is_left(self, rows: list[int], columns: list[int], layers: list[Layer]) -> None:
+        used = {cell.text for cell in layers[0].them} | {layer.titles.heading for layer in layers}
+        left = [(f"row {row + 1}", self.down.label(row)) for row in self.down.left_out(rows, used)]
+        for column in self.across.left_out(columns, used):
+            left.append((f"column {column_letters(column)}", self.across.label(column)))
         if left:
-            self.notes.append(
-                f"Left out{f' of {self.tab.name}' if self.tab.prefix else ''}: {', '.join(left)}."
-            )
+            lines = ", ".join(f"{line} ({name_in(label)})" if label.text else line for line, label in left)
+            self.notes.append(f"Left out{f' of {self.tab.name}' if self.tab.prefix else ''}: {lines}.")
 
     def _unequal(self) -> SheetError:
         teams = []
         for axis in (self.down, self.across):
             labels = [axis.label(line) for line in min(list(axis.choices())[:2], key=len)]
             named = {folded(cell.text): cell for cell in labels if cell.text}
-            shares = len(labels) / len(named) if named else 0
-            teams.append(list(named.values()) if shares > 1 and shares.is_integer() else labels)
+            in_shares = named and len(labels) % len(named) == 0
+            teams.append(list(named.values()) if in_shares else labels)
         return unequal_teams(self.first, *teams)
-
-
-def _row_name(row: int) -> str:
-    return f"row {row + 1}"
-
-
-def _column_name(column: int) -> str:
-    return f"column {column_letters(column)}"
 
 
 def _is_in_halves(naming: Naming) -> bool:

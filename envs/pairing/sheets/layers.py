@@ -45,10 +45,9 @@ class Layer:
 
     def in_the_order_of(self, other: "Layer", notes: list[str]) -> Self:
         if len(self.cells) != len(other.cells):
-            sizes = f"has {len(self.cells)} players a side, but {other.first.place} starts one of {len(other.cells)}"
-            raise self.first.error(
-                Problem.UNEQUAL_TEAMS, f"the grid that starts here {sizes}. {KEEP_SOME}", "drop"
-            )
+            sizes = f"has {len(self.cells)} players a side, and the first has {len(other.cells)}"
+            cause = f"the grid that starts here {sizes}. Leave someone out with --drop NAME"
+            raise self.first.error(Problem.UNEQUAL_TEAMS, cause, "drop")
         rows, columns = (
             _order(*pair, len(self.cells), notes) for pair in ((self.us, other.us), (self.them, other.them))
         )
@@ -66,9 +65,6 @@ class Find:
     notes: list[str] = field(default_factory=list)
     error: SheetError | None = None
     labels: frozenset[str] = frozenset()  # folded
-
-
-KEEP_SOME = "Leave someone out with --drop NAME, or give the area of the grid and its names with --range"
 
 
 def name_in(cell: Cell) -> str:
@@ -92,15 +88,19 @@ def check_names(names: Sequence[Cell]) -> None:
 
 def check_team_size(first: Cell, players: int) -> None:
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        cause = f"the grid that starts here has {players} players a side, and the limit is {MIN_PLAYERS} to {MAX_PLAYERS}"
+        limit = f"the limit is {MIN_PLAYERS} to {MAX_PLAYERS}"
+        cause = f"the grid that starts here has {players} players a side, and {limit}"
         raise first.error(Problem.TEAM_SIZE, cause, "range")
 
 
 def unequal_teams(first: Cell, us: Sequence[Cell], them: Sequence[Cell]) -> SheetError:
     larger = max(us, them, key=len)
     last = larger[-1] if larger[-1].address else first
-    example = f" (--drop {quoted(name_in(last))})" if last.text and last is not first else ""
-    cause = f"the teams are unequal: {len(us)} of us and {len(them)} of them. {KEEP_SOME.replace(' NAME', ' NAME' + example)}"
+    example = quoted(name_in(last)) if last.text and last is not first else "NAME"
+    cause = (
+        f"the teams are unequal: {len(us)} of us and {len(them)} of them. Leave someone out, as with "
+        f"--drop {example}, or give the area of the grid and its names with --range"
+    )
     return last.error(Problem.UNEQUAL_TEAMS, cause, "drop", [name_in(cell) for cell in larger if cell.text])
 
 

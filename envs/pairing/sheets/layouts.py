@@ -1,17 +1,15 @@
 """Choosing, among everything in a file that looks like scores, the layers that make up one sheet."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Sequence
 
 from wargym.envs.pairing.sheets.cells import Tab, quoted
-from wargym.envs.pairing.sheets.grids import GridFinder, find_echoes
+from wargym.envs.pairing.sheets.grids import find_echoes, find_grids
 from wargym.envs.pairing.sheets.layers import Find, Layer
 from wargym.envs.pairing.sheets.lists import find_list
 from wargym.envs.pairing.sheets.problems import Problem, SheetError
 
-_NO_GRID = (
-    "found no scores. A sheet has our players down the side, theirs along the top and a score in each cell. "
-    "If the scores are words of your own, define them: --scale good=14,even=10,bad=6"
-)
+_MOST_WORDS = 9
 
 
 def find_layers(
@@ -20,7 +18,7 @@ def find_layers(
     """The layers of the file's one sheet, all with their players in the same order."""
     finds = [(tab, find) for tab in tabs for find in _finds(tab, is_mark, dropped)]
     if not finds:
-        raise SheetError(f"{tabs[0].source}: {_NO_GRID}", Problem.NO_GRID, "scale")
+        raise _no_grid(tabs)
     home, main = max(finds, key=lambda pair: _promise(pair[1]))
     if main.error:
         raise main.error
@@ -39,7 +37,18 @@ def find_layers(
 
 def _finds(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> list[Find]:
     listed = find_list(tab, is_mark, dropped) if tab.rows else None
-    return [listed] if listed else list(GridFinder(tab, is_mark, dropped).finds())
+    return [listed] if listed else find_grids(tab, is_mark, dropped)
+
+
+def _no_grid(tabs: Sequence[Tab]) -> SheetError:
+    """Words that keep coming back are likely to be the team's own notation."""
+    counts = Counter(text for tab in tabs for row in tab.rows for text in row if text)
+    words = [word for word, count in counts.most_common(_MOST_WORDS) if count > 1]
+    cause = "found no scores. A sheet has our players down the side, theirs on top, and a score in each cell"
+    if words:
+        definitions = quoted(",".join(f"{word}=10" for word in words))
+        cause += f". If these words are scores, give each its worth out of 20: --scale {definitions}"
+    return SheetError(f"{tabs[0].source}: {cause}", Problem.NO_GRID, "scale")
 
 
 def _is_named(find: Find) -> bool:
@@ -59,7 +68,8 @@ def _check_is_harmless(find: Find, tab: Tab, main: Find, home: Tab) -> None:
             raise find.error
     elif _is_named(find) and tab is not home:
         choices = [home.name, tab.name]
-        cause = f"tabs {home.name!r} and {tab.name!r} are about different teams. Choose with --tab {quoted(home.name)}"
+        cause = f"tabs {home.name!r} and {tab.name!r} are about different teams. "
+        cause += f"Choose with --tab {quoted(home.name)}"
         raise find.first.error(Problem.SEVERAL_SHEETS, cause, "tab", choices)
     elif _is_named(find):
         choices = [_area(main), _area(find)]

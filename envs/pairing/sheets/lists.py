@@ -25,16 +25,17 @@ def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str])
     columns = _by_header(tab) or _by_shape(tab, is_mark)
     if columns is None:
         return None
-    lines, notes = [], []
-    for line in map(tab.row, range(columns.top, tab.height)):
+    lines, notes, uses = [], [], Counter(row[columns.us] for row in tab.rows)
+    for row in range(columns.top, tab.height):
+        line = tab.row(row)
         names = [line[columns.us], line[columns.them]]
         is_header = columns.top and names[0].text == tab.rows[columns.top - 1][columns.us]
         has_score = any(is_mark(line[column].text) for column in columns.scores.values())
         if any(folded(name_in(cell)) in dropped for cell in names) or (is_header and not has_score):
             continue
         if any(says(cell.text, SUMMARY) for cell in names):
-            notes.append(f"Left out: row {names[0].address.lstrip(tab.prefix)[1:]}, a total or a note.")
-        elif has_score or (all(cell.text for cell in names) and _is_repeated(tab, columns.us, names[0].text)):
+            notes.append(f"Left out: row {row + 1}, a total or a note.")
+        elif has_score or (names[1].text and uses[names[0].text] > 1):  # a blank estimate, not a note
             lines.append(line)
     if len(lines) < _FEWEST_LINES:
         return None
@@ -43,11 +44,6 @@ def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str])
         return Find(first, len(lines), _layers(tab, lines, columns), notes)
     except SheetError as error:
         return Find(first, len(lines), error=error)
-
-
-def _is_repeated(tab: Tab, column: int, text: str) -> bool:
-    """A line without a score is a blank estimate if it starts with a player's name, and otherwise a note."""
-    return sum(row[column] == text for row in tab.rows) > 1
 
 
 def _by_header(tab: Tab) -> _Columns | None:

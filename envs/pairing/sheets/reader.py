@@ -1,7 +1,7 @@
 """The reader from end to end: files, tabs, layers, scenarios, scores, and at last a `Sheet`."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -50,7 +50,7 @@ def interpret(
     """Read a path, an `Upload`, or "-" for standard input. `options` are the fields of `SheetOptions`.
 
     `worst` holds our scores on the worst table, and makes `file` those on the best. `importance` holds what
-    the best table adds and the worst takes away. Under a `procedure` without scenarios, the sheet has one grid.
+    the best table adds and the worst takes away. A `procedure` without scenarios gets one grid.
     A question for the captain is raised as a `SheetError`, and any other fault as an `InputError`.
     """
     chosen = validate(SheetOptions, options, "the sheet's options")
@@ -101,13 +101,13 @@ def _gather(
         for name, grids in scenarios.items():
             partner = extra.get(name if len(extra) > 1 else next(iter(extra)), {})
             if len(partner) != 1 or role in grids:
-                cause = f"--{role.name.lower()} needs one grid for each of the sheet's, which must not have its own"
+                cause = f"--{role.name.lower()} needs one grid for each of the sheet's that lacks its own"
                 raise layers[0].first.error(Problem.SEVERAL_SCENARIOS, cause, "scenario")
             grids[role] = replace(*partner.values(), is_half=role is Role.WORST)
     return scenarios, main[0]
 
 
-def _team(layer: Layer, names: Any, stand_in: str, notes: list[str]) -> list[str]:
+def _team(layer: Layer, names: Sequence[Cell], stand_in: str, notes: list[str]) -> list[str]:
     if names:
         return [name_in(cell) for cell in names]
     notes.append(f"The file gives no names for {stand_in.lower()}, so they are numbered.")

@@ -34,7 +34,9 @@ NOTATIONS = {
     "brackets": _notation("0 - 10 20", (2, 10, 10, 18)) | {"g": Estimate(EVEN, ANYTHING)},
     "grades": _notation("GL L D- D D+ W GW", (2, 6, 9, 10, 11, 14, 18)),
     "colours": _notation("RR R A- A A+ G GG", (1.5, 5, 8, 10, 12, 15, 18.5)),
-    "lights": _notation("red amber orange yellow green", (5, 10, 10, 10, 15)),
+    "lights": _notation(
+        "red 🔴 🟥 amber orange 🟠 yellow 🟡 🟨 green 🟢 🟩", (*[5] * 3, *[10] * 6, *[15] * 3)
+    ),
     "facile": _notation("ALED LOSE LOSS p_LOSE p_WIN WIN FACILE", (3, 6, 6, 8, 12, 14, 17), spread=3)
     | {"draw": Estimate(EVEN, 2.5)},
     "easy": _notation("HELP LOOSE S_LOOSE UNKNOWN S_WIN WIN EASY", (3, 6.5, 9, 10, 11, 13.5, 16)),

@@ -63,8 +63,9 @@ def choose(
         return scenarios, DEFENDER_PICKS
     draft = "Draft the scenarios too with --procedure inter-region, or keep" if six else "Keep"
     cause = (
-        f"the sheet has {len(scenarios)} grids ({', '.join(scenarios)}). {draft} one with --scenario "
-        f"{quoted(next(iter(scenarios)))}, or combine them with --scenario {AVERAGE} or --scenario {DEFENDER_PICKS}"
+        f"the sheet has {len(scenarios)} grids ({', '.join(scenarios)}). "
+        f"{draft} one with --scenario {quoted(next(iter(scenarios)))}, "
+        f"or combine them with --scenario {AVERAGE} or --scenario {DEFENDER_PICKS}"
     )
     raise cell.error(Problem.SEVERAL_SCENARIOS, cause, "scenario", [*scenarios, AVERAGE, DEFENDER_PICKS])
 
@@ -76,7 +77,7 @@ def _telling_titles(layers: Sequence[Layer]) -> list[list[str]]:
 
 
 def _names(titles: list[list[str]], roles: list[Role]) -> list[str]:
-    """A scenario name for each layer: one kind of title if it tells them all apart, or all kinds, or numbers."""
+    """Each layer's scenario: one kind of title that tells them all apart, or all kinds, or numbers."""
     kinds = sorted(
         zip(*titles, strict=True), key=lambda kind: -sum(scenario_in(title) is not None for title in kind)
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_SPREAD
-from wargym.envs.pairing.sheets.cells import Cell
+from wargym.envs.pairing.sheets.cells import Cell, quoted
 from wargym.envs.pairing.sheets.marks import NO_ESTIMATE, Mark, Term, read_mark, word_of
 from wargym.envs.pairing.sheets.problems import Problem, SheetError
 from wargym.envs.pairing.sheets.scales import ANYTHING, POINTS, Estimate, NumberScale, Scale
@@ -81,7 +81,8 @@ class Scorer:
         if pairs == "fraction":
             if ours is None or not other or not 0 <= ours <= other:
                 raise self._bad(cell, f"is not {_PAIRS[pairs]}")
-            return Scores(*[BATTLE_POINTS * ours / other] * 2, math.nan)
+            score = BATTLE_POINTS * ours / other
+            return Scores(score, score, math.nan)
         first, *rest = (self._estimate(cell, term) for term in self._terms_on_the_scale(mark))
         if not rest or pairs == "tables":
             return Scores(first.score, rest[0].score if rest else first.score, first.spread)
@@ -115,7 +116,8 @@ class Scorer:
                     cell, "is a date or a time: spreadsheets make one of 9-11 unless the cell is text"
                 )
             if not is_blank(cell):
-                raise self._bad(cell, "is not a score", ", or define the word with --scale WORD=10")
+                definition = f", or give its worth everywhere with --scale={quoted(f'{cell.text}=10')}"
+                raise self._bad(cell, "is not a score", "" if "," in cell.text else definition)
         if rest and self._blank is None:
             cell, others = rest[0], f", and so are {len(rest) - 1} more" if len(rest) > 1 else ""
             one = f", or this one with {cell.retype('10')}" if cell.address else ""

@@ -13,10 +13,12 @@ def _set(words: str) -> frozenset[str]:
 
 US = _set("us we our ours player players joueur joueurs nous spieler jugador name nom army armee")
 THEM = _set(
-    "them they their theirs opponent opponents opp enemy versus vs against eux adversaire adversaires adverse gegner rival"
+    "them they their theirs opponent opponents opp enemy versus vs against "
+    "eux adversaire adversaires adverse gegner rival"
 )
 SCORE = _set(
-    "score scores estimate estimates estimation estime points pts bp value rating prediction result expected note"
+    "score scores estimate estimates estimation estime points pts bp "
+    "value rating prediction result expected note"
 )
 TABLE = _set("table tables map maps layout layouts terrain carte")
 SCENARIO = TABLE | _set(
@@ -24,7 +26,8 @@ SCENARIO = TABLE | _set(
 )
 BASE = _set("base default defaut general all any tous neutral overall 0")
 SUMMARY = _set(
-    "total totals totaux subtotal sum somme summe gesamt suma avg average mean moy moyenne schnitt durchschnitt "
+    "total totals totaux subtotal sum somme summe gesamt suma "
+    "avg average mean moy moyenne schnitt durchschnitt "
     "median mediane minimum maximum stdev rank rang count notes comment comments commentaire commentaires "
     "remarks remarque remarques legend legende σ ø"
 )

@@ -28,7 +28,7 @@ def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
 
 
 def write_blank_sheet(path: Path, us: Sequence[str], them: Sequence[str], *, scenarios: bool = False) -> None:
-    """Write a sheet as xlsx, CSV or TSV. With `scenarios`, a base grid comes with one for each's exceptions."""
+    """Write a sheet as xlsx, CSV or TSV. With `scenarios`, it has a base grid and six for exceptions."""
     us, them = ([" ".join(name.split()) for name in team] for team in (us, them))
     _check_teams(us, them)
     titles = ["Base", *SCENARIOS] if scenarios else [_CORNER]

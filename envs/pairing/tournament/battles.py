@@ -75,7 +75,7 @@ def powers_of_chaos(ours: Collection[int], theirs: Collection[int]) -> int:
 
 
 def collapse(ours: Turns, theirs: Turns, first: Side = "us") -> int:
-    """From the pillars, 1 to 5, that each side wounded in each turn: a pillar is listed once for each wound."""
+    """From the pillars, 1 to 5, that each side wounded in each turn, listed once for each wound."""
     wounds = dict.fromkeys(range(1, PILLARS + 1), 1)
     blows = {"us": _six_turns(ours, "pillar", PILLARS), "them": _six_turns(theirs, "pillar", PILLARS)}
     points = dict.fromkeys(blows, 0)

@@ -113,7 +113,7 @@ def _read_teams(file: FileLike) -> Event:
         own = list(group)
         team = _name(own[0]["team"][0])
         if len(own) > 1 and (len(own) != TEAM_SIZE or "painting" not in own[0]):
-            cause = f"{team!r} has {len(own)} lines: give it one, or {TEAM_SIZE} with a player's painting mark on each"
+            cause = f"{team!r} has {len(own)} lines: give it one, or {TEAM_SIZE} with painting marks"
             raise InputError(f"{own[1]['team'][0].place}: {cause}")
         event.teams.append(team)
         event.penalties[team] = _sum([cell for cell in _cells(own, "penalty") if cell.text])

@@ -67,7 +67,7 @@ def _greedy(order: list[str], tallies: Mapping[str, Tally]) -> list[Table]:
 
 
 def _matched(order: list[str], tallies: Mapping[str, Tally]) -> list[Table]:
-    """The fewest rematches, and then the nearest opponent for the first team, then for the second, and so on."""
+    """The fewest rematches, then the nearest opponent for the first team, for the second, and so on."""
     size, graph = len(order), nx.Graph()
     for high, low in combinations(range(size), 2):
         meetings = tallies[order[high]].opponents.count(order[low])

@@ -22,37 +22,51 @@ LINES = SCORES.tolist()
 WORST = SCORES - np.arange(16).reshape(4, 4) % 4
 SIX = np.arange(216).reshape(6, 6, 6) * 7 % 19
 OUR_SIX, THEIR_SIX = [*US, "Eli", "Fay"], [*THEM, "Ogres", "Skaven"]
+LIST = ["us", "them", "score"]
 BATTLES = [[ours, theirs, LINES[i][j]] for i, ours in enumerate(US) for j, theirs in enumerate(THEM)]
 
 
-def with_totals(rows, row_label, column_label):
-    wider = [[*rows[0], column_label], *([*row, sum(row[1:])] for row in rows[1:])]
-    return [*wider, [row_label, *(round(float(mean), 1) for mean in SCORES.mean(axis=0))]]
+def beside(rows, *columns):
+    return [[*row, *more] for row, *more in zip(rows, *columns, strict=True)]
 
 
+def with_totals(row_label, column_label):
+    wider = beside(grid(), [column_label, *SCORES.sum(axis=1).tolist()])
+    return [*wider, [row_label, *SCORES.mean(axis=0).round(1).tolist()]]
+
+
+HEADER, *BODY = grid(corner="Lions")
+COLUMNS = [[name, *column] for name, column in zip(THEM, SCORES.T, strict=True)]
+MISSIONS = ["", "Mission 1", "Mission 2", "Mission 3", "Mission 4"]
 SAME_SHEET = {
     "titles": [["Round 3"], ["Table", 4, "Pairing", 2], [], *grid()],
     "offset": [[], [], *(["", "", *row] for row in grid(corner="Us \\ Them"))],
-    "totals": with_totals(grid(), "Team average", "Total"),
-    "unnamed totals": with_totals(grid(), "", ""),
-    "weakly named": [[*row, max(row[1:]) if at else "Max"] for at, row in enumerate(grid())],
-    "notes": [*([*row, "watch the flank" if at else "Advice"] for at, row in enumerate(grid())), ["Ask Dev"]],
+    "totals": with_totals("Team average", "Total"),
+    "unnamed totals": with_totals("", ""),
+    "totals in Dutch": with_totals("Gemiddelde", "Totaal"),
+    "weakly named": beside(grid(), ["Max", *SCORES.max(axis=1)]),
+    "notes": [*beside(grid(), ["Advice", *["watch the flank"] * 4]), ["Ask Dev"]],
     "legend below": [*grid(), [], ["Key", 0, 5, 15, 20], ["", "bad", "poor", "good", "great"]],
-    "legend beside": [[*row, "", *pair] for row, pair in zip(grid(), [(), ("++", 18), ("+", 14), ("-", 6), ("--", 2)], strict=True)],
-    "missions around": [["", "Mission 1", "Mission 2", "Mission 3", "Mission 4"], grid(corner="Lions")[0], ["", "Hold", "Purge", "Raid", "Siege"], *grid()[1:]],
+    "wide legend": [*grid(), [], ["", "--", "-", 0, "+", "++"], ["", 2, 6, 10, 14, 18]],
+    "tall legend": [*grid(), [], ["++", 18], ["+", 14], [0, 10], ["-", 6], ["--", 2]],
+    "legend beside": beside(grid(), [""] * 5, ["", "++", "+", "-", "--"], ["", 18, 14, 6, 2]),
+    "missions around": [MISSIONS, HEADER, ["", "Hold", "Purge", "Raid", "Siege"], *BODY],
+    "units": [HEADER, ["", *"----"], *BODY],
+    "list sizes": [HEADER, ["Size", 2000, 1995, 2000, 1990], *BODY],
     "numbered": [[at or "#", *row] for at, row in enumerate(grid(corner="Player"))],
-    "armies beside names": [[row[0], army, *row[1:]] for row, army in zip(grid(), ["Army", "Orcs", "Orcs", "Elves", "Ogres"], strict=True)],
+    "armies beside names": beside([["Name"], *([n] for n in US)], ["Army", *["Orcs", "Elves"] * 2], *COLUMNS),
+    "names on the right": beside([THEM, *LINES], ["", *US]),
     "double spaced": [line for row in grid() for line in (row, [])],
-    "lost corner": [THEM, *grid()[1:]],
+    "lost corner": [THEM, *BODY],
     "two rows of names": [US, THEM, *LINES],
     "two labelled rosters": [["Us", *US], ["Them", *THEM], *LINES],
-    "names with their own separator": "\n".join(["|".join(US), "|".join(THEM), *("\t".join(map(str, line)) for line in LINES)]),
+    "names with their own separator": as_csv([["|".join(US)], ["|".join(THEM)], *LINES], "\t"),
     "list": [["Joueur", "Adversaire", "Estimation"], *BATTLES],
-    "list in another order": [["Notes"], ["Score", "Comment", "Opponent", "Our army"], *([s, "ok", t, u] for u, t, s in BATTLES)],
+    "list backwards": [["Notes"], ["Score", "Opponent", "Our army"], *(line[::-1] for line in BATTLES)],
     "list without a header": BATTLES,
-    "list with a total": [["us", "them", "score"], *BATTLES, ["Total", "", 169]],
-    "list with merged names": [["us", "them", "score"], *([u * (t == THEM[0]), t, s] for u, t, s in BATTLES)],
-}  # fmt: skip
+    "list with a total": [LIST, *BATTLES, ["Total", "", 169]],
+    "list with merged names": [LIST, *([u * (t == THEM[0]), t, s] for u, t, s in BATTLES)],
+}
 
 
 @pytest.mark.parametrize("layout", SAME_SHEET)
@@ -89,13 +103,20 @@ MERGED = [text for name in THEM for text in (name, "")]
 BEST_AND_WORST = {
     "merged headers": grid(side_by_side(SCORES, WORST), them=MERGED),
     "titled halves": [["", *MERGED], *grid(side_by_side(WORST, SCORES), them=["Attacking", "Defending"] * 4)],
-    "one header": grid(side_by_side(SCORES, WORST), them=[f"{n} ({end})" for n in THEM for end in ("best", "worst")]),
+    "one header": grid(
+        side_by_side(SCORES, WORST), them=[f"{n} ({end})" for n in THEM for end in ("best", "worst")]
+    ),
     "two blocks": [["Best table"], *grid(), [], ["Worst table"], *grid(WORST)],
-    "blocks in a row": [[*a, "", *b] for a, b in zip(grid(corner="Best"), grid(WORST, corner="Worst"), strict=True)],
+    "blocks in a row": [
+        [*a, "", *b] for a, b in zip(grid(corner="Best"), grid(WORST, corner="Worst"), strict=True)
+    ],
     "two tabs": as_xlsx({"Worst": grid(WORST), "Best": grid()}),
-    "list": [["us", "them", "best", "worst"], *([*line, int(low)] for line, low in zip(BATTLES, WORST.flat, strict=True))],
+    "list": [
+        ["us", "them", "best", "worst"],
+        *([*line, int(low)] for line, low in zip(BATTLES, WORST.flat, strict=True)),
+    ],
     "importance": [*grid((SCORES + WORST) / 2), [], *grid((SCORES - WORST) / 2)],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("layout", BEST_AND_WORST)
@@ -149,11 +170,23 @@ BY_SCENARIO = {
     "titled blocks": [row for at in (5, 0, 3, 1, 4, 2) for row in ([SCENARIOS[at]], *six(at), [])],
     "corners in French": [row for at in range(6) for row in six(at, FRENCH[at])],
     "one header": [six(0)[0], *(row for at in range(6) for row in ([SCENARIOS[at]], *six(at)[1:]))],
-    "bare blocks": [OUR_SIX, THEIR_SIX, *(row for at in range(6) for row in ([SCENARIOS[at]], *SIX[at].tolist()))],
-    "a scenario column": [["Scenario", *six(0)[0]], *([SCENARIOS[at], *row] for at in range(6) for row in six(at)[1:])],
-    "tabs": as_xlsx({"Dashboard": [["Wins", 3, 2], ["Losses", 1, 4]], **{SCENARIOS[at]: six(at) for at in range(6)}}),
-    "list": [["us", "them", "scenario", "score"], *([OUR_SIX[i], THEIR_SIX[j], SCENARIOS[s], SIX[s, i, j]] for i, j, s in np.ndindex(6, 6, 6))],
-}  # fmt: skip
+    "bare blocks": [
+        OUR_SIX,
+        THEIR_SIX,
+        *(row for at in range(6) for row in ([SCENARIOS[at]], *SIX[at].tolist())),
+    ],
+    "a scenario column": [
+        ["Scenario", *six(0)[0]],
+        *([SCENARIOS[at], *row] for at in range(6) for row in six(at)[1:]),
+    ],
+    "tabs": as_xlsx(
+        {"Dashboard": [["Wins", 3, 2], ["Losses", 1, 4]], **{SCENARIOS[at]: six(at) for at in range(6)}}
+    ),
+    "list": [
+        ["us", "them", "scenario", "score"],
+        *([OUR_SIX[i], THEIR_SIX[j], SCENARIOS[s], SIX[s, i, j]] for i, j, s in np.ndindex(6, 6, 6)),
+    ],
+}
 
 
 @pytest.mark.parametrize("layout", BY_SCENARIO)
@@ -203,14 +236,29 @@ def test_armies_by_scenario_with_no_opponents():
         (grid(them=["Orcs", "Elves", "Orcs", "Dwarfs"]), "repeated-name", "D1", {"cells": {"D1": "Undead"}}),
         (grid(them=["Orcs", "", "Undead", "Dwarfs"]), "missing-name", "C1", {"cells": {"C1": "Elves"}}),
         ([*grid(), ["Eli", 9, 8, 7, 6]], "unequal-teams", "A6", {"drop": ["eli"]}),
-        ([[*row, "Fear" if not at else at * 3 % 5] for at, row in enumerate(grid())], "unequal-teams", "F1", {"range": "A1:E5"}),
-        ([["us", "them", "score"], *BATTLES, ["Dev", "Orcs", 3]], "repeated-name", "C18", {"cells": {"C18": 16}}),
-        ([["us", "them", "score"], ["Anna", "Orks", 12], *BATTLES], "unequal-teams", "B2", {"drop": ["Orks"]}),
-        ([["us", "them", "score"], *BATTLES[:-1]], "blank-cell", "", {"blank": 5}),
-        (as_xlsx({"Lions": grid(), "Bears": grid(them=list("WXYZ"))}), "several-sheets", "Bears!B2", {"tab": "lions"}),
-        ([*grid(), [], *grid(them=["Ogres", "Skaven", "Empire", "Chaos"])], "several-sheets", "B8", {"range": "A1:E5"}),
+        (
+            [[*row, "Fear" if not at else at * 3 % 5] for at, row in enumerate(grid())],
+            "unequal-teams",
+            "F1",
+            {"range": "A1:E5"},
+        ),
+        ([LIST, *BATTLES, ["Dev", "Orcs", 3]], "repeated-name", "C18", {"cells": {"C18": 16}}),
+        ([LIST, ["Anna", "Orks", 12], *BATTLES], "unequal-teams", "B2", {"drop": ["Orks"]}),
+        ([LIST, *BATTLES[:-1]], "blank-cell", "", {"blank": 5}),
+        (
+            as_xlsx({"Lions": grid(), "Bears": grid(them=list("WXYZ"))}),
+            "several-sheets",
+            "Bears!B2",
+            {"tab": "lions"},
+        ),
+        (
+            [*grid(), [], *grid(them=["Ogres", "Skaven", "Empire", "Chaos"])],
+            "several-sheets",
+            "B8",
+            {"range": "A1:E5"},
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_question_names_its_cell_and_its_answer_settles_it(rows, problem, cell, answer):
     asked = question(rows)
     assert (asked.problem, asked.cell) == (problem, cell)
@@ -221,6 +269,24 @@ def test_a_question_names_its_cell_and_its_answer_settles_it(rows, problem, cell
 def test_an_unfilled_player_and_opponent_do_not_shrink_the_sheet(line):
     lines = [["" if line in (row, column) else LINES[row][column] for column in range(4)] for row in range(4)]
     assert question(grid(lines)).problem == "blank-cell"
+
+
+@pytest.mark.parametrize(
+    "spoilt", [[(1, 1), (1, 2)], [(0, 1), (1, 1)], [(0, 3), (1, 3), (3, 0), (3, 1), (3, 2)]]
+)
+def test_stray_words_do_not_cut_the_grid_up(spoilt):
+    lines = [
+        ["x" if (row, column) in spoilt else LINES[row][column] for column in range(4)] for row in range(4)
+    ]
+    assert question(grid(lines)).problem == "bad-cell"
+
+
+def test_rosters_of_different_lengths_are_unequal_teams():
+    assert question([["Eli", *US], THEM, *LINES]).problem == "unequal-teams"
+
+
+def test_a_notation_of_ones_own_is_recognised_as_such():
+    assert "yay=10,boo=10" in str(question(grid([["yay", "boo"] * 2] * 4)))
 
 
 def test_an_unquoted_decimal_comma_is_not_taken_for_two_scores():

@@ -21,8 +21,10 @@ def upload(text):
     "results",
     [
         RESULTS,
-        "Inter 2013\n\nRonde;Équipe;Adversaire;Résultat\nR1;Alsace;Corse;70-50\n;Centre;Suisse;58 – 62\n;Picardie;;66\n",
-        "Round,Table,Team A,Score A,Team B,Score B\n1,1,Alsace,70,Corse,50\n1,2,Centre,58,Suisse,62\n1,,Picardie,,BYE,\n",
+        "Inter 2013\n\nRonde;Équipe;Adversaire;Résultat\n"
+        "R1;Alsace;Corse;70-50\n;Centre;Suisse;58 – 62\n;Picardie;;66\n",
+        "Round,Table,Team A,Score A,Team B,Score B\n"
+        "1,1,Alsace,70,Corse,50\n1,2,Centre,58,Suisse,62\n1,,Picardie,,BYE,\n",
         RESULTS + "1,corse,Alsace,50\nTotal,,,244\n",
         as_xlsx({"Results": [line.split(",") for line in RESULTS.splitlines()]}),
     ],
@@ -66,7 +68,8 @@ def test_a_bare_list_keeps_every_team():
     "teams",
     [
         "team,painting\nA,21\nB,60\n",
-        "team,paint 1,paint 2,paint 3,paint 4,paint 5,paint 6,paint total\nA,1,2,3,4,5,6,21\nB,10,10,10,10,10,10,60\n",
+        "team,paint 1,paint 2,paint 3,paint 4,paint 5,paint 6,paint total\n"
+        "A,1,2,3,4,5,6,21\nB,10,10,10,10,10,10,60\n",
         "team,player,painting\n" + "".join(f"A,P{mark},{mark}\nB,Q{mark},10\n" for mark in range(1, 7)),
     ],
 )
