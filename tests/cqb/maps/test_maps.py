@@ -8,6 +8,7 @@ from itertools import combinations
 import pytest
 from PIL import Image
 
+import wargym
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.maps import generate_map, load_map
 from wargym.envs.cqb.maps.checks import Walks, walk_to
@@ -173,3 +174,14 @@ def test_the_command_writes_a_picture_and_a_file_that_loads_again(tmp_path, cli)
     with Image.open(tmp_path / "map.png") as picture:
         assert len(picture.getcolors(1 << 16)) > 8
     assert load_map(tmp_path / "map.toml").terrain == generate_map(3).terrain
+
+
+def test_the_largest_table_plays_with_walls_as_dense_as_the_generators(tmp_path):
+    dungeons = [generate_map(seed).file.rows for seed in range(4)]
+    rows = [left + right for left, right in zip(*dungeons[:2], strict=True)][:35]
+    rows += [left + right for left, right in zip(*dungeons[2:], strict=True)][9:22]
+    grid = re.sub("[234C]", ".", "\n".join(rows))
+    (tmp_path / "map.toml").write_text(f"grid = '''\n1.1.1.C{grid[7:]}'''")
+    with pytest.warns(UserWarning, match="5 crates"):
+        batch = wargym.make_batch("cqb", num_envs=1, config={"map": tmp_path / "map.toml"})
+    assert (batch.setups[0].ground.width, batch.setups[0].ground.depth) == (72, 48)
