@@ -90,8 +90,14 @@ def raider(state: Crawl, command: Command, row: Features) -> float:
     if row.assigned:
         if row.progress < 0.01:
             return NEVER
-        return (5 if order == Order.DASH else 10) + row.progress - 0.05 * row.exposure
-    return NEVER if row.slack != 0 or row.bearer else escort(command, row)
+        if order == Order.DASH:
+            return 5.0
+        if order == Order.RETREAT:
+            return 9.0
+        return (
+            10 + row.progress + row.arrives * (2 if order == Order.MOVE else row.chance) - 0.05 * row.exposure
+        )
+    return NEVER if row.slack != 0 or row.progress != 0 or row.bearer else escort(command, row)
 
 
 @kernel

@@ -5,7 +5,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import Happening, Refusal
 from wargym.envs.cqb.kit import has
-from wargym.envs.cqb.measure import ENGAGED, are_enemies, in_sight, is_on_floor, marker_at
+from wargym.envs.cqb.measure import ENGAGED, are_enemies, cache_base, in_sight, is_on_floor
 from wargym.envs.cqb.profile import ENTRANCES_PER_BAND, Ability
 from wargym.envs.cqb.state import HORDE, Crawl, Fate, Setup
 from wargym.envs.cqb.tokens import REVEAL, is_waiting
@@ -56,7 +56,7 @@ def infiltration_refusal(state: Crawl, setup: Setup, model: int, x: float, y: fl
         return Refusal.OFF_TABLE
     spot = base(x, y, state.bodies.radius[model])
     for crate in range(setup.crate_count):
-        if gap(spot, marker_at(setup.crates[crate].x, setup.crates[crate].y)) <= REVEAL:
+        if gap(spot, cache_base(state, crate)) <= REVEAL:
             return Refusal.EXPOSED
     for enemy in range(state.bodies.count):
         if are_enemies(state, model, enemy) and (

@@ -26,14 +26,14 @@ def inches_to_leave(state: Crawl, setup: Setup, model: int, x: float, y: float) 
 
 @kernel
 def inches_to_cache(state: Crawl, setup: Setup, model: int, cache: int, x: float, y: float) -> float:
-    reach = state.bodies.radius[model] + MARKER_RADIUS + TOUCHING
+    reach = state.bodies.radius[model] + state.caches[cache].radius + TOUCHING
     return max(way_to_cache(state, setup, cache, x, y) - reach, 0.0)
 
 
 @kernel
 def inches_home(state: Crawl, setup: Setup, cache: int) -> float:
     """From a cache to safety. Against rivals a relic counts where it is."""
-    saved = 2 * MARKER_RADIUS + MARKER_RADIUS + DOORWAY  # by stopping short at both ends
+    saved = state.caches[cache].radius + 2 * MARKER_RADIUS + DOORWAY  # by stopping short at both ends
     return 0.0 if setup.opposed else way_out(setup, state.caches[cache].x, state.caches[cache].y) - saved
 
 

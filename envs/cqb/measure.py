@@ -11,7 +11,8 @@ from wargym.envs.ground.sight import cover_from, sees
 
 ENGAGED = 1.0  # inches
 TOUCHING = 0.25  # what counts as contact with a crate, a doorway or cover
-MARKER_RADIUS = 0.5  # of a token, a crate or a dropped relic
+MARKER_RADIUS = 0.5  # of a token or a dropped relic
+CRATE_RADIUS = 1.0  # a crate stands on a 50 mm base
 MODEL_HEIGHT = 1.25  # terrain any higher blocks sight
 BEYOND = 200.0  # further than anything on a table
 
@@ -96,6 +97,11 @@ def has_cover(state: Crawl, setup: Setup, target: int, attacker: int) -> bool:
 @kernel
 def marker_at(x: float, y: float) -> Base:
     return base(x, y, MARKER_RADIUS)
+
+
+@kernel
+def cache_base(state: Crawl, cache: int) -> Base:
+    return base(state.caches[cache].x, state.caches[cache].y, state.caches[cache].radius)
 
 
 @kernel

@@ -124,9 +124,12 @@ def trace_move(route: Route, state: Crawl, setup: Setup, command: Command) -> in
     obstacle = check_walk(setup.ground, bodies, route, command.points, count)
     if obstacle != Obstacle.NONE:
         return _refusal_for(obstacle)
-    if held:
-        return _melee_refusal(route, state)
-    return Refusal.NONE if ends_clear(route, state, setup) else Refusal.NEAR_ENEMY
+    if not held:
+        return Refusal.NONE if ends_clear(route, state, setup) else Refusal.NEAR_ENEMY
+    refusal = Refusal.NONE
+    for index in range(1, route.count):
+        refusal = refusal or melee_refusal(state, model, route.x[index], route.y[index])
+    return refusal
 
 
 @kernel
@@ -139,15 +142,14 @@ def _refusal_for(obstacle: int) -> int:
 
 
 @kernel
-def _melee_refusal(route: Route, state: Crawl) -> int:
-    """A move within a melee neither leaves an enemy nor joins another."""
+def melee_refusal(state: Crawl, model: int, x: float, y: float) -> int:
+    """A move within a melee passes no point at which it would leave an enemy, or join another."""
+    spot = base(x, y, state.bodies.radius[model])
     for enemy in range(state.bodies.count):
-        if are_enemies(state, route.body, enemy):
-            engaged = within(state, route.body, enemy, ENGAGED)
-            for index in range(1, route.count):
-                spot = base(route.x[index], route.y[index], state.bodies.radius[route.body])
-                if (gap(spot, base_of(state.bodies, enemy)) <= ENGAGED) != engaged:
-                    return Refusal.ENGAGED if engaged else Refusal.NEAR_ENEMY
+        if are_enemies(state, model, enemy):
+            engaged = within(state, model, enemy, ENGAGED)
+            if (gap(spot, base_of(state.bodies, enemy)) <= ENGAGED) != engaged:
+                return Refusal.ENGAGED if engaged else Refusal.NEAR_ENEMY
     return Refusal.NONE
 
 

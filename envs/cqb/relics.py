@@ -3,14 +3,14 @@
 from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Happening, Refusal
-from wargym.envs.cqb.measure import TOUCHING, marker_at
+from wargym.envs.cqb.measure import MARKER_RADIUS, TOUCHING, cache_base
 from wargym.envs.cqb.state import HORDE, SEATS, Crawl, Fate, Setup
 from wargym.envs.ground.bodies import Base, base_of, gap
 
 
 @kernel
 def touches_cache(state: Crawl, spot: Base, cache: int) -> bool:
-    return gap(spot, marker_at(state.caches[cache].x, state.caches[cache].y)) <= TOUCHING
+    return gap(spot, cache_base(state, cache)) <= TOUCHING
 
 
 @kernel
@@ -39,7 +39,8 @@ def drop_relic(state: Crawl, setup: Setup, model: int) -> None:
         spot += 1
     state.cache_count = max(state.cache_count, spot + 1)
     cache = state.caches[spot]
-    cache.relics, cache.x, cache.y = 1, state.bodies.x[model], state.bodies.y[model]
+    cache.relics, cache.radius = 1, MARKER_RADIUS
+    cache.x, cache.y = state.bodies.x[model], state.bodies.y[model]
     emit_at(state.log, Happening.DROPPED_RELIC, model, NOBODY, 0, cache.x, cache.y)
 
 

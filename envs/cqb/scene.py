@@ -6,7 +6,7 @@ from typing import Any
 from wargym.envs.core.events import Event
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.cqb.codes import Happening, Injury
-from wargym.envs.cqb.measure import MARKER_RADIUS
+from wargym.envs.cqb.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.names import force_name, model_name
 from wargym.envs.cqb.profile import ENTRANCES_PER_BAND
 from wargym.envs.cqb.state import HORDE, RELICS_TO_WIN, TURNS, Fate
@@ -75,10 +75,11 @@ def _relic(x: float, y: float) -> Polygon:
 
 def _caches(state: Any, setup: Any) -> Iterator[Shape]:
     for number, cache in enumerate(state.caches[: state.cache_count]):
-        x, y, half = float(cache.x), float(cache.y), MARKER_RADIUS + 0.1
+        x, y, half = float(cache.x), float(cache.y), 0.7 * CRATE_RADIUS
         if number < setup.crate_count:
+            yield Disc(x, y, CRATE_RADIUS, f"{WOOD}55")
             yield Polygon(rectangle(x - half, y - half, x + half, y + half), WOOD, INK, 0.06)
-            yield Label(x, y - 1.1, f"crate {number + 1}", WOOD, 0.6)
+            yield Label(x, y - 1.4, f"crate {number + 1}", WOOD, 0.6)
         for relic in range(cache.relics):
             yield _relic(x + 0.54 * (relic - (cache.relics - 1) / 2), y)
 

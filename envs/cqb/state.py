@@ -130,6 +130,7 @@ class Cache(Record):
     relics: Int8
     x: Float32
     y: Float32
+    radius: Float32
 
 
 class Task(Record):

@@ -8,23 +8,27 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import Happening, Refusal
 from wargym.envs.cqb.measure import (
+    CRATE_RADIUS,
     ENGAGED,
     MARKER_RADIUS,
     TOUCHING,
     in_sight,
     marker_at,
     nearest_band_model,
+    nearest_exit,
 )
 from wargym.envs.cqb.state import HORDE, TOKENS, Crawl, Fate, Setup
-from wargym.envs.ground.bodies import Base, base_of, gap, nearest_free, place
-from wargym.envs.ground.distances import stride, walking_distance
+from wargym.envs.ground.bodies import Base, base, base_of, gap, nearest_free, place
+from wargym.envs.ground.distances import settle, stride, walking_distance
 from wargym.envs.ground.layout import clear_run, fits
 
 REVEAL = 8.0  # inches
 CREEP = 4  # inches
 ELITE_FROM = 5  # on a D6
 MOST_SPAWNED = 3  # on a crate at once
-_GOLDEN_ANGLE = 2.4  # spreads the tokens round a crate
+_FAN = 2 * math.asin(
+    MARKER_RADIUS / (CRATE_RADIUS + MARKER_RADIUS)
+)  # between tokens that touch each other and a crate
 
 
 @kernel
@@ -114,15 +118,25 @@ def place_token(state: Crawl, setup: Setup, crate: int) -> None:
         number += 1
     if number == TOKENS:
         return
-    token, box, angle = state.tokens[number], setup.crates[crate], number * _GOLDEN_ANGLE
-    x, y = box.x + 2 * MARKER_RADIUS * math.cos(angle), box.y + 2 * MARKER_RADIUS * math.sin(angle)
-    if not (fits(setup.ground, marker_at(x, y)) and clear_run(setup.ground, marker_at(box.x, box.y), x, y)):
-        x, y = box.x, box.y
+    token, (x, y) = state.tokens[number], behind_crate(setup, crate, number)
     token.on_table, token.x, token.y = True, x, y
     emit_at(state.log, Happening.TOKEN_PLACED, number, crate, 0, x, y)
     for model in range(setup.first[HORDE]):
         if token.on_table and state.bodies.on_table[model] and disturbs(state, setup, model, marker_at(x, y)):
             reveal(state, setup, number)
+
+
+@kernel
+def behind_crate(setup: Setup, crate: int, number: int) -> tuple[float, float]:
+    """Tokens lurk on the side that faces away from the way out, fanned out by their numbers."""
+    box = marker_at(setup.crates[crate].x, setup.crates[crate].y)
+    door = setup.entrances[nearest_exit(setup, box[0], box[1], NOBODY)[0]]
+    front_x, front_y, _ = stride(setup.ground, box, door.x, door.y, 1.0)
+    angle = math.atan2(box[1] - front_y, box[0] - front_x) + _FAN * (number % MOST_SPAWNED - 1)
+    out = CRATE_RADIUS + MARKER_RADIUS
+    x, y = box[0] + out * math.cos(angle), box[1] + out * math.sin(angle)
+    x, y = settle(setup.ground, marker_at(x, y))
+    return (x, y) if clear_run(setup.ground, base(box[0], box[1], 0.0), x, y) else (box[0], box[1])
 
 
 @kernel

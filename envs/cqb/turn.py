@@ -10,6 +10,7 @@ from wargym.envs.cqb.codes import Happening
 from wargym.envs.cqb.deployment import next_to_deploy
 from wargym.envs.cqb.errands import note_trip
 from wargym.envs.cqb.kit import has
+from wargym.envs.cqb.measure import CRATE_RADIUS
 from wargym.envs.cqb.morale import check_morale, headcount
 from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.relics import relics_held, relics_out
@@ -34,7 +35,8 @@ def start(state: Crawl, setup: Setup) -> None:
     state.cache_count = setup.crate_count
     for crate in range(setup.crate_count):
         cache = state.caches[crate]
-        cache.relics, cache.x, cache.y = RELICS_PER_CRATE, setup.crates[crate].x, setup.crates[crate].y
+        cache.relics, cache.radius = RELICS_PER_CRATE, CRATE_RADIUS
+        cache.x, cache.y = setup.crates[crate].x, setup.crates[crate].y
     state.band = largest_band(setup) - 1
     next_deployment(state, setup)
 

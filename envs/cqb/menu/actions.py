@@ -42,7 +42,7 @@ from wargym.envs.cqb.features import (
 )
 from wargym.envs.cqb.kit import MAX_RANGE, is_heavy, weapon_of
 from wargym.envs.cqb.measure import ENGAGED, TOUCHING
-from wargym.envs.cqb.menu.moves import list_moves
+from wargym.envs.cqb.menu.moves import list_moves, offer_shuffle, shuffle_to_cache
 from wargym.envs.cqb.menu.specials import list_specials
 from wargym.envs.cqb.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
 from wargym.envs.cqb.odds import imagine, success_chances
@@ -51,7 +51,8 @@ from wargym.envs.cqb.relics import take_refusal
 from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Setup, Stride, Task
 from wargym.envs.cqb.success import is_risky
 from wargym.envs.ground.bodies import base_of
-from wargym.envs.ground.walking import Route
+from wargym.envs.ground.geometry import along
+from wargym.envs.ground.walking import Route, route_end
 
 TARGETS = 2  # the nearest that can be attacked; bearers are offered besides, up to twice as many
 
@@ -72,8 +73,10 @@ def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None
     held = is_held(state, model)
     if may_move and not held:
         list_moves(state, setup, menu, outlook)
+    elif may_move:
+        offer_shuffle(state, setup, menu, outlook)
     if actor.deeds.stride == Stride.MOVE:  # a move that has been earned comes before anything else
-        if may_dash and not held:
+        if may_dash and (not held or shuffle_to_cache(state, setup, outlook)[0]):
             offer_dash(state, setup, menu, outlook)
         if held and retreat_refusal(state, setup, model) == Refusal.NONE:
             offer_retreat(state, setup, menu, outlook)
@@ -160,6 +163,21 @@ def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
                 show_bearings(row, state, setup, base_of(state.bodies, target), outlook.bearer)
                 row.chance, row.kill, row.enemy_distance = chance, chance * kill, feet(outlook.gaps[rank])
                 row.harm = chance * severity * worth(state, setup, target)
+                show_charge_errand(row, state, setup, outlook, route, target)
+
+
+@kernel
+def show_charge_errand(
+    row: Features, state: Crawl, setup: Setup, outlook: Outlook, route: Route, target: int
+) -> None:
+    """A charge is also a long move, and the only way to a cache that is wholly guarded."""
+    model, cache = outlook.model, outlook.errand
+    if has_errand(state, model, cache):
+        end_x, end_y = route_end(route)
+        x, y = along(end_x, end_y, state.bodies.x[target], state.bodies.y[target], ENGAGED)
+        leg = next_leg(state, setup, model, cache, x, y)
+        row.progress = row.chance * feet(next_leg(state, setup, model, cache, route.x[0], route.y[0]) - leg)
+        row.arrives, row.assigned = leg == 0, leg < ENGAGED
 
 
 @kernel

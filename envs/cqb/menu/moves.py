@@ -1,9 +1,11 @@
 """Where a model is offered to move."""
 
+import math
+
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.core.menu import Menu
+from wargym.envs.core.menu import Command, Menu
 from wargym.envs.cqb.codes import Goal, Order, Refusal
 from wargym.envs.cqb.errands import inches_home, inches_to_cache
 from wargym.envs.cqb.features import (
@@ -22,21 +24,23 @@ from wargym.envs.cqb.features import (
 from wargym.envs.cqb.measure import (
     BEYOND,
     ENGAGED,
-    MARKER_RADIUS,
     MODEL_HEIGHT,
     TOUCHING,
     distance,
     nearest_exit,
 )
-from wargym.envs.cqb.movement import DOORWAY, allowance_of, trace_exit
+from wargym.envs.cqb.movement import DOORWAY, allowance_of, melee_refusal, trace_exit, trace_move
 from wargym.envs.cqb.relics import touches_cache
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
-from wargym.envs.ground.bodies import base, base_of, is_free, nearest_free
+from wargym.envs.ground.bodies import base, base_of, is_free
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
 from wargym.envs.ground.distances import stride
 from wargym.envs.ground.walking import Route
 
 LEAST_MOVE = 0.2  # inches; anything shorter is not worth offering
+RING = 12  # spots tried round a cache
+STAND_OFF = 2.0  # from a cache that is wholly guarded
+SHUFFLE = 4.0  # no move within a melee is longer
 HEAD_START = 3.0  # how far ahead of a bearer the Horde tries to stand
 
 
@@ -106,10 +110,8 @@ def offer_stride(
         return
     if inches < allowance:
         x, y, _ = stride(setup.ground, here, to[0], to[1], inches)
-        if goal == Goal.CACHE and not is_free(setup.ground, state.bodies, model, x, y, ENGAGED):
-            _, x, y = nearest_free(setup.ground, state.bodies, model, to[0], to[1], ENGAGED)
     row = offer_move(state, setup, menu, outlook, goal, target, x, y)
-    row.arrives = inches < allowance
+    row.arrives = inches < allowance and (goal != Goal.CACHE or to[2] == 0)
     if inches == allowance:  # the walk itself then finds its way round other models
         aim_last(menu, to[0], to[1])
     if state.models[model].seat == HORDE:
@@ -128,10 +130,58 @@ def offer_approach(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Ou
 
 @kernel
 def offer_cache(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, cache: int) -> None:
-    if cache != NOBODY and not touches_cache(state, base_of(state.bodies, outlook.model), cache):
-        short = state.bodies.radius[outlook.model] + MARKER_RADIUS + TOUCHING / 2
-        to = base(state.caches[cache].x, state.caches[cache].y, short)
-        offer_stride(state, setup, menu, outlook, Goal.CACHE, cache, to)
+    """Toward a cache, and at the last to a free spot that touches it, if its guards have left one."""
+    model, here = outlook.model, base_of(state.bodies, outlook.model)
+    if cache == NOBODY or touches_cache(state, here, cache):
+        return
+    x, y, inches = state.caches[cache].x, state.caches[cache].y, allowance_of(state, setup, model)
+    if inches_to_cache(state, setup, model, cache, here[0], here[1]) > inches:
+        offer_stride(state, setup, menu, outlook, Goal.CACHE, cache, base(x, y, 0.0))
+        return
+    found, spot_x, spot_y = spot_at_cache(state, setup, model, cache, False)
+    if found:
+        offer_stride(state, setup, menu, outlook, Goal.CACHE, cache, base(spot_x, spot_y, 0.0))
+    else:
+        offer_stride(state, setup, menu, outlook, Goal.CACHE, cache, base(x, y, here[2] + STAND_OFF))
+
+
+@kernel
+def spot_at_cache(
+    state: Crawl, setup: Setup, model: int, cache: int, held: bool
+) -> tuple[bool, float, float]:
+    """The nearest of a ring of spots that touch a cache where a model may end a move."""
+    x, y, radius = base_of(state.bodies, model)
+    box = state.caches[cache]
+    out = radius + box.radius + 0.8 * TOUCHING
+    bearing = math.atan2(y - box.y, x - box.x)
+    for spot in range(RING):
+        angle = bearing + math.tau / RING * ((spot + 1) // 2) * (1 if spot % 2 else -1)
+        to_x, to_y = box.x + out * math.cos(angle), box.y + out * math.sin(angle)
+        free = is_free(setup.ground, state.bodies, model, to_x, to_y, 0.0 if held else ENGAGED)
+        if free and not (held and melee_refusal(state, model, to_x, to_y)):
+            return True, to_x, to_y
+    return False, x, y
+
+
+@kernel
+def offer_shuffle(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+    """A move within a melee, round an enemy to the cache that it guards."""
+    found, x, y = shuffle_to_cache(state, setup, outlook)
+    if found:
+        offer_move(state, setup, menu, outlook, Goal.CACHE, outlook.errand, x, y).arrives = 1.0
+        menu.commands[menu.count - 1].by_eye = False
+
+
+@kernel
+def shuffle_to_cache(state: Crawl, setup: Setup, outlook: Outlook) -> tuple[bool, float, float]:
+    model, cache, here = outlook.model, outlook.errand, base_of(state.bodies, outlook.model)
+    if cache == NOBODY or not 0 < inches_to_cache(state, setup, model, cache, here[0], here[1]) < SHUFFLE:
+        return False, here[0], here[1]
+    command = local(Command)
+    found, command.points[0, 0], command.points[0, 1] = spot_at_cache(state, setup, model, cache, True)
+    command.actor = model
+    legal = found and trace_move(local(Route), state, setup, command) == Refusal.NONE
+    return legal, command.points[0, 0], command.points[0, 1]
 
 
 @kernel
