@@ -92,3 +92,9 @@ def acting_model(state: Crawl) -> int:
     if may_act(state, state.active):
         return state.active
     return state.partner if may_act(state, state.partner) else NOBODY
+
+
+@kernel
+def passing_model(state: Crawl, named: int) -> int:
+    """Whose activation a PASS ends. It need name a model only to choose between the two of a fireteam."""
+    return named if may_act(state, named) else acting_model(state)

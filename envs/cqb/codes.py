@@ -85,6 +85,7 @@ class Happening(Codes):
     TOOK_RELIC = "`actor` takes a relic"
     DROPPED_RELIC = "`actor` drops its relic at (x, y)"
     LEFT = "`actor` leaves the table at (x, y), with a relic if `value` is 1"
+    PARTING_BLOW = "`actor` strikes the retreating `target` with weapon `value`"
     MORALE = "seat `actor` tests its morale, and is then in the Nerve `value`"
 
 

@@ -4,7 +4,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.cqb.activation import acting_model, activate, activation_refusal, may_act
+from wargym.envs.cqb.activation import activate, activation_refusal, may_act, passing_model
 from wargym.envs.cqb.attacks import (
     blade_refusal,
     blow_refusal,
@@ -131,9 +131,7 @@ def apply(state: Crawl, setup: Setup, command: Command) -> None:
         elif state.phase != Phase.ACT:
             answer(state, setup, command)
         elif command.kind == Order.PASS:
-            state.models[
-                command.actor if may_act(state, command.actor) else acting_model(state)
-            ].deeds.over = True
+            state.models[passing_model(state, command.actor)].deeds.over = True
         else:
             act(state, setup, command)
         carry_on(state, setup)

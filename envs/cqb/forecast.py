@@ -5,11 +5,12 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Bool, Float64, Int64, Record
+from wargym.envs.cqb.activation import passing_model
 from wargym.envs.cqb.attacks import is_in_melee, is_off_hand, retreat_chances
 from wargym.envs.cqb.charge import charge_chance, inches_needed, roll_needed, trace_charge
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.injury import injury_dice
-from wargym.envs.cqb.markers import add_markers
+from wargym.envs.cqb.markers import add_markers, subject_of
 from wargym.envs.cqb.measure import distance
 from wargym.envs.cqb.movement import trace_exit, trace_move
 from wargym.envs.cqb.odds import attack_chances, imagine, injury_chances, success_chances
@@ -29,6 +30,8 @@ class Forecast(Record):
     dice: Int64  # DICE or INJURY DICE
     chance: Float64
     kill: Float64
+    subject: Int64  # the model that a PASS or an answer is about
+    injures: Bool  # the roll is an injury roll
     rolled: Bool
     risky: Bool
     into_melee: Bool
@@ -54,9 +57,13 @@ def forecast(out: Forecast, state: Crawl, setup: Setup, command: Command) -> Non
         x, y, _ = creeping_token(state)
         out.x, out.y = creep_end(state, setup, command)
         out.inches = distance(x, y, out.x, out.y)
+    elif state.phase == Phase.EVADE:
+        out.subject = in_hand(state).target
     elif state.phase >= Phase.GUARD:
         forecast_answer(out, state, setup, command)
-    elif state.phase == Phase.ACT and order != Order.PASS:
+    elif state.phase == Phase.ACT and order == Order.PASS:
+        out.subject = passing_model(state, model)
+    elif state.phase == Phase.ACT:
         forecast_action(out, state, setup, command)
 
 
@@ -77,6 +84,7 @@ def forecast_action(out: Forecast, state: Crawl, setup: Setup, command: Command)
 def forecast_answer(out: Forecast, state: Crawl, setup: Setup, command: Command) -> None:
     task = local(Task)
     copy_into(task, in_hand(state))
+    out.subject, out.injures = subject_of(task), task.step == Step.INJURY_ROLL
     if command.kind == Order.GUARD:
         task.target = command.actor
     elif command.kind != Order.PASS:

@@ -8,8 +8,9 @@ from wargym.envs.cqb.config import Config, build_setups
 from wargym.envs.cqb.features import ACTIONS, Features
 from wargym.envs.cqb.invariants import check
 from wargym.envs.cqb.menu import list_actions
-from wargym.envs.cqb.narration import describe, narrate
+from wargym.envs.cqb.narration import narrate
 from wargym.envs.cqb.observation import View, observe
+from wargym.envs.cqb.orders import describe
 from wargym.envs.cqb.scene import scene
 from wargym.envs.cqb.state import HORDE, SEATS, Crawl
 from wargym.envs.cqb.tallies import STATISTICS, TERMS

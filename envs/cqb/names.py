@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wargym.envs.core.language import say
 from wargym.envs.cqb.state import HORDE, NAME_BYTES, RELIC, Setup
 
 _ROOM_FOR_A_NUMBER = 4
@@ -32,7 +33,7 @@ def _read(field: Any) -> str:
 
 
 def force_name(setup: Setup, seat: int) -> str:
-    return "The Horde" if seat == HORDE else _read(setup.names.forces[seat])
+    return say("the Horde") if seat == HORDE else _read(setup.names.forces[seat])
 
 
 def model_name(setup: Setup, model: int) -> str:
@@ -40,4 +41,8 @@ def model_name(setup: Setup, model: int) -> str:
 
 
 def weapon_name(setup: Setup, model: int, slot: int) -> str:
-    return "relic" if slot == RELIC else _read(setup.names.weapons[model, slot])
+    return say("relic") if slot == RELIC else _read(setup.names.weapons[model, slot])
+
+
+def crate_letter(crate: int) -> str:
+    return chr(ord("A") + int(crate))

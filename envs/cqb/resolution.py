@@ -76,12 +76,14 @@ def seat_asked(state: Crawl, setup: Setup, task: Task, phase: int) -> int:
 
 @kernel
 def roll_success(state: Crawl, setup: Setup, task: Task) -> None:
-    total = SUCCESS
+    total, acting = SUCCESS, task.actor == state.active or task.actor == state.partner
+    if not acting:
+        emit(state.log, Happening.PARTING_BLOW, task.actor, task.target, task.option)
     if needs_roll(setup, task):
         total = roll_and_keep(state.dice, KEPT, success_dice(state, setup, task))
         emit(state.log, Happening.ROLL, task.actor, task.order, total)
     fumbled = total < SUCCESS and is_risky(state, setup, task)
-    if fumbled and (task.actor == state.active or task.actor == state.partner):
+    if fumbled and acting:
         end_at_once(state)
     if task.repeats > 0 and not fumbled:
         push(state, Step.SUCCESS_ROLL, task.order, task.actor, task.target, task.option).repeats = (

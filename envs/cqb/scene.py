@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from wargym.envs.core.events import Event
+from wargym.envs.core.language import plural, say
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.cqb.codes import Happening, Injury
 from wargym.envs.cqb.measure import CRATE_RADIUS, MARKER_RADIUS
-from wargym.envs.cqb.names import force_name, model_name
+from wargym.envs.cqb.names import crate_letter, force_name, model_name
 from wargym.envs.cqb.profile import ENTRANCES_PER_BAND
 from wargym.envs.cqb.state import HORDE, RELICS_TO_WIN, TURNS, Fate
+from wargym.envs.cqb.wording import sentence
 from wargym.envs.ground.drawing import base_shapes, terrain_shapes
 from wargym.envs.render.scene import (
     INK,
@@ -53,11 +55,13 @@ def _colour(seat: int) -> str:
 
 def _title(state: Any, setup: Any) -> str:
     if state.to_move != GAME_OVER:
-        return f"Turn {state.turn} of {TURNS}" if state.turn else "Deployment"
+        return (
+            say("Turn {turn} of {turns}", turn=state.turn, turns=TURNS) if state.turn else say("Deployment")
+        )
     winners = [force_name(setup, seat) for seat in range(setup.bands + 1) if state.outcome[seat] > 0]
     if len(winners) == 1:
-        return f"Won by {winners[0].replace('The Horde', 'the Horde')}"
-    return "A draw" if setup.opposed else "Won by the bands"
+        return say("Won by {force}", force=winners[0])
+    return say("A draw") if setup.opposed else say("Won by the bands")
 
 
 def _entrances(setup: Any) -> Iterator[Shape]:
@@ -79,7 +83,7 @@ def _caches(state: Any, setup: Any) -> Iterator[Shape]:
         if number < setup.crate_count:
             yield Disc(x, y, CRATE_RADIUS, f"{WOOD}55")
             yield Polygon(rectangle(x - half, y - half, x + half, y + half), WOOD, INK, 0.06)
-            yield Label(x, y - 1.4, f"crate {number + 1}", WOOD, 0.6)
+            yield Label(x, y - 1.4, say("crate {letter}", letter=crate_letter(number)), WOOD, 0.6)
         for relic in range(cache.relics):
             yield _relic(x + 0.54 * (relic - (cache.relics - 1) / 2), y)
 
@@ -92,7 +96,7 @@ def _tokens(state: Any) -> Iterator[Shape]:
 
 
 def _initials(name: str) -> str:
-    """ "Lieutenant" is Li, "Shock Trooper" ST and "Grail Thrall 12" T12."""
+    """Li for a Lieutenant, ST for a Shock Trooper and T12 for Grail Thrall 12."""
     words = name.split()
     if len(words) > 1 and words[-1].isdigit():
         return words[-2][0] + words[-1]
@@ -124,32 +128,38 @@ def _spot(state: Any, model: int) -> tuple[float, float]:
 def _marks(state: Any, event: Event) -> Iterator[Shape]:
     if event.kind == Happening.SHOT:
         yield Line([_spot(state, event.actor), (float(event.x), float(event.y))], "#f07f2d", 0.12, arrow=True)
-    elif event.kind == Happening.STRUCK:
+    elif event.kind in (Happening.STRUCK, Happening.PARTING_BLOW):
         yield Line([_spot(state, event.actor), _spot(state, event.target)], INK, 0.14, arrow=True)
     elif event.kind == Happening.BLAST:
         yield Disc(float(event.x), float(event.y), event.value / 10, "#f07f2d44", "#f07f2d")
     elif event.kind == Happening.INJURY and event.value != Injury.NO_EFFECT:
         x, y = _spot(state, event.target)
-        yield Label(x, y - 1.2, _INJURY_WORDS[Injury.of(event.value)], BLOOD, 0.9)
+        yield Label(x, y - 1.2, say(_INJURY_WORDS[Injury.of(event.value)]), BLOOD, 0.9)
 
 
 def _panel(state: Any, setup: Any) -> Iterator[Row]:
-    out = int(state.forces.relics_out.sum())
     if not setup.opposed:
-        yield Row(
-            GOLD, "Relics", f"{out} out, {state.models.relic.sum()} carried", [("out", out, RELICS_TO_WIN)]
-        )
+        carried = say("{n} being carried", n=state.models["relic"].sum())
+        gauge = say("carried off"), int(state.forces["relics_out"].sum()), RELICS_TO_WIN
+        yield Row(GOLD, say("Relics"), carried, [gauge])
     for seat in (*range(1, setup.bands + 1), HORDE):
-        first, end = setup.first[seat], setup.end[seat]
-        models, force = state.models[first:end], state.forces[seat]
-        notes = [f"{state.bodies.on_table[first:end].sum()} on the table"]
-        if seat == HORDE:
-            notes.append(f"{state.tokens.on_table.sum()} tokens")
-        else:
-            notes.append(f"{force.relics_out + models.relic.sum()} relics")
-        if force.shaken:
-            notes.append("Shaken")
-        left = int(((models.fate == Fate.NONE) | (models.fate == Fate.LEFT)).sum())
-        yield Row(
-            _colour(seat), force_name(setup, seat), ", ".join(notes), [("models", left, int(end - first))]
-        )
+        yield _force_row(state, setup, seat)
+
+
+def _force_row(state: Any, setup: Any, seat: int) -> Row:
+    own = slice(setup.first[seat], setup.end[seat])
+    models, force = state.models[own], state.forces[seat]
+    notes = [say("{n} on the table", n=state.bodies.on_table[own].sum())]
+    if seat == HORDE:
+        notes.append(plural(state.tokens["on_table"].sum(), "{n} token", "{n} tokens"))
+    else:
+        notes.append(plural(force.relics_out + models["relic"].sum(), "{n} relic", "{n} relics"))
+    if force.shaken:
+        notes.append(say("Shaken"))
+    left = sum(fate not in (Fate.OUT_OF_ACTION, Fate.FLED) for fate in models["fate"])
+    return Row(
+        _colour(seat),
+        sentence(force_name(setup, seat)),
+        ", ".join(notes),
+        [(say("models"), left, len(models))],
+    )
