@@ -3,112 +3,125 @@
 from wargym.envs.chariot.builds import Upgrade, upgrades_in
 from wargym.envs.chariot.state import Happening, Order, Pace, Part, Phase, Race, Setup
 from wargym.envs.core.events import Event
+from wargym.envs.core.language import plural, say
 from wargym.envs.core.menu import Command
 
 NAMES = ("Red", "Blue", "Green", "Gold", "Purple", "Teal", "Orange", "Pink")  # the seats' colours
+PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
 
-_DECLINED = {
-    Phase.BUILD: "keeps the remaining points",
-    Phase.REPAIR: "repairs nothing",
-    Phase.REJOIN: "stays beside the track",
-    Phase.SWEEP: "drives on",
-    Phase.ANSWER: "makes no answer",
-    Phase.ATTACK: "makes no attack",
+DECLINED = {
+    Phase.BUILD: "{who} keeps the remaining points",
+    Phase.REPAIR: "{who} repairs nothing",
+    Phase.REJOIN: "{who} stays beside the track",
+    Phase.SWEEP: "{who} drives on",
+    Phase.ANSWER: "{who} makes no answer",
+    Phase.ATTACK: "{who} makes no attack",
 }
-_MISFIRES = ("bursts", "jams", "jams", "sputters", "sputters", "sputters")
+PACES = {
+    Pace.STEADY: "{who} holds a steady pace",
+    Pace.REINS: "{who} pulls on the reins",
+    Pace.WHIP: "{who} whips the team",
+}
+NEWS = {
+    Happening.PACE: '{who} must cover {value}"',
+    Happening.RESTART: "{who} restarts from the centre line",
+    Happening.SWEEP: "{who}'s scythes catch {target}: {hits}",
+    Happening.RAM: "{who} rams {target}: {hits}",
+    Happening.THROWN: '{who} is thrown {value}" forward',
+    Happening.ACCIDENT: "{who} crashes into the edge of the track",
+    Happening.STRIKE: "{who}'s guard makes {attacks} on {target}'s crew",
+    Happening.SHOT: "{who} shoots at {target}: {hits}",
+    Happening.BALL_LANDS: "{who}'s cannonball lands and bounces",
+    Happening.WRECK: "{who} is wrecked, and set beside the track",
+    Happening.REMOVAL: "{who} drove the wrong way, and is removed",
+}
 
 
-def ordinal(place: int) -> str:
-    return f"{place}{('st', 'nd', 'rd')[place - 1] if place <= 3 else 'th'}"
+def name_of(seat: int) -> str:
+    return say(NAMES[seat % len(NAMES)])
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+def _attacks(count: int) -> str:
+    return plural(count, "{n} attack", "{n} attacks")
 
 
 def describe(state: Race, setup: Setup, command: Command) -> str:
-    return f"{NAMES[state.to_move]} {_deed(state, command)}"
-
-
-def _deed(state: Race, command: Command) -> str:
-    option, target = int(command.option), NAMES[command.target % len(NAMES)]
+    who, target, option = name_of(state.to_move), name_of(command.target), int(command.option)
     match command.kind:
         case Order.BUY:
-            return f"buys {Upgrade.of(option).text}"
+            return say("{who} buys {upgrade}", who=who, upgrade=say(Upgrade.of(option).text))
         case Order.INITIATIVE:
-            return f"picks {'plus' if option > 0 else 'minus'}"
+            return say("{who} picks plus" if option > 0 else "{who} picks minus", who=who)
         case Order.REPAIR:
-            return f"repairs the {Part.of(option).text}"
+            return say("{who} repairs a wound: {part}", who=who, part=say(Part.of(option).text))
         case Order.REJOIN:
-            return "rejoins the race"
+            return say("{who} rejoins the race", who=who)
         case Order.PACE:
-            return Pace.of(option).text
+            return say(PACES[Pace.of(option)], who=who)
         case Order.ROUTE:
-            return f"announces {_route(state.move.distance, command)}"
-        case Order.SWEEP | Order.ANSWER:
-            verb = "sweeps" if command.kind == Order.SWEEP else "answers"
-            return f"{verb} {target}, with {_count(option, 'attack')} at the driver"
+            return say("{who} announces {route}", who=who, route=_route(state.move.distance, command))
+        case Order.SWEEP:
+            return say(
+                "{who} sweeps {target}, with {attacks} at the driver",
+                who=who,
+                target=target,
+                attacks=_attacks(option),
+            )
+        case Order.ANSWER:
+            return say("{who} answers, with {attacks} at the driver", who=who, attacks=_attacks(option))
         case Order.SHOOT if state.chariots[state.to_move].profile.cannon:
-            return f'fires the cannon at {target}, naming {command.amount:.0f}"'
+            return say(
+                '{who} fires the cannon at {target}, naming {inches:.0f}"',
+                who=who,
+                target=target,
+                inches=command.amount,
+            )
         case Order.SHOOT:
-            return f"shoots at {target}"
+            return say("{who} aims at {target}", who=who, target=target)
+        case Order.STRIKE if option:
+            return say("{who} strikes at {target}'s driver", who=who, target=target)
         case Order.STRIKE:
-            return f"strikes at {target}'s {'driver' if option else 'guard'}"
-    return _DECLINED[Phase.of(state.phase)]
+            return say("{who} strikes at {target}'s guard", who=who, target=target)
+    return say(DECLINED[Phase.of(state.phase)], who=who)
 
 
 def _route(distance: float, command: Command) -> str:
-    legs = [(0.0, command.amount)] + [
-        (command.points[leg, 0], command.points[leg, 1]) for leg in range(command.option)
-    ]
+    legs = [(0.0, command.amount)]
+    legs += [(command.points[leg, 0], command.points[leg, 1]) for leg in range(command.option)]
     legs.append((distance - sum(inches for inches, _ in legs), 0.0))
     steps = []
     for inches, degrees in legs:
         if round(inches, 1) > 0:
-            steps.append(f'{round(float(inches), 1):g}" straight')
+            steps.append(say('{inches:g}" straight', inches=round(float(inches), 1)))
         if round(degrees):
-            steps.append(f"{abs(degrees):.0f}° {'right' if degrees > 0 else 'left'}")
+            steps.append(
+                say("{degrees:.0f}° right" if degrees > 0 else "{degrees:.0f}° left", degrees=abs(degrees))
+            )
     return ", ".join(steps)
 
 
 def narrate(state: Race, setup: Setup, event: Event) -> str:
-    return f"{NAMES[event.actor]}{news}" if (news := _news(state, event)) else ""
-
-
-def _news(state: Race, event: Event) -> str:
-    value, target = int(event.value), NAMES[event.target % len(NAMES)]
+    who, value = name_of(event.actor), int(event.value)
     match event.kind:
         case Happening.BUILT:
-            upgrades = upgrades_in(state.chariots[event.actor].build)
-            return f" brings {', '.join(upgrade.text for upgrade in upgrades) or 'a stock chariot'}"
+            upgrades = [say(upgrade.text) for upgrade in upgrades_in(state.chariots[event.actor].build)]
+            return say("{who} brings {build}", who=who, build=", ".join(upgrades) or say("a stock chariot"))
+        case Happening.INITIATIVE if event.target > 0:
+            return say("{who} scores {value} on plus", who=who, value=value)
         case Happening.INITIATIVE:
-            return f" scores {value} for initiative, on {'plus' if event.target > 0 else 'minus'}"
-        case Happening.PACE:
-            return f' must cover {value}"'
-        case Happening.RESTART:
-            return " restarts from the centre line"
-        case Happening.SWEEP:
-            return f"'s scythes catch {target}: {_count(value, 'hit')}"
-        case Happening.RAM:
-            return f" rams {target}: {_count(value, 'hit')}"
-        case Happening.THROWN:
-            return f' is thrown {value}" forward'
-        case Happening.ACCIDENT:
-            return " crashes into the edge of the track"
-        case Happening.STRIKE:
-            return f"'s guard makes {_count(value, 'attack')} on {target}'s crew"
-        case Happening.SHOT:
-            return f"'s guard scores {_count(value, 'hit')} on {target}"
-        case Happening.BALL_LANDS:
-            return "'s cannonball lands and bounces"
+            return say("{who} scores {value} on minus", who=who, value=value)
+        case Happening.MISFIRE if value == 1:
+            return say("{who}'s cannon bursts", who=who)
         case Happening.MISFIRE:
-            return f"'s cannon {_MISFIRES[value - 1]}"
+            return say("{who}'s cannon jams" if value <= 3 else "{who}'s cannon sputters", who=who)
         case Happening.WOUND:
-            return f"'s {Part.of(event.target).text} takes a wound ({value} left)"
-        case Happening.WRECK:
-            return " is wrecked, and set beside the track"
+            return say(
+                "{who}'s {part} takes a wound ({value} left)",
+                who=who,
+                part=say(Part.of(event.target).text),
+                value=value,
+            )
         case Happening.FINISH:
-            return f" finishes {ordinal(value)}"
-        case Happening.REMOVAL:
-            return " drove the wrong way, and is removed"
-    return ""
+            return say("{who} finishes {place}", who=who, place=say(PLACES[value - 1]))
+    news, hits = NEWS.get(Happening.of(event.kind), ""), plural(value, "{n} hit", "{n} hits")
+    return say(news, who=who, target=name_of(event.target), value=value, hits=hits, attacks=_attacks(value))

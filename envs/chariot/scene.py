@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from wargym.envs.chariot.geometry import HALF_LENGTH, HALF_WIDTH
-from wargym.envs.chariot.narration import NAMES, ordinal
+from wargym.envs.chariot.narration import PLACES, name_of
+from wargym.envs.chariot.placing import standing
 from wargym.envs.chariot.state import STATIONS, TEAM, TRAIL, Chariot, Happening, Part, Race, Setup, Status
 from wargym.envs.chariot.track import CentreLine
 from wargym.envs.core.events import Event
+from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.render.scene import (
     INK,
@@ -31,19 +34,17 @@ GRASS, SAND, STONE, CHALK = "#6f9a55", "#e6d2a2", "#6b5d4d", "#ffffff"
 HIDES, MANE, WOOD, STEEL, SKIN = ("#7a4a26", "#4a3322", "#a06a38"), "#21160e", "#3b2a1a", "#cfd4da", "#f2c9a0"
 FLAME, BLOOD = "#ffd23f", "#c1121f"
 WALL = 0.5  # its thickness, which lies outside the track
-_SKIP = 4  # every fourth station is enough for the eye
+_SKIP, _STRETCH = 2, 32  # the track is drawn a stretch of stations at a time, from every second one
 _CHEQUER = 0.7
 
 
 def scene(state: Race, setup: Setup, events: list[Event]) -> Scene:
     line, seats = CentreLine.of(setup.track), range(state.players)
     trails = [shape for seat in seats for shape in _trail(state.chariots[seat], seat)]
-    pieces = [_piece(state, line, seat) for seat in seats if _is_shown(state, seat)]
+    pieces = [_piece(state, line, seat) for seat in seats if state.chariots[seat].status != Status.REMOVED]
     width, height = float(setup.track.table[0]), float(setup.track.table[1])
     marks = list(_marks(state, events))
-    return Scene(
-        width, height, GRASS, _title(state), [*_ground(line), *trails], pieces, marks, _panel(state, setup)
-    )
+    return Scene(width, height, GRASS, _title(state), [*_ground(line), *trails], pieces, marks, _panel(state))
 
 
 def track_scene(track: Any, title: str) -> Scene:
@@ -60,8 +61,8 @@ def _ground(line: CentreLine) -> list[Shape]:
     shapes: list[Shape] = []
     for beyond, colour in ((WALL, STONE), (0.0, SAND)):
         left, right = line.edge(-1, beyond), line.edge(1, beyond)
-        for first in range(0, STATIONS, 8 * _SKIP):
-            stretch = np.arange(first, first + 9 * _SKIP + 1, _SKIP) % STATIONS
+        for first in range(0, STATIONS, _STRETCH):
+            stretch = np.arange(first, first + _STRETCH + _SKIP + 1, _SKIP) % STATIONS
             shapes.append(Polygon(_points([*left[stretch], *right[stretch][::-1]]), colour))
     chevron = np.array([-0.5 - 0.9j, 0.5, -0.5 + 0.9j])
     for number in range(STATIONS // 32, STATIONS, STATIONS // 16):
@@ -89,10 +90,6 @@ def _trail(chariot: Any, seat: int) -> list[Shape]:
         Line(points[age : age + 2], f"{SEAT_COLOURS[seat]}{200 - 24 * age:02x}", 0.35)
         for age in range(len(points) - 1)
     ]
-
-
-def _is_shown(state: Race, seat: int) -> bool:
-    return state.chariots[seat].status != Status.REMOVED
 
 
 def _piece(state: Race, line: CentreLine, seat: int) -> Piece:
@@ -181,38 +178,40 @@ def _marks(state: Race, events: list[Event]) -> Iterator[Shape]:
 
 
 def _title(state: Race) -> str:
-    winners = [NAMES[seat] for seat in range(state.players) if state.chariots[seat].place == 1]
-    when = "Race over" if state.to_move == GAME_OVER else f"Turn {state.turn}" if state.turn else "Builds"
-    return f"{when}: {winners[0]} wins" if winners else when
+    winners = [name_of(seat) for seat in range(state.players) if state.chariots[seat].place == 1]
+    if state.to_move == GAME_OVER:
+        return say("Race over: {who} wins", who=winners[0])
+    if winners:
+        return say("Turn {turn}: {who} has won", turn=state.turn, who=winners[0])
+    return say("Turn {turn}", turn=state.turn) if state.turn else say("Builds")
 
 
-def _panel(state: Race, setup: Setup) -> list[Row]:
-    def merit(seat: int) -> tuple[Any, ...]:
-        chariot = state.chariots[seat]
-        return chariot.place or math.inf, chariot.status == Status.REMOVED, -chariot.progress
-
+def _panel(state: Race) -> list[Row]:
     return [
         Row(
             SEAT_COLOURS[seat],
-            f"{ordinal(rank)}  {NAMES[seat]}",
-            _situation(state, setup, state.chariots[seat]),
+            f"{say(place)}  {name_of(seat)}",
+            _situation(state, state.chariots[seat]),
             _gauges(state.chariots[seat]) if state.turn else (),
         )
-        for rank, seat in enumerate(sorted(range(state.players), key=merit), 1)
+        for place, seat in zip(
+            PLACES, sorted(range(state.players), key=partial(standing, state)), strict=False
+        )
     ]
 
 
-def _situation(state: Race, setup: Setup, chariot: Chariot) -> str:
-    if chariot.status in (Status.FINISHED, Status.REMOVED):
-        return f"{Status.of(chariot.status).text} on turn {chariot.left_on}"
-    lap = f"lap {max(int(chariot.progress // setup.track.length), 0) + 1}, " if setup.laps > 1 else ""
-    wreck = "wrecked, " if chariot.status == Status.WRECKED else ""
-    return f'{wreck}{lap}{state.goal - chariot.progress:.0f}" to go'
+def _situation(state: Race, chariot: Chariot) -> str:
+    if chariot.status == Status.FINISHED:
+        return say("finished on turn {turn}", turn=chariot.left_on)
+    if chariot.status == Status.REMOVED:
+        return say("removed on turn {turn}", turn=chariot.left_on)
+    inches = state.goal - chariot.progress
+    if chariot.status == Status.WRECKED:
+        return say('wrecked, {inches:.0f}" to go', inches=inches)
+    return say('{inches:.0f}" to go', inches=inches)
 
 
 def _gauges(chariot: Any) -> list[tuple[str, int, int]]:
-    parts = {"car": slice(0, 1), "team": slice(TEAM, None), "driver": slice(1, 2), "guard": slice(2, 3)}
-    return [
-        (name, int(chariot.wounds[at].sum()), int(chariot.profile.wounds[at].sum()))
-        for name, at in parts.items()
-    ]
+    parts = {"chariot": Part.CHARIOT, "team": slice(TEAM, None), "driver": Part.DRIVER, "guard": Part.GUARD}
+    left, full = chariot.wounds, chariot.profile.wounds
+    return [(say(name), int(left[at].sum()), int(full[at].sum())) for name, at in parts.items()]

@@ -43,9 +43,9 @@ class Order(Codes):
 
 
 class Pace(Codes):
-    STEADY = "holds a steady pace"
-    REINS = "pulls on the reins"
-    WHIP = "whips the team"
+    STEADY = "Speed"
+    REINS = "Speed − D6"
+    WHIP = "Speed + D6"
 
 
 class Part(Codes):

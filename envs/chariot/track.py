@@ -22,6 +22,7 @@ MAX_CORNERS = 64
 INNER_RADIUS = 1.0  # the least that a bend's inner edge may have
 SHALLOWEST_CROSSING = 45
 GRID_GAP = 0.1  # between the bases of a row
+_LOW_WALL = 1.0  # opposite stretches no further apart than this count as two-way
 _SLACK = 1e-6
 
 Length = Annotated[float, Field(gt=0, le=2000)]
@@ -124,6 +125,23 @@ def lay_track(file: TrackFile) -> Any:
     stations["dx"], stations["dy"] = line.headings.real, line.headings.imag
     stations["half_width"], stations["curvature"] = line.half_widths, line.curvatures
     return track
+
+
+def summary(file: TrackFile) -> dict[str, float]:
+    """What a track is like. Lengths are inches."""
+    track = lay_track(file)
+    line = CentreLine.of(track)
+    first, _, cosines = line.neighbours(_LOW_WALL)
+    on_crossing = np.isin(np.arange(STATIONS), line.neighbours(0.0)[0])
+    return {
+        "length": round(float(track.length), 1),
+        "narrowest": round(2 * float(line.half_widths.min()), 2),
+        "widest": round(2 * float(line.half_widths.max()), 2),
+        "bends": sum(bool(piece.curvature) for piece in _pieces(file)),
+        "crossings": int((on_crossing & ~np.roll(on_crossing, 1)).sum()) // 2,
+        "two_way": round(len(np.unique(first[cosines < -0.99])) * line.spacing / 2, 1),
+        "abreast": int(track.abreast),
+    }
 
 
 def _pieces(file: TrackFile) -> list[_Piece]:
