@@ -3,6 +3,7 @@
 from wargym.envs.chariot.combat import fight
 from wargym.envs.chariot.damage import deal_hits, has_guard, report, wreck_if_disabled
 from wargym.envs.chariot.geometry import (
+    HALF_WIDTH,
     Traffic,
     advance,
     clamp,
@@ -29,7 +30,8 @@ def passes_close(pose: Pose, other: Pose, inches: float) -> bool:
     """Whether a straight run has `other` abreast of it at some point, and maybe within a sweep's reach."""
     ahead, right = in_frame(pose, other.x, other.y)
     along, across = shadows(pose, other)
-    return (-along < ahead) & (ahead < inches + along) & (abs(right) <= across + SWEEP_REACH)
+    is_beside = (abs(right) > 2 * HALF_WIDTH) & (abs(right) <= across + SWEEP_REACH)
+    return is_beside & (-along < ahead) & (ahead < inches + along)
 
 
 @kernel
