@@ -74,7 +74,7 @@ class _Piece:
     heading: complex
     length: float
     curvature: float
-    width: float  # at its origin
+    width: float  # in the middle of the bend that it is, or follows
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,7 @@ def lay_track(file: TrackFile) -> Any:
     line = _centre_line(pieces, _start_of(file, pieces))
     table = np.array(file.table) / file.inch if file.table else np.array(USUAL_TABLE)
     _check_on_table(file, line, table)
+    _check_bends(file, line)
     _check_overlaps(file, line)
     track: Any = Track.blank()
     track.table, track.length, track.spacing, track.density = table, length, line.spacing, 1 / line.spacing
@@ -211,7 +212,8 @@ def _centre_line(pieces: list[_Piece], start: float) -> CentreLine:
     along = travelled - marks[which]
     turned = along * curvatures
     chords = along * np.sinc(turned / math.tau) * np.exp(0.5j * turned)
-    widths = np.interp(travelled, marks, [piece.width for piece in [*pieces, pieces[0]]])
+    mid_bends = (marks[:-1:2] + marks[1::2]) / 2
+    widths = np.interp(travelled, mid_bends, [arc.width for arc in pieces[::2]], period=marks[-1])
     headings_there = headings * np.exp(1j * turned)
     return CentreLine(origins + headings * chords, headings_there, curvatures, widths / 2, spacing)
 
@@ -224,6 +226,14 @@ def _check_on_table(file: TrackFile, line: CentreLine, table: NDArray[np.float64
         raise ValueError(
             f"the track leaves the table ({size}) near {file.spell_point(edges[overhang.argmax()])}"
         )
+
+
+def _check_bends(file: TrackFile, line: CentreLine) -> None:
+    """A bend that suits its own width may still be too tight for a wider neighbour's."""
+    tightness = np.abs(line.curvatures) * (line.half_widths + INNER_RADIUS)
+    if tightness.max() > 1 + _SLACK:
+        place = file.spell_point(line.points[tightness.argmax()])
+        raise ValueError(f"the bend near {place} is too tight for the width there: give it a larger radius")
 
 
 def _check_overlaps(file: TrackFile, line: CentreLine) -> None:

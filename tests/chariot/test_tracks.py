@@ -62,6 +62,7 @@ def test_the_shipped_tracks_include_a_crossing_and_a_two_way_stretch():
             },
             "overlap",
         ),
+        ({"corners": [*SQUARE[:2], (6, 6, 4.6), (9, 41, 10, 11)]}, "too tight for the width there"),
         ({"start": [35, 20]}, "not on a straight"),
         ({"start": [20, 41]}, "the grid needs 15.8 in of straight"),
         ({"table": [400, 99], "corners": [(300, 41, 10), (300, 6, 10), *SQUARE[2:]]}, "the limit is 400"),
