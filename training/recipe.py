@@ -61,6 +61,9 @@ class Recipe(Document):
     steps: int | None = Field(
         None, gt=0, description="The budget in the learner's decisions, in place of minutes."
     )
+    clock: Literal["wall", "processor"] = Field(
+        "wall", description="What counts the minutes. `processor` trains as far on a busy machine."
+    )
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes the first weights and the games.")
     side: str | None = Field(None, description="The learner's side, in a game that has sides.")
     opponent: str = Field(

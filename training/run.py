@@ -73,7 +73,8 @@ class Run:
             learner.load(self._stored)
         if self.finished:
             return
-        self._began = self._saved = time.monotonic()
+        self._clock = time.process_time if self.recipe.clock == "processor" else time.monotonic
+        self._began = self._saved = self._clock()
         self._stage = self._stage_now() if self._stored else -1
         try:
             self.advance(0)
@@ -83,7 +84,7 @@ class Run:
 
     def advance(self, steps: int) -> None:
         """Count an update's decisions, and validate and save if it is time to."""
-        now, before = time.monotonic(), self.minutes
+        now, before = self._clock(), self.minutes
         self.steps += steps
         self.minutes = self._checkpoint.minutes + (now - self._began) / 60
         if steps:
