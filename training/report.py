@@ -1,6 +1,5 @@
 """What a finished run leaves to look at: its learning curve, its score and a game."""
 
-import csv
 import io
 import json
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from wargym.agents.loading import load_agent
-from wargym.envs.core.files import write_atomically
+from wargym.envs.core.files import csv_text, write_atomically
 from wargym.envs.core.table import Table
 from wargym.evaluation.match import Match
 from wargym.evaluation.watch import play_shots, save_shots
@@ -40,12 +39,8 @@ def write_report(run: Run) -> Match:
 
 
 def _curve_csv(curve: Sequence[CurvePoint]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(CurvePoint.model_fields), lineterminator="\n")
-    writer.writeheader()
-    for point in curve:
-        writer.writerow({key: round(cell, 4) if isinstance(cell, float) else cell for key, cell in point})
-    return text.getvalue()
+    rows = ([round(cell, 4) if isinstance(cell, float) else cell for _, cell in point] for point in curve)
+    return csv_text([list(CurvePoint.model_fields), *rows])
 
 
 def _curve_png(curve: Sequence[CurvePoint], title: str) -> bytes:

@@ -98,8 +98,7 @@ def pair(
     json: Json = False,
 ) -> None:
     """Pair the next Swiss round."""
-    from wargym.envs.core.files import write_atomically
-    from wargym.envs.pairing.sheets.writing import csv_text
+    from wargym.envs.core.files import csv_text, write_atomically
     from wargym.envs.pairing.tournament.standings import BYE_SCORE, ROUNDS
 
     if not results and not teams:

@@ -1,10 +1,13 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
 import codecs
+import csv
+import io
 import os
 import re
 import secrets
 import tomllib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +72,20 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}" + (f": {line}" if line else "")) from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is nested too deeply or has too many digits") from None
+
+
+def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+    """CSV in which no text can become a formula: such text gets an apostrophe, which readers take off."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(map(_guarded, row) for row in rows)
+    return text.getvalue()
+
+
+def _guarded(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    cell = cell.replace("\r", "\n")  # the writer leaves a lone return unquoted, which would start a row
+    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:

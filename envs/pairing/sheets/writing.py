@@ -1,12 +1,11 @@
 """Writing tables that a spreadsheet opens safely, and the blank sheet for a team to fill in."""
 
-import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.files import write_atomically
+from wargym.envs.core.files import csv_text, write_atomically
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS
 from wargym.envs.pairing.sheets.cells import folded
 
@@ -15,16 +14,6 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _BAD, _EVEN, _GOOD = "#F8696B", "#FFFFFF", "#63BE7B"
 
 Rows = list[list[str]]
-
-
-def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:
-    """CSV in which no text can become a formula. The reader takes the guarding apostrophe off again."""
-    text = io.StringIO()
-    guarded = (
-        [f"'{v}" if isinstance(v, str) and v.startswith(tuple("=+-@")) else v for v in row] for row in rows
-    )
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(guarded)
-    return text.getvalue()
 
 
 def write_blank_sheet(path: Path, us: Sequence[str], them: Sequence[str], *, scenarios: bool = False) -> None:
