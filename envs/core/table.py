@@ -1,6 +1,6 @@
 """One game, played by commands: for people, films and tests of the rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,11 +26,14 @@ class RefusedError(InputError):
 
 
 class MoreDiceError(InputError):
-    """The given rolls ran out. Give them again, followed by the roll of a die with `sides` sides."""
+    """The given rolls ran out. Give them again, followed by the roll of a die with `sides` sides.
 
-    def __init__(self, message: str, sides: int = 6) -> None:
+    `events` are those of a trial that made up the missing rolls, so they tell what the next one is for.
+    """
+
+    def __init__(self, message: str, sides: int = 6, events: Sequence[Event] = ()) -> None:
         super().__init__(message)
-        self.sides = sides
+        self.sides, self.events = sides, events
 
 
 class Table(Batch):
@@ -90,24 +93,32 @@ class Table(Batch):
             raise RefusedError("a command's amount and points must be finite numbers")
         if code := self.refusal(command):
             raise RefusedError(self.game.refusals.of(code).text, code)
+        return self.perform(lambda: self._apply(command), dice)
+
+    def perform(self, change: Callable[[], object], dice: Sequence[int] | None = None) -> list[Event]:
+        """As `play`, for a function that runs the game's kernels on `position` and then calls `refresh`."""
         before = self._states.copy(), self._slots.copy()
         try:
-            return self._apply(command, dice)
+            return self._listen(change, dice)
         except BaseException:
             self._states[:], self._slots[:] = before
             self.refresh()
             raise
 
-    def _apply(self, command: Command, dice: Sequence[int] | None) -> list[Event]:
-        book, given, position = EventBook.zeros(1), _given_rolls(dice or ()), self.position
-        position.log.book = position.dice.log.book = book.ctypes.data
-        position.dice.given = 0 if dice is None else given.ctypes.data
+    def _apply(self, command: Command) -> None:
         menu = self._outputs["menu"]
         menu["commands"][0, 0], menu["legal"][0, 0], self._actions[0] = command, True, 0
         self._run(Job.ACT, self.rows(None), autoreset=False, hold=True)
+
+    def _listen(self, change: Callable[[], object], dice: Sequence[int] | None) -> list[Event]:
+        book, given, position = EventBook.zeros(1), _given_rolls(dice or ()), self.position
+        position.log.book = position.dice.log.book = book.ctypes.data
+        position.dice.given = 0 if dice is None else given.ctypes.data
+        change()
         position.log.book = position.dice.log.book = position.dice.given = 0
-        _check_all_met(given[0])
-        return list(book[0].events[: book[0].count].copy())
+        events = list(book[0].events[: book[0].count].copy())
+        _check_all_met(given[0], events)
+        return events
 
 
 def _given_rolls(dice: Sequence[int]) -> Any:
@@ -120,11 +131,11 @@ def _given_rolls(dice: Sequence[int]) -> Any:
     return given
 
 
-def _check_all_met(given: GivenRolls) -> None:
+def _check_all_met(given: GivenRolls, events: Sequence[Event]) -> None:
     used, count, sides = int(given.used), int(given.count), int(given.unmet_sides)
     if sides and used < count:
         raise InputError(f"roll {used + 1} is a D{sides}, which cannot show {given.faces[used]}")
     if sides:
-        raise MoreDiceError(f"{count} rolls were given, and the rules need a D{sides} next", sides)
+        raise MoreDiceError(f"{count} rolls were given, and the rules need a D{sides} next", sides, events)
     if used < count:
         raise InputError(f"{count} rolls were given, but the rules need only {used}")
