@@ -22,9 +22,10 @@ from wargym.envs.cqb.measure import (
 from wargym.envs.cqb.odds import attack_chances, imagine
 from wargym.envs.cqb.profile import Ability, Keyword, Weapon
 from wargym.envs.cqb.rolls import CRITICAL, SUCCESS
-from wargym.envs.cqb.state import RELIC, Crawl, Deeds, Setup, Step, Task
+from wargym.envs.cqb.state import RELIC, Claim, Crawl, Deeds, Setup, Step, Task
 from wargym.envs.cqb.success import aimed_at
 from wargym.envs.cqb.tasks import push
+from wargym.envs.cqb.verdicts import as_ruled
 from wargym.envs.ground.bodies import base, base_of, gap, gap_between
 
 BURST_SPREAD = 6.0
@@ -75,7 +76,7 @@ def shot_refusal(state: Crawl, setup: Setup, model: int, slot: int, target: int)
     gun, deeds = weapon_of(setup, model, slot), state.models[model].deeds
     if not (on_table(state, target) and are_enemies(state, model, target)):
         return Refusal.NO_TARGET
-    if not within(state, model, target, range_of(gun)):
+    if not as_ruled(state, Claim.IN_RANGE, model, target, within(state, model, target, range_of(gun))):
         return Refusal.OUT_OF_RANGE
     if continues(deeds, Order.SHOOT, slot, gun):
         for shot in range(deeds.attacks_made):

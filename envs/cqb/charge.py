@@ -10,7 +10,8 @@ from wargym.envs.cqb.kit import has, is_burdened
 from wargym.envs.cqb.measure import BEYOND, ENGAGED, are_enemies, can_see, is_engaged, on_table, within
 from wargym.envs.cqb.movement import copy_body, movement_of, set_out, stir_refusal, travel
 from wargym.envs.cqb.profile import Ability
-from wargym.envs.cqb.state import Crawl, Setup
+from wargym.envs.cqb.state import Claim, Crawl, Setup
+from wargym.envs.cqb.verdicts import as_ruled
 from wargym.envs.ground.bodies import TOUCH, Bodies
 from wargym.envs.ground.detours import Crowd, first_met, gather
 from wargym.envs.ground.walking import Route, cut_short, follow, walk_to_contact
@@ -32,7 +33,7 @@ def trace_charge(route: Route, state: Crawl, setup: Setup, model: int, target: i
     """Fill in the shortest route to within 1 inch of a target, and say why the charge is refused."""
     if not (on_table(state, target) and are_enemies(state, model, target)):
         return Refusal.NO_TARGET
-    if not within(state, model, target, LONGEST_CHARGE):
+    if not as_ruled(state, Claim.CHARGE_RANGE, model, target, within(state, model, target, LONGEST_CHARGE)):
         return Refusal.OUT_OF_RANGE
     if not can_see(state, setup, model, target):
         return Refusal.OUT_OF_SIGHT

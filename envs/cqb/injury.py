@@ -10,7 +10,7 @@ from wargym.envs.cqb.measure import BEYOND, are_friends
 from wargym.envs.cqb.profile import Ability, Keyword, Profile, Weapon
 from wargym.envs.cqb.relics import remove
 from wargym.envs.cqb.rolls import KEPT, roll_and_keep
-from wargym.envs.cqb.state import Crawl, Fate, Setup, Task
+from wargym.envs.cqb.state import Crawl, Fate, Model, Setup, Task
 from wargym.envs.cqb.success import is_long_shot
 from wargym.envs.ground.bodies import gap_between
 
@@ -103,8 +103,7 @@ def roll_injury(state: Crawl, setup: Setup, task: Task) -> None:
 @kernel
 def wound(state: Crawl, setup: Setup, task: Task, injury: int) -> None:
     victim, weapon = state.models[task.target], weapon_of(setup, task.actor, task.option)
-    markers = int(injury != Injury.NO_EFFECT) + int(injury == Injury.DOWN and victim.down)
-    markers += extra_markers(setup.profiles[task.target], weapon)
+    markers = injury_markers(victim, injury) + extra_markers(setup.profiles[task.target], weapon)
     if weapon.has[Keyword.INFECTION_MARKERS]:
         infect(victim, markers)
     else:
@@ -117,6 +116,11 @@ def wound(state: Crawl, setup: Setup, task: Task, injury: int) -> None:
         infect(victim, int(has(setup, task.actor, Ability.CONTAGION)))
         if has(setup, task.actor, Ability.PARASITE):
             heal(state.models[task.actor], 1)
+
+
+@kernel
+def injury_markers(victim: Model, injury: int) -> int:
+    return int(injury != Injury.NO_EFFECT) + int(injury == Injury.DOWN and victim.down)
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from wargym.envs.cqb.state import HORDE, MAX_MARKERS, MAX_MODELS, RELICS_PER_CRATE, TURNS, Fate
+from wargym.envs.cqb.state import HORDE, MAX_MARKERS, MAX_MODELS, MAX_VERDICTS, RELICS_PER_CRATE, TURNS, Fate
 
 _ROUNDING = 0.02  # inches
 
@@ -12,6 +12,7 @@ _ROUNDING = 0.02  # inches
 def check(states: Any, setups: Any) -> None:
     models, present = states.models, states.bodies.on_table[:, :MAX_MODELS]
     assert ((states.turn >= 0) & (states.turn <= TURNS)).all()
+    assert (states.verdict_count <= MAX_VERDICTS).all()
     assert (models.fate[present] == Fate.NONE).all(), "a model that is gone is on the table"
     assert not (models.relic | models.down)[~present].any(), "a model off the table is Down or has a relic"
     assert not models.relic[models.seat == HORDE].any(), "the Horde carries a relic"

@@ -4,7 +4,8 @@ import math
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.cqb.state import HORDE, MAX_MODELS, Crawl, Setup
+from wargym.envs.cqb.state import HORDE, MAX_MODELS, Claim, Crawl, Setup
+from wargym.envs.cqb.verdicts import as_ruled
 from wargym.envs.ground.bodies import Base, base, base_of, gap, gap_between
 from wargym.envs.ground.distances import signed_distance, walking_distance
 from wargym.envs.ground.sight import cover_from, sees
@@ -85,13 +86,15 @@ def in_sight(state: Crawl, setup: Setup, model: int, spot: Base) -> bool:
 
 @kernel
 def can_see(state: Crawl, setup: Setup, model: int, other: int) -> bool:
-    return in_sight(state, setup, model, base_of(state.bodies, other))
+    seen = in_sight(state, setup, model, base_of(state.bodies, other))
+    return as_ruled(state, Claim.SIGHT, model, other, seen)
 
 
 @kernel
 def has_cover(state: Crawl, setup: Setup, target: int, attacker: int) -> bool:
     attacking, hiding = base_of(state.bodies, attacker), base_of(state.bodies, target)
-    return state.models[target].dug_in or cover_from(setup.ground, attacking, hiding, TOUCHING) != NOBODY
+    covered = state.models[target].dug_in or cover_from(setup.ground, attacking, hiding, TOUCHING) != NOBODY
+    return as_ruled(state, Claim.COVER, attacker, target, covered)
 
 
 @kernel

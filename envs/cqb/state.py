@@ -29,6 +29,7 @@ MAX_CACHES = MAX_CRATES * (1 + RELICS_PER_CRATE)  # every crate, and every relic
 MAX_MARKERS = 6  # of each kind
 RELIC = MAX_WEAPONS  # the weapon slot that names a relic thrown as a grenade
 NAME_BYTES = 48
+MAX_VERDICTS = 8
 
 
 class Phase(Codes):
@@ -65,6 +66,26 @@ class Stride(Codes):
     MOVE = "its Move action"
     DASH = "the move that a Dash has earned"
     RETREAT = "the move that ends a Retreat"
+
+
+class Claim(Codes):
+    """What players at a real table may overrule."""
+
+    SIGHT = "the attacker sees the target"
+    COVER = "the target has cover from the attacker"
+    IN_RANGE = "the target is within range of the attacker's shots"
+    LONG_RANGE = "the target is at long range"
+    CHARGE_RANGE = "the target is near enough to be charged"
+
+
+class Verdict(Record):
+    """The players' word on a claim. It stands until either model moves."""
+
+    claim: Int8
+    holds: Bool
+    attacker: Int8
+    target: Int8
+    spots: Array[Float32] = sized(2, 2)  # where the two stood
 
 
 class Deeds(Record):
@@ -160,12 +181,14 @@ class Crawl(GameState):
     creeping: Int8  # the token to be moved
     cache_count: Int8
     task_count: Int8
+    verdict_count: Int8
     forces: Array[Force] = sized(SEATS)
     bodies: Bodies
     models: Array[Model] = sized(MAX_MODELS)
     tokens: Array[Token] = sized(TOKENS)
     caches: Array[Cache] = sized(MAX_CACHES)  # the crates come first
     tasks: Array[Task] = sized(MAX_MODELS + 1)  # a stack, deep enough for a blast that strikes everyone
+    verdicts: Array[Verdict] = sized(MAX_VERDICTS)
 
 
 class Landmark(Record):

@@ -6,7 +6,8 @@ from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.kit import carries, has, hears_hymns, ignores_fear, range_of, weapon_of
 from wargym.envs.cqb.measure import are_friends, has_cover, within
 from wargym.envs.cqb.profile import Ability, Keyword, Weapon
-from wargym.envs.cqb.state import Crawl, Setup, Task
+from wargym.envs.cqb.state import Claim, Crawl, Setup, Task
+from wargym.envs.cqb.verdicts import as_ruled
 from wargym.envs.ground.bodies import Base, base, base_of, gap
 
 CROWD = 3.0  # the inches within which friends help an Overwhelming Horde
@@ -48,7 +49,8 @@ def aimed_at(state: Crawl, task: Task) -> Base:
 def is_long_shot(state: Crawl, task: Task, weapon: Weapon) -> bool:
     if weapon.has[Keyword.IGNORE_LONG_RANGE]:
         return False
-    return gap(base_of(state.bodies, task.actor), aimed_at(state, task)) > range_of(weapon) / 2
+    far = gap(base_of(state.bodies, task.actor), aimed_at(state, task)) > range_of(weapon) / 2
+    return as_ruled(state, Claim.LONG_RANGE, task.actor, task.target, far)
 
 
 @kernel

@@ -41,7 +41,7 @@ from wargym.envs.cqb.features import (
     worth,
 )
 from wargym.envs.cqb.kit import MAX_RANGE, is_heavy, weapon_of
-from wargym.envs.cqb.measure import ENGAGED, TOUCHING
+from wargym.envs.cqb.measure import BEYOND, ENGAGED, TOUCHING
 from wargym.envs.cqb.menu.moves import list_moves, offer_shuffle, shuffle_to_cache
 from wargym.envs.cqb.menu.specials import list_specials
 from wargym.envs.cqb.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
@@ -185,6 +185,8 @@ def list_attacks(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
     """Every weapon at the nearest targets. A relic is offered only for the nearest."""
     model, shooting, offered = outlook.model, order == Order.SHOOT, 0
     reach = MAX_RANGE if shooting else ENGAGED
+    if shooting and state.verdict_count > 0:  # the players may have found a target in range
+        reach = BEYOND
     if outlook.foe_count == 0 or outlook.gaps[0] > reach + TOUCHING:
         return
     usable = 0  # a bit for each slot
