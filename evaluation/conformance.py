@@ -68,6 +68,8 @@ def play_keeps_the_invariants_and_ends(game: Game) -> None:
             assert np.array_equal(batch.action_features.any(axis=2), batch.action_mask), (
                 "an illegal action has features"
             )
+            unused = np.asarray(batch.menu["commands"])[~batch.action_mask]
+            assert not unused.view(np.uint8).any(), "the menu holds a command that is not offered"
             assert (batch.team[live, batch.to_move[live]] != EMPTY_SEAT).all(), "an empty seat is to move"
             assert not batch.state["result"][live].any(), "an unfinished game has a result"
             if step % 5 == 0:

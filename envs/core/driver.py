@@ -10,8 +10,8 @@ from wargym.envs.core.dice import Dice, mix, pick
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.game import Game
 from wargym.envs.core.kernel import kernel, specialise
-from wargym.envs.core.memory import clear, local
-from wargym.envs.core.menu import Menu, nth_legal
+from wargym.envs.core.memory import clear, local, prefetch
+from wargym.envs.core.menu import Menu, nth_legal, withdraw_offers
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Record, UInt64, sized
 from wargym.envs.core.state import EMPTY_SEAT, GAME_OVER, MAX_SEATS, GameState
 
@@ -20,6 +20,8 @@ CALLER = 0  # in `Slot.bot`; compiled bots are numbered from 1
 
 # Keep the streams that grow from one game's id apart.
 _DICE, _NEXT_GAME = 1, 2
+
+_MOST_FETCHED = 2048  # bytes
 
 rules: Any = None  # the game's kernels and this file's, bound by `driver_of`
 first_bot: Any = None
@@ -54,8 +56,20 @@ def _advance(states: Any, setups: Any, outputs: Any, slots: Any, autoreset: bool
         slot = slots[row]
         slot.done = slot.illegal = False
         slot.reward[:] = 0.0
+        if row + 1 < len(states) and slots[row + 1].job != Job.IDLE:
+            _fetch_ahead(states[row + 1], outputs[row + 1], min(states.itemsize, _MOST_FETCHED))
         if slot.job != Job.IDLE:
             rules.run(states[row], setups, outputs[row], slot, autoreset, hold)
+
+
+@kernel
+def _fetch_ahead(state: GameState, output: Any, state_size: int) -> None:
+    """A large batch does not fit in the cache, and waiting for memory would cost as much as the rules."""
+    menu = output.menu
+    prefetch(state, state_size)
+    prefetch(output, _MOST_FETCHED // 2)  # the view and the first actions' features
+    prefetch(menu.commands[0], _MOST_FETCHED // 8)
+    prefetch(menu.commands[len(menu.commands) - 1], _MOST_FETCHED // 16)  # the mask follows it
 
 
 @kernel
@@ -71,7 +85,7 @@ def _run(state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool
         if job == Job.ACT:
             rules.apply(state, setup, menu.commands[action])
             state.decisions += 1
-        clear(menu)
+        withdraw_offers(menu)
         if state.to_move == GAME_OVER:
             clear(output.seen)
             if job == Job.ACT:

@@ -85,7 +85,8 @@ class _Whole(JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr and function.name.startswith("_ZN"):
                 function.linkage = llvm.Linkage.internal
-        super()._optimize_final_module()
+        passes, builder = self._codegen._module_pass_manager()  # Numba would run them twice
+        passes.run(self._final_module, builder)
 
 
 def _pipeline(library: type[JITCodeLibrary]) -> type[Compiler]:

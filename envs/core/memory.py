@@ -13,6 +13,8 @@ from wargym.envs.core.records import Record, named
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 
+_CACHE_LINE = 64
+
 
 def local(kind: type[AnyRecord]) -> AnyRecord:
     """A blank record on the stack. It dies with the calling kernel, so never return it."""
@@ -26,6 +28,10 @@ def clear(record: Record) -> None:
 
 def copy_into(target: AnyRecord, source: AnyRecord) -> None:
     _bytes_of(target)[:] = _bytes_of(source)
+
+
+def prefetch(record: Record, size: int) -> None:
+    """Have the processor begin to fetch `size` bytes from the start of a record."""
 
 
 def record_at(kind: type[AnyRecord], address: int) -> AnyRecord:
@@ -71,6 +77,24 @@ def _copy_into(_typing: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
+def _prefetch(_typing: Any, record: Any, size: Any) -> Any:
+    def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        word = ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        start = builder.bitcast(args[0], cgutils.voidptr_t)
+        to_read, into_level_2, as_data = word(0), word(2), word(1)
+        with cgutils.for_range_slice(builder, cgutils.intp_t(0), args[1], cgutils.intp_t(_CACHE_LINE)) as (
+            at,
+            _,
+        ):
+            builder.call(fetch, [builder.gep(start, [at]), to_read, into_level_2, as_data])
+        return context.get_dummy_value()
+
+    return types.none(record, types.intp), lower
+
+
+@intrinsic
 def _record_at(_typing: Any, kind: Any, address: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.inttoptr(args[1], context.get_value_type(signature.return_type))
@@ -80,4 +104,4 @@ def _record_at(_typing: Any, kind: Any, address: Any) -> Any:
 
 if not config.DISABLE_JIT:
     # Compiled in place, which `local` needs: its memory belongs to the caller's frame.
-    local, clear, copy_into, record_at = _local, _clear, _copy_into, _record_at
+    local, clear, copy_into, prefetch, record_at = _local, _clear, _copy_into, _prefetch, _record_at

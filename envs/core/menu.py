@@ -6,6 +6,7 @@ import numpy as np
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import clear
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Record, record_dtype, sized
 
 MAX_POINTS = 4
@@ -55,6 +56,17 @@ def offer(menu: Menu[Any], action: int, kind: int, actor: int, target: int) -> C
     command = menu.commands[action]
     command.kind, command.actor, command.target, command.by_eye = kind, actor, target, True
     return command
+
+
+@kernel
+def withdraw_offers(menu: Menu[Any]) -> None:
+    """Blank the menu. Only the rows that were offered hold anything, and they are usually few."""
+    menu.count = 0
+    for action in range(len(menu.legal)):
+        if menu.legal[action]:
+            clear(menu.features[action])
+            clear(menu.commands[action])
+            menu.legal[action] = False
 
 
 @kernel
