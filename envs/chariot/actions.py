@@ -8,7 +8,7 @@ from wargym.envs.chariot.combat import STRIKE_REACH, is_target, may_split, shot_
 from wargym.envs.chariot.crowding import crowd_ahead, describe_position
 from wargym.envs.chariot.damage import living_mounts, may_repair, team_wounds
 from wargym.envs.chariot.features import EDGE_SCALE, LEAD_SCALE, MOVE_SCALE, WOUND_SCALE, Features
-from wargym.envs.chariot.forecast import AS_ANNOUNCED, Forecast, foresee, space_pivots, worth
+from wargym.envs.chariot.forecast import Forecast, Plans, foresee, plan_routes, worth
 from wargym.envs.chariot.geometry import (
     FAR,
     HALF_WIDTH,
@@ -23,7 +23,6 @@ from wargym.envs.chariot.geometry import (
     station_at,
     within,
 )
-from wargym.envs.chariot.movement import pivots_allowed
 from wargym.envs.chariot.odds import (
     GAINS_A_POINT,
     cannon_distance,
@@ -50,7 +49,6 @@ from wargym.envs.chariot.state import (
     Setup,
     Status,
 )
-from wargym.envs.chariot.styles import STYLE_COUNT
 from wargym.envs.chariot.survey import pace_prospect, pace_reach
 from wargym.envs.chariot.sweeps import SWEEP_REACH, answer_attacks
 from wargym.envs.chariot.turn import exchange
@@ -244,11 +242,11 @@ def _describe_forecast(state: Race, forecast: Forecast, features: Features) -> N
 @kernel
 def _list_routes(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     move, chariot = state.move, state.chariots[state.to_move]
-    traffic, route, forecast = local(Traffic), local(Route), local(Forecast)
+    traffic, plans = local(Traffic), local(Plans)
     find_traffic(state, move.seat, move.distance, traffic)
-    for style in range(STYLE_COUNT if pivots_allowed(move.distance) else 1):
-        space_pivots(route, move.distance, style)
-        foresee(setup, traffic, chariot.pose, route, 0 if move.free_pivot else 1, style, forecast)
+    plan_routes(setup, traffic, chariot.pose, move.distance, move.free_pivot, plans)
+    for style in range(plans.count):
+        route, forecast = plans.routes[style], plans.forecasts[style]
         features = _add(state, menu, Order.ROUTE, NOBODY, route.legs - 2)
         _announce(route, menu.commands[style])
         _describe_forecast(state, forecast, features)
@@ -319,7 +317,7 @@ def _list_sweeps(state: Race, setup: Setup, menu: Menu[Features]) -> None:
         features = menu.features[action]
         if action < 2:  # every split of the attacks goes on by the same slid route
             slide(pose, action * move.slide)
-            foresee(setup, traffic, pose, move.route, move.leg, AS_ANNOUNCED, forecast)
+            foresee(setup, traffic, pose, move.route, move.leg, forecast)
         _describe_forecast(state, forecast, features)
         if action > 0:
             features.dealt += wounds / WOUND_SCALE

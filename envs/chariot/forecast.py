@@ -3,11 +3,13 @@
 import math
 
 from wargym.envs.chariot.geometry import (
+    HALF_LENGTH,
     HALF_WIDTH,
     Traffic,
     advance,
     bearing,
     clamp,
+    clearance,
     in_frame,
     lane_of,
     pivot,
@@ -20,14 +22,13 @@ from wargym.envs.chariot.geometry import (
 )
 from wargym.envs.chariot.movement import SHARPEST, STRAIGHT, pivots_allowed
 from wargym.envs.chariot.state import HEADINGS, LANES, ROWS, STATIONS, Pose, Route, Setup, Track
-from wargym.envs.chariot.styles import LANE, SHARE, STYLES
+from wargym.envs.chariot.styles import LANE, SAME_FIRST_LEG, SHARE, STYLE_COUNT, STYLES
 from wargym.envs.chariot.sweeps import passes_close
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, copy_into
-from wargym.envs.core.records import Float64, Int64, Record
+from wargym.envs.core.records import Array, Bool, Float64, Int64, Record, sized
 
-AS_ANNOUNCED = -1
 CRASH_COST = 5.0  # inches that a driver would give up to be spared an accident's wounds
 WIDEST_BEARING = 0.9  # the sine of the sharpest angle to the track that is surveyed
 _LOOK_AHEAD = 5.0  # the last pivot also sets the first straight of the next move
@@ -35,17 +36,65 @@ _STRIDE = 1.5
 
 
 class Forecast(Record):
+    """A route followed in the mind's eye."""
+
     end: Pose
     progress: Float64  # where the move ends
     outlook: Float64
     risk: Float64  # of an accident
+    drift: Float64  # the variance of its line, from misjudged pivots
     met: Int64  # the seat that it rams
     passed: Int64  # a bit for each other seat that it could probably sweep
+    is_stopped: Bool
+
+
+class Plans(Record):
+    """A route in each style, and what is expected of it."""
+
+    count: Int64
+    routes: Array[Route] = sized(STYLE_COUNT)
+    forecasts: Array[Forecast] = sized(STYLE_COUNT)
 
 
 @kernel
-def space_pivots(route: Route, distance: int, style: int) -> None:
-    """Fix where a style's pivots fall. `foresee` then steers them."""
+def plan_routes(
+    setup: Setup, traffic: Traffic, start: Pose, distance: int, free_pivot: bool, plans: Plans
+) -> None:
+    """Steer a route in each style. They go leg by leg together, so that the processor overlaps their work."""
+    track, pivots, routes, forecasts = setup.track, pivots_allowed(distance), plans.routes, plans.forecasts
+    styles = plans.count = STYLE_COUNT if pivots else 1
+    for style in range(styles):
+        _space_pivots(routes[style], distance, style)
+        _set_off(forecasts[style], start)
+    for leg in range(0 if free_pivot else 1, pivots + 2):
+        for style in range(styles if leg else 0):
+            twin = SAME_FIRST_LEG[pivots, style] if leg == 1 and not free_pivot else style
+            if twin < style:
+                copy_into(forecasts[style], forecasts[twin])
+            else:
+                _drive(track, traffic, routes[style], leg, setup.error, forecasts[style])
+        for style in range(styles if leg <= pivots else 0):
+            if not forecasts[style].is_stopped:
+                routes[style].pivot[leg] = _steer(track, forecasts[style].end, routes[style], leg, style)
+        for style in range(styles if leg <= pivots else 0):
+            _turn(track, traffic, routes[style], leg, setup.error, forecasts[style])
+    for style in range(styles):
+        _arrive(setup, forecasts[style])
+
+
+@kernel
+def foresee(setup: Setup, traffic: Traffic, start: Pose, route: Route, leg: int, forecast: Forecast) -> None:
+    """Follow the rest of a route that has been announced and measured."""
+    _set_off(forecast, start)
+    for next_leg in range(leg, route.legs):
+        _drive(setup.track, traffic, route, next_leg, 0.0, forecast)
+        if next_leg < route.legs - 1:
+            _turn(setup.track, traffic, route, next_leg, 0.0, forecast)
+    _arrive(setup, forecast)
+
+
+@kernel
+def _space_pivots(route: Route, distance: int, style: int) -> None:
     pivots = pivots_allowed(distance)
     spare = distance - STRAIGHT * pivots
     clear(route)
@@ -71,38 +120,43 @@ def _steer(track: Track, pose: Pose, route: Route, leg: int, style: int) -> floa
 
 
 @kernel
-def foresee(
-    setup: Setup, traffic: Traffic, start: Pose, route: Route, first_leg: int, style: int, forecast: Forecast
-) -> None:
-    """Follow a route in the mind's eye. Given a style, choose its pivots on the way."""
-    track, pose = setup.track, forecast.end
-    copy_into(pose, start)
-    error = 0.0 if style == AS_ANNOUNCED else setup.error
-    forecast.risk, forecast.met, forecast.passed, drift = 0.0, NOBODY, 0, 0.0
-    for leg in range(first_leg, route.legs):
-        inches = route.straight[leg]
-        if inches > 0:
-            free, forecast.met, _ = run_to_traffic(traffic, pose, inches, 0)
-            free, room = run_to_edge(track, pose, free, _STRIDE)
-            for index in range(traffic.count):
-                seat = int(traffic.seats[index])
-                forecast.passed |= (
-                    int(seat != forecast.met and passes_close(pose, traffic.poses[index], free)) << seat
-                )
-            advance(track, pose, free)
-            if room < 0:
-                forecast.risk, forecast.met = 1.0, NOBODY
-                put_on_track(track, pose, pose.station, 0.0)
-            elif leg < route.legs - 1:
-                room = min(room, run_to_edge(track, pose, error * inches, _STRIDE)[1])
-            forecast.risk = max(forecast.risk, _chance_of_using(room, drift))
-            if forecast.risk == 1 or forecast.met != NOBODY:
-                break
-        if leg < route.legs - 1:
-            if style != AS_ANNOUNCED:
-                route.pivot[leg] = _steer(track, pose, route, leg, style)
-            drift += (error * inches * pivot(track, traffic, pose, route.pivot[leg])) ** 2
-    forecast.progress, forecast.outlook = progress_of(track, pose), outlook_at(setup, pose)
+def _set_off(forecast: Forecast, start: Pose) -> None:
+    clear(forecast)
+    copy_into(forecast.end, start)
+    forecast.met = NOBODY
+
+
+@kernel
+def _drive(track: Track, traffic: Traffic, route: Route, leg: int, error: float, forecast: Forecast) -> None:
+    pose, inches = forecast.end, route.straight[leg]
+    if forecast.is_stopped or inches <= 0:
+        return
+    free, met, _ = run_to_traffic(traffic, pose, inches, 0)
+    free, room = run_to_edge(track, pose, free, _STRIDE)
+    for index in range(traffic.count):
+        seat = int(traffic.seats[index])
+        forecast.passed |= int((seat != met) & passes_close(pose, traffic.poses[index], free)) << seat
+    advance(track, pose, free)
+    if room < 0:
+        forecast.risk, met = 1.0, NOBODY
+        put_on_track(track, pose, pose.station, 0.0)
+    elif leg < route.legs - 1 and error > 0:
+        room = min(room, clearance(track, pose, error * inches + HALF_LENGTH))
+    forecast.risk = max(forecast.risk, _chance_of_using(room, forecast.drift))
+    forecast.met, forecast.is_stopped = met, forecast.risk == 1 or met != NOBODY
+
+
+@kernel
+def _turn(track: Track, traffic: Traffic, route: Route, leg: int, error: float, forecast: Forecast) -> None:
+    if not forecast.is_stopped:
+        turned = pivot(track, traffic, forecast.end, route.pivot[leg])
+        forecast.drift += (error * route.straight[leg] * turned) ** 2
+
+
+@kernel
+def _arrive(setup: Setup, forecast: Forecast) -> None:
+    forecast.progress = progress_of(setup.track, forecast.end)
+    forecast.outlook = outlook_at(setup, forecast.end)
 
 
 @kernel

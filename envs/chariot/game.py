@@ -35,5 +35,6 @@ GAME = Game(
     samples={
         "crowd": {"players": 8, "tracks": ["crossroads", "two-way"]},
         "duel": {"players": 2, "laps": 2, "builds": ["cannon", "choose"], "generated": {"count": 1}},
+        "pool": {"generated": {"count": 8}},
     },
 )

@@ -47,3 +47,5 @@ def _styles() -> NDArray[np.float64]:
 
 
 STYLES = _styles()
+SAME_FIRST_LEG = (STYLES[:, :, None, 1, SHARE] == STYLES[:, None, :, 1, SHARE]).argmax(axis=2)
+"""By the number of pivots and the style, the first style whose first pivot falls at the same place."""

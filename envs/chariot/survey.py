@@ -8,10 +8,9 @@ import numpy as np
 from wargym.envs.chariot.builds import SPEED
 from wargym.envs.chariot.forecast import (
     WIDEST_BEARING,
-    Forecast,
-    foresee,
+    Plans,
     node_at,
-    space_pivots,
+    plan_routes,
     survey_cell,
     worth,
 )
@@ -21,10 +20,9 @@ from wargym.envs.chariot.geometry import (
     Traffic,
     clamp,
     put_on_track,
-    run_to_edge,
     station_at,
 )
-from wargym.envs.chariot.movement import STRAIGHT, pace_change
+from wargym.envs.chariot.movement import pace_change
 from wargym.envs.chariot.state import (
     DISTANCES,
     HEADINGS,
@@ -35,10 +33,8 @@ from wargym.envs.chariot.state import (
     Pace,
     Pose,
     Prospect,
-    Route,
     Setup,
 )
-from wargym.envs.chariot.styles import STYLE_COUNT
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 
@@ -57,6 +53,8 @@ def _pace_odds() -> np.ndarray:
 
 
 PACE_ODDS = _pace_odds()
+_CHANGES = np.array([np.flatnonzero(odds.any(axis=0))[[0, -1]] + (0, 1) for odds in PACE_ODDS])
+"""By pace, the range of changes that can happen."""
 
 
 @kernel
@@ -79,19 +77,13 @@ def survey_track(setup: Setup) -> None:
 
 @kernel
 def _survey_pose(setup: Setup, pose: Pose, node: int) -> None:
-    prospect, nobody, route, forecast = (
-        setup.survey.prospects[node],
-        local(Traffic),
-        local(Route),
-        local(Forecast),
-    )
+    prospect, nobody, plans = setup.survey.prospects[node], local(Traffic), local(Plans)
     began_at = pose.station * setup.track.spacing
-    is_doomed = run_to_edge(setup.track, pose, STRAIGHT, STRAIGHT / 2)[1] < 0
     for index in range(DISTANCES):
         best, risk = -FAR, 0.0
-        for style in range(1 if is_doomed else STYLE_COUNT):
-            space_pivots(route, SHORTEST_MOVE + index, style)
-            foresee(setup, nobody, pose, route, 1, style, forecast)
+        plan_routes(setup, nobody, pose, SHORTEST_MOVE + index, False, plans)
+        for style in range(plans.count):
+            forecast = plans.forecasts[style]
             if worth(forecast, began_at) > best:
                 best, risk = worth(forecast, began_at), forecast.risk
         prospect.worth[index] = round(clamp(best / _WORTH_UNIT, -127.0, 127.0))
@@ -105,7 +97,7 @@ def _survey_pose(setup: Setup, pose: Pose, node: int) -> None:
 @kernel
 def _expected(prospect: Prospect, pace: int, speed: int, mounts: int) -> tuple[float, float]:
     value = risk = 0.0
-    for change in range(13):
+    for change in range(_CHANGES[pace, 0], _CHANGES[pace, 1]):
         odds, index = PACE_ODDS[pace, mounts, change], speed + change - 6 - SHORTEST_MOVE
         value += odds * prospect.worth[index]
         risk += odds * prospect.risk[index]
@@ -129,7 +121,7 @@ def pace_prospect(setup: Setup, pose: Pose, pace: int, speed: int, mounts: int) 
 def pace_reach(pace: int, speed: int, mounts: int, inches: float) -> tuple[float, float]:
     """A pace's mean distance, and its chance of covering at least `inches`."""
     mean = chance = 0.0
-    for change in range(13):
+    for change in range(_CHANGES[pace, 0], _CHANGES[pace, 1]):
         odds, distance = PACE_ODDS[pace, mounts, change], speed + change - 6
         mean += odds * distance
         chance += odds * (distance >= inches)
