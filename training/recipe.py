@@ -42,7 +42,6 @@ class Opponents(Section):
 class SelfPlay(Section):
     horizon: int = Field(64, ge=2, le=4096, description="Decisions in each game between updates.")
     epochs: int = Field(1, ge=1, le=64, description="Passes over each rollout.")
-    batch_size: int = Field(1024, ge=2, description="Decisions in each gradient step.")
     discount: float = Field(1.0, gt=0, le=1, description="From one of a team's decisions to its next.")
     gae_lambda: float = Field(0.9, ge=0, le=1, description="Of generalised advantage estimation.")
     clip: float = Field(0.2, gt=0, description="PPO's bound on the change of an action's probability.")
@@ -69,7 +68,9 @@ class Recipe(Document):
     opponent: str = Field(
         "scripted", description="Whom SB3 trains against, and whom the run is scored against."
     )
-    envs: int = Field(256, ge=1, le=65536, description="Games played at once.")
+    envs: int = Field(
+        256, ge=1, le=65536, description="Games played at once; for `selfplay`, also a gradient step's batch."
+    )
     threads: int = Field(1, ge=1, le=256, description="Threads for the games and for torch.")
     device: str = Field("cpu", description="Torch's device.")
     learning_rate: float = Field(

@@ -1,6 +1,7 @@
 """The network that rates each legal action, in torch. `agents/network.py` plays the same one in NumPy."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +9,15 @@ from torch import Tensor, nn
 from wargym.agents.network import Architecture, Weights
 
 ILLEGAL = -1e8
+
+
+class Decisions(NamedTuple):
+    """Observations without the rows of illegal actions, which are most of them."""
+
+    views: Tensor
+    features: Tensor  # a row for each legal action
+    rows: Tensor  # its decision
+    actions: Tensor  # and its number there
 
 
 class Scorer(nn.Module):
@@ -31,17 +41,19 @@ class Scorer(nn.Module):
 
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """Logits, (n, actions), with ILLEGAL where the action is, and values, (n, 1)."""
-        hidden = observation[:, : self.view_size]
-        for layer in self.trunk:
-            hidden = self.activation(layer(hidden))
         features = observation[:, self.view_size :].unflatten(1, (self.actions, -1))
         rows, actions = features[:, :, 0].nonzero(as_tuple=True)  # the first feature is `legal`
-        candidates = self.features(features[rows, actions])
-        candidates = (
-            candidates + self.context(hidden).index_select(0, rows) + self.slots.index_select(0, actions)
-        )
+        return self.rate(Decisions(observation[:, : self.view_size], features[rows, actions], rows, actions))
+
+    def rate(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
+        hidden, features, rows, actions = decisions
+        for layer in self.trunk:
+            hidden = self.activation(layer(hidden))
+        candidates = self.features(features)
+        candidates += self.context(hidden).index_select(0, rows)
+        candidates += self.slots.index_select(0, actions)
         scores = self.score(self.hidden(candidates.relu_()).relu_())[:, 0]
-        logits = scores.new_full(features.shape[:2], ILLEGAL).index_put_((rows, actions), scores)
+        logits = scores.new_full((len(hidden), self.actions), ILLEGAL).index_put_((rows, actions), scores)
         return logits, self.value(hidden)
 
     def playing_weights(self) -> Weights:

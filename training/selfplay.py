@@ -2,21 +2,23 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from wargym.agents.array_file import Arrays, check_shapes
 from wargym.agents.loading import load_agent
 from wargym.agents.network import Weights
 from wargym.agents.policy import NetworkAgent
-from wargym.envs.core.batch import Batch
+from wargym.envs.core.batch import Batch, Rows
 from wargym.envs.core.config import merge
 from wargym.envs.core.errors import InputError
 from wargym.training.advantages import team_advantages
 from wargym.training.run import Run
-from wargym.training.scorer import Scorer
+from wargym.training.scorer import Decisions, Scorer
 from wargym.training.sparring import Sparring, StandIn
 from wargym.training.torch_state import load_state, state_arrays, under
 
@@ -26,16 +28,18 @@ _GRADIENT_LIMIT = 0.5
 
 
 @dataclass
-class Rollout:
-    """One row for each of the learner's decisions."""
+class Step:
+    """One step of all the games. The learner's decisions in it are the batch of one gradient step."""
 
-    observations: Tensor
+    own: Rows  # the games in which the learner decided
+    teams: NDArray[np.int64]  # these three are for every game
+    rewards: NDArray[np.float32]
+    done: Rows
+    decisions: Decisions  # and the rest for the learner's
     actions: Tensor
     log_chances: Tensor
+    values: Tensor
     taught: Tensor  # what the teacher would have done
-    advantages: Tensor
-    returns: Tensor
-    usable: Tensor  # the rows that have an advantage
 
 
 class SelfPlayLearner:
@@ -54,8 +58,6 @@ class SelfPlayLearner:
         self._old_selves: list[Weights] = []
         self._old_self = StandIn(self._teacher)
         self._arenas = [self._arena(index) for index in range(len(self._settings.variants))]
-        games = sum(len(arena.batch) for arena in self._arenas)
-        self._observations = np.zeros((self._settings.horizon, games, game.observation_size), np.float32)
 
     def _arena(self, index: int) -> Sparring:
         run, variants, mix = self._run, self._settings.variants, self._settings.opponents
@@ -77,9 +79,9 @@ class SelfPlayLearner:
                 cloning.anchor * max(0.0, 1.0 - run.progress / cloning.anchor_until) * (cloning.share > 0)
             )
             self._pick_old_self(imitating)
-            rollout = self._collect(imitating, ask_teacher=imitating or anchor > 0)
+            rollout = [self._play(imitating, imitating or anchor > 0) for _ in range(self._settings.horizon)]
             self._update(rollout, imitating, anchor)
-            run.advance(len(rollout.actions))
+            run.advance(sum(len(step.actions) for step in rollout))
 
     def _pick_old_self(self, imitating: bool) -> None:
         run = self._run
@@ -91,53 +93,45 @@ class SelfPlayLearner:
         self._old_self.agent = NetworkAgent.of(run.game, replace(run.bot(), weights=weights), run.seed)
 
     @torch.no_grad()
-    def _collect(self, imitating: bool, ask_teacher: bool) -> Rollout:
-        columns, device = defaultdict(list), self._run.recipe.device
-        for observation in self._observations:
-            np.concatenate([arena.batch.observation for arena in self._arenas], out=observation)
-            logits, values = self._network(torch.from_numpy(observation).to(device))
-            log_chances = logits.log_softmax(dim=1).cpu().numpy()
-            # The largest of the log-probabilities plus Gumbel noise is a sample from them.
-            actions = taught = (log_chances + self._random.gumbel(size=log_chances.shape)).argmax(axis=1)
-            if ask_teacher:
-                taught = np.concatenate([self._teacher.act(arena.batch) for arena in self._arenas])
-            if imitating:
-                actions = np.where(
-                    self._random.random(len(actions)) < _OWN_MOVES_WHILE_CLONING, actions, taught
-                )
-            teams = np.concatenate([arena.movers() for arena in self._arenas])
-            parts = np.split(actions, len(self._arenas))
-            rewards, done = zip(
-                *(arena.step(part) for arena, part in zip(self._arenas, parts, strict=True)), strict=True
-            )
-            step = {
-                "actions": actions,
-                "log_chances": log_chances[np.arange(len(actions)), actions],
-                "taught": taught,
-                "values": values[:, 0].cpu().numpy(),
-                "teams": teams,
-                "rewards": np.concatenate(rewards),
-                "done": np.concatenate(done),
-            }
-            for name, column in step.items():
-                columns[name].append(column)
-        got, settings = {name: np.stack(column) for name, column in columns.items()}, self._settings
-        advantages, usable = team_advantages(
-            got["teams"], got["values"], got["rewards"], got["done"], settings.discount, settings.gae_lambda
+    def _play(self, imitating: bool, ask_teacher: bool) -> Step:
+        arenas = [(arena, arena.learners_turn()) for arena in self._arenas]
+        decisions = self._decisions([(arena.batch, own) for arena, own in arenas])
+        logits, values = self._network.rate(decisions)
+        log_chances = logits.log_softmax(dim=1)
+        totals = logits.softmax(dim=1).cumsum(dim=1)
+        actions = taught = (totals > torch.rand_like(values) * totals[:, -1:]).byte().argmax(dim=1)
+        if ask_teacher:
+            answers = [self._teacher.act(arena.batch, own)[own] for arena, own in arenas]
+            taught = self._tensor(np.concatenate(answers))
+        if imitating:
+            actions = torch.where(torch.rand_like(values[:, 0]) < _OWN_MOVES_WHILE_CLONING, actions, taught)
+        teams = np.concatenate([arena.movers() for arena, _ in arenas])
+        parts = actions.cpu().split([int(own.sum()) for _, own in arenas])
+        results = [arena.step(part.numpy()) for (arena, _), part in zip(arenas, parts, strict=True)]
+        return Step(
+            own=np.concatenate([own for _, own in arenas]),
+            teams=teams,
+            rewards=np.concatenate([rewards for rewards, _ in results]),
+            done=np.concatenate([done for _, done in results]),
+            decisions=decisions,
+            actions=actions,
+            log_chances=log_chances.gather(1, actions[:, None])[:, 0],
+            values=values[:, 0],
+            taught=taught,
         )
-        arrays = (
-            self._observations,
-            got["actions"],
-            got["log_chances"],
-            got["taught"],
-            advantages,
-            advantages + got["values"],
-        )
-        tensors = [torch.from_numpy(array).flatten(0, 1).to(device) for array in arrays]
-        return Rollout(*tensors, torch.from_numpy(np.flatnonzero(usable)).to(device))
 
-    def _update(self, rollout: Rollout, imitating: bool, anchor: float) -> None:
+    def _decisions(self, games: list[tuple[Batch, Rows]]) -> Decisions:
+        views = [batch.observation[own, : batch.game.view_size] for batch, own in games]
+        features = [batch.action_features[batch.action_mask & own[:, None]] for batch, own in games]
+        rows, actions = np.concatenate([batch.action_mask[own] for batch, own in games]).nonzero()
+        return Decisions(*map(self._tensor, (np.concatenate(views), np.concatenate(features), rows, actions)))
+
+    def _tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self._run.recipe.device)
+
+    def _update(self, rollout: list[Step], imitating: bool, anchor: float) -> None:
         run, settings, totals = self._run, self._settings, defaultdict(list)
+        advantages, usable = self._advantages(rollout)
         self._optimiser.param_groups[0]["lr"] = run.learning_rate
         weights = {
             "policy": 0.0 if imitating else 1.0,
@@ -146,9 +140,10 @@ class SelfPlayLearner:
             "value": settings.value_weight,
         }
         for _ in range(settings.epochs):
-            order = rollout.usable[torch.randperm(len(rollout.usable))]
-            for rows in order.tensor_split(max(1, round(len(order) / settings.batch_size))):
-                losses = self._losses(rollout, rows)
+            for index in self._random.permutation(np.flatnonzero(usable.any(axis=1))):
+                step = rollout[index]
+                rows = self._tensor(np.flatnonzero(usable[index, step.own]))
+                losses = self._losses(step, self._tensor(advantages[index, step.own]), rows)
                 self._optimiser.zero_grad()
                 torch.stack(
                     [weight * losses[name] for name, weight in weights.items() if weight]
@@ -160,18 +155,30 @@ class SelfPlayLearner:
         for name, values in totals.items():
             run.log(f"train/{name}", float(np.mean(values)))
 
-    def _losses(self, rollout: Rollout, rows: Tensor) -> dict[str, Tensor]:
-        logits, values = self._network(rollout.observations.index_select(0, rows))
-        log_chances = logits.log_softmax(dim=1)
-        log_ratio = log_chances.gather(1, rollout.actions[rows, None])[:, 0] - rollout.log_chances[rows]
-        ratio, clip = log_ratio.exp(), self._settings.clip
-        advantages = rollout.advantages[rows]
-        advantages = (advantages - advantages.mean()) / (advantages.std(correction=0) + 1e-8)
+    def _advantages(self, rollout: list[Step]) -> tuple[NDArray[np.float32], Rows]:
+        own, teams, rewards, done = (
+            np.stack([getattr(step, name) for step in rollout])
+            for name in ("own", "teams", "rewards", "done")
+        )
+        values, settings = np.zeros(own.shape, np.float32), self._settings
+        values[own] = torch.cat([step.values for step in rollout]).cpu().numpy()
+        advantages, usable = team_advantages(
+            teams, values, rewards, done, settings.discount, settings.gae_lambda
+        )
+        return advantages, usable & own
+
+    def _losses(self, step: Step, advantages: Tensor, rows: Tensor) -> dict[str, Tensor]:
+        """`rows` are the decisions that have an advantage."""
+        logits, values = self._network.rate(step.decisions)
+        log_chances, clip = logits.log_softmax(dim=1), self._settings.clip
+        log_ratio = (log_chances.gather(1, step.actions[:, None])[:, 0] - step.log_chances)[rows]
+        ratio, scaled = log_ratio.exp(), advantages[rows]
+        scaled = (scaled - scaled.mean()) / (scaled.std(correction=0) + 1e-8)
         return {
-            "policy": -torch.min(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages).mean(),
+            "policy": -torch.min(ratio * scaled, ratio.clamp(1 - clip, 1 + clip) * scaled).mean(),
             "entropy": -(logits.softmax(dim=1) * log_chances).sum(dim=1).mean(),
-            "imitation": -log_chances.gather(1, rollout.taught[rows, None]).mean(),
-            "value": (values[:, 0] - rollout.returns[rows]).square().mean(),
+            "imitation": -log_chances.gather(1, step.taught[:, None]).mean(),
+            "value": (values[:, 0] - step.values - advantages)[rows].square().mean(),
             "divergence": (ratio - 1 - log_ratio).mean(),
         }
 

@@ -27,7 +27,10 @@ class StandIn:
 
 
 class Sparring:
-    """Every game always waits on the learner. `weights` go with `opponents`, and one more is for ITSELF."""
+    """Each step plays one decision of the learner's, or of an opponent that is not compiled, in every game.
+
+    `weights` go with `opponents`, and one more is for ITSELF.
+    """
 
     def __init__(
         self,
@@ -50,11 +53,16 @@ class Sparring:
         """The deciding team of each game, known by its first seat."""
         return teammates(self.batch, self.batch.to_move).argmax(axis=1)
 
-    def step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float32], Rows]:
-        """Play to the learner's next decision. Returns each seat's reward, and which games ended."""
-        batch = self.batch
+    def learners_turn(self) -> Rows:
+        return ~self._lineup.waiting()
+
+    def step(self, own_actions: NDArray[np.int64]) -> tuple[NDArray[np.float32], Rows]:
+        """Play an action in each game of `learners_turn`. Returns every seat's reward, and the endings."""
+        batch, theirs = self.batch, self._lineup.waiting()
+        actions = self._lineup.answers(theirs)
+        actions[~theirs] = own_actions
         before, shaping = batch.copy_states() if self._reward else None, self._shaping()
-        self._lineup.play(batch.rows(None), actions)
+        self._lineup.play_compiled(batch.rows(None), actions)
         rewards, done = self._results(before) + self._shaping() - shaping, ~batch.playing()
         self._deal(done)
         return rewards, done
@@ -80,5 +88,5 @@ class Sparring:
             )
             opponent = self._random.choice(self._choices, len(batch), p=self._chances)
             self._lineup.seating[rows] = np.where(teammates(batch, seat), OPEN_SEAT, opponent[:, None])[rows]
-            self._lineup.play(rows)
+            self._lineup.play_compiled(rows)
             rows = ~batch.playing()

@@ -30,18 +30,27 @@ class Lineup:
 
     def play(self, rows: Rows, actions: NDArray[np.int64] | None = None) -> None:
         """Play the caller's checked actions, if any, and then on to an open seat or the end."""
-        batch = self.batch
-        bots, seeds = self._bots[self.seating], self._seeds[self.seating]
-        batch.play_bots(bots, seeds, rows, actions)
-        while not self._all_compiled:
-            mover = self.seating[np.arange(len(batch)), batch.to_move]
-            rows = batch.playing(rows) & (mover != OPEN_SEAT)
-            if not rows.any():
-                break
-            actions = np.zeros(len(batch), np.int64)
-            for index in np.unique(mover[rows]):
-                actions += legal_actions(self.agents[index], batch, rows & (mover == index))
-            batch.play_bots(bots, seeds, rows, actions)
+        self.play_compiled(rows, actions)
+        while not self._all_compiled and (rows := self.waiting(rows)).any():
+            self.play_compiled(rows, self.answers(rows))
+
+    def play_compiled(self, rows: Rows, actions: NDArray[np.int64] | None = None) -> None:
+        """Like `play`, but a game also stops at an agent that is not compiled."""
+        self.batch.play_bots(self._bots[self.seating], self._seeds[self.seating], rows, actions)
+
+    def waiting(self, rows: Rows | None = None) -> Rows:
+        """The games of `rows` in which one of the agents is to move."""
+        return self.batch.playing(rows) & (self._movers() != OPEN_SEAT)
+
+    def answers(self, rows: Rows) -> NDArray[np.int64]:
+        """The agents' actions in games that wait on them, and 0 elsewhere."""
+        movers, actions = self._movers(), np.zeros(len(self.batch), np.int64)
+        for index in np.unique(movers[rows]):
+            actions += legal_actions(self.agents[index], self.batch, rows & (movers == index))
+        return actions
+
+    def _movers(self) -> NDArray[np.int8]:
+        return self.seating[np.arange(len(self.batch)), self.batch.to_move]
 
 
 def legal_actions(agent: Agent, batch: Batch, rows: Rows) -> NDArray[np.int64]:
