@@ -1,1 +1,1 @@
-"""Matches, their statistics, and benchmarks."""
+"""Matches, leagues, studies, their statistics, and benchmarks."""

@@ -1,11 +1,26 @@
 """95% intervals."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 Z_95 = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its 95% interval. `style` is the format in which people read it."""
+
+    mean: float
+    low: float
+    high: float
+    style: str = ".2f"
+
+    def __str__(self) -> str:
+        return f"{self.mean:{self.style}} ({self.low:{self.style}} to {self.high:{self.style}})"
 
 
 def wilson(score: float, games: int) -> tuple[float, float]:
@@ -17,5 +32,20 @@ def wilson(score: float, games: int) -> tuple[float, float]:
 
 
 def margin(values: NDArray[Any]) -> float | None:
-    """Half the width of the normal interval about the mean, which one value cannot give."""
-    return Z_95 * float(values.std(ddof=1)) / math.sqrt(len(values)) if len(values) > 1 else None
+    """Half the width of Student's interval about the mean, which one value cannot give."""
+    count = len(values)
+    return float(stdtrit(count - 1, 0.975) * values.std(ddof=1)) / math.sqrt(count) if count > 1 else None
+
+
+def share_of(scores: NDArray[Any]) -> Estimate:
+    """The share of the wins in some games."""
+    score = float(scores.mean())
+    return Estimate(score, *wilson(score, len(scores)), ".1%")
+
+
+def mean_of(values: NDArray[Any], style: str = ".2f") -> Estimate:
+    """The mean of two or more independent values. Of differences game by game, it is the paired one."""
+    mean, reach = float(values.mean()), margin(values)
+    if reach is None:
+        raise ValueError("an interval needs at least two values")
+    return Estimate(mean, mean - reach, mean + reach, style)

@@ -1,27 +1,35 @@
 """One agent against another, over numbered games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wargym.agents.loading import AgentSource, load_agent
-from wargym.envs.core.agent import Agent
+from wargym.agents.policy import NetworkAgent
+from wargym.envs.core.agent import Agent, CompiledBot
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.lineup import Lineup, seats_in_turn, teammates
+from wargym.envs.core.seeds import checked_seed, mixed
 from wargym.envs.core.shaping import per_seat
 from wargym.envs.core.state import EMPTY_SEAT
 from wargym.envs.registry import get_game
 from wargym.evaluation.intervals import margin, wilson
+from wargym.evaluation.workers import HERE, Task, Workers
 
 MAX_GAMES = 10_000_000
-_GAMES_AT_ONCE = 1024
+
+# The games in a task. They never depend on the workers, so that even a network rounds the same anywhere.
+_QUICK_GAMES, _SLOW_GAMES = 1024, 64
 
 Column = NDArray[Any]
+Progress = Callable[[float], None]  # told the share of the work that is done
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,14 @@ class Match:
     def interval(self) -> tuple[float, float]:
         return wilson(self.score, self.games)
 
+    def rows(self) -> Iterator[dict[str, float]]:
+        """One for each game."""
+        columns = {"number": np.arange(self.games), "seat": self.seats}
+        columns |= {"score": self.scores, "reward": self.rewards, **self.statistics}
+        columns |= {f"against_{name}": column for name, column in self.against_statistics.items()}
+        for row in zip(*(column.tolist() for column in columns.values()), strict=True):
+            yield dict(zip(columns, row, strict=True))
+
     def summary(self) -> dict[str, Any]:
         low, high = self.interval
         return {
@@ -69,6 +85,55 @@ class Match:
         return f"{self.score:.1%} of {self.games:,} games (95% interval {low:.1%} to {high:.1%})"
 
 
+@dataclass(frozen=True)
+class Fixture:
+    """A match to be played. The agent takes its side's seats in turn, unless `seat` fixes one."""
+
+    game: Game
+    agent: Agent
+    against: Agent
+    games: int
+    seed: int = 0
+    side: str | None = None
+    config: ConfigSource = None
+    seat: int | None = None
+    threads: int = 1
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.games <= MAX_GAMES:
+            raise InputError(f"the number of games must be between 1 and {MAX_GAMES:,}, not {self.games}")
+        if self.seat is not None and not 0 <= self.seat < self.game.seats:
+            raise InputError(f"the seats of {self.game.name} are 0 to {self.game.seats - 1}, not {self.seat}")
+        self.game.seats_of(self.side)
+
+    def parts(self) -> list[range]:
+        quick = all(isinstance(agent, CompiledBot | NetworkAgent) for agent in (self.agent, self.against))
+        return in_parts(range(self.games), _QUICK_GAMES if quick else _SLOW_GAMES)
+
+    def tasks(self) -> Iterator[Task[Match]]:
+        seats = self.game.seats_of(self.side) if self.seat is None else (self.seat,)
+        dealer = Dealer(self.game, self.config, self.seed, self.threads)
+        work = partial(_play, dealer, [self.agent, self.against], seats)
+        return ((work, part) for part in self.parts())
+
+
+class Dealer:
+    """Deals any games of a seed. It carries the config's maps and forces, so a worker reads no file."""
+
+    def __init__(self, game: Game, config: ConfigSource, seed: int, threads: int = 1) -> None:
+        self._seed = checked_seed(seed)
+        self._pattern = Batch(game, 1, self._seed, config, threads, autoreset=False)
+
+    def deal(self, numbers: range) -> Batch:
+        batch = self._pattern.take(np.zeros(len(numbers), int))
+        batch.start(mixed(self._seed, numbers))
+        return batch
+
+
+def in_parts(numbers: range, size: int) -> list[range]:
+    return [numbers[first : first + size] for first in range(0, len(numbers), size)]
+
+
 def evaluate(
     game: str | Game,
     agent: AgentSource,
@@ -79,28 +144,32 @@ def evaluate(
     side: str | None = None,
     config: ConfigSource = None,
     threads: int = 1,
-    progress: Callable[[int], None] | None = None,
+    workers: Workers = HERE,
 ) -> Match:
     """Play games 0 to `games` − 1 of the seed to their ends. The agent takes its side's seats in turn."""
-    if not 1 <= games <= MAX_GAMES:
-        raise InputError(f"the number of games must be between 1 and {MAX_GAMES:,}, not {games}")
     game = get_game(game)
-    agents = [load_agent(game, source, seed) for source in (agent, against)]
-    seats, config, parts = game.seats_of(side), game.load_config(config), []
-    for first in range(0, games, _GAMES_AT_ONCE):
-        count = min(_GAMES_AT_ONCE, games - first)
-        batch = Batch(game, count, seed, config, threads, autoreset=False, first_game=first)
-        parts.append(
-            _play(
-                batch, agents, seats_in_turn(batch, seats, np.arange(first, first + count, dtype=np.uint64))
-            )
-        )
-        if progress:
-            progress(first + count)
-    return _joined(parts)
+    ours, theirs = (load_agent(game, source, seed) for source in (agent, against))
+    return play_all([Fixture(game, ours, theirs, games, seed, side, config, threads=threads)], workers)[0]
 
 
-def _play(batch: Batch, agents: list[Agent], seat: NDArray[np.int64]) -> Match:
+def play_all(
+    fixtures: Sequence[Fixture], workers: Workers = HERE, progress: Progress = lambda _: None
+) -> list[Match]:
+    results = workers.run(task for fixture in fixtures for task in fixture.tasks())
+    total, done, matches = sum(fixture.games for fixture in fixtures), 0, []
+    for fixture in fixtures:
+        parts = []
+        for part in islice(results, len(fixture.parts())):
+            parts.append(vars(part))
+            done += part.games
+            progress(done / total)
+        matches.append(Match(**_joined(parts)))
+    return matches
+
+
+def _play(dealer: Dealer, agents: list[Agent], seats: Sequence[int], numbers: range) -> Match:
+    batch = dealer.deal(numbers)
+    seat = seats_in_turn(batch, seats, np.array(numbers, np.uint64))
     ours, lineup = teammates(batch, seat), Lineup(batch, agents)
     theirs = ~ours & (batch.team != EMPTY_SEAT)
     lineup.seating[:] = ~ours
@@ -122,10 +191,7 @@ def _play(batch: Batch, agents: list[Agent], seat: NDArray[np.int64]) -> Match:
     )
 
 
-def _joined(parts: list[Match]) -> Match:
-    def join(columns: list[Any]) -> Any:
-        if isinstance(columns[0], dict):
-            return {name: join([column[name] for column in columns]) for name in columns[0]}
-        return np.concatenate(columns)
-
-    return Match(**join([vars(part) for part in parts]))
+def _joined(parts: list[Any]) -> Any:
+    if isinstance(parts[0], dict):
+        return {name: _joined([part[name] for part in parts]) for name in parts[0]}
+    return np.concatenate(parts)

@@ -12,6 +12,7 @@ import typer
 import wargym
 from wargym.cli.bench import bench
 from wargym.cli.evaluate import evaluate
+from wargym.cli.league import league
 from wargym.cli.output import err, out
 from wargym.cli.pair import pair
 from wargym.cli.serve import serve
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 app.command()(train)
 app.command("eval")(evaluate)
+app.command()(league)
 app.command()(watch)
 app.command()(bench)
 app.command()(serve)

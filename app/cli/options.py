@@ -26,7 +26,6 @@ Settings = Annotated[
 ]
 Seed = Annotated[int, typer.Option("--seed", min=0, max=2**32 - 1, help="Fixes the games and the agents.")]
 Side = Annotated[str | None, typer.Option("--side", help="The agent's side, in a game that has sides.")]
-Threads = Annotated[int, typer.Option("--threads", min=1, max=256, help="Threads that step the games.")]
 Trust = Annotated[
     bool, typer.Option("--trust", help="Let an agent's file run code: an SB3 zip, or a custom observation.")
 ]

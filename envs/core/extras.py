@@ -6,6 +6,7 @@ from wargym.envs.core.errors import InputError
 
 _MODULES = {
     "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "matplotlib"),
+    "ray": ("ray",),
     "peers": ("pyspiel", "pgx", "pygame"),
 }
 

@@ -1,0 +1,74 @@
+"""What a result was measured with, so that two results can be known to be comparable."""
+
+import hashlib
+import inspect
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wargym.agents.loading import RUN_BOT, agent_names, import_own, is_address
+from wargym.agents.named import specs_of
+from wargym.envs.core.agent import CompiledBot
+from wargym.envs.core.batch import Batch
+from wargym.envs.core.config import SHIPPED
+from wargym.envs.core.driver import driver_of
+from wargym.envs.core.game import Game
+from wargym.envs.core.lineup import Lineup
+
+_TELLING_GAMES = 32
+
+
+def versions(game: Game, agents: Iterable[str]) -> dict[str, Any]:
+    """The keys that every result has. `agents` are names, paths or addresses that have been loaded."""
+    return {
+        "wargym_version": version("wargym"),
+        "game": game.name,
+        "game_version": game.version,
+        "agent_versions": {agent: agent_version(game, agent) for agent in agents},
+    }
+
+
+def agent_version(game: Game, agent: str) -> str:
+    """A digest: of a compiled bot's play, of a shipped agent's parts, or of any other agent's file."""
+    if agent in driver_of(game).bots:
+        return _digest_of_play(game, agent)
+    if agent in game.agents:
+        return _digest_of_source(game.agents[agent])
+    if spec := specs_of(game).get(agent):
+        leans_on = (name for name in spec.model_dump().values() if name in agent_names(game))
+        networks = (SHIPPED / game.name / "bots").glob(f"{spec.network}.safetensors".format(side="*"))
+        return _digest(
+            spec.model_dump_json(exclude_defaults=True).encode(),
+            *(agent_version(game, name).encode() for name in leans_on if name != agent),
+            *(path.read_bytes() for path in sorted(networks)),
+        )
+    if is_address(agent):
+        return _digest_of_source(agent)
+    path = Path(agent).expanduser()
+    return _digest((path / RUN_BOT if path.is_dir() else path).read_bytes())
+
+
+@cache
+def _digest_of_play(game: Game, bot: str) -> str:
+    """Unlike a number raised by hand, this cannot be forgotten, and it follows a corrected rule too."""
+    batch = Batch(game, _TELLING_GAMES, autoreset=False)
+    lineup = Lineup(batch, [CompiledBot(game, bot)])
+    lineup.seating[:] = 0
+    lineup.play(batch.playing())
+    ends = batch.state["decisions"], batch.state["dice"]["stream"], np.round(batch.state["result"], 3)
+    return _digest(*(repr(end.tolist()).encode() for end in ends))
+
+
+def _digest_of_source(address: str) -> str:
+    try:
+        return _digest(inspect.getsource(import_own(address.partition(":")[0])).encode())
+    except (OSError, TypeError):
+        return "unknown"
+
+
+def _digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:8]
