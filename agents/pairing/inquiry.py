@@ -17,10 +17,11 @@ from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.seeds import mixed
 from wargym.envs.pairing.config import Config, Rules
 from wargym.envs.pairing.deal import deal
+from wargym.envs.pairing.forecast import forecast_last_throws
 from wargym.envs.pairing.game import GAME
 from wargym.envs.pairing.procedure import NO_MOVE, list_moves
 from wargym.envs.pairing.sheet import Sheet
-from wargym.envs.pairing.state import Moves
+from wargym.envs.pairing.state import PLACES, Moves
 from wargym.envs.pairing.survey import take_survey
 
 SAMPLES = 64  # answers that stand for the probabilities of an agent that gives none
@@ -77,7 +78,7 @@ class Inquiry:
         tally, games = np.zeros((count, width)), np.arange(count)
         for asked in range(1, SAMPLES + 1):
             self.check_time()
-            self._desk.renumber()
+            self._desk.renumber(mixed(self._desk.state.game_id, 0))
             actions = self._desk.checked_actions(self._agent.act(self._desk, rows), rows)[:count]
             tally[games, actions * self._desk.action_mask[games, actions]] += 1  # an illegal one counts as 0
             if asked == enough and np.count_nonzero(tally) == count:
@@ -97,9 +98,6 @@ class _Desk(Batch):
         self._run(Job.RESUME, rows, autoreset=False, hold=True)
         return rows
 
-    def renumber(self) -> None:
-        self._states["game_id"] = mixed(self._states["game_id"], 0)
-
 
 @kernel
 def _place(states: Any, positions: Any, side: int) -> None:
@@ -108,8 +106,11 @@ def _place(states: Any, positions: Any, side: int) -> None:
         state, draft = states[row], positions[row]
         same_armies = state.draft.hands[0] == draft.hands[0] and state.draft.hands[1] == draft.hands[1]
         surveyed = same_armies and state.draft.unplayed == draft.unplayed
+        for place in range(PLACES):
+            surveyed &= state.draft.scenarios[place] == draft.scenarios[place]
         copy_into(state.draft, draft)
         if not surveyed:
             take_survey(state)
+        forecast_last_throws(state)
         list_moves(draft, state.match, 0, moves)
         state.to_move, state.secret = side, moves[0] if side == 1 else NO_MOVE

@@ -5,9 +5,9 @@ from typing import Any
 
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.pairing.armies import members
-from wargym.envs.pairing.procedure import LAST_HAND, NO_MOVE, ban, banned
+from wargym.envs.pairing.procedure import NO_MOVE, ban, banned
 from wargym.envs.pairing.sheet import SCENARIOS, Sheet
-from wargym.envs.pairing.state import KEPT, PLACES, Step
+from wargym.envs.pairing.state import KEPT, LAST_HAND, PLACES, Step
 
 Move = str | Sequence[str] | Sequence[tuple[str, str]]
 

@@ -20,13 +20,12 @@ from wargym.envs.core.records import Array, Float64, Record, sized
 from wargym.envs.pairing.armies import PAIRS, nth, pairs_among, size
 from wargym.envs.pairing.blacklist import gain_advantage
 from wargym.envs.pairing.objectives import payoff
-from wargym.envs.pairing.procedure import LAST_HAND, cell_of, open_round, pair_off, score_at
+from wargym.envs.pairing.procedure import cell_of, open_round, pair_off, score_at
 from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import KEPT, PLACES, THROWN, Battles, Match, Objective, Position
+from wargym.envs.pairing.state import KEPT, LAST_HAND, PLACES, THROWN, Battles, Match, Objective, Position
 
-_ORDERS = (
-    4  # two of our armies and two of theirs can leave a round in four ways: either may be the thrown one
-)
+# Two of our armies and two of theirs can leave a round in four ways: either may be the thrown one.
+_ORDERS = 4
 
 
 class _Work(NamedTuple):

@@ -15,8 +15,8 @@ from wargym.agents.pairing.nodes import opening
 from wargym.envs.core.kernel import kernel
 from wargym.envs.pairing.armies import nth_pair, pairs_among, size
 from wargym.envs.pairing.blacklist import may_click, may_throw
-from wargym.envs.pairing.procedure import LAST_HAND, places_in_play
-from wargym.envs.pairing.state import PLACES, Match, Position, Procedure
+from wargym.envs.pairing.procedure import places_in_play
+from wargym.envs.pairing.state import LAST_HAND, PLACES, Match, Position, Procedure
 
 NO_BATTLE = PLACES * LAST_HAND**2
 NO_COLUMN = -1

@@ -10,6 +10,7 @@ from wargym.envs.pairing.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State, Step
 
 LAST_BLACKLIST = 3  # this many bans dictate the enemy's whole last round, so they are saved for it
+_TIE = 1e-5  # features are rounded, and the first of equal moves is played
 
 
 @kernel
@@ -17,7 +18,7 @@ def greedy(state: State, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
     """Go for the highest scores in the battle at hand, and bar the enemy's best army and scenario."""
     best = 0
     for action in range(1, menu.count):
-        if _gain(state, menu.features[action]) > _gain(state, menu.features[best]):
+        if _gain(state, menu.features[action]) > _gain(state, menu.features[best]) + _TIE:
             best = action
     return best
 
@@ -34,7 +35,7 @@ def scripted(state: State, setup: Setup, menu: Menu[Features], dice: Dice) -> in
     """Throw the army with the best worst case, click the pair whose worse half is best, and count edges."""
     best = 0
     for action in range(1, menu.count):
-        if _merit(state, menu.features[action]) > _merit(state, menu.features[best]):
+        if _merit(state, menu.features[action]) > _merit(state, menu.features[best]) + _TIE:
             best = action
     return best
 
@@ -49,5 +50,5 @@ def _merit(state: State, features: Features) -> float:
     if features.clicks:
         return (features.edge_likely + features.edge_mean) / 2 + features.later
     if features.chooses:
-        return features.edge_mean
+        return features.round_mean if is_last_round(state.draft, state.match) else features.edge_mean
     return -features.edge_likely * (1.0 if features.bars_click else 0.5)  # bans on clicks cost the enemy most

@@ -1,6 +1,8 @@
 """Fresh sheets that look like captains' own: whole numbers, with strong lists, hard counters and ties."""
 
-from wargym.envs.core.dice import Dice, pick, uniform
+import numpy as np
+
+from wargym.envs.core.dice import Dice, pick
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float64, Record, sized
@@ -14,6 +16,7 @@ MATCHUP = 2.7  # of one army against another
 SCENARIO_FIT = 1.2  # of an army on one scenario
 MAX_TABLE_SWING = 3
 ADVANTAGES = (0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
+_FACES = 1 << 16
 
 
 class _Forms(Record):
@@ -49,9 +52,10 @@ def draw_advantage(dice: Dice) -> int:
 @kernel
 def _bell(dice: Dice, deviation: float) -> float:
     """Triangular about 0, which is near enough to normal and several times quicker."""
-    return (uniform(dice) - uniform(dice)) * deviation * 6.0**0.5
+    both = pick(dice, _FACES * _FACES)
+    return (both // _FACES - both % _FACES) * (deviation * 6.0**0.5 / _FACES)
 
 
 @kernel
 def _whole_score(score: float) -> float:
-    return float(int(min(max(score, 0.0), BATTLE_POINTS) + 0.5))
+    return np.rint(min(max(score, 0.0), BATTLE_POINTS))

@@ -24,7 +24,7 @@ def lead(states: Any) -> Any:
 
 def prospect(states: Any) -> Any:
     """The lead that the armies left would add if they were paired at random, in tens of points."""
-    points = (states.match.players - states.battles.count) * (states.survey.average - EVEN_SCORE)
+    points = (states.match.players - states.battles.count) * states.survey.lead
     return np.stack([points, -points], axis=1) / turns.POINTS_PER_REWARD
 
 

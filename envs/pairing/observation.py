@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
+
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.pairing.actions import scaled
+from wargym.envs.pairing.actions import POINTS_PER_UNIT, scaled
 from wargym.envs.pairing.armies import nth, size
 from wargym.envs.pairing.procedure import is_last_round
 from wargym.envs.pairing.sheet import MAX_PLAYERS
@@ -23,9 +25,7 @@ class View(Record):
     lead: Float32  # the lead over an even split so far, over 10; 0 under `points`, where it changes nothing
     spread: Float32  # the standard deviation of that lead, over 10; also 0 under `points`
     status: Array[Float32] = sized(2, MAX_PLAYERS)  # own hand, then the enemy's: 1 thrown, -1 clicked
-    grid: Array[Float32] = sized(
-        MAX_PLAYERS, MAX_PLAYERS
-    )  # own hand by the enemy's: (average score - 10) / 5
+    grid: Array[Float32] = sized(MAX_PLAYERS, MAX_PLAYERS)  # own hand by the enemy's: (mean score - 10) / 5
 
 
 @kernel
@@ -38,7 +38,7 @@ def observe(state: State, setup: Setup, seat: int, view: View) -> None:
     view.armies_left, view.last_round = left / MAX_PLAYERS, is_last_round(draft, match)
     view.advantage = scaled(draft.advantage if seat == draft.holder else -draft.advantage)
     view.reroll_worth = scaled(match.reroll_worth)
-    view.prospect = scaled(sign * left * (state.survey.average - EVEN_SCORE) / 2)
+    view.prospect = scaled(sign * left * state.survey.lead / 2)
     if match.objective != Objective.POINTS:
         view.lead = scaled(sign * (draft.expected - EVEN_SCORE * (match.players - left)) / 2)
         view.spread = scaled(math.sqrt(draft.variance) / 2)
@@ -49,5 +49,5 @@ def observe(state: State, setup: Setup, seat: int, view: View) -> None:
             view.status[whose, rank] = (draft.thrown[side] >> army & 1) - (draft.clicked[side] >> army & 1)
     for row in range(left):
         for column in range(left):
-            lead = state.survey.grid[nth(draft.hands[0], row), nth(draft.hands[1], column)] - EVEN_SCORE
-            view.grid[(row, column) if seat == 0 else (column, row)] = scaled(sign * lead)
+            lead = state.survey.grid[row, column] if seat == 0 else -state.survey.grid[column, row]
+            view.grid[row, column] = lead * np.float32(1.0 / POINTS_PER_UNIT)

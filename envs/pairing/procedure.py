@@ -7,11 +7,12 @@ the set's bits, a draw is numbered, and NO_MOVE ends a blacklist or stands for a
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear
 from wargym.envs.core.records import Array
-from wargym.envs.pairing.armies import nth, nth_pair, pairs_among, size
+from wargym.envs.pairing.armies import ALL_ARMIES, nth, nth_pair, pairs_among, size
 from wargym.envs.pairing.blacklist import gain_advantage, leaves_a_way_out, may_click, may_throw
 from wargym.envs.pairing.sheet import MAX_PLAYERS
 from wargym.envs.pairing.state import (
     KEPT,
+    LAST_HAND,
     PLACES,
     SCENARIO_COUNT,
     THROWN,
@@ -24,8 +25,6 @@ from wargym.envs.pairing.state import (
 )
 
 NO_MOVE = 0
-LAST_HAND = 4  # a round that begins with no more armies than this pairs them all
-_ARMY_BITS = (1 << MAX_PLAYERS) - 1
 
 
 @kernel
@@ -132,7 +131,7 @@ def ban(army: int, place: int) -> int:
 @kernel
 def banned(move: int) -> tuple[int, int]:
     """The army and the place of a ban."""
-    return nth(move & _ARMY_BITS, 0), move >> MAX_PLAYERS
+    return nth(move & ALL_ARMIES, 0), move >> MAX_PLAYERS
 
 
 @kernel

@@ -20,6 +20,7 @@ SCENARIO_COUNT = len(SCENARIOS)
 MAX_BANDS = 8
 MAX_MOVES = 36  # the pairs among nine armies
 NAME_BYTES = 48
+LAST_HAND = 4  # a round that begins with no more armies than this pairs them all
 
 # The places of a round's battles: THROWN + side for that side's thrown army, KEPT + side for its kept one.
 THROWN, KEPT, PLACES = 0, 2, 4
@@ -128,12 +129,15 @@ class Moves(Record):
 
 
 class Survey(Record):
-    """Side 0's average scores among the armies and scenarios left, worked out once a round."""
+    """The sheet as it stands in this round, with each army as its rank in its hand."""
 
-    average: Float32
-    grid: Array[Float32] = sized(MAX_PLAYERS, MAX_PLAYERS)
-    by_army: Array[Float32] = sized(2, MAX_PLAYERS)
+    lead: Float32  # side 0's average over an even score, among the armies and scenarios left
+    strength: Array[Float32] = sized(2, MAX_PLAYERS)  # each army's average lead, for its own side
     safety: Array[Float32] = sized(2, MAX_PLAYERS)  # each army's lowest edge, for its own side
+    last_throws: Array[Float32] = sized(LAST_HAND, LAST_HAND)  # side 0's forecast edge for each two of them
+    kept: Array[Float32] = sized(2, LAST_HAND, LAST_HAND)  # a side's edge by its kept army and the enemy
+    thrown: Array[Float32] = sized(2, MAX_PLAYERS, MAX_PLAYERS)  # the same for its thrown army
+    grid: Array[Float32] = sized(MAX_PLAYERS, MAX_PLAYERS)  # side 0's lead, averaged over the scenarios
 
 
 class State(GameState):

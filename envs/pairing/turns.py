@@ -8,6 +8,7 @@ from wargym.envs.core.menu import Command
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.pairing.armies import size
 from wargym.envs.pairing.blacklist import leaves_a_way_out, may_click, may_throw
+from wargym.envs.pairing.forecast import forecast_last_throws
 from wargym.envs.pairing.fresh import draw_advantage, draw_sheet
 from wargym.envs.pairing.objectives import payoff, win_chance
 from wargym.envs.pairing.procedure import (
@@ -55,8 +56,7 @@ def begin(state: State) -> None:
     state.secret = NO_MOVE
     clear(state.battles)
     open_draft(state.draft, state.match)
-    take_survey(state)
-    _call_next_captain(state)
+    _call_next_captain(state, True)
 
 
 @kernel
@@ -136,9 +136,7 @@ def apply(state: State, setup: Setup, command: Command) -> None:
     if state.draft.step == Step.OVER:
         _finish(state)
         return
-    if state.battles.count > made:
-        take_survey(state)
-    _call_next_captain(state)
+    _call_next_captain(state, state.battles.count > made)
 
 
 @kernel
@@ -152,9 +150,12 @@ def _announce(state: State, side: int, move: int) -> None:
 
 
 @kernel
-def _call_next_captain(state: State) -> None:
+def _call_next_captain(state: State, new_round: bool) -> None:
     if state.draft.step == Step.DRAW:
         _draw_scenarios(state)
+    if new_round:
+        take_survey(state)
+    forecast_last_throws(state)
     state.to_move = 0 if has_a_say(state.draft, state.match, 0) else 1
 
 
