@@ -16,7 +16,7 @@ def register_game(name: str, target: str, env_ids: Mapping[str, str | None] | No
     `env_ids` maps each Gymnasium id to the side that its learner plays. By default "my-game" gets
     `wargym/MyGame-v0`.
     """
-    env_ids = env_ids or {f"wargym/{name.title().replace('-', '')}-v0": None}
+    env_ids = env_ids or {f"wargym/{''.join(filter(str.isalnum, name.title()))}-v0": None}
     register(name, target, env_ids)
     for env_id, side in env_ids.items():
         if env_id not in gymnasium.registry:

@@ -22,7 +22,7 @@ from wargym.envs.core.menu import make_command
 from wargym.envs.core.shaping import per_seat
 from wargym.envs.core.state import EMPTY_SEAT
 from wargym.envs.core.table import RefusedError, Table
-from wargym.envs.registry import REGISTRY
+from wargym.envs.registry import REGISTRY, get_game
 from wargym.envs.render.picture import paint
 from wargym.envs.render.text import to_ansi
 from wargym.evaluation.watch import play_shots
@@ -56,6 +56,14 @@ def positions(game: Game, games: int, config: ConfigSource = None, seed: int = 0
 
 def _same(first: Batch, second: Batch) -> bool:
     return np.array_equal(first.state, second.state) and np.array_equal(first.observation, second.observation)
+
+
+@_check
+def it_is_registered_under_its_name_and_has_the_baselines(game: Game) -> None:
+    assert game.name in REGISTRY and get_game(game.name) is game, (
+        f"its entry point is not named {game.name!r}"
+    )
+    assert {"greedy", "scripted"} <= {*game.bots}, "it needs the bots `greedy` and `scripted`"
 
 
 @_check

@@ -11,6 +11,7 @@ import typer
 
 import wargym
 from wargym.cli.bench import bench
+from wargym.cli.check import check
 from wargym.cli.evaluate import evaluate
 from wargym.cli.league import league
 from wargym.cli.output import err, out
@@ -30,6 +31,7 @@ app.command()(train)
 app.command("eval")(evaluate)
 app.command()(league)
 app.command()(watch)
+app.command()(check)
 app.command()(bench)
 app.command()(serve)
 app.command()(pair)

@@ -35,6 +35,22 @@ def _no_secrets(state: Any, setup: Any, seat: int) -> None:
     pass
 
 
+class MenuRefusal(Codes):
+    NONE = ""
+    NOT_OFFERED = "that is not among the legal actions"
+
+
+def _numbers_of(config: GameConfig) -> NDArray[Any]:
+    """One setup, whose fields are the config's numbers and flags."""
+    numbers = {name: value for name, value in config if isinstance(value, int | float)}
+    dtype = record_dtype([(name, type(value)) for name, value in numbers.items()])
+    return np.array([tuple(numbers.values())], dtype)
+
+
+def _no_invariants(states: Any, setups: Any) -> None:
+    pass
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     """Everything that the engine, the trainers and the manual know of a game.
@@ -47,22 +63,22 @@ class Game:
     version: int = 0  # raised when observations, actions or rewards change their meaning
     seats: int  # the most that any config uses
     actions: int
-    max_decisions: int  # more than any game can take; passing it is reported as a stall
+    max_decisions: int = 100_000  # more than any game can take; passing it is reported as a stall
 
     state: type[GameState]
     view: type[Record]  # what a seat sees: Float32 fields, nested as needed, each within ±OBSERVATION_BOUND
     features: type[ActionFeatures]
     commands: type[Codes]
-    refusals: type[Codes]  # 0 means that the command is legal
+    refusals: type[Codes] = MenuRefusal  # 0 means that the command is legal
     events: type[Codes]
 
-    config: type[GameConfig]
-    build_setups: Callable[[Any], NDArray[Any]]
+    config: type[GameConfig] = GameConfig
+    build_setups: Callable[[Any], NDArray[Any]] = _numbers_of
 
     # Kernels. Only `start`, `apply` and `redraw` may change the state or roll its dice.
     start: Callable[[Any, Any], None]  # (state, setup)
     list_actions: Callable[[Any, Any, Any], None]  # (state, setup, blank menu); the first offer is harmless
-    refusal: Callable[[Any, Any, Command], int]  # (state, setup, any command at all)
+    refusal: Callable[[Any, Any, Command], int] | None = None  # (state, setup, any command); None: the menu's
     apply: Callable[[Any, Any, Command], None]  # (state, setup, legal command), up to the next decision
     observe: Callable[[Any, Any, int, Any], None]  # (state, setup, seat, blank view)
     redraw: Callable[[Any, Any, int], None] = _no_secrets  # (state, setup, seat): what it cannot know
@@ -71,7 +87,7 @@ class Game:
     scene: Callable[[Any, Any, list[Event]], Scene]  # (state, setup, the last command's events)
     describe: Callable[[Any, Any, Command], str]  # (state, setup, command), before it is played
     narrate: Callable[[Any, Any, Event], str]  # (state, setup, one of the game's events); "" says nothing
-    check: Callable[[Any, Any], None]  # (named states, their named setups): asserts the invariants
+    check: Callable[[Any, Any], None] = _no_invariants  # (named states, their named setups): asserts
 
     sides: Mapping[str, tuple[int, ...]] = field(
         default_factory=dict

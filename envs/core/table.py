@@ -10,7 +10,7 @@ from wargym.envs.core.dice import MAX_GIVEN, GivenRolls
 from wargym.envs.core.driver import Job
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.events import Event, EventBook
-from wargym.envs.core.game import ConfigSource, Game
+from wargym.envs.core.game import ConfigSource, Game, MenuRefusal
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import named
 from wargym.envs.core.state import GAME_OVER
@@ -69,6 +69,13 @@ class Table(Batch):
 
     def refusal(self, command: Command) -> int:
         """Why the rules refuse a command, as one of the game's `refusals`; 0 if they allow it."""
+        if self.game.refusal is None:
+            parts = [name for name in Command.fields if name != "by_eye"]
+            offered = any(
+                all(np.array_equal(getattr(command, part), getattr(offer, part)) for part in parts)
+                for offer in self.offers().values()
+            )
+            return MenuRefusal.NONE if offered else MenuRefusal.NOT_OFFERED
         return self.game.refusals.of(self.game.refusal(self.position, self.setup, command))
 
     def describe(self, command: Command) -> str:

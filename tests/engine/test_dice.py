@@ -65,5 +65,5 @@ def test_wrong_rolls_are_refused_and_change_nothing(volley, rolls, error, words)
 
 
 def test_a_refused_command_says_why():
-    with pytest.raises(RefusedError, match="that company cannot do that"):
+    with pytest.raises(RefusedError, match="not among the legal actions"):
         wargym.make_table("hill").play(wargym.make_command(Order.MARCH, 9))
