@@ -1,13 +1,13 @@
 """The networks that a bot file can hold, run in NumPy so that playing needs no torch."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from wargym.envs.core.agent import tempered
 from wargym.envs.core.config import Section
 from wargym.envs.core.game import Game
 
@@ -32,7 +32,8 @@ class Architecture(Section):
         if self.kind == "scorer":
             head = self.head
             layers |= {"context": (head, widths[-1]), "features": (head, game.feature_size)}
-            layers |= {"hidden": (head, head), "score": (1, head), "value": (1, widths[-1])}
+            layers |= {"hidden": (head, head), "score": (1, head), "prospect": (1, head)}
+            layers["value"] = (1, widths[-1])
         else:
             layers["score"] = (game.actions, widths[-1])
         shapes: dict[str, tuple[int, ...]] = {f"{name}.weight": shape for name, shape in layers.items()}
@@ -41,23 +42,22 @@ class Architecture(Section):
 
     def logits(self, weights: Weights, observation: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[Any]:
         """A score for each action, and minus infinity for the illegal ones."""
-        layer, hidden = partial(_layer, weights), self._trunk(weights, observation)
+        hidden = self._trunk(weights, observation)
         if self.kind == "mlp":
-            return np.where(mask, layer("score", hidden), -np.inf)
-        rows, actions = np.nonzero(mask)
-        features = observation[:, weights["trunk.0.weight"].shape[1] :].reshape(
-            *mask.shape, weights["features.weight"].shape[1]
-        )[rows, actions]
-        candidates = layer("features", features) + layer("context", hidden)[rows] + weights["slots"][actions]
-        logits = np.full(mask.shape, -np.inf, np.float32)
-        logits[rows, actions] = layer("score", np.maximum(layer("hidden", np.maximum(candidates, 0)), 0))[
-            :, 0
-        ]
-        return logits
+            return np.where(mask, _layer(weights, "score", hidden), -np.inf)
+        return _spread(
+            _layer(weights, "score", _candidates(weights, hidden, observation, mask)), mask, -np.inf
+        )
 
-    def value(self, weights: Weights, observation: NDArray[Any]) -> NDArray[Any]:
+    def value(self, weights: Weights, observation: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[Any]:
         """The reward that a scorer expects from here on, for the mover's team."""
-        return _layer(weights, "value", self._trunk(weights, observation))[:, 0]
+        hidden = self._trunk(weights, observation)
+        candidates = _candidates(weights, hidden, observation, mask)
+        chances = tempered(
+            _spread(_layer(weights, "score", candidates), mask, -np.inf), np.ones(len(mask), np.float32)
+        )
+        prospects = _spread(_layer(weights, "prospect", candidates), mask, 0.0)
+        return _layer(weights, "value", hidden)[:, 0] + (chances * prospects).sum(axis=1)
 
     def _trunk(self, weights: Weights, observation: NDArray[Any]) -> NDArray[Any]:
         hidden = observation[:, : weights["trunk.0.weight"].shape[1]]
@@ -65,6 +65,26 @@ class Architecture(Section):
             hidden = _layer(weights, f"trunk.{depth}", hidden)
             hidden = np.maximum(hidden, 0, out=hidden) if self.activation == "relu" else np.tanh(hidden)
         return hidden
+
+
+def _candidates(
+    weights: Weights, hidden: NDArray[Any], observation: NDArray[Any], mask: NDArray[np.bool_]
+) -> NDArray[Any]:
+    """The head's last layer, with a row for each legal action."""
+    rows, actions = np.nonzero(mask)
+    view_size, feature_size = weights["trunk.0.weight"].shape[1], weights["features.weight"].shape[1]
+    features = observation[:, view_size:].reshape(*mask.shape, feature_size)[rows, actions]
+    candidates = _layer(weights, "features", features)
+    candidates += _layer(weights, "context", hidden).take(rows, axis=0)
+    candidates += weights["slots"].take(actions, axis=0)
+    candidates = _layer(weights, "hidden", np.maximum(candidates, 0, out=candidates))
+    return np.maximum(candidates, 0, out=candidates)
+
+
+def _spread(column: NDArray[Any], mask: NDArray[np.bool_], elsewhere: float) -> NDArray[Any]:
+    grid = np.full(mask.shape, elsewhere, np.float32)
+    grid[mask] = column[:, 0]
+    return grid
 
 
 def _layer(weights: Weights, name: str, inputs: NDArray[Any]) -> NDArray[Any]:

@@ -32,8 +32,13 @@ class Scorer(nn.Module):
         self.context, self.features = nn.Linear(widths[-1], head), nn.Linear(feature_size, head)
         self.slots = nn.Parameter(torch.zeros(actions, head))  # what an action's place in the menu means
         self.hidden, self.score = nn.Linear(head, head), nn.Linear(head, 1)
-        self.value = nn.Linear(widths[-1], 1)
-        gains: dict[nn.Module, float] = {self.context: 0.5, self.score: 0.01, self.value: 0.1}
+        self.value, self.prospect = nn.Linear(widths[-1], 1), nn.Linear(head, 1)
+        gains: dict[nn.Module, float] = {
+            self.context: 0.5,
+            self.score: 0.01,
+            self.value: 0.1,
+            self.prospect: 0.05,
+        }
         for layer in self.modules():
             if isinstance(layer, nn.Linear):
                 nn.init.orthogonal_(layer.weight, gains.get(layer, 2**0.5))
@@ -52,9 +57,12 @@ class Scorer(nn.Module):
         candidates = self.features(features)
         candidates += self.context(hidden).index_select(0, rows)
         candidates += self.slots.index_select(0, actions)
-        scores = self.score(self.hidden(candidates.relu_()).relu_())[:, 0]
-        logits = scores.new_full((len(hidden), self.actions), ILLEGAL).index_put_((rows, actions), scores)
-        return logits, self.value(hidden)
+        candidates = self.hidden(candidates.relu_()).relu_()
+        logits = hidden.new_full((len(hidden), self.actions), ILLEGAL)
+        logits.index_put_((rows, actions), self.score(candidates)[:, 0])
+        # A position is also worth what its actions promise, as often as each is taken.
+        chances = logits.detach().softmax(dim=1)[rows, actions, None]
+        return logits, self.value(hidden).index_add(0, rows, chances * self.prospect(candidates))
 
     def playing_weights(self) -> Weights:
         return {name: array.cpu().numpy().copy() for name, array in self.state_dict().items()}
