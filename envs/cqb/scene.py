@@ -49,7 +49,7 @@ def scene(state: Any, setup: Any, events: list[Event]) -> Scene:
     )
 
 
-def _colour(seat: int) -> str:
+def seat_colour(seat: int) -> str:
     return SEAT_COLOURS[0] if seat == HORDE else _BAND_COLOURS[seat - 1]
 
 
@@ -68,7 +68,7 @@ def _entrances(setup: Any) -> Iterator[Shape]:
     for number, door in enumerate(setup.entrances[: setup.entrance_count]):
         x = min(max(float(door.x), 0.6), float(setup.ground.width) - 0.6)
         y = min(max(float(door.y), 0.6), float(setup.ground.depth) - 0.6)
-        colour = _colour(1 + number // ENTRANCES_PER_BAND)
+        colour = seat_colour(1 + number // ENTRANCES_PER_BAND)
         yield Polygon(rectangle(x - 0.6, y - 0.6, x + 0.6, y + 0.6), f"{colour}55", colour)
         yield Label(x, y, str(number + 1), INK, 0.8)
 
@@ -105,7 +105,7 @@ def _initials(name: str) -> str:
 
 def _piece(state: Any, setup: Any, number: int) -> Piece:
     model, radius = state.models[number], float(state.bodies.radius[number])
-    colour = ELITE if number >= setup.first_elite else _colour(model.seat)
+    colour = ELITE if number >= setup.first_elite else seat_colour(model.seat)
     shapes = base_shapes(
         radius, f"{colour}70" if model.down else colour, _initials(model_name(setup, number))
     )
@@ -158,7 +158,7 @@ def _force_row(state: Any, setup: Any, seat: int) -> Row:
         notes.append(say("Shaken"))
     left = sum(fate not in (Fate.OUT_OF_ACTION, Fate.FLED) for fate in models["fate"])
     return Row(
-        _colour(seat),
+        seat_colour(seat),
         sentence(force_name(setup, seat)),
         ", ".join(notes),
         [(say("models"), left, len(models))],
