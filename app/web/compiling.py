@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from wargym.envs.core.game import Game
+from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.table import Table
 from wargym.web.jobs import Progress
 from wargym.web.speech import package_of
@@ -16,7 +16,9 @@ _LAST_STRETCH = 0.1  # linking comes last, and cannot be counted
 _LOOK_SECONDS = 0.3
 
 
-def compile_game(game: Game, progress: Progress, *warm_ups: Callable[[Table], object]) -> None:
+def compile_game(
+    game: Game, progress: Progress, *warm_ups: Callable[[Table], object], config: ConfigSource = None
+) -> None:
     """Start a table and hand it to each warm-up, which should call the kernels that it will need later."""
     finished = threading.Event()
     kernels = _kernels_in(package_of(game))
@@ -28,7 +30,7 @@ def compile_game(game: Game, progress: Progress, *warm_ups: Callable[[Table], ob
     if kernels:
         threading.Thread(target=count, daemon=True).start()
     try:
-        table = Table(game)
+        table = Table(game, config)
         table.refusal(next(iter(table.offers().values())))
         table.scene()
         table.sample(0, 0).bot_actions(1, 0)

@@ -123,9 +123,11 @@ def _lines(texts: dict[str, list[str]], events: Sequence[Event]) -> list[Line]:
     return lines
 
 
-def positions(table: Table, steps: Iterable[Step]) -> Iterator[NDArray[Any]]:
+def positions(
+    table: Table, steps: Iterable[Step], before: NDArray[Any] | None = None
+) -> Iterator[NDArray[Any]]:
     """The snapshot after each step. `table.restore(snapshot, hold=True)` goes to one."""
-    raw = np.zeros(table.game.state.dtype.itemsize, np.uint8)
+    raw = (np.zeros(1, table.game.state.dtype) if before is None else before).view(np.uint8)
     for step in steps:
         raw = raw.copy()
         write_cells(position := raw.view(table.game.state.dtype), step.cells)

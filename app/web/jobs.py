@@ -28,9 +28,13 @@ class Job:
     deadline: float
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     share: float = 0.0
-    done: bool = False
+    finished: threading.Event = field(default_factory=threading.Event)
     result: Any = None
     error: str | None = None
+
+    @property
+    def done(self) -> bool:
+        return self.finished.is_set()
 
     def progress(self, share: float) -> None:
         if time.monotonic() > self.deadline:
@@ -77,4 +81,4 @@ def _run(job: Job, work: Callable[[Progress], Any]) -> None:
     except Exception:
         _log.exception("a job failed")
         job.error = say("Something went wrong. The terminal has the details.")
-    job.done = True
+    job.finished.set()

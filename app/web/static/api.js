@@ -52,7 +52,7 @@ export async function finish(job, onProgress = () => {}, signal) {
 
 /**
  * Keep a page in step with a document until `signal` aborts, through sleep and restarts of the server.
- * `refresh` is awaited whenever the stored revision is no longer `shown()`, and after a lost connection.
+ * `refresh` is awaited with the stored revision whenever that is not `shown()`, and without after a lost connection.
  */
 export async function follow(id, shown, refresh, signal) {
   let wasOffline = false;
@@ -65,7 +65,7 @@ export async function follow(id, shown, refresh, signal) {
       const after = wasOffline ? 0 : shown();
       const { revision } = await get(`/documents/${id}/revision?after=${after}`, woken.signal);
       if (revision === 0) return void (location.hash = "#/");
-      if (revision !== shown() || wasOffline) await refresh();
+      if (revision !== shown() || wasOffline) await refresh(wasOffline ? undefined : revision);
       wasOffline = false;
     } catch (error) {
       if (woken.signal.aborted) continue;

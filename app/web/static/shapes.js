@@ -16,6 +16,7 @@ export function drawShape(shape, turn = 0) {
 
 function shapeNode(shape, turn) {
   if ("text" in shape) return label(shape, turn);
+  if ("path" in shape) return svg("path", { d: shape.path, fill: "none", "stroke-width": shape.width });
   if ("colour" in shape) return line(shape);
   const paint = { fill: shape.fill ?? "none", stroke: shape.outline, "stroke-width": shape.width ?? 0.1 };
   if ("radius" in shape) return svg("circle", { cx: shape.x, cy: shape.y, r: Math.abs(shape.radius), ...paint });
