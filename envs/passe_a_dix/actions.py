@@ -10,7 +10,7 @@ from wargym.envs.ground.geometry import along
 from wargym.envs.passe_a_dix.activation import REACTIVATION, activation_refusal, current_order
 from wargym.envs.passe_a_dix.alchemy import upgrade_refusal
 from wargym.envs.passe_a_dix.codes import Order, Phase, Refusal
-from wargym.envs.passe_a_dix.deeds import describe_melee, mark_target, offer_actions
+from wargym.envs.passe_a_dix.deeds import describe_melee, offer_actions
 from wargym.envs.passe_a_dix.deployment import spot_refusal, waiting
 from wargym.envs.passe_a_dix.destinations import nearest_pebble
 from wargym.envs.passe_a_dix.features import (
@@ -18,9 +18,13 @@ from wargym.envs.passe_a_dix.features import (
     DAMAGE,
     POINTS,
     Features,
+    describe_model,
     describe_spot,
+    describe_target,
     is_within_charge,
     locate,
+    mark_target,
+    would_win,
 )
 from wargym.envs.passe_a_dix.field import PEBBLE_RADIUS, ZONE, as_seen_by
 from wargym.envs.passe_a_dix.forecasts import (
@@ -42,7 +46,13 @@ from wargym.envs.passe_a_dix.models import (
 )
 from wargym.envs.passe_a_dix.pebbles import pebble_base
 from wargym.envs.passe_a_dix.profile import CARDS, FORMULAS, MAX_BAND, Card
-from wargym.envs.passe_a_dix.prospects import COMPASS, Stakes, best_points_now, weigh_stakes
+from wargym.envs.passe_a_dix.prospects import (
+    COMPASS,
+    Stakes,
+    best_points_now,
+    interception_stake,
+    weigh_stakes,
+)
 from wargym.envs.passe_a_dix.reactions import reaction_refusal
 from wargym.envs.passe_a_dix.shooting import in_range, is_armed
 from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
@@ -109,7 +119,7 @@ def room_in_lane(state: Match, setup: Setup, index: int, middle: float) -> tuple
 @kernel
 def is_first_in_line(state: Match, index: int, spot: Base) -> bool:
     """Whether a run from there would reach a pebble that no friend's would."""
-    pebble = pebble_base(state.pebbles[nearest_pebble(state, spot, NOBODY)])
+    pebble = pebble_base(state.pebbles[nearest_pebble(state, spot, 0)])
     for friend in friends_of(index):
         if (
             is_present(state, friend)
@@ -121,8 +131,9 @@ def is_first_in_line(state: Match, index: int, spot: Base) -> bool:
 
 @kernel
 def offer_activations(state: Match, setup: Setup, menu: Menu[Features]) -> None:
-    stakes = local(Stakes)
+    stakes, hopes = local(Stakes), local(Stakes)
     weigh_stakes(stakes, state, setup, state.player)
+    weigh_stakes(hopes, state, setup, 1 - state.player)
     for index in band_of(state.player):
         if activation_refusal(state, index) == Refusal.NONE:
             slot, model = 1 + index % MAX_BAND, state.models[index]
@@ -136,6 +147,8 @@ def offer_activations(state: Match, setup: Setup, menu: Menu[Features]) -> None:
                 model.halted,
             )
             row.melee, row.shoot = model.foes != 0, is_armed(model) and not model.foes
+            row.prospect = hopes.points[index] / POINTS
+            row.intercepts = interception_stake(state, stakes, index, base_of(state.bodies, index)) / POINTS
             if is_bearer(model):
                 row.points = best_points_now(state, setup, index) / POINTS
             elif not model.halted:
@@ -147,7 +160,7 @@ def describe_reach(row: Features, state: Match, stakes: Stakes, index: int, ap: 
     """The pebble that the model could fetch with so many AP, and the enemies that it could charge."""
     own, profile = base_of(state.bodies, index), state.models[index].profile
     number, inches = (
-        nearest_pebble(state, own, NOBODY),
+        nearest_pebble(state, own, 0),
         profile.walk * (ap - 2) + profile.run if ap > 1 else profile.walk,
     )
     row.takes_pebble = number != NOBODY and gap(own, pebble_base(state.pebbles[number])) < inches
@@ -168,7 +181,8 @@ def offer_cards(state: Match, setup: Setup, menu: Menu[Features]) -> None:
             row, cost = menu.features[card], card != Card.INACTIVE and not is_paid(state, role)
             row.idle, row.parry, row.melee = card == Card.INACTIVE, card == Card.PARRY, is_attack(card)
             row.weight, row.cost, row.ap_left = WEIGHT[card], cost / AP, (model.ap - cost) / AP
-            row.bears, row.target_bears = is_bearer(model), is_bearer(enemy)
+            describe_model(row, model)
+            describe_target(row, enemy)
             if is_attack(card):
                 row.chance = opposed_chance(setup, reflex_roll(model, -WEIGHT[card]), reflex_roll(enemy, 0))
             describe_card(row, state, setup, role, card)
@@ -227,9 +241,9 @@ def offer_reaction(
     command.points[0, 0], command.points[0, 1] = x, y
     describe_spot(row, state, index, base(x, y, state.bodies.radius[index]))
     row.cost, row.ap_left = 1 / AP, (state.models[index].ap - 1) / AP
-    row.target_bears = is_bearer(state.models[trial.target])
+    describe_target(row, state.models[trial.target])
     if kind == Order.WALK:
-        row.move, row.harm = 1.0, expected_in_leaving(state, setup, index) / DAMAGE
+        row.move, row.harm = 1.0, expected_in_leaving(state, setup, index, 0) / DAMAGE
     return True
 
 
@@ -290,7 +304,8 @@ def offer_catch(state: Match, setup: Setup, menu: Menu[Features]) -> None:
     describe_spot(row, state, index, spot)
     row.move, row.takes_pebble, row.points = 1.0, 1.0, catch_gain(state, index, spot) / POINTS
     row.cost, row.ap_left = 1 / AP, (state.models[index].ap - 1) / AP
-    row.harm = expected_in_leaving(state, setup, index) / DAMAGE
+    row.harm = expected_in_leaving(state, setup, index, 0) / DAMAGE
+    row.wins = would_win(state, state.to_move, catch_gain(state, index, spot))
 
 
 @kernel

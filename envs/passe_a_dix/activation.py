@@ -105,6 +105,16 @@ def current_order(state: Match) -> Command:
 
 
 @kernel
+def is_next(state: Match, kind: int, target: int) -> bool:
+    """Whether the round's next order is of that kind, at that target."""
+    activation = state.activation
+    if activation.begun == activation.declared:
+        return False
+    following = activation.orders[activation.begun]
+    return following.kind == kind and following.target == target
+
+
+@kernel
 def authority_refusal(state: Match, index: int, target: int) -> int:
     model = state.models[index]
     if not has(model, Skill.AUTHORITY) or model.commanded:

@@ -7,13 +7,82 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command, Menu
 from wargym.envs.passe_a_dix.codes import Phase
 from wargym.envs.passe_a_dix.deeds import ATTACKS, STOP, THROWS
-from wargym.envs.passe_a_dix.destinations import PAST_PEBBLE, POST
-from wargym.envs.passe_a_dix.features import AP, DAMAGE, POINTS, Features
-from wargym.envs.passe_a_dix.field import TABLE
-from wargym.envs.passe_a_dix.models import friends_of, is_present
+from wargym.envs.passe_a_dix.destinations import HUNT, MARK, PAST_PEBBLE, POST
+from wargym.envs.passe_a_dix.features import AP, DAMAGE, LIFE, POINTS, Features
+from wargym.envs.passe_a_dix.field import MIDLINE, TABLE, ZONE, as_seen_by
+from wargym.envs.passe_a_dix.models import band_of, friends_of, is_present, survivors
 from wargym.envs.passe_a_dix.state import Match, Setup
+from wargym.envs.passe_a_dix.turns import FEWEST_MODELS
 
 TIE_BREAK = 0.01
+URGENT = 100.0  # outweighs all else
+SCOUTS = 2  # how many models `scripted` wants in the enemy's half
+ZONE_EDGE = (ZONE + 0.5) / MIDLINE - 1  # as the feature `forward`
+
+# What things are worth to `scripted`, in points. First, pebbles and places to throw them from and to.
+PEBBLE = 6.0
+LOST_PEBBLE = 6.0
+WASTED_THROW = 1.0  # it throws only for more than this
+PICK_AND_THROW = 0.4  # for each point of a throw that it has the AP to make at once
+BREAK_AND_THROW = 0.4  # likewise, on leaving combat
+THROWING_SPOT = 1.5  # for each point that a move adds to a bearer's best throw
+CATCHING_SPOT = 0.4  # or to a friend's
+PEBBLE_PULL = 3.5
+RISKY_PEBBLE = 2.0  # less, where three enemies could come and charge
+SHOOTER_WITH_PEBBLE = 2.0  # less, for a model that then cannot shoot
+FAR_SIDE = 0.6  # of a pebble on the midline, from where it can be thrown back
+SCOUTING = 1.2
+LEAVING_ZONE = 0.9
+BEARER_SAFETY = 2.7  # for three chargers fewer
+
+# Action points.
+AN_AP = 1.3
+HALTING = 0.9
+AP_TO_CATCH = 1.4
+AP_TO_INTERCEPT = 1.7  # against a throw of 15
+AP_TO_DEFEND = 0.7
+
+# Spoiling the enemy's throws.
+A_WOUND = 6.0
+WOUND_TO_BEARER = 1.7  # on top of that
+WOUND_TO_THROW = 1.1  # likewise, to either end of a throw of 15
+WOUND_TO_FRAIL = 4.0  # likewise, to a model that is about to change colour
+WOUND_TO_MIGHTY = 1.5  # likewise, to a hero
+FINISHING = 4.0  # for all the life that a model has left
+FREE_BLOW = 1.0  # at a model with no AP to answer
+OWN_WOUND = 0.4
+TYING_BEARER = 2.8
+TYING_THROW = 3.5
+HUNTING = 1.5
+CLOSING_IN = 4.0  # to where it could charge with its next AP, the more for a good fighter
+EXPOSURE = 2.0  # to three enemies that could come and charge it
+MARKING = 1.7
+CASTING = 2.7
+HARVESTING = 1.2
+
+# Which card to activate first.
+FIRST_TO_THROW = 1.8  # for each point
+FIRST_TO_FETCH = 5.5
+FIRST_WITH_AP = 0.4
+FIRST_TO_SPOIL = 7.0
+FIRST_TO_SHOOT = 7.5
+FIRST_TO_FIGHT = 1.0
+FIRST_TO_CHARGE = 5.0
+FIRST_TO_FLEE = 5.0
+BEARER_WAITS = 3.0  # for its catchers to take their places
+CATCHER_WAITS = 3.5
+REACTIVATING = 3.0
+
+# Deployment.
+FIRST_IN_LINE = 5.0
+ELBOW_ROOM = 1.4  # for each inch
+FLANK = 1.2
+
+# Combat cards and reactions, in wounds.
+BLUFF = 0.15  # the scale of the noise that keeps its cards from being guessed
+AP_IN_MELEE = 0.2
+BEARERS_AP = 0.5
+AP_TO_REACT = 0.4
 
 
 @kernel
@@ -39,15 +108,15 @@ def scripted(state: Match, setup: Setup, menu: Menu[Features], dice: Dice) -> in
         if menu.legal[action]:
             row = menu.features[action]
             if state.phase == Phase.DECLARE:
-                merit = action_merit(row, menu.features[STOP], action, throw)
+                merit = action_merit(state, setup, menu, action, throw)
             elif state.phase == Phase.ACTIVATE:
                 merit = activation_merit(row)
             elif state.phase == Phase.DEPLOY:
-                merit = lane_merit(state, row, menu.commands[action], dice)
+                merit = lane_merit(state, row, menu.commands[action])
             elif state.phase in (Phase.ATTACK, Phase.DEFEND):
-                merit = card_merit(row) - 0.3 * math.log(-math.log(uniform(dice) + 1e-12))
+                merit = card_merit(state, row) - BLUFF * math.log(-math.log(uniform(dice) + 1e-12))
             else:
-                merit = answer_merit(row, menu.features[0])
+                merit = answer_merit(state, row)
             merit += TIE_BREAK * uniform(dice)
             if merit > best:
                 choice, best = action, merit
@@ -56,7 +125,7 @@ def scripted(state: Match, setup: Setup, menu: Menu[Features], dice: Dice) -> in
 
 @kernel
 def throw_merit(row: Features) -> float:
-    return POINTS * row.points + 4.6 * row.takes_pebble - -0.7
+    return POINTS * row.points * (1 + row.wins) + LOST_PEBBLE * row.takes_pebble - WASTED_THROW
 
 
 @kernel
@@ -68,70 +137,144 @@ def best_throw(menu: Menu[Features]) -> float:
 
 
 @kernel
-def action_merit(row: Features, here: Features, action: int, throw: float) -> float:
+def action_merit(state: Match, setup: Setup, menu: Menu[Features], action: int, throw: float) -> float:
+    """Beyond that of stopping. What leaves a bearer an AP keeps its best `throw` in hand."""
+    row, here = menu.features[action], menu.features[STOP]
     if row.idle:
         return 0.0
     if row.throw:
         return throw_merit(row) if row.throw > 0 else -math.inf
-    merit = POINTS * row.prospect_gain * (1.4 if row.bears else 1.2) - 0.3 * DAMAGE * row.harm
-    merit -= AP * row.cost * 0.5
-    if row.ap_left > 0:
+    if row.activate:
+        return URGENT + POINTS * row.points + row.melee + row.shoot  # standing up, or Authority
+    merit = POINTS * row.prospect_gain * (THROWING_SPOT if row.bears else CATCHING_SPOT)
+    merit += reserve_merit(row) - reserve_merit(here) - AN_AP * AP * row.cost - OWN_WOUND * DAMAGE * row.harm
+    if row.ap_left > 0 and not row.melee:
         merit += throw
-    elif not row.bears:
-        merit -= 0.6 * (row.prospect > 0) + 0.7 * (row.threat > 0)
+    if row.move and row.bears:
+        return merit + carrying_merit(row, here, state.models[menu.commands[action].actor].foes != 0)
     if row.move:
-        return merit + move_merit(row, here, action)
+        return merit + move_merit(row, here) + errand_merit(state, row, here, action)
     if row.alchemy:
-        return merit + row.alchemy * (1.3 + POINTS * row.stake * row.chance * row.weight * 0.6)
-    merit += DAMAGE * row.damage * (3.4 + 1.9 * row.target_bears + 1.2 * row.stake)
-    if row.halts > here.halts:
-        merit += row.chance * (1.4 * row.target_bears + 0.6 * POINTS * row.stake)
-    return merit + 2.4 * row.activate * (1 + row.target_bears)
+        return merit + CASTING * row.alchemy * (1 + row.chance * (row.stake + row.target_bears))
+    return -URGENT if spares_enemy(state, setup) else merit + attack_merit(row, here)
 
 
 @kernel
-def move_merit(row: Features, here: Features, action: int) -> float:
-    if row.bears:
-        return 1.6 * (here.threat - row.threat) - 0.7 * row.halts
-    merit = row.takes_pebble * (-8.9 + 1.2 * AP * row.ap_left) - 0.9 * row.halts
-    if not row.takes_pebble:
-        merit += TABLE * 0.0 * (row.to_pebble**2 - here.to_pebble**2)
-    merit += TABLE * 0.2 * (row.to_bearer**2 - here.to_bearer**2)
-    merit += 1.5 * (action in (POST, POST + 1)) + -1.4 * (row.forward - here.forward)
-    return merit + 1.0 * row.alchemy + 0.1 * (action in (PAST_PEBBLE, PAST_PEBBLE + 1))
+def spares_enemy(state: Match, setup: Setup) -> bool:
+    """Where one more kill would draw the game, the stronger side holds off and plays for 35."""
+    own, others = survivors(state, state.to_move), survivors(state, 1 - state.to_move)
+    return not setup.break_draws and others <= FEWEST_MODELS < own
+
+
+@kernel
+def reserve_merit(row: Features) -> float:
+    """Of having an AP left there: to catch a friend's stray, to intercept, or to answer a charge."""
+    if row.ap_left == 0:
+        return 0.0
+    catching = AP_TO_CATCH * row.prospect * (1 - row.bears) + AP_TO_INTERCEPT * row.intercepts
+    return AP_TO_DEFEND * (row.danger > 0 and row.threat > 0) + (1 - row.halts) * catching
+
+
+@kernel
+def carrying_merit(row: Features, here: Features, fighting: bool) -> float:
+    freed = BREAK_AND_THROW * POINTS * row.prospect * (fighting and row.ap_left > 0)
+    return freed + BEARER_SAFETY * (here.threat - row.threat) - HALTING * row.halts
+
+
+@kernel
+def move_merit(row: Features, here: Features) -> float:
+    merit = (
+        LEAVING_ZONE * (int(here.forward < ZONE_EDGE) - int(row.forward < ZONE_EDGE)) - HALTING * row.halts
+    )
+    merit -= EXPOSURE * (row.danger - here.danger) / (1 + AP * row.ap_left)
+    if row.threat > here.threat and row.ap_left > 0 and not row.halts:
+        merit += CLOSING_IN * row.combat * (1 + AP * row.ap_left)
+    if row.takes_pebble:
+        merit -= SHOOTER_WITH_PEBBLE * row.armed + RISKY_PEBBLE * row.danger
+        return merit + PEBBLE + PICK_AND_THROW * POINTS * row.prospect * (row.ap_left > 0)
+    return merit + PEBBLE_PULL * (row.to_pebble**2 - here.to_pebble**2)
+
+
+@kernel
+def errand_merit(state: Match, row: Features, here: Features, action: int) -> float:
+    """Of the goal that a move makes for."""
+    if action in (PAST_PEBBLE, PAST_PEBBLE + 1):
+        return FAR_SIDE * (row.ap_left > 0)
+    if action in (POST, POST + 1):
+        return SCOUTING * (here.forward < 0 and models_across(state, state.to_move) < SCOUTS)
+    if action in (HUNT, HUNT + 1):
+        return HUNTING * row.target_bears
+    if action in (MARK, MARK + 1):
+        return MARKING * row.stake
+    return HARVESTING * row.alchemy
+
+
+@kernel
+def models_across(state: Match, seat: int) -> int:
+    count = 0
+    for index in band_of(seat):
+        count += is_present(state, index) and as_seen_by(seat, state.bodies.y[index]) > MIDLINE
+    return count
+
+
+@kernel
+def attack_merit(row: Features, here: Features) -> float:
+    """A charge also ties its target up: no model in combat can throw or be thrown to."""
+    wound = A_WOUND + WOUND_TO_BEARER * row.target_bears + WOUND_TO_THROW * row.stake
+    merit = (
+        DAMAGE
+        * row.damage
+        * (wound + WOUND_TO_FRAIL * row.target_frailty + WOUND_TO_MIGHTY * row.target_might)
+    )
+    merit += FINISHING * DAMAGE * row.damage / (LIFE * row.target_life) + FREE_BLOW * (
+        row.melee and row.target_ap == 0
+    )
+    if row.halts > here.halts:
+        merit += row.chance * (TYING_BEARER * row.target_bears + TYING_THROW * row.stake)
+    return merit
 
 
 @kernel
 def activation_merit(row: Features) -> float:
+    """Every card is activated before it passes. A model is reactivated only to throw, fetch or spoil."""
     if row.idle:
         return 0.0
-    points = POINTS * row.points
+    throwing = FIRST_TO_THROW * POINTS * row.points
+    merit = FIRST_TO_FETCH * row.takes_pebble * row.to_pebble + FIRST_TO_SPOIL * (
+        row.stake + row.target_bears / 2
+    )
     if row.cost:
-        return points - 2.2 + 4.8 * (row.takes_pebble + row.target_bears)
-    merit = 100 + 11.3 * row.takes_pebble + 0.9 * AP * row.ap_left + 2.9 * row.takes_pebble * row.to_pebble
+        return throwing + merit + FIRST_TO_FIGHT * row.melee - REACTIVATING
+    merit += FIRST_TO_CHARGE * row.combat * (row.threat > 0 and not row.melee)
+    merit += URGENT + FIRST_WITH_AP * AP * row.ap_left + FIRST_TO_FIGHT * row.melee
     if row.bears:
-        return merit + 2.0 * points + 4.5 * (row.threat > 0) - -0.4 + 1.2 * row.melee
-    return merit + 3.1 * row.target_bears + 0.7 * POINTS * row.stake + 2.9 * row.shoot + -2.6 * row.melee
+        return merit + throwing + FIRST_TO_FLEE * (row.danger > 0) - BEARER_WAITS
+    return merit + FIRST_TO_SHOOT * row.shoot - CATCHER_WAITS * row.prospect
 
 
 @kernel
-def lane_merit(state: Match, row: Features, command: Command, dice: Dice) -> float:
+def lane_merit(state: Match, row: Features, command: Command) -> float:
     room = TABLE / 4
     for friend in friends_of(command.actor):
         if is_present(state, friend):
             room = min(room, abs(state.bodies.x[friend] - command.points[0, 0]))
-    return 14.1 * row.takes_pebble + 1.3 * room + 0.5 * TABLE * row.to_pebble + 2.6 * abs(row.across)
+    fetching = FIRST_IN_LINE * row.takes_pebble + TABLE * row.to_pebble
+    return fetching + ELBOW_ROOM * room + FLANK * abs(row.across)
 
 
 @kernel
-def card_merit(row: Features) -> float:
-    dealt, taken = row.damage * (1 + 0.8 * row.target_bears), row.harm * (1 + 0.4 * row.bears)
-    return DAMAGE * (dealt - taken) - AP * row.cost * (0.2 + 0.8 * row.bears) + 0.1 * row.chance
+def card_merit(state: Match, row: Features) -> float:
+    """It never starts an exchange only to stand idle."""
+    if row.idle and state.phase == Phase.ATTACK:
+        return -URGENT
+    dealt = row.damage * (1 + row.target_bears / 2)
+    return DAMAGE * (dealt - row.harm) - AP * row.cost * (AP_IN_MELEE + BEARERS_AP * row.bears)
 
 
 @kernel
-def answer_merit(row: Features, decline: Features) -> float:
+def answer_merit(state: Match, row: Features) -> float:
     """Of going first, and of a reaction, a landing, a catch or an upgrade."""
-    merit = POINTS * row.points + 7.1 * row.takes_pebble + 0.9 * row.activate + 2.9 * row.to_pebble
-    merit += DAMAGE * (row.damage - row.harm / 2) - AP * row.cost * 0.9
-    return merit + row.alchemy * (row.target_bears + row.stake + row.melee - 0.1)
+    merit = POINTS * row.points + LOST_PEBBLE * row.takes_pebble + row.activate
+    merit += row.to_pebble if state.phase == Phase.PLACE else 0.0
+    merit += DAMAGE * (row.damage - row.harm / 2) - AP_TO_REACT * AP * row.cost
+    return merit + row.alchemy * (row.target_bears + row.stake + row.melee - 2 * TIE_BREAK)

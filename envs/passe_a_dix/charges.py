@@ -1,16 +1,26 @@
 """Charging and engaging: the two moves that end in an attack."""
 
-from wargym.envs.core.events import emit
+from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import TOUCH, base_of, gap
 from wargym.envs.ground.walking import Obstacle, Route, begin, check_walk, walk_to_contact
-from wargym.envs.passe_a_dix.codes import Happening, Refusal
+from wargym.envs.passe_a_dix.activation import current_order, is_next
+from wargym.envs.passe_a_dix.codes import Happening, Order, Refusal
 from wargym.envs.passe_a_dix.estimates import misjudged
 from wargym.envs.passe_a_dix.field import is_on_table
 from wargym.envs.passe_a_dix.melee import begin_exchange
-from wargym.envs.passe_a_dix.models import among, enemies_of, is_enemy, is_present, only, reach_of, seat_of
+from wargym.envs.passe_a_dix.models import (
+    among,
+    enemies_of,
+    first_of,
+    is_enemy,
+    is_present,
+    only,
+    reach_of,
+    seat_of,
+)
 from wargym.envs.passe_a_dix.movement import CLEARANCE, end_of, is_clear_of_enemies, set_out, travel
 from wargym.envs.passe_a_dix.profile import MAX_BAND
 from wargym.envs.passe_a_dix.sight import in_sight
@@ -87,7 +97,25 @@ def charge_home(state: Match, setup: Setup, order: Command) -> None:
     if is_present(state, order.actor) and plan_charge(state, setup, order, route):
         travel(state, setup, order.actor, route, 0)
         join_combat(state, order.actor, charged_by(order))
+        state.activation.arrived |= only(state.activation.begun - 1)
+
+
+@kernel
+def is_charge_attack_due(state: Match) -> bool:
+    """Models of one card that charge one enemy all move before the first of them attacks."""
+    return state.activation.arrived != 0 and not is_next(state, Order.CHARGE, current_order(state).target)
+
+
+@kernel
+def attack_after_charge(state: Match) -> None:
+    activation, place = state.activation, first_of(state.activation.arrived)
+    order = activation.orders[place]
+    activation.arrived &= ~only(place)
+    activation.finishing = order.actor
+    if among(state.models[order.actor].foes, order.target):
         begin_exchange(state, order.actor, order.target, True, True)
+    else:
+        emit(state.log, Happening.LOST, order.actor, NOBODY, 0)
 
 
 @kernel

@@ -21,7 +21,17 @@ from wargym.envs.passe_a_dix.alchemy import (
 from wargym.envs.passe_a_dix.charges import can_engage
 from wargym.envs.passe_a_dix.codes import Order, Refusal
 from wargym.envs.passe_a_dix.destinations import Mover, offer_moves
-from wargym.envs.passe_a_dix.features import AP, DAMAGE, POINTS, Features, describe_spot, is_within_charge
+from wargym.envs.passe_a_dix.features import (
+    AP,
+    DAMAGE,
+    POINTS,
+    Features,
+    describe_spot,
+    describe_target,
+    is_within_charge,
+    mark_target,
+    would_win,
+)
 from wargym.envs.passe_a_dix.field import MIDLINE, TABLE
 from wargym.envs.passe_a_dix.forecasts import (
     aim_chance,
@@ -43,35 +53,32 @@ from wargym.envs.passe_a_dix.models import (
     is_alert,
     is_bearer,
     is_present,
+    life_left,
+    only,
     reach_of,
     seat_of,
 )
 from wargym.envs.passe_a_dix.profile import FORMULAS, Skill
 from wargym.envs.passe_a_dix.prospects import (
     Stakes,
+    banked,
+    best_points_now,
+    interception_stake,
     look_out,
     points_now,
     prospect_at,
+    readiness,
     recovery_chance,
     weigh_stakes,
 )
 from wargym.envs.passe_a_dix.shooting import in_range, is_armed, point_blank
 from wargym.envs.passe_a_dix.sight import in_sight
 from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
-from wargym.envs.passe_a_dix.throws import arm_of, throw_refusal
+from wargym.envs.passe_a_dix.throws import arm_of, throw_refusal, throw_worth
 
 # The first slot of each kind of action. Moves have the rest.
-STOP, STAND_OR_DROP, THROWS, ATTACKS, SHOTS, CONCENTRATE, CASTS, COMMANDS, MOVES = (
-    0,
-    1,
-    2,
-    5,
-    8,
-    10,
-    11,
-    15,
-    17,
-)
+STOP, STAND_OR_DROP, THROWS, ATTACKS, SHOTS = 0, 1, 2, 5, 8
+CONCENTRATE, CASTS, COMMANDS, MOVES = 10, 11, 15, 17
 OVERREACH = 3.0  # throws are offered up to this far beyond the thrower's limit
 
 
@@ -93,9 +100,10 @@ def take_best(shortlist: Shortlist) -> int:
 
 @kernel
 def urgency(state: Match, stakes: Stakes, index: int, target: int) -> float:
-    """A positive rank: bearers first, then enemies about to catch, then the nearest."""
-    nearness = 2 * TABLE - gap_between(state.bodies, index, target)
-    return TABLE * is_bearer(state.models[target]) + stakes.points[target] + nearness
+    """A positive rank: high for a bearer, for an enemy about to catch, for the weak and for the near."""
+    model = state.models[target]
+    ease = 4 * TABLE - gap_between(state.bodies, index, target) / 2 - life_left(model)
+    return TABLE / 2 * is_bearer(model) + stakes.points[target] + ease
 
 
 @kernel
@@ -105,16 +113,18 @@ def offer_actions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
     mover.index, mover.may_run = index, budget(state, index) >= cost_of(Order.RUN)
     mover.ap = model.ap + state.activation.favoured
     look_out(mover.outlook, state, setup, index, is_bearer(model))
-    mover.prospect = prospect_at(state, setup, mover.outlook, own)
+    mover.prospect = prospect_at(state, setup, mover.outlook, own) * readiness(state, index)
+    weigh_stakes(mover.stakes, state, setup, seat_of(index))
     offer(menu, STOP, Order.PASS, index, NOBODY)
     describe_spot(here, state, index, own)
     here.prospect, here.ap_left, here.halts = mover.prospect / POINTS, mover.ap / AP, model.halted
+    here.intercepts = interception_stake(state, mover.stakes, index, own) / POINTS
     if model.down:
         offer_deed(menu, STAND_OR_DROP, Order.STAND, NOBODY).activate = 1.0
     else:
-        offer_deeds(state, setup, menu, index)
+        offer_deeds(state, setup, menu, mover.stakes, index)
         if not model.halted:
-            mover.harm = expected_in_leaving(state, setup, index)
+            mover.harm = expected_in_leaving(state, setup, index, 0)
             offer_moves(state, setup, menu, mover)
     here.idle, here.ap_left = 1.0, model.ap / AP
 
@@ -131,9 +141,8 @@ def offer_deed(menu: Menu[Features], slot: int, kind: int, target: int) -> Featu
 
 
 @kernel
-def offer_deeds(state: Match, setup: Setup, menu: Menu[Features], index: int) -> None:
-    model, stakes = state.models[index], local(Stakes)
-    weigh_stakes(stakes, state, setup, seat_of(index))
+def offer_deeds(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
+    model = state.models[index]
     if is_bearer(model):
         row = offer_deed(menu, STAND_OR_DROP, Order.DROP, NOBODY)
         menu.commands[STAND_OR_DROP].points[0, 0] = menu.commands[STAND_OR_DROP].points[0, 1] = MIDLINE
@@ -154,11 +163,6 @@ def offer_deeds(state: Match, setup: Setup, menu: Menu[Features], index: int) ->
 
 
 @kernel
-def mark_target(row: Features, state: Match, stakes: Stakes, target: int) -> None:
-    row.target_bears, row.stake = is_bearer(state.models[target]), stakes.points[target] / POINTS
-
-
-@kernel
 def offer_throws(state: Match, setup: Setup, menu: Menu[Features], index: int) -> None:
     shortlist, arm, slot = local(Shortlist), arm_of(state.models[index]), THROWS
     for friend in friends_of(index):
@@ -171,7 +175,11 @@ def offer_throws(state: Match, setup: Setup, menu: Menu[Features], index: int) -
             return
         if throw_refusal(state, setup, index, friend) == Refusal.NONE:
             row = offer_deed(menu, slot, Order.THROW, friend)
-            describe_spot(row, state, index, base_of(state.bodies, friend))
+            own, catcher = base_of(state.bodies, index), base_of(state.bodies, friend)
+            describe_spot(row, state, index, catcher)
+            describe_target(row, state.models[friend])
+            worth = throw_worth(seat_of(index), own, catcher, catcher)
+            row.wins = would_win(state, seat_of(index), worth - banked(state, index))
             row.throw, row.points = 1.0, points_now(state, setup, index, friend) / POINTS
             row.chance = right_chance(setup, gap_between(state.bodies, index, friend), arm)
             row.takes_pebble = -(1 - row.chance) * (1 - recovery_chance(state, index, friend))
@@ -197,6 +205,8 @@ def offer_fights(state: Match, setup: Setup, menu: Menu[Features], stakes: Stake
                 row = offer_deed(menu, slot, kind, enemy)
                 mark_target(row, state, stakes, enemy)
                 describe_melee(row, state, setup, index, enemy, 0)
+                if kind == Order.ENGAGE:
+                    row.harm += expected_in_leaving(state, setup, index, only(enemy)) / DAMAGE
                 row.chance, row.damage, slot = 1.0, row.damage * (not model.stumbled), slot + 1
 
 
@@ -289,4 +299,6 @@ def offer_commands(state: Match, setup: Setup, menu: Menu[Features], index: int)
         friend = take_best(shortlist)
         if friend != NOBODY:
             row = offer_deed(menu, slot, Order.COMMAND, friend)
-            row.activate, row.target_bears = 1.0, is_bearer(state.models[friend])
+            describe_target(row, state.models[friend])
+            row.activate, row.points = 1.0, best_points_now(state, setup, friend) / POINTS
+            row.melee, row.shoot = state.models[friend].foes != 0, is_armed(state.models[friend])

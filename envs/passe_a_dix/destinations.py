@@ -12,19 +12,28 @@ from wargym.envs.ground.destinations import away_from, stride
 from wargym.envs.ground.geometry import along, length
 from wargym.envs.passe_a_dix.activation import cost_of
 from wargym.envs.passe_a_dix.codes import Order
-from wargym.envs.passe_a_dix.features import AP, DAMAGE, POINTS, Features, describe_spot
+from wargym.envs.passe_a_dix.features import AP, DAMAGE, POINTS, Features, describe_spot, mark_target
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TOKENS, as_seen_by
-from wargym.envs.passe_a_dix.models import enemies_of, friends_of, is_bearer, is_present, seat_of
+from wargym.envs.passe_a_dix.models import among, enemies_of, friends_of, is_bearer, is_present, only, seat_of
 from wargym.envs.passe_a_dix.pebbles import loose_pebble_at, pebble_base
-from wargym.envs.passe_a_dix.prospects import Outlook, best_station, look_out, prospect_at
+from wargym.envs.passe_a_dix.prospects import (
+    Outlook,
+    Stakes,
+    best_station,
+    interception_stake,
+    look_out,
+    prospect_at,
+)
 from wargym.envs.passe_a_dix.state import Match, Pebble, Setup
 
 # Slots of the menu. Where a walk has a run to the same goal, the run is in the next one.
 PEBBLE, NEXT_PEBBLE, PAST_PEBBLE, STATION, HUNT, POST, RETREAT, COMPONENTS = 17, 19, 21, 23, 25, 27, 29, 30
-ADVANCE = 31
+ADVANCE, HOME, MARK = 31, 32, 33
 
 # Spots in the enemy's half, as red sees them, at a good throw from much of its own.
 POSTS = ((1.5, 16.0), (22.5, 16.0), (12.0, 21.0))
+# And in its own, just clear of the deployment zone.
+HOMES = ((1.5, 3.8), (22.5, 3.8), (12.0, 3.8))
 POST_WIDTH = 4.0
 OVERLAP = 0.1  # how far onto a pebble a model walks, to be sure of touching it
 STANDOFF = 1.5  # between a hunter and its quarry
@@ -40,6 +49,7 @@ class Mover(Record):
     harm: Float64  # expected in disengaging
     prospect: Float64  # where it stands
     outlook: Outlook
+    stakes: Stakes
 
 
 @kernel
@@ -50,8 +60,12 @@ def offer_moves(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) 
     if not is_bearer(model):
         offer_pebbles(state, setup, menu, mover)
         offer_hunt(state, setup, menu, mover)
-    x, y = nearest_post(state, index)
+        offer_marking(state, setup, menu, mover)
+    x, y = nearest_post(state, index, POSTS)
     offer_goal(state, setup, menu, mover, POST, x, y)
+    if as_seen_by(seat_of(index), own[1]) < MIDLINE:
+        x, y = nearest_post(state, index, HOMES)
+        offer_move(state, setup, menu, mover, HOME, Order.WALK, x, y)
     y = own[1] + model.profile.walk * (1 - 2 * seat_of(index))
     offer_move(state, setup, menu, mover, ADVANCE, Order.WALK, own[0], y)
     enemy = nearest_enemy(state, index)
@@ -82,7 +96,8 @@ def offer_move(
         setup.ground, own, x, y, model.profile.run if kind == Order.RUN else model.profile.walk
     )
     spot = base(x, y, own[2])
-    takes = not is_bearer(model) and loose_pebble_at(state, spot) != NOBODY
+    number = NOBODY if is_bearer(model) else loose_pebble_at(state, spot)
+    takes = number != NOBODY and not among(claimed_pebbles(state), number)
     if length(x - own[0], y - own[1]) < OVERLAP and not takes:
         return inches
     command, row = offer(menu, slot, kind, index, NOBODY), menu.features[slot]
@@ -90,6 +105,7 @@ def offer_move(
     describe_spot(row, state, index, spot)
     row.move, row.halts, row.takes_pebble, row.harm = 1.0, kind == Order.RUN, takes, mover.harm / DAMAGE
     row.cost, row.ap_left = cost_of(kind) / AP, (mover.ap - cost_of(kind)) / AP
+    row.intercepts = interception_stake(state, mover.stakes, index, spot) / POINTS
     prospect = (
         prospect_as_bearer(state, setup, index, spot)
         if takes
@@ -123,8 +139,10 @@ def offer_stations(state: Match, setup: Setup, menu: Menu[Features], mover: Move
 def offer_pebbles(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     """The two nearest on the ground, and the nearest from across the midline, to throw it back."""
     own, profile = base_of(state.bodies, mover.index), state.models[mover.index].profile
-    nearest = nearest_pebble(state, own, NOBODY)
-    for slot, number in ((PEBBLE, nearest), (NEXT_PEBBLE, nearest_pebble(state, own, nearest))):
+    claimed = claimed_pebbles(state)
+    nearest = nearest_pebble(state, own, claimed)
+    next_nearest = NOBODY if nearest == NOBODY else nearest_pebble(state, own, claimed | only(nearest))
+    for slot, number in ((PEBBLE, nearest), (NEXT_PEBBLE, next_nearest)):
         if number != NOBODY:
             x, y = beside(state.pebbles[number], own, own[1] - state.pebbles[number].y)
             offer_goal(state, setup, menu, mover, slot, x, y)
@@ -138,11 +156,29 @@ def offer_pebbles(state: Match, setup: Setup, menu: Menu[Features], mover: Mover
 
 
 @kernel
+def claimed_pebbles(state: Match) -> int:
+    """The set of those that another model of the card has just declared a move onto."""
+    claimed = 0
+    for place in range(state.activation.declared):
+        order = state.activation.orders[place]
+        if order.kind in (Order.WALK, Order.RUN) and not is_bearer(state.models[order.actor]):
+            x, y = order.points[order.option, 0], order.points[order.option, 1]
+            number = loose_pebble_at(state, base(x, y, state.bodies.radius[order.actor]))
+            claimed |= 0 if number == NOBODY else only(number)
+    return claimed
+
+
+@kernel
 def nearest_pebble(state: Match, own: Base, excluded: int) -> int:
+    """Of those on the ground, leaving out the set `excluded`."""
     found, nearest = NOBODY, math.inf
     for number in range(PEBBLES):
         pebble = state.pebbles[number]
-        if pebble.bearer == NOBODY and number != excluded and gap(own, pebble_base(pebble)) < nearest:
+        if (
+            pebble.bearer == NOBODY
+            and not among(excluded, number)
+            and gap(own, pebble_base(pebble)) < nearest
+        ):
             found, nearest = number, gap(own, pebble_base(pebble))
     return found
 
@@ -168,22 +204,43 @@ def nearest_enemy(state: Match, index: int) -> int:
 @kernel
 def offer_hunt(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     """Toward the nearest enemy with a pebble, or if none has one the nearest of all."""
-    own, quarry, nearest = base_of(state.bodies, mover.index), nearest_enemy(state, mover.index), math.inf
+    quarry, nearest = nearest_enemy(state, mover.index), math.inf
     for enemy in enemies_of(mover.index):
         if is_bearer(state.models[enemy]) and gap_between(state.bodies, mover.index, enemy) < nearest:
             quarry, nearest = enemy, gap_between(state.bodies, mover.index, enemy)
-    if quarry != NOBODY and gap_between(state.bodies, mover.index, quarry) > STANDOFF:
-        x, y, radius = base_of(state.bodies, quarry)
-        x, y = along(x, y, own[0], own[1], radius + own[2] + STANDOFF)
-        offer_goal(state, setup, menu, mover, HUNT, x, y)
+    offer_approach(state, setup, menu, mover, HUNT, quarry)
 
 
 @kernel
-def nearest_post(state: Match, index: int) -> tuple[float, float]:
+def offer_marking(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    """Toward the nearest enemy that a pebble is likely to be thrown to."""
+    quarry, nearest = NOBODY, math.inf
+    for catcher in mover.stakes.catchers:
+        if catcher != NOBODY and gap_between(state.bodies, mover.index, catcher) < nearest:
+            quarry, nearest = catcher, gap_between(state.bodies, mover.index, catcher)
+    offer_approach(state, setup, menu, mover, MARK, quarry)
+
+
+@kernel
+def offer_approach(
+    state: Match, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, quarry: int
+) -> None:
+    if quarry == NOBODY or gap_between(state.bodies, mover.index, quarry) <= STANDOFF:
+        return
+    own, (x, y, radius) = base_of(state.bodies, mover.index), base_of(state.bodies, quarry)
+    x, y = along(x, y, own[0], own[1], radius + own[2] + STANDOFF)
+    offer_goal(state, setup, menu, mover, slot, x, y)
+    for action in (slot, slot + 1):
+        if menu.legal[action]:
+            mark_target(menu.features[action], state, mover.stakes, quarry)
+
+
+@kernel
+def nearest_post(state: Match, index: int, posts: tuple[tuple[float, float], ...]) -> tuple[float, float]:
     """The nearest that no friend holds."""
     own, seat = base_of(state.bodies, index), seat_of(index)
     best, nearest = (own[0], own[1]), math.inf
-    for across, forward in POSTS:
+    for across, forward in posts:
         post = base(as_seen_by(seat, across), as_seen_by(seat, forward), 0.0)
         if gap(own, post) < nearest and not is_held(state, index, post):
             best, nearest = (post[0], post[1]), gap(own, post)

@@ -5,18 +5,33 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import ActionFeatures
 from wargym.envs.core.records import Float32
 from wargym.envs.ground.bodies import Base, base_of, gap
+from wargym.envs.passe_a_dix.activation import REACTIVATION
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLES, TABLE, as_seen_by
-from wargym.envs.passe_a_dix.models import enemies_of, is_bearer, is_enemy, reach_of, seat_of
+from wargym.envs.passe_a_dix.models import (
+    combat,
+    enemies_of,
+    health,
+    is_bearer,
+    is_enemy,
+    life_left,
+    reach_of,
+    seat_of,
+)
 from wargym.envs.passe_a_dix.pebbles import pebble_base
-from wargym.envs.passe_a_dix.state import Match
+from wargym.envs.passe_a_dix.prospects import Stakes
+from wargym.envs.passe_a_dix.state import Match, Model
+from wargym.envs.passe_a_dix.turns import WINNING_SCORE
 
-ACTIONS = 32
+ACTIONS = 35
 
 # What 1 stands for in a feature or an observation.
 POINTS = 15.0
 DAMAGE = 4.0
 AP = 4.0
 CHARGERS = 3.0
+LIFE = 10.0
+ATTRIBUTE = 10.0
+MIGHTY = 20.0
 
 
 class Features(ActionFeatures):
@@ -44,9 +59,19 @@ class Features(ActionFeatures):
     damage: Float32  # expected damage dealt, over 4
     harm: Float32  # expected damage taken, over 4
     threat: Float32  # enemies that could charge it there, over 3
+    danger: Float32  # enemies that have the AP to come and charge it there this turn, over 3
+    intercepts: Float32  # expected points, over 15, of the enemy's throw whose strays it could catch there
+    wins: Float32  # 1 if the throw or catch would bring the score to 35
+    armed: Float32  # 1 if the model has a ranged weapon
+    life: Float32  # the model's boxes left, over 10
+    combat: Float32  # its Combat, over 10
     bears: Float32  # 1 if the model has a pebble
     target_bears: Float32  # 1 if the target has a pebble; to activate, if such an enemy is within a charge
     stake: Float32  # expected points, over 15, of the enemy's throw that the target would make or catch
+    target_life: Float32  # the target's boxes left, over 10
+    target_frailty: Float32  # 1 over the damage that would change its colour, and so shorten its throws
+    target_might: Float32  # its Combat × its full AP, over 20
+    target_ap: Float32  # the target's AP left, over 4
 
 
 @kernel
@@ -59,7 +84,7 @@ def locate(row: Features, seat: int, spot: Base) -> None:
 def describe_spot(row: Features, state: Match, index: int, spot: Base) -> None:
     """What the model would have around it there."""
     locate(row, seat_of(index), spot)
-    row.bears = is_bearer(state.models[index])
+    describe_model(row, state.models[index])
     row.to_pebble = row.to_bearer = 0.0
     for number in range(PEBBLES):
         pebble = state.pebbles[number]
@@ -67,10 +92,50 @@ def describe_spot(row: Features, state: Match, index: int, spot: Base) -> None:
             row.to_pebble = max(row.to_pebble, 1 - gap(spot, pebble_base(pebble)) / TABLE)
         elif is_enemy(state, index, pebble.bearer):
             row.to_bearer = max(row.to_bearer, 1 - gap(spot, base_of(state.bodies, pebble.bearer)) / TABLE)
-    chargers = 0
+    near, coming = 0, 0
     for enemy in enemies_of(index):
-        chargers += state.bodies.on_table[enemy] and is_within_charge(state, enemy, spot)
-    row.threat = chargers / CHARGERS
+        if state.bodies.on_table[enemy]:
+            model = state.models[enemy]
+            short_by = gap(base_of(state.bodies, enemy), spot) - model.profile.charge - reach_of(model)
+            walks = model.ap - REACTIVATION * model.activated - 1
+            near += short_by <= 0
+            coming += (
+                walks >= 0
+                and short_by <= walks * model.profile.walk
+                and not (model.halted or model.foes != 0)
+            )
+    row.threat, row.danger = near / CHARGERS, coming / CHARGERS
+
+
+@kernel
+def describe_model(row: Features, model: Model) -> None:
+    row.armed = model.profile.weapon_range > 0
+    row.bears, row.life, row.combat = is_bearer(model), life_left(model) / LIFE, combat(model) / ATTRIBUTE
+
+
+@kernel
+def describe_target(row: Features, target: Model) -> None:
+    row.target_bears, row.target_life, row.target_ap = (
+        is_bearer(target),
+        life_left(target) / LIFE,
+        target.ap / AP,
+    )
+    row.target_might = min(target.profile.combat * target.profile.ap / MIGHTY, 2.0)
+    boxes = -target.damage
+    for colour in range(health(target) + 1):
+        boxes += target.profile.life[colour]
+    row.target_frailty = 1 / max(boxes, 1)
+
+
+@kernel
+def mark_target(row: Features, state: Match, stakes: Stakes, target: int) -> None:
+    describe_target(row, state.models[target])
+    row.stake = stakes.points[target] / POINTS
+
+
+@kernel
+def would_win(state: Match, seat: int, gain: int) -> bool:
+    return 0 < WINNING_SCORE - state.scores[seat] <= gain
 
 
 @kernel

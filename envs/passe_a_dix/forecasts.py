@@ -97,14 +97,14 @@ def expected_of_card(state: Match, setup: Setup, role: int, card: int, against: 
 
 
 @kernel
-def expected_in_leaving(state: Match, setup: Setup, index: int) -> float:
-    """The damage that it takes if it disengages."""
-    holder = quickest_holder(state, index, 0) if state.models[index].foes else NOBODY
+def expected_in_leaving(state: Match, setup: Setup, index: int, kept: int) -> float:
+    """The damage that it takes if it disengages from all but the set `kept`."""
+    holder = quickest_holder(state, index, kept) if state.models[index].foes else NOBODY
     if holder == NOBODY:
         return 0.0
     damage = 0.0
     for enemy in enemies_of(index):
-        if holds(state, enemy, index, 0):
+        if holds(state, enemy, index, kept):
             damage += expected_strike(state, setup, enemy, index, 0, GLANCING)
     return damage * opposed_chance(
         setup, reflex_roll(state.models[holder], 0), reflex_roll(state.models[index], 0)

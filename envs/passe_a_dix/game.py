@@ -18,7 +18,7 @@ from wargym.envs.passe_a_dix.play import apply
 from wargym.envs.passe_a_dix.profile import MAX_BAND
 from wargym.envs.passe_a_dix.referee import refusal
 from wargym.envs.passe_a_dix.scene import scene
-from wargym.envs.passe_a_dix.state import Match
+from wargym.envs.passe_a_dix.state import MODELS, Match
 from wargym.envs.passe_a_dix.turns import MOST_POINTS
 
 MOST_DECISIONS_A_TURN = 800
@@ -50,6 +50,11 @@ def pebbles(states: Any) -> Any:
 def wounds(states: Any) -> Any:
     """Life boxes that the opponent has lost, less one's own."""
     return -_less_the_opponents(_by_seat(states.models.damage))
+
+
+def removals(states: Any) -> Any:
+    """Models that the opponent has lost, less one's own."""
+    return -_less_the_opponents(_by_seat((states.models.damage > 0) & ~states.bodies.on_table[:, :MODELS]))
 
 
 def goal_average(states: Any) -> Any:
@@ -86,6 +91,7 @@ GAME = Game(
     view=View,
     features=Features,
     commands=Order,
+    secret_commands=(Order.PLAY_CARD,),
     refusals=Refusal,
     events=Happening,
     config=Config,
@@ -101,7 +107,7 @@ GAME = Game(
     describe=describe,
     narrate=narrate,
     check=check,
-    terms={"points": points, "lead": lead, "pebbles": pebbles, "wounds": wounds},
+    terms={"points": points, "lead": lead, "pebbles": pebbles, "wounds": wounds, "removals": removals},
     statistics={
         "goal_average": goal_average,
         "throws": throws,
@@ -109,5 +115,8 @@ GAME = Game(
         "turns": turns,
         "drawn": drawn,
     },
-    samples={"alchemists": {"red": "avalon-alchemy", "blue": "triad-alchemy", "map": "dry-river"}},
+    samples={
+        "pool": {"maps": 64, "map_seed": 1000},
+        "alchemists": {"red": "avalon-alchemy", "blue": "triad-alchemy", "map": "dry-river"},
+    },
 )

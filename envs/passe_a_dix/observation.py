@@ -7,19 +7,21 @@ from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.passe_a_dix.activation import current_order
 from wargym.envs.passe_a_dix.codes import DECISIONS, Phase
-from wargym.envs.passe_a_dix.features import AP, POINTS
+from wargym.envs.passe_a_dix.features import AP, ATTRIBUTE, LIFE, POINTS
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLES, as_seen_by
 from wargym.envs.passe_a_dix.melee import choosing, may_play
 from wargym.envs.passe_a_dix.models import first_of, is_present, life_left, seat_of
 from wargym.envs.passe_a_dix.pebbles import pebble_base
 from wargym.envs.passe_a_dix.profile import CARDS, MAX_BAND
+from wargym.envs.passe_a_dix.prospects import banked, best_catcher
+from wargym.envs.passe_a_dix.shooting import is_armed
 from wargym.envs.passe_a_dix.state import ATTACKER, Match, Setup
 from wargym.envs.passe_a_dix.throws import LONGEST_ESTIMATE, arm_of
 from wargym.envs.passe_a_dix.turns import WINNING_SCORE
 
-LIFE = 10.0
 STONES = 10.0
-LARGEST = 8.0  # scores beyond this many times 35 look alike
+MIGHT = 1000.0
+LARGEST = 8.0  # greater scores and might look alike
 
 
 class PebbleView(Record):
@@ -27,6 +29,23 @@ class PebbleView(Record):
     forward: Float32  # from −1 at the seat's own edge to 1
     holder: Float32  # 1 for the seat's own model, −1 for an enemy, 0 on the ground
     best: Array[Float32] = sized(2)  # this turn's best throw with it, over 15; own first
+    prospect: Float32  # expected points of its bearer's best throw, over 15; like the next two, × `holder`
+    ap: Float32  # that its bearer has left, over 4
+    fighting: Float32  # 1 if its bearer is in combat
+
+
+class SideView(Record):
+    score: Float32  # over 35
+    models: Float32  # on the table, over 10
+    across_midline: Float32  # those in the other side's half, over 10
+    fighting: Float32  # those in combat, over 10
+    shooters: Float32  # those that could shoot, over 10
+    life: Float32  # boxes left, over 100
+    might: Float32  # the sum of Combat × AP × boxes left, over 1,000
+    ap: Float32  # left, over 20
+    waiting: Float32  # the AP of models not yet activated, over 20
+    pebbles: Float32  # carried, over 3
+    prospects: Float32  # the sum of its pebbles' `prospect`
 
 
 class ModelView(Record):
@@ -41,6 +60,10 @@ class ActorView(Record):
     life: Float32  # boxes left, over 10
     fighting: Float32  # 1 in combat
     combat: Float32  # over 10
+    ap: Float32  # left, over 4
+    activated: Float32  # 1 once it has been activated this turn
+    forward: Float32  # from −1 at its own edge to 1
+    banked: Float32  # this turn's best throw with the pebble that it carries, over 15
     concentration: Float32  # over 4
     components: Float32  # over 10
     stones: Float32  # over 10
@@ -51,8 +74,8 @@ class View(Record):
     time: Float32  # the turn, over the last turn
     own_go: Float32  # 1 during the seat's own go
     passed: Float32  # 1 if one more pass ends the turn
-    scores: Array[Float32] = sized(2)  # over 35; own first
-    ap: Array[Float32] = sized(2)  # left to each side, over 20; own first
+    lead: Float32  # the seat's score less the opponent's, over 35
+    sides: Array[SideView] = sized(2)  # own first
     actor: ActorView  # the model that the decision is about, if there is one
     pebbles: Array[PebbleView] = sized(PEBBLES)  # in the order in which they started, from −1 to 1 across
     models: Array[ModelView] = sized(2, MAX_BAND)  # own first, each side in the order of its list
@@ -63,14 +86,19 @@ def observe(state: Match, setup: Setup, seat: int, view: View) -> None:
     view.phase[state.phase] = 1.0
     view.time, view.own_go, view.passed = state.turn / setup.turns, state.player == seat, state.passes
     for whose in range(2):
-        view.scores[whose] = min(state.scores[seat ^ whose] / WINNING_SCORE, LARGEST)
+        view.sides[whose].score = min(state.scores[seat ^ whose] / WINNING_SCORE, LARGEST)
         for rank in range(MAX_BAND):
             index = (seat ^ whose) * MAX_BAND + rank
             if is_present(state, index):
                 observe_model(state, seat, index, view.models[whose, rank])
-                view.ap[whose] += state.models[index].ap / (2 * MAX_BAND)
+                count_model(state, index, view.sides[whose])
+    view.lead = view.sides[0].score - view.sides[1].score
     for number in range(PEBBLES):
-        observe_pebble(state, seat, PEBBLES - 1 - number if seat else number, view.pebbles[number])
+        pebble = view.pebbles[number]
+        observe_pebble(state, setup, seat, PEBBLES - 1 - number if seat else number, pebble)
+        side = view.sides[int(pebble.holder < 0)]
+        side.pebbles += abs(pebble.holder) / PEBBLES
+        side.prospects += abs(pebble.prospect)
     if actor_of(state) != NOBODY:
         observe_actor(state, actor_of(state), view.actor)
 
@@ -84,12 +112,28 @@ def observe_model(state: Match, seat: int, index: int, view: ModelView) -> None:
 
 
 @kernel
-def observe_pebble(state: Match, seat: int, number: int, view: PebbleView) -> None:
+def count_model(state: Match, index: int, view: SideView) -> None:
+    model, share = state.models[index], 1 / MAX_BAND
+    view.models += share
+    view.across_midline += share * (as_seen_by(seat_of(index), state.bodies.y[index]) > MIDLINE)
+    view.fighting += share * (model.foes != 0)
+    view.shooters += share * is_armed(model)
+    view.life += share * life_left(model) / LIFE
+    view.might = min(view.might + model.profile.combat * model.profile.ap * life_left(model) / MIGHT, LARGEST)
+    view.ap += share * model.ap / 2
+    view.waiting += share * model.ap / 2 * (not model.activated)
+
+
+@kernel
+def observe_pebble(state: Match, setup: Setup, seat: int, number: int, view: PebbleView) -> None:
     pebble = state.pebbles[number]
     x, y, _ = pebble_base(pebble) if pebble.bearer == NOBODY else base_of(state.bodies, pebble.bearer)
     view.across, view.forward = as_seen_by(seat, x) / MIDLINE - 1, as_seen_by(seat, y) / MIDLINE - 1
     if pebble.bearer != NOBODY:
         view.holder = 1.0 if seat_of(pebble.bearer) == seat else -1.0
+        bearer = state.models[pebble.bearer]
+        view.prospect = view.holder * best_catcher(state, setup, pebble.bearer, NOBODY)[1] / POINTS
+        view.ap, view.fighting = view.holder * bearer.ap / AP, view.holder * (bearer.foes != 0)
     view.best[0], view.best[1] = pebble.best[seat] / POINTS, pebble.best[1 - seat] / POINTS
 
 
@@ -101,7 +145,9 @@ def observe_actor(state: Match, index: int, view: ActorView) -> None:
         life_left(model) / LIFE,
         model.foes != 0,
     )
-    view.combat, view.concentration = model.profile.combat / LIFE, model.concentration / AP
+    view.combat, view.concentration = model.profile.combat / ATTRIBUTE, model.concentration / AP
+    view.ap, view.activated, view.banked = model.ap / AP, model.activated, banked(state, index) / POINTS
+    view.forward = as_seen_by(seat_of(index), state.bodies.y[index]) / MIDLINE - 1
     view.components, view.stones = model.components / STONES, model.stones / STONES
 
 

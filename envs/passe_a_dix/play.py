@@ -12,7 +12,7 @@ from wargym.envs.passe_a_dix.activation import (
     use_authority,
 )
 from wargym.envs.passe_a_dix.alchemy import cast, harvest, upgrade
-from wargym.envs.passe_a_dix.charges import engage, measure_charge
+from wargym.envs.passe_a_dix.charges import attack_after_charge, engage, is_charge_attack_due, measure_charge
 from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.deployment import deploy
 from wargym.envs.passe_a_dix.melee import begin_exchange, play_card
@@ -85,6 +85,8 @@ def resolve(state: Match, setup: Setup) -> None:
             pick_up(state, activation.finishing)
             harvest(state, setup, activation.finishing)
         activation.finishing = NOBODY
+    elif is_charge_attack_due(state):
+        attack_after_charge(state)
     elif is_dodge_due(state):
         dodge(state, setup)
     elif activation.begun < activation.declared:

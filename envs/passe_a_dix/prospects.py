@@ -4,7 +4,7 @@ import math
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.records import Array, Bool, Float32, Float64, Int64, Record, sized
+from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, sized
 from wargym.envs.ground.bodies import Base, base, base_of, gap
 from wargym.envs.ground.geometry import along, clamp, length
 from wargym.envs.ground.layout import fits
@@ -12,7 +12,7 @@ from wargym.envs.passe_a_dix.codes import Refusal
 from wargym.envs.passe_a_dix.estimates import rounded_up
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE
 from wargym.envs.passe_a_dix.forecasts import right_chance
-from wargym.envs.passe_a_dix.models import enemies_of, friends_of, is_alert, is_bearer, is_friend, seat_of
+from wargym.envs.passe_a_dix.models import enemies_of, friends_of, is_bearer, is_friend, seat_of
 from wargym.envs.passe_a_dix.profile import MAX_BAND
 from wargym.envs.passe_a_dix.sight import in_sight, seen_at
 from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
@@ -20,6 +20,7 @@ from wargym.envs.passe_a_dix.throws import arm_of, may_catch, throw_refusal, thr
 
 LATER_RECOVERY = 0.6  # the chance that a catcher will be free to fetch a stray, when it is too soon to know
 HINDERED = 0.4  # what a partner is worth while it is in combat or knocked down
+MARKING = 3.0  # a model this near a catcher can be the nearer to a pebble that strays 1"
 WITHIN_ARM = 0.3  # the best throw is this much short of the limit
 COMPASS = tuple((math.cos(math.tau * point / 8), math.sin(math.tau * point / 8)) for point in range(8))
 
@@ -42,6 +43,7 @@ class Outlook(Record):
 
 class Stakes(Record):
     points: Array[Float32] = sized(MODELS)  # of the next throw that each enemy would make or catch
+    catchers: Array[Int8] = sized(PEBBLES)  # the enemy that each pebble would be thrown to, or NOBODY
 
 
 @kernel
@@ -51,17 +53,17 @@ def likely_spread(distance: float, arm: float) -> int:
 
 @kernel
 def expected_points(
-    setup: Setup, seat: int, thrower: Base, catcher: Base, arm: float, recovery: float, banked: int
+    setup: Setup, seat: int, thrower: Base, catcher: Base, arm: float, recovery: float, to_beat: int
 ) -> float:
-    """Beyond the `banked` best of the turn. The opponent brings a stray nearer, or back over the midline."""
+    """Beyond the turn's best, `to_beat`. The opponent brings a stray nearer, or back over the midline."""
     worth = throw_worth(seat, thrower, catcher, catcher)
-    if worth <= banked:
+    if worth <= to_beat:
         return 0.0
     distance = gap(thrower, catcher)
     right, shift = right_chance(setup, distance, arm), likely_spread(distance, arm) + 2 * PEBBLE_RADIUS
     still_scores = shift < min(abs(catcher[1] - MIDLINE) - PEBBLE_RADIUS, 4.0)
-    strayed = max(0.0, distance - shift - banked) * still_scores
-    return right * (worth - banked) + (1 - right) * recovery * strayed
+    strayed = max(0.0, distance - shift - to_beat) * still_scores
+    return right * (worth - to_beat) + (1 - right) * recovery * strayed
 
 
 @kernel
@@ -72,9 +74,18 @@ def recovery_chance(state: Match, index: int, target: int) -> float:
     catcher = base_of(state.bodies, target)
     spread = likely_spread(gap(base_of(state.bodies, index), catcher), arm_of(state.models[index]))
     for enemy in enemies_of(index):
-        if may_catch(state.models[enemy]) and gap(catcher, base_of(state.bodies, enemy)) < 2 * spread + 1:
+        if may_catch(state.models[enemy]) and gap(catcher, base_of(state.bodies, enemy)) < MARKING + 2 * (
+            spread - 1
+        ):
             return 0.1
     return 0.9
+
+
+@kernel
+def banked(state: Match, index: int) -> int:
+    """Its side's best throw this turn with the pebble that it carries."""
+    model = state.models[index]
+    return state.pebbles[model.pebble].best[seat_of(index)] if is_bearer(model) else 0
 
 
 @kernel
@@ -83,19 +94,15 @@ def points_now(state: Match, setup: Setup, index: int, target: int) -> float:
     thrower, catcher = base_of(state.bodies, index), base_of(state.bodies, target)
     if throw_worth(seat, thrower, catcher, catcher) == 0:
         return 0.0
-    recovery, banked = recovery_chance(state, index, target), state.pebbles[model.pebble].best[seat]
-    return expected_points(setup, seat, thrower, catcher, arm_of(model), recovery, banked)
+    recovery = recovery_chance(state, index, target)
+    return expected_points(setup, seat, thrower, catcher, arm_of(model), recovery, banked(state, index))
 
 
 @kernel
 def best_points_now(state: Match, setup: Setup, index: int) -> float:
     best = 0.0
     for friend in friends_of(index):
-        if (
-            is_bearer(state.models[index])
-            and is_alert(state.models[index])
-            and is_friend(state, index, friend)
-        ):
+        if is_bearer(state.models[index]) and is_friend(state, index, friend):
             points = points_now(state, setup, index, friend)
             if points > best and throw_refusal(state, setup, index, friend) == Refusal.NONE:
                 best = points
@@ -124,11 +131,24 @@ def best_catcher(state: Match, setup: Setup, index: int, excluded: int) -> tuple
 @kernel
 def weigh_stakes(stakes: Stakes, state: Match, setup: Setup, seat: int) -> None:
     for number in range(PEBBLES):
-        bearer = state.pebbles[number].bearer
+        bearer, stakes.catchers[number] = state.pebbles[number].bearer, NOBODY
         if bearer != NOBODY and seat_of(bearer) != seat:
             catcher, points = best_catcher(state, setup, bearer, NOBODY)
             if catcher != NOBODY:
                 stakes.points[bearer], stakes.points[catcher] = points, max(points, stakes.points[catcher])
+                stakes.catchers[number] = catcher
+
+
+@kernel
+def interception_stake(state: Match, stakes: Stakes, index: int, spot: Base) -> float:
+    """The most at stake in an enemy's throw whose stray the model could catch from there."""
+    best, model = 0.0, state.models[index]
+    for catcher in stakes.catchers:
+        if catcher != NOBODY and not is_bearer(model):
+            inches = MARKING if may_catch(state.models[catcher]) else model.profile.walk + MARKING - 1
+            if gap(spot, base_of(state.bodies, catcher)) < inches:
+                best = max(best, stakes.points[catcher])
+    return best
 
 
 @kernel

@@ -6,7 +6,7 @@ from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import base_of, gap
 from wargym.envs.ground.walking import Route
-from wargym.envs.passe_a_dix.activation import current_order
+from wargym.envs.passe_a_dix.activation import current_order, is_next
 from wargym.envs.passe_a_dix.charges import can_engage, charge_home, engage
 from wargym.envs.passe_a_dix.codes import Order, Phase, Refusal
 from wargym.envs.passe_a_dix.models import is_alert, is_present, only, seat_of
@@ -98,13 +98,8 @@ def land_attack(state: Match, setup: Setup, shot_back: bool) -> None:
 @kernel
 def is_dodge_due(state: Match) -> bool:
     """A reaction move comes once the card's shots at that model have landed."""
-    activation = state.activation
-    if activation.dodge.kind == Order.PASS:
-        return False
-    if activation.begun == activation.declared:
-        return True
-    following = activation.orders[activation.begun]
-    return following.kind != Order.SHOOT or following.target != activation.dodge.actor
+    waiting = state.activation.dodge
+    return waiting.kind != Order.PASS and not is_next(state, Order.SHOOT, waiting.actor)
 
 
 @kernel

@@ -16,9 +16,14 @@ TERRAIN = MODELS  # as the giver of cover
 
 
 @kernel
-def height_at(setup: Setup, model: Model, spot: Base) -> int:
+def is_on_hill(setup: Setup, spot: Base) -> bool:
     piece = piece_at(setup.ground, spot[0], spot[1])
-    return model.profile.stature + int(piece != NOBODY and setup.ground.pieces[piece].roughness == RAISED)
+    return piece != NOBODY and setup.ground.pieces[piece].roughness == RAISED
+
+
+@kernel
+def height_at(setup: Setup, model: Model, spot: Base) -> int:
+    return model.profile.stature + int(is_on_hill(setup, spot))
 
 
 @kernel
@@ -62,6 +67,6 @@ def cover_at(state: Match, setup: Setup, shooter: int, target: int, spot: Base) 
                 cover, nearest = third, gap(own, screen)
             elif cover == NOBODY:
                 cover = third
-    if not is_enemy(state, target, cover) and cover_from(setup.ground, own, spot, COVER_RANGE) != NOBODY:
-        return TERRAIN
-    return cover
+    if is_enemy(state, target, cover) or is_on_hill(setup, spot):
+        return cover
+    return cover if cover_from(setup.ground, own, spot, COVER_RANGE) == NOBODY else TERRAIN

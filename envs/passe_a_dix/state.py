@@ -73,6 +73,7 @@ class Activation(Record):
     active: Int32  # the set of models that have not stopped
     undeclared: Int32  # the set that has yet to declare this round
     wary: Int32  # the set that reacted to a shot this round, against which no shot is aimed
+    arrived: Int8  # a bit for each of `orders` that has charged home and has yet to attack
     favoured: Bool  # this round is one free action, granted by Authority
     declared: Int8
     begun: Int8  # how many of the orders have been taken up
