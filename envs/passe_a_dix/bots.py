@@ -20,69 +20,69 @@ SCOUTS = 2  # how many models `scripted` wants in the enemy's half
 ZONE_EDGE = (ZONE + 0.5) / MIDLINE - 1  # as the feature `forward`
 
 # What things are worth to `scripted`, in points. First, pebbles and places to throw them from and to.
-PEBBLE = 6.0
-LOST_PEBBLE = 6.0
-WASTED_THROW = 1.0  # it throws only for more than this
-PICK_AND_THROW = 0.4  # for each point of a throw that it has the AP to make at once
-BREAK_AND_THROW = 0.4  # likewise, on leaving combat
-THROWING_SPOT = 1.5  # for each point that a move adds to a bearer's best throw
-CATCHING_SPOT = 0.4  # or to a friend's
-PEBBLE_PULL = 3.5
-RISKY_PEBBLE = 2.0  # less, where three enemies could come and charge
-SHOOTER_WITH_PEBBLE = 2.0  # less, for a model that then cannot shoot
-FAR_SIDE = 0.6  # of a pebble on the midline, from where it can be thrown back
-SCOUTING = 1.2
-LEAVING_ZONE = 0.9
-BEARER_SAFETY = 2.7  # for three chargers fewer
+PEBBLE = 5.0
+LOST_PEBBLE = 4.0
+WASTED_THROW = 0.5  # it throws only for more than this
+PICK_AND_THROW = 0.6  # for each point of a throw that it has the AP to make at once
+BREAK_AND_THROW = 0.3  # likewise, on leaving combat
+THROWING_SPOT = 2.7  # for each point that a move adds to a bearer's best throw
+CATCHING_SPOT = 0.3  # or to a friend's
+PEBBLE_PULL = 1.5
+RISKY_PEBBLE = 6.0  # less, where three enemies could come and charge
+SHOOTER_WITH_PEBBLE = 3.5  # less, for a model that then cannot shoot
+FAR_SIDE = 0.5  # of a pebble on the midline, from where it can be thrown back
+SCOUTING = 1.0
+LEAVING_ZONE = 2.7
+BEARER_SAFETY = 2.6  # for three chargers fewer
 
 # Action points.
-AN_AP = 1.3
-HALTING = 0.9
-AP_TO_CATCH = 1.4
-AP_TO_INTERCEPT = 1.7  # against a throw of 15
-AP_TO_DEFEND = 0.7
+AN_AP = 1.2
+HALTING = 2.7
+AP_TO_CATCH = 2.6
+AP_TO_INTERCEPT = 1.6  # against a throw of 15
+AP_TO_DEFEND = 0.3
 
 # Spoiling the enemy's throws.
-A_WOUND = 6.0
-WOUND_TO_BEARER = 1.7  # on top of that
-WOUND_TO_THROW = 1.1  # likewise, to either end of a throw of 15
-WOUND_TO_FRAIL = 4.0  # likewise, to a model that is about to change colour
-WOUND_TO_MIGHTY = 1.5  # likewise, to a hero
-FINISHING = 4.0  # for all the life that a model has left
+A_WOUND = 2.7
+WOUND_TO_BEARER = 1.8  # on top of that
+WOUND_TO_THROW = 0.8  # likewise, to either end of a throw of 15
+WOUND_TO_FRAIL = 5.5  # likewise, to a model that is about to change colour
+WOUND_TO_MIGHTY = 3.5  # likewise, to a hero
+FINISHING = 9.5  # for all the life that a model has left
 FREE_BLOW = 1.0  # at a model with no AP to answer
-OWN_WOUND = 0.4
-TYING_BEARER = 2.8
-TYING_THROW = 3.5
-HUNTING = 1.5
+OWN_WOUND = 0.3
+TYING_BEARER = 2.9
+TYING_THROW = 7.5
+HUNTING = 3.0
 CLOSING_IN = 4.0  # to where it could charge with its next AP, the more for a good fighter
-EXPOSURE = 2.0  # to three enemies that could come and charge it
-MARKING = 1.7
-CASTING = 2.7
+EXPOSURE = 6.0  # to three enemies that could come and charge it
+MARKING = 2.2
+CASTING = 4.0
 HARVESTING = 1.2
 
 # Which card to activate first.
-FIRST_TO_THROW = 1.8  # for each point
-FIRST_TO_FETCH = 5.5
+FIRST_TO_THROW = 2.0  # for each point
+FIRST_TO_FETCH = 3.0
 FIRST_WITH_AP = 0.4
-FIRST_TO_SPOIL = 7.0
-FIRST_TO_SHOOT = 7.5
-FIRST_TO_FIGHT = 1.0
-FIRST_TO_CHARGE = 5.0
-FIRST_TO_FLEE = 5.0
-BEARER_WAITS = 3.0  # for its catchers to take their places
-CATCHER_WAITS = 3.5
-REACTIVATING = 3.0
+FIRST_TO_SPOIL = 14.0
+FIRST_TO_SHOOT = 5.0
+FIRST_TO_FIGHT = 1.5
+FIRST_TO_CHARGE = 15.0
+FIRST_TO_FLEE = 14.5
+BEARER_WAITS = 1.2  # for its catchers to take their places
+CATCHER_WAITS = 6.5
+REACTIVATING = 1.4
 
 # Deployment.
-FIRST_IN_LINE = 5.0
-ELBOW_ROOM = 1.4  # for each inch
-FLANK = 1.2
+FIRST_IN_LINE = 7.0
+ELBOW_ROOM = 3.0  # for each inch
+FLANK = 2.0
 
 # Combat cards and reactions, in wounds.
 BLUFF = 0.15  # the scale of the noise that keeps its cards from being guessed
 AP_IN_MELEE = 0.2
-BEARERS_AP = 0.5
-AP_TO_REACT = 0.4
+BEARERS_AP = 0.3
+AP_TO_REACT = 0.3
 
 
 @kernel

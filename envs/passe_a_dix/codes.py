@@ -74,14 +74,14 @@ class Refusal(Codes):
 
 
 class Happening(Codes):
-    """Each is told with its event's `actor`, `target` and `value`, and `x` where that holds a length."""
+    """Each is told with its event's `actor`, `target`, `value` and `x`, which as a length is `inches`."""
 
     TURN = "Turn {value} begins"
     INITIATIVE = "{actor} wins the initiative"
     LOST = "{actor} can no longer carry out its action"
     PICKED_UP = "{actor} picks up a pebble"
     DROPPED = "{actor} drops its pebble"
-    THROWN = "{actor} throws to {target}, estimating {x:.1f}″"
+    THROWN = "{actor} throws to {target}, estimating {inches}″"
     STRAYED = "The estimate is wrong: the pebble strays up to {value}″"
     CAUGHT = "{actor} catches the pebble"
     INTERCEPTED = "{actor} intercepts the pebble"

@@ -1,6 +1,7 @@
 """Commands and events in words."""
 
 from wargym.envs.core.events import Event
+from wargym.envs.core.language import FRENCH, language, say
 from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.passe_a_dix.codes import Happening, Order, Phase
 from wargym.envs.passe_a_dix.field import SIDE_NAMES
@@ -47,29 +48,34 @@ def band_in_play(state: Match, setup: Setup, seat: int) -> Band:
 def model_name(state: Match, setup: Setup, index: int) -> str:
     """As in "Recruit (red 6)": the number is the one on its base."""
     if not 0 <= index < MODELS:
-        return "nobody"
+        return ""
     seat, rank = divmod(int(index), MAX_BAND)
-    return f"{read_name(band_in_play(state, setup, seat).names[rank])} ({SIDE_NAMES[seat]} {rank + 1})"
+    name = read_name(band_in_play(state, setup, seat).names[rank])
+    return f"{say(name)} ({say(SIDE_NAMES[seat])} {rank + 1})"
+
+
+def _tenths(inches: float) -> str:
+    return f"{inches:.1f}".replace(".", "," if language() == FRENCH else ".")
 
 
 def _words(state: Match, setup: Setup, actor: int, target: int, option: int) -> dict[str, str]:
     return {
         "actor": model_name(state, setup, actor),
         "target": model_name(state, setup, target),
-        "card": Card.of(option % CARDS).text,
-        "formula": Formula.of(option % FORMULAS).text,
+        "card": say(Card.of(option % CARDS).text),
+        "formula": say(Formula.of(option % FORMULAS).text),
     }
 
 
 def describe(state: Match, setup: Setup, command: Command) -> str:
     if command.kind == Order.PASS:
-        return PASSES.get(Phase.of(state.phase), "Pass")
+        return say(PASSES.get(Phase.of(state.phase), "Pass"))
     last = command.option % MAX_POINTS if command.kind in (Order.WALK, Order.RUN) else 0
-    point = f"({command.points[last, 0]:.1f}, {command.points[last, 1]:.1f})"
+    point = say("({x}, {y})", x=_tenths(command.points[last, 0]), y=_tenths(command.points[last, 1]))
     words = _words(state, setup, command.actor, command.target, command.option)
-    return DEEDS[Order.of(command.kind)].format(point=point, **words)
+    return say(DEEDS[Order.of(command.kind)], point=point, **words)
 
 
 def narrate(state: Match, setup: Setup, event: Event) -> str:
     words = _words(state, setup, event.actor, event.target, event.value)
-    return Happening.of(event.kind).text.format(value=event.value, x=event.x, **words)
+    return say(Happening.of(event.kind).text, value=event.value, x=event.x, inches=_tenths(event.x), **words)

@@ -1,16 +1,19 @@
 """A picture of the game."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 
 from wargym.envs.core.events import NOBODY, Event
+from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.ground.drawing import base_shapes, terrain_shapes
 from wargym.envs.passe_a_dix.codes import Ending, Happening
-from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, SIDE_NAMES, TABLE, ZONE
+from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLE_STARTS, SIDE_NAMES, TABLE, ZONE
+from wargym.envs.passe_a_dix.maps import KINDS, Map
 from wargym.envs.passe_a_dix.models import health, life_left
 from wargym.envs.passe_a_dix.narration import band_in_play
-from wargym.envs.passe_a_dix.profile import MAX_BAND, read_name
-from wargym.envs.passe_a_dix.state import MODELS, Match, Model, Setup
+from wargym.envs.passe_a_dix.profile import MAX_BAND, read_name, total_life
+from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
 from wargym.envs.passe_a_dix.turns import WINNING_SCORE
 from wargym.envs.render.scene import (
     INK,
@@ -29,7 +32,11 @@ from wargym.envs.render.scene import (
 )
 
 GROUND, PEBBLE, TOKEN, MAGIC, BLOOD = "#d5c8a0", "#ff7a1a", "#2bbfa4", "#9b59c9", "#a31515"
-HEALTH_COLOURS = ("#ffffff", "#ffd21f", "#7a0c0c")
+HEALTH_COLOURS = ("#ffffff", "#ffd21f", "#a50f0f")
+VERDICTS = ("Drawn {score}: {ending}", "Red wins {score}: {ending}", "Blue wins {score}: {ending}")
+TERRAIN_NAMES = {kind.colour: name for name, kind in KINDS.items()}
+ARROW_GAP = 0.3
+FALLEN = "#55585f"
 ARROWS: dict[int, str] = {
     Happening.THROWN: PEBBLE,
     Happening.SHOT: INK,
@@ -57,19 +64,44 @@ def _spot(state: Match, index: int) -> Point:
 def _title(state: Match) -> str:
     score = f"{state.scores[0]}–{state.scores[1]}"
     if state.to_move != GAME_OVER:
-        return f"Turn {state.turn}: {score}" if state.turn else "Deployment"
-    winners = [name.title() for seat, name in enumerate(SIDE_NAMES) if state.outcome[seat] == 1]
-    return f"{f'{winners[0]} wins' if winners else 'Drawn'} {score}: {Ending.of(state.ending).text}"
+        return say("Turn {turn}: {score}", turn=state.turn, score=score) if state.turn else say("Deployment")
+    verdict = VERDICTS[int(state.outcome[0] == 1) + 2 * int(state.outcome[1] == 1)]
+    return say(verdict, score=score, ending=say(Ending.of(state.ending).text))
+
+
+def map_scene(layout: Map) -> Scene:
+    """A table before deployment."""
+    outlines = (Polygon(rectangle(*piece.edges), KINDS[piece.kind].colour) for piece in layout.terrain)
+    tokens = (_token(token.x, token.y, SIDE_NAMES.index(token.side)) for token in layout.tokens)
+    pebbles = (_pebble(x, MIDLINE) for x in PEBBLE_STARTS)
+    return Scene(TABLE, TABLE, GROUND, layout.name, [*_field(outlines), *tokens, *pebbles])
+
+
+def _token(x: float, y: float, seat: int) -> Shape:
+    return Disc(float(x), float(y), 0.22, TOKEN, SEAT_COLOURS[seat], 0.07)
+
+
+def _pebble(x: float, y: float) -> Shape:
+    return Disc(float(x), float(y), PEBBLE_RADIUS, PEBBLE, INK, 0.04)
+
+
+def _field(terrain: Iterable[Shape]) -> Iterator[Shape]:
+    """The zones, the midline, and each piece of terrain with its name."""
+    for seat, top in enumerate((0.0, TABLE - ZONE)):
+        yield Polygon(rectangle(0, top, TABLE, top + ZONE), f"{SEAT_COLOURS[seat]}28")
+    for shape in terrain:
+        yield shape
+        if isinstance(shape, Polygon) and shape.fill in TERRAIN_NAMES:
+            x, y = (sum(values) / len(values) for values in zip(*shape.points, strict=True))
+            yield Label(x, y, say(TERRAIN_NAMES[shape.fill]), f"{INK}b0", 0.5)
+    yield Line([(0, MIDLINE), (TABLE, MIDLINE)], PAPER, 0.1)
 
 
 def _ground(state: Match, setup: Setup) -> Iterator[Shape]:
-    for seat, top in enumerate((0.0, TABLE - ZONE)):
-        yield Polygon(rectangle(0, top, TABLE, top + ZONE), f"{SEAT_COLOURS[seat]}28")
-    yield from terrain_shapes(setup.ground)
-    yield Line([(0, MIDLINE), (TABLE, MIDLINE)], PAPER, 0.1)
+    yield from _field(terrain_shapes(setup.ground))
     for token, left in zip(setup.tokens, state.tokens_left, strict=True):
         if left:
-            yield Disc(float(token.x), float(token.y), 0.22, TOKEN, SEAT_COLOURS[token.seat], 0.07)
+            yield _token(token.x, token.y, token.seat)
     for index, model in enumerate(state.models):
         if model.aura:
             yield Disc(*_spot(state, index), float(model.aura + model.profile.radius), f"{MAGIC}30")
@@ -78,7 +110,7 @@ def _ground(state: Match, setup: Setup) -> Iterator[Shape]:
                 yield Line([_spot(state, index), _spot(state, foe)], BLOOD, 0.3)
     for pebble in state.pebbles:
         if pebble.bearer == NOBODY:
-            yield Disc(float(pebble.x), float(pebble.y), PEBBLE_RADIUS, PEBBLE, INK, 0.04)
+            yield _pebble(pebble.x, pebble.y)
 
 
 def _model_shapes(state: Match, index: int) -> Iterator[Shape]:
@@ -99,7 +131,7 @@ def _model_shapes(state: Match, index: int) -> Iterator[Shape]:
 def _marks(state: Match, events: list[Event]) -> Iterator[Shape]:
     for event in events:
         if event.kind in ARROWS and event.actor != event.target:
-            yield Line([_spot(state, event.actor), _spot(state, event.target)], ARROWS[event.kind], 0.1, True)
+            yield Line(_rim_to_rim(state, event.actor, event.target), ARROWS[event.kind], 0.1, True)
         elif event.kind == Happening.WOUNDED:
             yield Label(float(event.x), float(event.y) - 1, f"−{event.value}", BLOOD, 0.8)
         elif event.kind == Happening.SCORED:
@@ -107,15 +139,22 @@ def _marks(state: Match, events: list[Event]) -> Iterator[Shape]:
             yield Label(min(max(x, 1), TABLE - 1), y - 1.2, f"+{event.x:.0f}", INK, 1.0)
 
 
+def _rim_to_rim(state: Match, index: int, other: int) -> list[Point]:
+    """The ends of an arrow that leaves the numbers on both bases in view."""
+    (x, y), (to_x, to_y) = _spot(state, index), _spot(state, other)
+    span = max(math.hypot(to_x - x, to_y - y), 1.0)
+    shares = ARROW_GAP / span, 1 - ARROW_GAP / span
+    return [(x + share * (to_x - x), y + share * (to_y - y)) for share in shares]
+
+
 def _rows(state: Match, setup: Setup, seat: int) -> Iterator[Row]:
     band, score = band_in_play(state, setup, seat), int(state.scores[seat])
-    lines = (
-        f"{rank + 1} {read_name(band.names[rank])}: {_condition(state.models[seat * MAX_BAND + rank])}"
-        for rank in range(band.count)
+    gauge = (say("score"), min(score, WINNING_SCORE), WINNING_SCORE)
+    yield Row(
+        SEAT_COLOURS[seat], say("{band}: {score}", band=say(read_name(band.title)), score=score), "", [gauge]
     )
-    gauge = ("score", min(score, WINNING_SCORE), WINNING_SCORE)
-    yield Row(SEAT_COLOURS[seat], f"{read_name(band.title)}: {score}", "\n".join(lines), [gauge])
-
-
-def _condition(model: Model) -> str:
-    return f"{life_left(model)} life" if life_left(model) else "out"
+    for rank in range(band.count):
+        model = state.models[seat * MAX_BAND + rank]
+        life, name = life_left(model), say(read_name(band.names[rank]))
+        colour = HEALTH_COLOURS[health(model)] if life else FALLEN
+        yield Row(colour, f"{rank + 1} {name}  {life}/{total_life(model.profile)}")
