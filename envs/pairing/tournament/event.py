@@ -39,6 +39,7 @@ _HEADERS = {
 }
 _SECOND = THEM | {"b", "2", "away"}  # as in "team B" or "opponent score"
 _NO_OPPONENT = {"", BYE, "exempt", "-"}
+_COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # and not a spreadsheet's error, such as #REF!
 _NO = {"", "no", "non", "false", "faux", "0"}
 
 Line = dict[str, list[Cell]]
@@ -194,7 +195,7 @@ def _is_a_remark(line: Line, row: list[str], needed: int) -> bool:
     texts = [text for text in row if text]
     is_bare = not any(cell.text for cells in line.values() for cell in cells)
     is_a_title = needed > 1 and len(texts) == 1 and not line["team"][0].text
-    return is_bare or is_a_title or texts[0].startswith("#") or says(texts[0], SUMMARY)
+    return is_bare or is_a_title or bool(_COMMENT.match(texts[0])) or says(texts[0], SUMMARY)
 
 
 def _columns(header: list[str]) -> Mapping[str, list[int]]:

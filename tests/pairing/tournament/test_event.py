@@ -104,3 +104,10 @@ def test_from_the_draw_to_the_ranking(cli, tmp_path):
 def test_a_team_without_a_result_is_warned_of(cli, tmp_path):
     (path := tmp_path / "results.csv").write_text(RESULTS + "2,Alsace,Picardie,60\n")
     assert "no result in round 2 for Corse, Centre, Suisse" in cli("tournament", "rank", path)[2]
+
+
+@pytest.mark.parametrize("error", ["#REF!", "#N/A", "#DIV/0!"])
+def test_a_spreadsheets_error_is_not_taken_for_a_comment(error):
+    assert read_event(upload(RESULTS + "# to be continued\n")).matches == MATCHES
+    with pytest.raises(InputError, match="A5: expected a round's number"):
+        read_event(upload(RESULTS + f"{error},Alsace,Centre,70\n"))
