@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import tracemalloc
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -14,11 +15,12 @@ from wargym.envs.core.batch import Batch
 from wargym.envs.pairing.game import GAME
 from wargym.envs.pairing.match import sheet_of
 
-_REPEAT_SECONDS = 0.5  # a solve is repeated until it has taken this long, and the median is given
+_SLOWEST_ADVANTAGE = 8  # the time levels off at about this many points
+_REPEAT_SECONDS = 0.2  # a solve is repeated until it has taken this long, and the median is given
 
 
 def measure(full: bool) -> dict[str, float]:
-    """The time of each solve from nothing, once compiled. `full` adds about half a minute of long ones."""
+    """The time of each solve from nothing, once compiled. `full` adds the long ones, and their memory."""
     six, eight, scenarios = _plain_sheet(6), _plain_sheet(8), _fresh_sheet({})
     _compile(six)
     began = time.process_time()
@@ -31,10 +33,27 @@ def measure(full: bool) -> dict[str, float]:
     figures["wtc_8_seconds"] = _seconds(eight, procedure="wtc")
     figures["inter_region_seconds"] = _seconds(scenarios)
     if full:
-        figures["wtc_10_seconds"] = _seconds(_plain_sheet(10), procedure="wtc")
-        figures["inter_region_advantage_seconds"] = _seconds(scenarios, advantage=8)  # no number takes longer
-        figures["win_8_whole_seconds"] = _seconds(eight, procedure="wtc", objective="win")
-        figures["win_8_decimal_seconds"] = _seconds(_decimal_sheet(eight), procedure="wtc", objective="win")
+        figures |= _long_solves(eight, scenarios)
+    return figures
+
+
+def _long_solves(eight: Sheet, scenarios: Sheet) -> dict[str, float]:
+    """Kernels allocate nothing, so tracing sees all of a solve's memory. The times include its small cost."""
+    win = {"procedure": "wtc", "objective": "win"}
+    solves: dict[str, tuple[Sheet, dict[str, Any]]] = {
+        "wtc_10": (_plain_sheet(10), {"procedure": "wtc"}),
+        "inter_region_advantage": (scenarios, {"advantage": _SLOWEST_ADVANTAGE}),
+        "win_8_whole": (eight, win),
+        "win_8_decimal": (_decimal_sheet(eight), win),
+    }
+    figures = {}
+    for name, (sheet, rules) in solves.items():
+        tracemalloc.start()
+        try:
+            figures[f"{name}_seconds"] = _seconds(sheet, **rules)
+            figures[f"{name}_megabytes"] = tracemalloc.get_traced_memory()[1] / 1e6
+        finally:
+            tracemalloc.stop()
     return figures
 
 
