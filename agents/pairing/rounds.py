@@ -123,7 +123,8 @@ def _value_rounds(
 
 @kernel
 def _fill_clicks(end_values: Any, uncounted: _Scores, holder: int, clicks: Any) -> None:
-    hand, outcomes = len(clicks), local(_Outcomes).values
+    hand = len(clicks)
+    outcomes: Any = local(_Outcomes).values
     for ours in range(hand):
         for theirs in range(hand):
             _fill_outcomes(end_values, uncounted, hand, ours, theirs, outcomes)

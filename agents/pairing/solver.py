@@ -50,7 +50,8 @@ class StepSolver(Induction):
     def _merged(self, parts: list[tuple[Nodes, Floats]]) -> tuple[Nodes, Floats]:
         nodes = join([nodes for nodes, _ in parts])
         numbers, firsts = Memo(1, totals=not self.additive).number(nodes)
-        return select(nodes, firsts), np.bincount(numbers, np.concatenate([reach for _, reach in parts]))
+        reach = np.bincount(numbers, np.concatenate([reach for _, reach in parts]))
+        return select(nodes, firsts), reach.astype(np.float64, copy=False)
 
 
 class Solver(StepSolver):

@@ -33,9 +33,15 @@ _STEPS = {"throw": "throw", "click": "click", "choose": "choice of opponent", "b
 
 def print_reading(reading: Reading) -> None:
     sheet = reading.sheet
-    for grid, title in enumerate(sheet.scenarios or ("",)):
-        players = range(sheet.players)
-        _print_grid(sheet, title, [[_cell(sheet, (grid, us, them)) for them in players] for us in players])
+    players, tables = range(sheet.players), (sheet.score, sheet.best, sheet.worst, sheet.spread)
+    alike: dict[bytes, list[int]] = {}
+    for grid in range(len(sheet.score)):
+        alike.setdefault(b"".join(table[grid].tobytes() for table in tables), []).append(grid)
+    for grids in alike.values():
+        title = ", ".join(sheet.scenarios[grid] for grid in grids) if sheet.scenarios else ""
+        _print_grid(
+            sheet, title, [[_cell(sheet, (grids[0], us, them)) for them in players] for us in players]
+        )
     if _headers(sheet) != sheet.them:
         out.print("Columns: " + ", ".join(sheet.them) + ".")
     out.print(f"Scale: {reading.scale}.", style="bold")

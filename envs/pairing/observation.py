@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.pairing.actions import POINTS_PER_UNIT, scaled
@@ -50,4 +48,4 @@ def observe(state: State, setup: Setup, seat: int, view: View) -> None:
     for row in range(left):
         for column in range(left):
             lead = state.survey.grid[row, column] if seat == 0 else -state.survey.grid[column, row]
-            view.grid[row, column] = lead * np.float32(1.0 / POINTS_PER_UNIT)
+            view.grid[row, column] = lead * (1.0 / POINTS_PER_UNIT)
