@@ -2,7 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from wargym.envs.core.game import ConfigSource, Game
@@ -20,8 +21,20 @@ def compile_game(
     game: Game, progress: Progress, *warm_ups: Callable[[Table], object], config: ConfigSource = None
 ) -> None:
     """Start a table and hand it to each warm-up, which should call the kernels that it will need later."""
+    with counting_kernels(package_of(game), progress):
+        table = Table(game, config)
+        table.refusal(next(iter(table.offers().values())))
+        table.scene()
+        table.sample(0, 0).bot_actions(1, 0)
+        for warm_up in warm_ups:
+            warm_up(table.copy())
+
+
+@contextmanager
+def counting_kernels(package: str, progress: Progress) -> Iterator[None]:
+    """Tell `progress` the share of a package's kernels that are compiled, until the block ends."""
     finished = threading.Event()
-    kernels = _kernels_in(package_of(game))
+    kernels = _kernels_in(package)
 
     def count() -> None:
         while not finished.wait(_LOOK_SECONDS):
@@ -30,12 +43,7 @@ def compile_game(
     if kernels:
         threading.Thread(target=count, daemon=True).start()
     try:
-        table = Table(game, config)
-        table.refusal(next(iter(table.offers().values())))
-        table.scene()
-        table.sample(0, 0).bot_actions(1, 0)
-        for warm_up in warm_ups:
-            warm_up(table.copy())
+        yield
     finally:
         finished.set()
 

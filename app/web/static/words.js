@@ -2,13 +2,19 @@
 
 const KEY = "wargym-language";
 
-export const language = localStorage.getItem(KEY) ?? (navigator.language.startsWith("fr") ? "fr" : "en");
+export let language = localStorage.getItem(KEY) ?? (navigator.language.startsWith("fr") ? "fr" : "en");
 
 let catalogue = {};
 
 export async function loadWords() {
   document.documentElement.lang = language;
   if (language !== "en") catalogue = await (await fetch(`/api/words/${language}`)).json();
+}
+
+/** For a page that has no server to ask. */
+export function useWords(code, words) {
+  document.documentElement.lang = language = code;
+  catalogue = words;
 }
 
 export function switchLanguage() {
