@@ -84,7 +84,9 @@ def _write_games(path: Path, matches: list[tuple[str, "Match"]], against: str, f
 
 
 def _print_details(summary: dict[str, Any], reports: dict[str, float | None]) -> None:
-    out.print("{wins:,} won, {draws:,} drawn, {losses:,} lost; mean reward {reward:.3f}".format(**summary))
+    # Where every outcome is a share, such as a chance of winning, no game is either won or lost.
+    tally = "{wins:,} won, {draws:,} drawn, {losses:,} lost; " if summary["wins"] or summary["losses"] else ""
+    out.print((tally + "mean reward {reward:.3f}").format(**summary))
     for title, value in reports.items():
         out.print(
             f"{title}: " + ("not measured for this agent and config" if value is None else f"{value:.6g}")
