@@ -10,7 +10,7 @@ from wargym.envs.core.batch import Batch
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import ConfigSource, Game
-from wargym.envs.core.state import EMPTY_SEAT
+from wargym.envs.core.lineup import rival_teams
 from wargym.evaluation.intervals import share_of
 from wargym.evaluation.match import Fixture, Progress, play_all
 from wargym.evaluation.ratings import Meeting, Ratings, fit_ratings
@@ -56,7 +56,7 @@ class League:
     def play(self, workers: Workers = HERE, progress: Progress = lambda _: None) -> Report:
         game, config, entrants = self.game, self.game.load_config(self.config), self.entrants()
         agents = {name: load_agent(game, name, self.seed, trust=self.trust) for name, _ in entrants}
-        rivals = len(set(Batch(game, 1, self.seed, config).team[0]) - {EMPTY_SEAT}) - 1
+        rivals = rival_teams(Batch(game, 1, self.seed, config))
         if not rivals:
             raise InputError(f"this config of {game.name} has only one team, so nobody can be played against")
         pairs = _pairs(entrants, rivals)

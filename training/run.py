@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Protocol
 
+import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 
 from wargym.agents.array_file import Arrays
@@ -12,10 +13,13 @@ from wargym.agents.bot_file import Bot, BotCard
 from wargym.agents.loading import import_own
 from wargym.agents.network import Weights
 from wargym.agents.policy import NetworkAgent
+from wargym.envs.core.batch import Batch
 from wargym.envs.core.config import GameConfig
 from wargym.envs.core.driver import driver_of
+from wargym.envs.core.lineup import rival_teams
 from wargym.envs.core.seeds import mixed
 from wargym.evaluation.match import Match, evaluate
+from wargym.evaluation.ratings import Meeting, fit_ratings
 from wargym.training.folder import CurvePoint, RunFolder
 
 _SECONDS_BETWEEN_SAVES = 20.0
@@ -137,6 +141,16 @@ class Run:
                 CurvePoint(steps=self.steps, minutes=self.minutes, against=against, **match.summary())
             )
             self.log(f"win_rate/{against}", match.score)
+        self.log("rating/elo_over_opponent", self._rating())
+
+    def _rating(self) -> float:
+        """The bot's lead over the recipe's opponent, fitted to all the validations so far."""
+        players: dict[int | str, int] = {self.recipe.opponent: 0}
+        rivals, meetings = rival_teams(Batch(self.game, config=self.config)), []
+        for point in self.curve:
+            bot, against = (players.setdefault(name, len(players)) for name in (point.steps, point.against))
+            meetings.append(Meeting(bot, against, np.full(point.games, point.score), max(1, rivals)))
+        return fit_ratings(len(players), meetings).lead(players[self.steps], 0).mean
 
     def _stage_now(self) -> int:
         return int(self.progress * self.recipe.checkpoints)

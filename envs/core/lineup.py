@@ -75,3 +75,8 @@ def seats_in_turn(batch: Batch, seats: Sequence[int], turns: NDArray[np.uint64])
 def teammates(batch: Batch, seat: NDArray[np.int64]) -> NDArray[np.bool_]:
     """(n, seats): which seats are on the team of each game's `seat`."""
     return batch.team == batch.team[np.arange(len(batch)), seat][:, None]
+
+
+def rival_teams(batch: Batch) -> int:
+    """How many other teams each one faces."""
+    return len(set(batch.team[0]) - {EMPTY_SEAT}) - 1

@@ -51,7 +51,7 @@ def test_numpy_plays_the_network_that_torch_trained(tmp_path, scorer, bot, batch
         logits, values = scorer(torch.tensor(batch.observation))
     chances = wargym.load_agent("hill", path).probabilities(batch)
     assert chances == pytest.approx(logits.softmax(dim=1).numpy(), abs=1e-5)
-    assert bot.card.network.value(bot.weights, batch.observation) == pytest.approx(
+    assert bot.card.network.value(bot.weights, batch.observation, batch.action_mask) == pytest.approx(
         values[:, 0].numpy(), abs=1e-5
     )
 

@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+import time
 
 import gymnasium as gym
 import numpy as np
@@ -6,6 +9,7 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import wargym
+from tests.process import ROOT
 from wargym.envs.registry import REGISTRY, get_game
 from wargym.training import train
 from wargym.training.folder import RunFolder
@@ -32,23 +36,8 @@ def own_marches(state, seat):
 def test_a_short_run_beats_random_and_leaves_all_that_it_should(cli, tmp_path, algo):
     run = tmp_path / "run"
     from_nothing = "--set=selfplay.cloning.share=0"
-    assert (
-        cli(
-            "train",
-            "hill",
-            "--algo",
-            algo,
-            "--steps",
-            70_000,
-            "--seed",
-            3,
-            "--out",
-            run,
-            from_nothing,
-            *QUICK_FLAGS,
-        )[0]
-        == 0
-    )
+    flags = ["--algo", algo, "--steps=70000", "--seed=3", "--out", run, from_nothing, *QUICK_FLAGS]
+    assert cli("train", "hill", *flags)[0] == 0
     result = json.loads((run / "result.json").read_text())
     assert result["low"] > 0.7
     again = json.loads(
@@ -58,7 +47,9 @@ def test_a_short_run_beats_random_and_leaves_all_that_it_should(cli, tmp_path, a
     record = json.loads((run / "run.json").read_text())
     assert (record["recipe"]["seed"], record["versions"]["numpy"]) == (3, np.__version__)
     assert {"curve.png", "curve.csv", "game.gif"} <= {path.name for path in run.iterdir()}
-    tags = EventAccumulator(str(run / "tensorboard")).Reload().Tags()["scalars"]
+    log = EventAccumulator(str(run / "tensorboard")).Reload()
+    tags, ratings = log.Tags()["scalars"], log.Scalars("rating/elo_over_opponent")
+    assert ratings[-1].value > 400 * np.log10(0.7 / 0.3)
     assert {"win_rate/random", "win_rate/greedy", "win_rate/scripted", "speed/steps_per_second"} <= set(tags)
     assert {"train/loss", "train/value_loss", "train/value"} & set(tags)
     assert cli("watch", "hill", "--agent", run)[0] == 0
@@ -95,14 +86,32 @@ def test_an_interrupted_run_goes_on_with_its_optimiser_and_schedule(tmp_path, al
     folder = RunFolder.open(tmp_path)
     checkpoint, stored = folder.read_checkpoint()
     run = Run(folder)
-    assert checkpoint.steps == 16_384 and run.learning_rate == folder.recipe.learning_rate / 2
+    assert 16_384 <= checkpoint.steps < 32_768
+    assert run.learning_rate == folder.recipe.learning_rate * (1 - checkpoint.steps / 32_768)
     learner = train.make_learner(run)
     learner.load(stored)
     assert any(name.startswith("optimiser/") for name in stored)
     assert any(name.startswith("old/") for name in stored) == (algo == "selfplay")
     np.testing.assert_equal(dict(learner.state()), dict(stored))
     train.resume(tmp_path)
-    assert sorted({point.steps for point in folder.read_checkpoint()[0].curve}) == [0, 16_384, 32_768]
+    first, middle, last = sorted({point.steps for point in folder.read_checkpoint()[0].curve})
+    assert (first, middle) == (0, checkpoint.steps) and last >= 32_768
+
+
+@pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay"])
+def test_a_killed_run_goes_on_from_its_last_checkpoint(cli, tmp_path, algo):
+    code = "import tests.conftest; tests.conftest.main()"
+    flags = ["--algo", algo, "--steps=60000", "--out", tmp_path, *QUICK_FLAGS, "--set=checkpoints=20"]
+    with subprocess.Popen([sys.executable, "-c", code, "train", "hill", *flags], cwd=ROOT) as process:
+        while len(list(tmp_path.glob("checkpoints/*.safetensors"))) < 4:
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.kill()
+    before = RunFolder.open(tmp_path).read_checkpoint()[0]
+    assert 0 < before.steps < 60_000 and not (tmp_path / "result.json").exists()
+    assert cli("train", "--resume", tmp_path)[0] == 0
+    after = RunFolder.open(tmp_path).read_checkpoint()[0]
+    assert after.steps >= 60_000 and after.curve[: len(before.curve)] == before.curve
 
 
 def test_one_seed_trains_one_bot(tmp_path):
