@@ -200,10 +200,8 @@ class Batch:
 
     def choosing_in_secret(self) -> Rows:
         """The games whose mover's choice is kept from the others until they have made their own."""
-        kinds = self._outputs["menu"]["commands"]["kind"][
-            np.arange(self.num_envs), self.action_mask.argmax(axis=1)
-        ]
-        return np.isin(kinds, self.game.secret_commands)
+        kinds = self._outputs["menu"]["commands"]["kind"]
+        return (np.isin(kinds, self.game.secret_commands) & self.action_mask).any(axis=1)
 
     def rows(self, where: ArrayLike | None) -> Rows:
         """`where` as a checked mask of rows; None is all of them."""
