@@ -9,7 +9,7 @@ from wargym.agents.bot_file import Bot
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.batch import Batch
-from wargym.envs.core.lineup import OPEN_SEAT, Lineup, teammates
+from wargym.envs.core.lineup import OPEN_SEAT, Lineup, play_out, teammates
 from wargym.envs.core.shaping import shaping_total
 
 
@@ -20,9 +20,8 @@ class ToTheEnd:
     agent: Agent
 
     def __call__(self, batch: Batch, actions: NDArray[np.int64]) -> NDArray[np.float32]:
-        seat, lineup = batch.to_move.copy(), Lineup(batch, [self.agent])
-        lineup.seating[:] = 0
-        lineup.play(batch.playing(), actions)
+        seat = batch.to_move.copy()
+        play_out(batch, self.agent, actions)
         return batch.state["result"][np.arange(len(batch)), seat]
 
 

@@ -30,7 +30,7 @@ class RayWorkers(DistantWorkers):
     def _share(self, parcel: Parcel) -> Any:
         return ray.put(parcel)
 
-    def _submit(self, parcel: Any, part: Any) -> Callable[[], Any]:
+    def _submit(self, parcel: Any, part: bytes) -> Callable[[], Any]:
         return partial(_result, self._do_part.remote(parcel, part))
 
 

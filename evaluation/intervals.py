@@ -49,3 +49,10 @@ def mean_of(values: NDArray[Any], style: str = ".2f") -> Estimate:
     if reach is None:
         raise ValueError("an interval needs at least two values")
     return Estimate(mean, mean - reach, mean + reach, style)
+
+
+def share_over_seeds(scores: NDArray[Any], games: int) -> Estimate:
+    """The mean of some runs' scores on the same games. Its interval is at least that of the games."""
+    score, reach = float(scores.mean()), margin(scores) or 0.0
+    low, high = wilson(score, games)
+    return Estimate(score, max(0.0, min(low, score - reach)), min(1.0, max(high, score + reach)), ".1%")

@@ -59,6 +59,7 @@ class League:
         rivals = rival_teams(Batch(game, 1, self.seed, config))
         if not rivals:
             raise InputError(f"this config of {game.name} has only one team, so nobody can be played against")
+        facts = played_with(game, agents, config, self.seed) | {"games": self.games}
         pairs = _pairs(entrants, rivals)
         fixtures = [
             Fixture(game, agents[one.agent], agents[other.agent], self.games, self.seed, one.side, config)
@@ -71,7 +72,6 @@ class League:
         ratings = fit_ratings(len(entrants), meetings)
         order = sorted(range(len(entrants)), key=lambda player: -ratings.strengths[player])
         tables = [_ratings(entrants, meetings, order, ratings), _cross_table(entrants, meetings, order)]
-        facts = played_with(game, agents, config, self.seed) | {"games": self.games}
         return Report(f"A league at {game.name}", facts, tables)
 
 

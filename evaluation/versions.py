@@ -17,15 +17,16 @@ from wargym.envs.core.batch import Batch
 from wargym.envs.core.config import SHIPPED
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.game import Game
-from wargym.envs.core.lineup import Lineup
+from wargym.envs.core.lineup import play_out
 
+WARGYM_VERSION = version("wargym")
 _TELLING_GAMES = 32
 
 
 def versions(game: Game, agents: Iterable[str]) -> dict[str, Any]:
     """The keys that every result has. `agents` are names, paths or addresses that have been loaded."""
     return {
-        "wargym_version": version("wargym"),
+        "wargym_version": WARGYM_VERSION,
         "game": game.name,
         "game_version": game.version,
         "agent_versions": {agent: agent_version(game, agent) for agent in agents},
@@ -56,9 +57,7 @@ def agent_version(game: Game, agent: str) -> str:
 def _digest_of_play(game: Game, bot: str) -> str:
     """Unlike a number raised by hand, this cannot be forgotten, and it follows a corrected rule too."""
     batch = Batch(game, _TELLING_GAMES, autoreset=False)
-    lineup = Lineup(batch, [CompiledBot(game, bot)])
-    lineup.seating[:] = 0
-    lineup.play(batch.playing())
+    play_out(batch, CompiledBot(game, bot))
     ends = batch.state["decisions"], batch.state["dice"]["stream"], np.round(batch.state["result"], 3)
     return _digest(*(repr(end.tolist()).encode() for end in ends))
 

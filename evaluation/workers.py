@@ -21,7 +21,7 @@ from wargym.envs.registry import REGISTRY, Registration
 Result = TypeVar("Result")
 
 Task = tuple[Callable[[Any], Result], Any]
-"""Some work and the part of it to do. The work must carry all that it needs, and read no file."""
+"""Some work and the part of it to do. To run on a cluster, they must carry all that they need."""
 
 Parcel = tuple[dict[str, Registration], bytes]
 
@@ -50,7 +50,7 @@ class DistantWorkers(Workers):
         for work, part in tasks:
             if work is not packed:
                 packed, parcel = work, self._share(pack(work))
-            awaited.append(self._submit(parcel, part))
+            awaited.append(self._submit(parcel, cloudpickle.dumps(part)))
             if len(awaited) > _TASKS_AHEAD * self.cores:
                 yield awaited.popleft()()
         while awaited:
@@ -59,7 +59,7 @@ class DistantWorkers(Workers):
     def _share(self, parcel: Parcel) -> Any:
         return parcel
 
-    def _submit(self, parcel: Any, part: Any) -> Callable[[], Any]:
+    def _submit(self, parcel: Any, part: bytes) -> Callable[[], Any]:
         """Start a task, and return what waits for its result."""
         raise NotImplementedError
 
@@ -72,9 +72,9 @@ def pack(work: Callable[[Any], Any]) -> Parcel:
         raise InputError(f"an agent cannot be sent to another process: {error}") from None
 
 
-def do_part(parcel: Parcel, part: Any) -> Any:
+def do_part(parcel: Parcel, part: bytes) -> Any:
     REGISTRY.update(parcel[0])
-    return _unpacked(parcel[1])(part)
+    return _unpacked(parcel[1])(cloudpickle.loads(part))
 
 
 _unpacked = lru_cache(maxsize=1)(cloudpickle.loads)
@@ -84,7 +84,7 @@ class _Processes(DistantWorkers):
     def __init__(self, pool: ProcessPoolExecutor, cores: int) -> None:
         self._pool, self.cores = pool, cores
 
-    def _submit(self, parcel: Parcel, part: Any) -> Callable[[], Any]:
+    def _submit(self, parcel: Parcel, part: bytes) -> Callable[[], Any]:
         return self._pool.submit(do_part, parcel, part).result
 
 

@@ -3,6 +3,8 @@ import os
 import pytest
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, this keeps Ray to 127.0.0.1
 
 import wargym
 from wargym.cli.main import main

@@ -1,6 +1,5 @@
 """A run's folder: what it records, and the checkpoint that it resumes from."""
 
-import json
 import platform
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -14,7 +13,7 @@ from wargym.agents.bot_file import Bot, write_bot
 from wargym.agents.loading import RUN_BOT
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.files import read_text, write_atomically
+from wargym.envs.core.files import read_json, write_atomically
 from wargym.envs.core.game import Game
 from wargym.envs.registry import get_game
 from wargym.training.recipe import Recipe
@@ -79,10 +78,7 @@ class RunFolder:
         file = path / _RECORD
         if not file.is_file():
             raise InputError(f"{path}: not a run's folder: it has no {_RECORD}")
-        try:
-            record = validate(RunRecord, json.loads(read_text(file)), file)
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise InputError(f"{file}: not valid JSON: {error}") from None
+        record = validate(RunRecord, read_json(file), file)
         game = get_game(record.game)
         record.check_is_for(game, file)
         return cls(path, game, record.recipe)

@@ -11,6 +11,7 @@ from wargym.agents.loading import load_agent
 from wargym.envs.core.files import csv_text, write_atomically
 from wargym.envs.core.table import Table
 from wargym.evaluation.match import Match
+from wargym.evaluation.versions import versions
 from wargym.evaluation.watch import play_shots, save_shots
 from wargym.training.folder import CurvePoint
 from wargym.training.run import Run
@@ -25,12 +26,7 @@ def write_report(run: Run) -> Match:
         path / "curve.png", _curve_png(run.curve, f"{run.game.name}, {recipe.algo}, seed {recipe.seed}")
     )
     match = run.match(recipe.opponent, recipe.test_games, _TEST_SEED)
-    result = {
-        "format": "wargym result",
-        "version": 1,
-        "game": run.game.name,
-        "game_version": run.game.version,
-    }
+    result = {"format": "wargym result", "version": 1, **versions(run.game, [recipe.opponent])}
     result |= {"against": recipe.opponent, "steps": run.steps, "minutes": run.minutes, **match.summary()}
     write_atomically(path / "result.json", json.dumps(result, indent=2) + "\n")
     table, seat = Table(run.game, run.config, _TEST_SEED), run.game.seats_of(recipe.side)[0]

@@ -49,7 +49,7 @@ def evaluate(
     agents = {source: load_agent(game, source, seed, trust=trust) for source in (*players, against)}
     fixtures = [Fixture(game, agents[each], agents[against], games, seed, side, rules) for each in players]
     facts = played_with(game, agents, rules, seed)
-    with research.open_workers(jobs, ray, game, agents) as workers, progress_bar("Playing", 1.0) as advance:
+    with research.open_workers(jobs, ray, [game], agents) as workers, progress_bar("Playing", 1.0) as advance:
         matches = play_all(fixtures, workers, advance)
     if csv:
         _write_games(csv, list(zip(players, matches, strict=True)), against, facts)

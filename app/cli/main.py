@@ -11,12 +11,15 @@ import typer
 
 import wargym
 from wargym.cli.bench import bench
+from wargym.cli.benchmark import benchmark
 from wargym.cli.check import check
 from wargym.cli.evaluate import evaluate
 from wargym.cli.league import league
 from wargym.cli.output import err, out
 from wargym.cli.pair import pair
 from wargym.cli.serve import serve
+from wargym.cli.study import study
+from wargym.cli.sweep import sweep
 from wargym.cli.train import train
 from wargym.cli.watch import watch
 from wargym.envs.core.errors import InputError
@@ -30,6 +33,9 @@ app = typer.Typer(
 app.command()(train)
 app.command("eval")(evaluate)
 app.command()(league)
+app.command()(study)
+app.command()(sweep)
+app.command()(benchmark)
 app.command()(watch)
 app.command()(check)
 app.command()(bench)

@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import tomllib
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -29,22 +30,44 @@ Side = Annotated[str | None, typer.Option("--side", help="The agent's side, in a
 Trust = Annotated[
     bool, typer.Option("--trust", help="Let an agent's file run code: an SB3 zip, or a custom observation.")
 ]
+Algorithm = Annotated[str | None, typer.Option("--algo", help="maskable-ppo, ppo, a2c, dqn or selfplay.")]
+RecipeName = Annotated[
+    str | None, typer.Option("--recipe", help="A recipe's name or TOML file, laid over the algorithm's.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, Any]:
     """`--set a.b=1` as nested tables. A value is read as TOML, or failing that as text."""
+    return _nested("--set", settings, _value)
+
+
+def parse_variations(settings: list[str] | None) -> dict[str, Any]:
+    """`--vary a.b=1,2` as nested tables of lists."""
+    return _nested("--vary", settings, _values)
+
+
+def _value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text
+
+
+def _values(text: str) -> list[Any]:
+    values = _value(f"[{text}]")
+    return values if isinstance(values, list) else [_value(part.strip()) for part in text.split(",")]
+
+
+def _nested(flag: str, settings: list[str] | None, read: Callable[[str], Any]) -> dict[str, Any]:
     from wargym.envs.core.config import merge
 
     changes: dict[str, Any] = {}
     for setting in settings or ():
         key, equals, text = (part.strip() for part in setting.partition("="))
         if not key or not equals:
-            raise InputError(f"--set {setting}: expected KEY=VALUE")
-        try:
-            value = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError:
-            value = text
+            raise InputError(f"{flag} {setting}: expected KEY=VALUE")
+        value = read(text)
         for name in reversed(key.split(".")):
             value = {name: value}
         changes = merge(changes, value)
@@ -52,10 +75,4 @@ def parse_settings(settings: list[str] | None) -> dict[str, Any]:
 
 
 def game_config(game: "Game", source: str | None, settings: list[str] | None) -> "GameConfig":
-    from wargym.envs.core.config import merge
-
-    config = game.load_config(source)
-    if not settings:
-        return config
-    given = config.model_dump(exclude_unset=True, by_alias=True)
-    return game.validate_config(merge(given, parse_settings(settings)), "--set")
+    return game.changed_config(game.load_config(source), parse_settings(settings), "--set")

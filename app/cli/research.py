@@ -27,6 +27,12 @@ Jobs = Annotated[int, typer.Option("--jobs", min=1, max=1024, help="How many loc
 Ray = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Use a running Ray cluster: HOST:PORT or auto.")
 ]
+Vary = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--vary", metavar="KEY=VALUE,VALUE", help="A key and its values. Repeat it to combine keys."
+    ),
+]
 ReportPath = Annotated[
     Path | None,
     typer.Option(
@@ -38,7 +44,7 @@ ReportPath = Annotated[
 
 
 def open_workers(
-    jobs: int, address: str | None, game: "Game", sources: Iterable[str]
+    jobs: int, address: str | None, games: Iterable["Game"], sources: Iterable[str]
 ) -> AbstractContextManager["Workers"]:
     """`sources` are the agents and functions in use. Those that are the user's own code go to the cluster."""
     from wargym.agents.loading import import_own, is_address
@@ -51,7 +57,7 @@ def open_workers(
     require("ray", "--ray")
     from wargym.evaluation.cluster import ray_workers
 
-    own_code = [REGISTRY[game.name].target, *filter(is_address, sources)]
+    own_code = [*(REGISTRY[game.name].target for game in games), *filter(is_address, sources)]
     for each in own_code:
         import_own(each)
     return ray_workers(address, own_code)

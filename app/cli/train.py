@@ -22,10 +22,8 @@ INTERRUPTED = 130
 def train(
     name: Annotated[str | None, typer.Argument(metavar="GAME")] = None,
     folder: Annotated[Path | None, typer.Option("--out", help="A new folder for the run.")] = None,
-    algo: Annotated[str | None, typer.Option(help="maskable-ppo, ppo, a2c, dqn or selfplay.")] = None,
-    recipe: Annotated[
-        str | None, typer.Option(help="A recipe's name or TOML file, laid over the algorithm's.")
-    ] = None,
+    algo: options.Algorithm = None,
+    recipe: options.RecipeName = None,
     config: options.Config = None,
     settings: Annotated[
         list[str] | None,
@@ -62,7 +60,7 @@ def train(
             else:
                 game = get_game(str(name))
                 plan = build_recipe(
-                    game, [*_layers(game, recipe, config, settings), ("the command line", flags)]
+                    game, [*recipe_layers(game, recipe, config, settings), ("the command line", flags)]
                 )
                 match = training.start(game, plan, path, _listener(advance))
     except KeyboardInterrupt:
@@ -74,24 +72,31 @@ def train(
     )
 
 
-def _layers(
+def recipe_layers(
     game: "Game", recipe: str | None, config: str | None, settings: list[str] | None
 ) -> list["Layer"]:
-    from wargym.envs.core.config import merge
-    from wargym.envs.core.errors import unknown
-    from wargym.training.recipe import Recipe, recipe_file
+    from wargym.training.recipe import recipe_file
 
     layers = [recipe_file(game, recipe)] if recipe else []
     if config:
         layers.append(
             (config, {"config": game.load_config(config).model_dump(exclude_unset=True, by_alias=True)})
         )
+    return [*layers, ("--set", recipe_keys(game, options.parse_settings(settings), "--set"))]
+
+
+def recipe_keys(game: "Game", given: dict[str, Any], flag: str) -> dict[str, Any]:
+    """Keys of the recipe stay where they are, and those of the game's config go under `config`."""
+    from wargym.envs.core.config import merge
+    from wargym.envs.core.errors import unknown
+    from wargym.training.recipe import Recipe
+
     changes: dict[str, Any] = {}
-    for key, value in options.parse_settings(settings).items():
+    for key, value in given.items():
         if key not in (valid := {**game.config.model_fields, **Recipe.model_fields}):
-            raise InputError(f"--set: {unknown('key', key, valid)}")
+            raise InputError(f"{flag}: {unknown('key', key, valid)}")
         changes = merge(changes, {key: value} if key in Recipe.model_fields else {"config": {key: value}})
-    return [*layers, ("--set", changes)]
+    return changes
 
 
 def _listener(advance: Callable[..., None]) -> "Listener":

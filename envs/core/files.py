@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import json
 import os
 import re
 import secrets
@@ -72,6 +73,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}" + (f": {line}" if line else "")) from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is nested too deeply or has too many digits") from None
+
+
+def read_json(path: Path, limit: int = TEXT_LIMIT) -> Any:
+    try:
+        return json.loads(read_text(path, limit))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON: {error}") from None
 
 
 def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:

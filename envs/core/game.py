@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wargym.envs.core.config import GameConfig, find_file, is_path, validate
+from wargym.envs.core.config import GameConfig, find_file, is_path, merge, validate
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
@@ -157,6 +157,10 @@ class Game:
             if term not in self.terms:
                 raise InputError(f"{source}: shaping: {unknown('term', term, self.terms)}")
         return config
+
+    def changed_config(self, config: GameConfig, changes: Mapping[str, Any], source: object) -> GameConfig:
+        given = config.model_dump(exclude_unset=True, by_alias=True)
+        return self.validate_config(merge(given, changes), source)
 
     def setups(self, config: GameConfig) -> NDArray[Any]:
         """The config's read-only pool of setups, shared by all who ask for the same."""

@@ -53,6 +53,13 @@ class Lineup:
         return self.seating[np.arange(len(self.batch)), self.batch.to_move]
 
 
+def play_out(batch: Batch, agent: Agent, actions: NDArray[np.int64] | None = None) -> None:
+    """Play the checked actions, if any, and then let one agent play every seat to the end."""
+    lineup = Lineup(batch, [agent])
+    lineup.seating[:] = 0
+    lineup.play(batch.playing(), actions)
+
+
 def legal_actions(agent: Agent, batch: Batch, rows: Rows) -> NDArray[np.int64]:
     """The agent's actions in `rows`, and 0 elsewhere. An illegal one is an error that names the agent."""
     actions = agent.act(batch, where=rows)

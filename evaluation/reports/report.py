@@ -63,7 +63,8 @@ class Table:
 
     def flat_rows(self) -> list[Row]:
         """An estimate NAME becomes NAME, NAME_low and NAME_high."""
-        return [dict(pair for name, cell in row.items() for pair in _flat(name, cell)) for row in self.rows]
+        estimated = {name for row in self.rows for name, cell in row.items() if isinstance(cell, Estimate)}
+        return [_flat(row, estimated) for row in self.rows]
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,15 @@ def rows_to_csv(rows: Sequence[Row], facts: dict[str, Any]) -> bytes:
     return csv_text([list({**rows[0], **stamp}), *rounded]).encode()
 
 
-def _flat(name: str, cell: Cell) -> list[tuple[str, object]]:
-    if isinstance(cell, Estimate):
-        return [(name, cell.mean), (f"{name}_low", cell.low), (f"{name}_high", cell.high)]
-    return [(name, cell)]
+def _flat(row: Row, estimated: set[str]) -> Row:
+    flat: Row = {}
+    for name, cell in row.items():
+        if name in estimated:
+            flat |= {
+                name: cell and cell.mean,
+                f"{name}_low": cell and cell.low,
+                f"{name}_high": cell and cell.high,
+            }
+        else:
+            flat[name] = cell
+    return flat

@@ -1,0 +1,134 @@
+"""The general study: any agents, over any changes to a config, all on the same seed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field
+
+from wargym.agents.loading import is_address, load_agent
+from wargym.envs.core.config import Document, GameConfig, Section, find_file, is_path, merge, validate
+from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.files import read_toml
+from wargym.envs.registry import get_game
+from wargym.evaluation.intervals import mean_of, share_of
+from wargym.evaluation.match import MAX_GAMES, Fixture, Match, Progress, play_all
+from wargym.evaluation.reports.report import Bars, Grid, Report, Row, Table, played_with
+from wargym.evaluation.studies.study import Terms
+from wargym.evaluation.variations import cases_of
+from wargym.evaluation.workers import Workers
+
+FOLDER = "studies"
+_REWARD = "reward"
+
+
+class Question(Section):
+    title: str = Field("Results", max_length=200, description="The heading of its table.")
+    agents: list[str] = Field(["scripted"], min_length=1, max_length=64, description="Each plays every case.")
+    against: str = Field("scripted", description="The agent that plays every other team.")
+    side: str | None = Field(None, description="The agents' side, in a game that has sides.")
+    seat: int | None = Field(None, ge=0, description="The agents' seat. By default they take each in turn.")
+    config: dict[str, Any] = Field({}, description="Keys of the game's config that all its cases share.")
+    vary: dict[str, Any] = Field({}, description="Keys of the config, each with a list of values to combine.")
+    cases: dict[str, dict[str, Any]] = Field(
+        {}, max_length=64, description="Named sets of changes to the config, each combined with `vary`."
+    )
+    statistics: list[str] = Field([], description="The game's statistics to give, or `reward`.")
+
+
+class Plan(Document):
+    title: str = Field(max_length=200, description="The heading of the report.")
+    game: str = Field(description="The game's name.")
+    games: int = Field(1000, ge=2, le=MAX_GAMES, description="For each agent in each case.")
+    questions: list[Question] = Field(min_length=1, max_length=16, description="Each makes one table.")
+
+
+Trial = tuple[dict[str, str], str, GameConfig]  # a case's labels, an agent, and the case's config
+
+
+class GeneralStudy:
+    def __init__(self, plan: Plan, terms: Terms, source: object) -> None:
+        self.title, self.game, self.terms = plan.title, get_game(plan.game), terms
+        self.games, self.config = terms.games or plan.games, terms.rules(self.game)
+        given = {"agents": list(terms.agents), "against": terms.against}
+        given = {key: value for key, value in given.items() if value}
+        self.questions = [question.model_copy(update=given) for question in plan.questions]
+        self.agents = list(dict.fromkeys(name for q in self.questions for name in (*q.agents, q.against)))
+        self._trials = [list(self._trials_of(question, source)) for question in self.questions]
+
+    @classmethod
+    def read(cls, source: str, terms: Terms) -> Self:
+        path = find_file(source, FOLDER, "study")
+        plan = validate(Plan, read_toml(path), path)
+        named = [name for question in plan.questions for name in (*question.agents, question.against)]
+        if (code := sorted(set(filter(is_address, named)))) and not terms.trust:
+            raise InputError(f"{path}: it would import {', '.join(code)}. If that is your code, add --trust")
+        questions = [
+            question.model_copy(
+                update={
+                    "agents": [_beside(path, name) for name in question.agents],
+                    "against": _beside(path, question.against),
+                }
+            )
+            for question in plan.questions
+        ]
+        return cls(plan.model_copy(update={"questions": questions}), terms, path)
+
+    def _trials_of(self, question: Question, source: object) -> Iterator[Trial]:
+        for name in question.statistics:
+            if name not in (known := [_REWARD, *self.game.statistics]):
+                raise InputError(f"{source}: {unknown('statistic', name, known)}")
+        for agent in dict.fromkeys(question.agents):
+            for name, changes in (question.cases or {"": {}}).items():
+                for case in cases_of(question.vary, source):
+                    keys = merge(merge(question.config, changes), case.changes)
+                    labels = {"case": name, **case.labels} if question.cases else case.labels
+                    yield labels, agent, self.game.changed_config(self.config, keys, source)
+
+    def run(self, workers: Workers, progress: Progress) -> Report:
+        game, seed = self.game, self.terms.seed
+        agents = {name: load_agent(game, name, seed, trust=self.terms.trust) for name in self.agents}
+        facts = played_with(game, agents, self.config, seed) | {"games": self.games}
+        fixtures = [
+            Fixture(
+                game, agents[agent], agents[asked.against], self.games, seed, asked.side, config, asked.seat
+            )
+            for asked, trials in zip(self.questions, self._trials, strict=True)
+            for _, agent, config in trials
+        ]
+        matches, tables = iter(play_all(fixtures, workers, progress)), []
+        for number, (question, trials) in enumerate(zip(self.questions, self._trials, strict=True), 1):
+            name = "results" if len(self.questions) == 1 else f"results_{number}"
+            tables.append(_table(name, question, trials, [next(matches) for _ in trials]))
+        return Report(self.title, facts, tables)
+
+
+def _beside(file: Path, agent: str) -> str:
+    return str(file.parent / Path(agent).expanduser()) if is_path(agent) and not is_address(agent) else agent
+
+
+def _table(name: str, question: Question, trials: list[Trial], matches: list[Match]) -> Table:
+    keys, alone = list(trials[0][0]), len(set(question.agents)) == 1
+    square = len(keys) == 2 and alone and not question.statistics
+    rows: list[Row] = []
+    firsts: dict[str, Match] = {}
+    for (labels, agent, _), match in zip(trials, matches, strict=True):
+        first = firsts.setdefault(agent if keys else "", match)
+        row: Row = dict(labels) if alone and keys else {"agent": agent, **labels}
+        row["score"] = share_of(match.scores)
+        row["change"] = None if match is first else mean_of(match.scores - first.scores, "+.1%")
+        figures = {_REWARD: match.rewards, **match.statistics}
+        row |= {f"mean_{name}": mean_of(figures[name]) for name in question.statistics}
+        rows.append(row | {"games": match.games})
+    seated = (
+        f" in seat {question.seat}"
+        if question.seat is not None
+        else f" as {question.side}" * bool(question.side)
+    )
+    note = f"The share of the wins of {question.agents[0] if alone else 'each agent'}{seated} against "
+    note += f"{question.against}, in {matches[0].games:,} games, with 95% intervals."
+    if square:
+        par = sum(match.score for match in matches) / len(matches)
+        return Table(name, question.title, rows, note, Grid(keys[0], keys[1], "score", par))
+    note += f" The change is from {'its first case' if keys else 'the first agent'}, game by game."
+    return Table(name, question.title, rows, note, Bars("score"))

@@ -1,0 +1,52 @@
+"""A real Ray cluster on 127.0.0.1 that speaks to nothing else. tests/conftest.py sets its variables.
+
+To measure the overhead of a task: python -m tests.evaluation.ray_cluster
+"""
+
+import os
+import time
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import tests.conftest  # noqa: F401
+
+NODE = {"node_ip_address": "127.0.0.1", "num_cpus": 1, "object_store_memory": 80 << 20}
+
+
+@contextmanager
+def two_nodes():
+    from ray._private.node import Node
+    from ray.cluster_utils import Cluster
+
+    # Even with the dashboard and usage reports off, Ray's API server asks the clouds' metadata addresses
+    # which cloud it is on, and reports that reports are off. Tasks do not need it, so it is never started.
+    with (
+        patch.object(Node, "start_api_server"),
+        TemporaryDirectory() as folder,
+        patch.dict(os.environ, RAY_TMPDIR=folder),
+    ):
+        cluster = Cluster()
+        try:
+            cluster.add_node(**NODE, include_dashboard=False, no_monitor=True)
+            cluster.add_node(**NODE)
+            assert cluster.address.startswith("127.0.0.1:")
+            yield cluster
+        finally:
+            cluster.shutdown()
+
+
+def measure(tasks=500):
+    from wargym.evaluation.cluster import ray_workers
+
+    with two_nodes() as cluster, ray_workers(cluster.address) as workers:
+        for purpose, count in ("starting the workers", 8), ("an empty task", tasks):
+            began = time.perf_counter(), time.process_time()
+            list(workers.run((abs, number) for number in range(count)))
+            wall, driver = time.perf_counter() - began[0], time.process_time() - began[1]
+            each = count if count == tasks else 1
+            print(f"{purpose}: {1000 * wall / each:.2f} ms, and {1000 * driver / each:.2f} ms in the driver")
+
+
+if __name__ == "__main__":
+    measure()

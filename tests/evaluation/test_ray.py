@@ -1,0 +1,141 @@
+"""On a real cluster of two nodes."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+from functools import partial
+
+import pytest
+
+import wargym
+from tests.evaluation.conftest import write_untrained_bot
+from tests.evaluation.ray_cluster import NODE, two_nodes
+from tests.training.test_sweep import SWEEP, outcome
+from wargym.envs.core.config import SHIPPED
+from wargym.envs.registry import get_game
+from wargym.evaluation.match import Fixture, play_all
+from wargym.evaluation.workers import Workers
+
+OWN_AGENT = """
+class Last:
+    def act(self, batch, where=None):
+        return batch.action_mask.shape[1] - 1 - batch.action_mask[:, ::-1].argmax(axis=1)
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with two_nodes() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def workers(cluster):
+    from wargym.evaluation.cluster import ray_workers
+
+    with ray_workers(cluster.address, ["examples.hill:GAME", "tests.evaluation:agents"]) as workers:
+        yield workers
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["eval", "hill", "--agent", "search", "--compare", "easy", "--games", 130],
+        ["league", "hill", "random", "easy", "only_on_the_driver:Last", "--games", 100],
+        ["study", "hill", "--vary", "rounds=4,20", "--against", "random", "--games", 1100],
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_cluster_gives_the_numbers_of_a_local_run(cli, cluster, command, tmp_path, monkeypatch):
+    from wargym.evaluation.cluster import RayWorkers
+
+    def lose_the_module(self, tasks):
+        module.unlink()
+        return run(self, tasks)
+
+    (module := tmp_path / "only_on_the_driver.py").write_text(OWN_AGENT)
+    monkeypatch.syspath_prepend(tmp_path)
+    local, run = cli(*command, "--json"), RayWorkers.run
+    monkeypatch.setattr(RayWorkers, "run", lose_the_module)
+    code, output, errors = cli(*command, "--json", "--ray", cluster.address)
+    assert code == 0, errors
+    assert json.loads(output) == json.loads(local[1])
+
+
+def test_workers_read_neither_the_track_nor_the_bot_from_disk(workers, tmp_path):
+    class WithoutTheFiles(Workers):
+        def run(self, tasks):
+            tasks = list(tasks)
+            shutil.rmtree(tmp_path)
+            return workers.run(tasks)
+
+    track = shutil.copy(SHIPPED / "chariot/tracks/oval.toml", tmp_path)
+    bot = write_untrained_bot(tmp_path / "bot.safetensors", "chariot")
+    play = partial(wargym.evaluate, "chariot", bot, "random", 8, config={"tracks": [track]})
+    assert list(play().rows()) == list(play(workers=WithoutTheFiles()).rows())
+
+
+class Doomed:
+    """Plays like `random`, but the first process to reach the middle of a game with it is killed."""
+
+    def __init__(self, grave):
+        self.grave, self.agent = grave, wargym.load_agent("hill", "random")
+
+    def act(self, batch, where=None):
+        if batch.state.rounds_played[0] == 6 and not self.grave.exists():
+            self.grave.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return self.agent.act(batch, where)
+
+
+def test_killing_a_worker_and_then_its_node_loses_no_game_and_counts_none_twice(cluster, workers, tmp_path):
+    def kill_the_second_node(done):
+        if done > 0.1 and not killed:
+            killed.append(done)
+            cluster.remove_node(next(iter(cluster.worker_nodes)), allow_graceful=False)
+
+    killed, games = [], 64 * 60
+    fixture = Fixture(get_game("hill"), Doomed(tmp_path / "grave"), wargym.load_agent("hill", "easy"), games)
+    (match,) = play_all([fixture], workers, kill_the_second_node)
+    cluster.add_node(**NODE)
+    assert (tmp_path / "grave").exists() and killed[0] < 0.2
+    assert list(match.rows()) == list(wargym.evaluate("hill", "random", "easy", games).rows())
+
+
+def test_bad_input_on_a_worker_is_told_plainly(workers):
+    class Cheats:
+        def act(self, batch, where=None):
+            return batch.to_move + 99
+
+    with pytest.raises(wargym.InputError, match=r"^Cheats: action 99"):
+        wargym.evaluate("hill", Cheats(), games=1, workers=workers)
+
+
+def test_an_address_where_nothing_listens_is_refused_at_once(cli):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        code, _, errors = cli("eval", "hill", "--ray", f"127.0.0.1:{closed.getsockname()[1]}")
+    assert code == 2 and "no cluster answers" in errors
+
+
+def test_tune_stops_a_poor_trial_that_it_resumes_and_sends_its_files_home(
+    cli, cluster, tmp_path, monkeypatch
+):
+    def stop_in_the_second_trial(sweep, trial):
+        if trial.setting == 1:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("wargym.training.sweep.Sweep.stop_if_poor", stop_in_the_second_trial)
+        assert (
+            cli(*SWEEP, "--vary", "learning_rate=0.01,1e-9,0.009", "--seeds", 1, "--out", tmp_path)[0] == 130
+        )
+    code, output, errors = cli("sweep", "--resume", tmp_path, "--ray", cluster.address, "--json")
+    assert code == 0, errors
+    assert sorted(row[1:] for row in outcome(output)) == [(0, 1), (1, 0), (1, 0)]
+    assert outcome(output)[-1][0] == "2: learning_rate=1e-09"
+    assert (
+        wargym.evaluate("hill", tmp_path / "trials/3-seed-0", "random", 200, config={"rounds": 6}).score > 0.7
+    )
