@@ -53,12 +53,12 @@ def by_the_book(state: Crawl, command: Command, row: Features) -> float:
 
 @kernel
 def immediate_gain(state: Crawl, command: Command, row: Features) -> float:
-    """Damage, relics and ground, as each comes. A band's models all make for the nearest relic."""
+    """Damage, relics and ground, as each comes. Nothing is weighed against what may follow it."""
     gain = row.harm + row.takes * row.chance + 2 * row.leaves - row.shoots * row.cost
     if state.phase == Phase.DEPLOY:
         return row.slack
     if state.to_move != HORDE:
-        return gain + (0.3 * row.progress + 0.01 * row.slack if row.progress > 0 else 0.0)
+        return gain + 0.3 * row.progress * row.assigned
     if state.phase == Phase.CHOOSE or state.phase == Phase.CREEP:
         return gain - 0.001 * row.enemy_distance
     return gain + 0.001 * row.progress * (command.kind == Order.DASH or command.option == Goal.ENEMY)

@@ -1,14 +1,17 @@
 """The options of a game, and the setups that they lead to."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+import re
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
-from wargym.envs.core.config import GameConfig, Source
+from wargym.envs.core.config import GameConfig, Section, Source
 from wargym.envs.cqb.forces import Force, load_band, load_horde
-from wargym.envs.cqb.maps import load_map
+from wargym.envs.cqb.maps import Map, load_map
 from wargym.envs.cqb.measure import MARKER_RADIUS
 from wargym.envs.cqb.names import numbered, write_name
 from wargym.envs.cqb.profile import MAX_BANDS, Keyword, Weapon
@@ -16,11 +19,39 @@ from wargym.envs.cqb.state import HORDE, Setup
 from wargym.envs.ground.distances import post_signs
 from wargym.envs.ground.survey import survey
 
-MAX_MAPS = 64
+MAX_SETUPS = 128  # each takes about 3.5 MB
 
 Sources = Annotated[
     tuple[Source, ...], BeforeValidator(lambda one: one if isinstance(one, list | tuple) else [one])
 ]
+
+
+def _spread_ranges(sources: Any) -> list[Any]:
+    """`generated-3-5` stands for `generated-3`, `generated-4` and `generated-5`."""
+    spread = []
+    for source in sources if isinstance(sources, list | tuple) else [sources]:
+        if seeds := re.fullmatch(r"generated-(\d{1,18})-(\d{1,18})", str(source)):
+            first, last = int(seeds[1]), int(seeds[2])
+            if not first <= last < first + MAX_SETUPS:
+                raise ValueError(f"{source} must count upward, and name {MAX_SETUPS} maps at most")
+            spread += [f"generated-{seed}" for seed in range(first, last + 1)]
+        else:
+            spread.append(source)
+    return spread
+
+
+class Draw(Section):
+    """Forces drawn at random. An entry that is repeated is drawn more often; an empty list draws nothing."""
+
+    setups: int = Field(
+        0, ge=0, le=MAX_SETUPS, description="How many to draw, on each map in turn; 0 is one for each map."
+    )
+    seed: int = Field(0, ge=0, description="The same seed draws the same setups.")
+    bands: Sources = Field((), description="The bands that each seat's is drawn from.")
+    band_counts: tuple[Annotated[int, Field(ge=1, le=MAX_BANDS)], ...] = Field(
+        (), description="The numbers of allied bands to draw from. Spare seats have no models."
+    )
+    hordes: Sources = Field((), description="The Hordes to draw from.")
 
 
 class Config(GameConfig):
@@ -32,12 +63,14 @@ class Config(GameConfig):
         description="One to four bands, for seats 1 onward: shipped names, or paths of files or exports.",
     )
     horde: Source = Field("grail", description="The Horde: a shipped name, or the path of a file or export.")
-    map: Sources = Field(
+    map: Annotated[tuple[Source, ...], BeforeValidator(_spread_ranges)] = Field(
         ("castle",),
         min_length=1,
-        max_length=MAX_MAPS,
-        description="A shipped name, `generated-SEED` or a path; or a list, from which each game draws one.",
+        max_length=MAX_SETUPS,
+        description="A shipped name, `generated-SEED`, `generated-FIRST-LAST` or a path; or a list of them, "
+        "from which each game draws one.",
     )
+    draw: Draw = Field(Draw(), description="Forces drawn at random, in place of those above.")
     leftovers_act: bool = Field(
         False, description="Horde models that no steal activated act at the turn's end."
     )
@@ -46,18 +79,37 @@ class Config(GameConfig):
         False, description="A blast adds a D6 to each injury roll's total, in place of +1 INJURY DICE."
     )
 
+    @model_validator(mode="after")
+    def _rivals_all_have_a_band(self) -> Self:
+        if self.mode == "opposed" and len(set(self.draw.band_counts)) > 1:
+            raise ValueError("draw.band_counts: rivals each need a band, so give one number, or play co-op")
+        return self
+
 
 def build_setups(config: Config) -> Any:
-    forces = [load_horde(config.horde), *(load_band(source) for source in config.bands)]
-    setups = Setup.zeros(len(config.map))
-    for setup, source in zip(setups, config.map, strict=True):
-        setup.opposed, setup.bands = config.mode == "opposed", len(config.bands)
+    setups = Setup.zeros(max(len(config.map), config.draw.setups))
+    for setup, forces in zip(setups, _drawn_forces(config), strict=False):
+        setup.opposed = config.mode == "opposed"
+        setup.bands = max(config.draw.band_counts, default=len(config.bands))
         setup.leftovers_act, setup.sight_reveals = config.leftovers_act, config.sight_reveals
         setup.summed_blast_die = config.summed_blast_die
         _make_frag_grenade(setup.relic_grenade)
         _enlist(setup, forces)
-        _lay_out(setup, source)
+    for source in dict.fromkeys(config.map):
+        maps = islice(cycle(config.map), len(setups))
+        _lay_out([setup for setup, own in zip(setups, maps, strict=True) if own == source], source)
     return setups
+
+
+def _drawn_forces(config: Config) -> Iterator[list[Force]]:
+    """The forces, seat by seat, of one setup after another."""
+    draw, dice = config.draw, Random(config.draw.seed)
+    hordes = [load_horde(source) for source in draw.hordes or [config.horde]]
+    bands = [load_band(source) for source in draw.bands or config.bands]
+    while True:
+        count = dice.choice(draw.band_counts or [len(config.bands)])
+        seated = dice.choices(bands, k=count) if draw.bands else islice(cycle(bands), count)
+        yield [dice.choice(hordes), *seated]
 
 
 def _make_frag_grenade(weapon: Weapon) -> None:
@@ -85,14 +137,32 @@ def _enlist(setup: Any, forces: Sequence[Force]) -> None:
             write_name(setup.names.weapons[model, slot], name)
 
 
-def _lay_out(setup: Any, source: str) -> None:
-    radii = np.maximum(setup.profiles["radius"], MARKER_RADIUS)
-    table = load_map(source, bands=int(setup.bands), radius=float(radii.max()))
-    entrances = [entrance for band in range(setup.bands) for entrance in table.entrances_of(band)]
-    survey(setup.ground, table.terrain, radii)
-    setup.floor_colour = int(table.floor_colour.removeprefix("#"), 16)
+def _lay_out(setups: Sequence[Any], source: str) -> None:
+    """Give a map to some setups. It is surveyed once, for all their bases."""
+    radii = np.maximum(np.ravel([setup.profiles["radius"] for setup in setups]), MARKER_RADIUS)
+    table = load_map(source, bands=max(map(_bands_in, setups)), radius=float(radii.max()))
+    survey(setups[0].ground, table.terrain, radii)
+    for setup in setups:
+        setup.ground = setups[0].ground
+        setup.floor_colour = int(table.floor_colour.removeprefix("#"), 16)
+        _post_landmarks(setup, table)
+
+
+def _bands_in(setup: Any) -> int:
+    """Those that have models."""
+    return int(np.count_nonzero(setup.end[HORDE + 1 :]))
+
+
+def _post_landmarks(setup: Any, table: Map) -> None:
+    entrances = [entrance for band in range(_bands_in(setup)) for entrance in table.entrances_of(band)]
     setup.entrance_count, setup.crate_count = len(entrances), len(table.crates)
     for landmarks, points in ((setup.entrances, entrances), (setup.crates, table.crates)):
         for landmark, (x, y) in zip(landmarks, points, strict=False):
             landmark.x, landmark.y = x, y
             post_signs(landmark.signs, setup.ground, (float(x), float(y), MARKER_RADIUS))
+    setup.exits = setup.entrances[0].signs
+    signs = setup.entrances["signs"]["signs"][: len(entrances)]
+    posts = np.arange(signs.shape[1])
+    y, x = np.divmod(posts, setup.exits.columns)
+    nearest = np.argmin(np.hypot(signs["x"] - x, signs["y"] - y) + signs["rest"], axis=0)
+    setup.exits.signs = signs[nearest, posts]

@@ -2,14 +2,27 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float32, Int8, Record, sized
-from wargym.envs.cqb.measure import BEYOND, MARKER_RADIUS, TOUCHING, way_out, way_to_cache
+from wargym.envs.cqb.measure import (
+    BEYOND,
+    MARKER_RADIUS,
+    TOUCHING,
+    distance,
+    nearest_enemy,
+    way_out,
+    way_to_cache,
+)
 from wargym.envs.cqb.movement import DOORWAY, movement_of
 from wargym.envs.cqb.rolls import chance_of_success
 from wargym.envs.cqb.state import HORDE, MAX_CACHES, MAX_MODELS, TURNS, Crawl, Setup, Stride
+from wargym.envs.ground.geometry import clamp
 
 QUEUE = 5.0  # the inches that a model would walk rather than share a cache with more takers than relics
 LONGEST_TRIP = 48.0
+LUCK = 8.0  # with so many inches to spare a trip is as good as made, and with so many too few it is lost
+BEARER_HOPE, SEEKER_HOPE = 0.9, 0.55  # at the best, since the Horde has a say
+_NEAREST_TOUCH = 2.0  # even the largest base touches a dropped relic from no further
 
 
 class Errands(Record):
@@ -28,6 +41,25 @@ def inches_to_leave(state: Crawl, setup: Setup, model: int, x: float, y: float) 
 def inches_to_cache(state: Crawl, setup: Setup, model: int, cache: int, x: float, y: float) -> float:
     reach = state.bodies.radius[model] + state.caches[cache].radius + TOUCHING
     return max(way_to_cache(state, setup, cache, x, y) - reach, 0.0)
+
+
+@kernel
+def has_errand(state: Crawl, model: int, cache: int) -> bool:
+    return state.models[model].relic or cache != NOBODY
+
+
+@kernel
+def next_leg(state: Crawl, setup: Setup, model: int, cache: int, x: float, y: float) -> float:
+    """The inches from a point to the way out if the model carries a relic, and otherwise to a cache."""
+    if state.models[model].relic:
+        return inches_to_leave(state, setup, model, x, y)
+    return inches_to_cache(state, setup, model, cache, x, y)
+
+
+@kernel
+def last_leg(state: Crawl, setup: Setup, model: int, cache: int) -> float:
+    """What is left to walk after `next_leg`."""
+    return 0.0 if state.models[model].relic else inches_home(state, setup, cache)
 
 
 @kernel
@@ -94,23 +126,41 @@ def best_errand_from(
     best, least = NOBODY, BEYOND
     for cache in range(state.cache_count):
         relics = state.caches[cache].relics
-        if relics > 0:
-            trip = inches_to_cache(state, setup, model, cache, x, y) + errands.homeward[cache]
-            cost = trip + QUEUE * max(errands.takers[cache] + 1 - relics, 0)
-            if trip <= reach and cost < least:
-                best, least = cache, cost
+        if relics == 0:
+            continue
+        queue = QUEUE * max(errands.takers[cache] + 1 - relics, 0)
+        if cache >= setup.crate_count:  # no signs lead to a dropped relic, so the way there is slow to find
+            straight = distance(x, y, state.caches[cache].x, state.caches[cache].y) - _NEAREST_TOUCH
+            if straight + errands.homeward[cache] > min(reach, least - queue):
+                continue
+        trip = inches_to_cache(state, setup, model, cache, x, y) + errands.homeward[cache]
+        if trip <= reach and trip + queue < least:
+            best, least = cache, trip + queue
     return best, least
 
 
 @kernel
+def plan_errands(state: Crawl, setup: Setup) -> None:
+    """Share the caches out afresh in each team of bands."""
+    for team in range(1, setup.bands + 1 if setup.opposed else 2):
+        errands = local(Errands)
+        share_out(errands, state, setup, team)
+        for model in range(setup.first[HORDE]):
+            if state.bodies.side[model] == team:
+                state.models[model].errand = errands.cache[model]
+                note_trip(state, setup, model)
+
+
+@kernel
 def note_trip(state: Crawl, setup: Setup, model: int) -> None:
-    """Keep the tally that the `progress` shaping term reads."""
     walker, x, y = state.models[model], state.bodies.x[model], state.bodies.y[model]
-    walker.trip = LONGEST_TRIP
-    if walker.relic:
-        walker.trip = inches_to_leave(state, setup, model, x, y)
-    elif walker.seat != HORDE:
-        for cache in range(state.cache_count):
-            if state.caches[cache].relics > 0:
-                trip = inches_to_cache(state, setup, model, cache, x, y) + inches_home(state, setup, cache)
-                walker.trip = min(walker.trip, trip)
+    walker.trip, walker.hope = LONGEST_TRIP, 0.0
+    if state.bodies.on_table[model] and has_errand(state, model, walker.errand):
+        trip = next_leg(state, setup, model, walker.errand, x, y) + last_leg(
+            state, setup, model, walker.errand
+        )
+        in_time = clamp(0.5 + (expected_inches(state, setup, model) - trip) / (2 * LUCK), 0.0, 1.0)
+        walker.trip, walker.hope = min(trip, LONGEST_TRIP), SEEKER_HOPE * in_time
+        walker.leeway = nearest_enemy(state, model)[1]
+        if walker.relic:
+            walker.hope = BEARER_HOPE * (1.0 if setup.opposed else in_time)

@@ -6,8 +6,8 @@ from wargym.envs.core.menu import ActionFeatures, Command, Menu, offer
 from wargym.envs.core.records import Array, Float32, Int8, Record, sized
 from wargym.envs.cqb.attacks import friend_in_the_way, is_in_melee
 from wargym.envs.cqb.blast import is_struck
-from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.errands import expected_inches, inches_home, inches_to_cache, inches_to_leave
+from wargym.envs.cqb.codes import Goal, Order
+from wargym.envs.cqb.errands import expected_inches, last_leg
 from wargym.envs.cqb.kit import weapon_of
 from wargym.envs.cqb.markers import wounds
 from wargym.envs.cqb.measure import BEYOND, are_enemies, distance, in_sight, marker_at, way_out, within
@@ -35,6 +35,9 @@ class Features(ActionFeatures):
     fights: Float32  # 1 for FIGHT
     takes: Float32  # 1 for TAKE
     uses: Float32  # 1 for USE, SPEND, BLOODBATH and GUARD
+    approaches: Float32  # 1 for a move or a creep toward another model
+    guards: Float32  # 1 for one toward a cache
+    shelters: Float32  # 1 for a move into cover or hiding, or away from an enemy
     chance: Float32  # that the roll succeeds, the charge arrives or the retreat gets away
     risk: Float32  # that it ends the activation, or pins the model where it is
     kill: Float32  # the chance that it, or the attack that it leads to, takes its target Out of Action
@@ -43,6 +46,8 @@ class Features(ActionFeatures):
     bearer: Float32  # 1 if the target, or the model that moves or is chosen, carries a relic
     down: Float32  # 1 if that model is Down
     wounds: Float32  # its blood and infection markers, in sixes
+    ready: Float32  # 1 if it has yet to activate this turn
+    hope: Float32  # roughly, the chance that it brings a relic out; if the Horde chooses, its victim's
     progress: Float32  # feet gained: by a band toward a relic or the way out, by the Horde toward its goal
     arrives: Float32  # 1 if it gets there with this move, or with the next if it is only being chosen
     slack: Float32  # the feet that a band's model should have to spare once its relic is out
@@ -59,7 +64,6 @@ class Outlook(Record):
     """Who matters to the model whose actions are being listed."""
 
     model: Int8
-    errand: Int8  # the cache that it should make for, or NOBODY
     bearer: Int8  # the nearest other model that carries a relic, or NOBODY
     foe_count: Int8
     foes: Array[Int8] = sized(NEAREST_FOES + 1)  # the nearest first
@@ -68,7 +72,7 @@ class Outlook(Record):
 
 @kernel
 def look_around(outlook: Outlook, state: Crawl, model: int) -> None:
-    outlook.model, outlook.errand, outlook.bearer, outlook.foe_count = model, NOBODY, NOBODY, 0
+    outlook.model, outlook.bearer, outlook.foe_count = model, NOBODY, 0
     to_bearer = BEYOND
     for other in range(state.bodies.count):
         if not state.bodies.on_table[other] or other == model:
@@ -121,6 +125,13 @@ def aim_last(menu: Menu[Features], x: float, y: float) -> None:
 def show_model(row: Features, state: Crawl, model: int) -> None:
     subject = state.models[model]
     row.bearer, row.down, row.wounds = subject.relic, subject.down, wounds(subject) / MAX_MARKERS
+    row.ready, row.hope = not subject.deeds.activated, subject.hope
+
+
+@kernel
+def show_goal(row: Features, goal: int) -> None:
+    row.approaches, row.guards = goal in (Goal.ENEMY, Goal.FRIEND), goal == Goal.CACHE
+    row.shelters = goal in (Goal.COVER, Goal.HIDING, Goal.AWAY)
 
 
 @kernel
@@ -152,23 +163,9 @@ def show_spot(row: Features, state: Crawl, setup: Setup, outlook: Outlook, spot:
 
 
 @kernel
-def next_leg(state: Crawl, setup: Setup, model: int, cache: int, x: float, y: float) -> float:
-    """The inches from a point to the way out if the model carries a relic, and otherwise to a cache."""
-    if state.models[model].relic:
-        return inches_to_leave(state, setup, model, x, y)
-    return inches_to_cache(state, setup, model, cache, x, y)
-
-
-@kernel
-def has_errand(state: Crawl, model: int, cache: int) -> bool:
-    return state.models[model].relic or cache != NOBODY
-
-
-@kernel
 def spare_feet(state: Crawl, setup: Setup, model: int, cache: int, leg: float) -> float:
     """What a model should have to spare, with `leg` inches to go to its cache or to the way out."""
-    rest = 0.0 if state.models[model].relic else inches_home(state, setup, cache)
-    return feet(expected_inches(state, setup, model) - leg - rest)
+    return feet(expected_inches(state, setup, model) - leg - last_leg(state, setup, model, cache))
 
 
 @kernel

@@ -49,6 +49,15 @@ GAME = Game(
             "leftovers_act": True,
             "sight_reveals": True,
             "summed_blast_die": True,
-        }
+        },
+        "pool": {"map": "generated-0-3"},
+        "drawn forces": {
+            "draw": {
+                "setups": 8,
+                "bands": ["antioch", "pilgrims", "heretics", "grail"],
+                "band_counts": [1, 2, 3, 4],
+                "hordes": ["grail", "heretics"],
+            }
+        },
     },
 )

@@ -125,7 +125,7 @@ def nearest_exit(setup: Setup, x: float, y: float, other_than: int) -> tuple[int
 
 @kernel
 def way_out(setup: Setup, x: float, y: float) -> float:
-    return nearest_exit(setup, x, y, NOBODY)[1]
+    return min(signed_distance(setup.exits, x, y), BEYOND)
 
 
 @kernel

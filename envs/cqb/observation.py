@@ -2,30 +2,31 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.cqb.activation import acting_model, is_ready, ready_models
-from wargym.envs.cqb.errands import expected_inches, inches_to_leave
+from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.errands import has_errand
 from wargym.envs.cqb.features import feet
 from wargym.envs.cqb.markers import wounds
-from wargym.envs.cqb.measure import BEYOND, nearest_enemy, way_to_cache
 from wargym.envs.cqb.morale import headcount
 from wargym.envs.cqb.relics import relics_held
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_MARKERS,
-    RELICS_PER_CRATE,
     RELICS_TO_WIN,
     TOKENS,
     TURNS,
     Crawl,
     Phase,
     Setup,
+    Step,
     Stride,
+    Task,
 )
+from wargym.envs.cqb.tasks import in_hand
 from wargym.envs.cqb.tokens import spare_tokens
 
-BEARERS, CRATES = 5, 5
+RUNNERS = 6
 
 
 class Muster(Record):
@@ -40,6 +41,7 @@ class Actor(Record):
     ours: Float32  # 1 if it is on the viewer's team, -1 if not, 0 between activations
     bearer: Float32  # 1 if it carries a relic
     wounds: Float32  # its blood and infection markers, in sixes
+    hope: Float32  # roughly, the chance that it brings a relic out
     may_move: Float32  # 1 if its Move, Charge or Retreat is unused
     may_dash: Float32  # 1 if its Dash is unused
     earned_move: Float32  # 1 if it is about to move by a Dash or a Retreat
@@ -52,18 +54,21 @@ class Actor(Record):
     armour: Float32  # its injury modifier, in threes
 
 
-class Bearer(Record):
-    ours: Float32  # 1 if it is on the viewer's team, -1 if not, 0 if there is no such bearer
-    exit_distance: Float32  # feet to the way out
-    slack: Float32  # the feet that it should have to spare
-    enemy_distance: Float32  # feet to its nearest enemy
+class Runner(Record):
+    ours: Float32  # 1 if it is on the viewer's team, -1 if not, 0 if there is no such model
+    bearer: Float32  # 1 if it carries a relic
+    hope: Float32  # roughly, the chance that it brings a relic out
+    trip: Float32  # the feet that it must yet walk to do so
+    enemy_distance: Float32  # feet to its nearest enemy, when it last acted or the caches were shared out
     ready: Float32  # 1 if it has yet to activate this turn
     hurt: Float32  # its markers in sixes, plus 1 if it is Down
 
 
-class Crate(Record):
-    relics: Float32  # the share that is left
-    band_distance: Float32  # feet on foot from the nearest empty-handed band model
+class Roll(Record):
+    dash: Float32  # 1 for a Dash
+    relic: Float32  # 1 for a try at a relic
+    hit: Float32  # 1 for a shot or a blow
+    injury: Float32  # 1 for an injury roll
 
 
 class View(Record):
@@ -74,13 +79,15 @@ class View(Record):
     relics_out: Float32  # carried off by all the bands, in threes
     relics_carried: Float32  # by models on the table, in threes
     relics_dropped: Float32  # lying on the floor, in threes
+    relics_crated: Float32  # still in the crates, in tens
+    hopes: Float32  # the relics that the models on the table might yet bring out, in threes
     lead: Float32  # against rivals, the viewer's relics less the best other band's, in threes
     tokens: Float32  # the share that are on the table
     horde: Muster  # the Horde's models
     allies: Muster  # the models of the viewer's team; of all the bands for the Horde
     actor: Actor  # the model that is acting
-    bearers: Array[Bearer] = sized(BEARERS)  # those nearest to a way out first
-    crates: Array[Crate] = sized(CRATES)  # in the map's order
+    roll: Roll  # the one that markers or a bodyguard are being asked about
+    runners: Array[Runner] = sized(RUNNERS)  # the band models with a relic to fetch or carry, by their hopes
 
 
 @kernel
@@ -98,7 +105,9 @@ def observe(state: Crawl, setup: Setup, seat: int, view: View) -> None:
         view.lead = lead_of(state, setup, seat) / RELICS_TO_WIN
     if state.active != NOBODY:
         show_actor(view.actor, state, setup, seat)
-    show_bearers(view, state, setup, seat)
+    if state.phase >= Phase.GUARD:
+        show_roll(view.roll, in_hand(state))
+    show_runners(view, state, setup, seat)
     show_caches(view, state, setup)
 
 
@@ -141,42 +150,42 @@ def show_actor(actor: Actor, state: Crawl, setup: Setup, seat: int) -> None:
         deeds.stride != Stride.MOVE,
     )
     actor.attacked, actor.tried_relic = deeds.fought or deeds.shoot_actions > 0, deeds.tried_relic
-    actor.slowed, actor.movement = deeds.slowed, feet(profile.movement)
+    actor.slowed, actor.movement, actor.hope = deeds.slowed, feet(profile.movement), model.hope
     actor.ranged, actor.melee, actor.armour = profile.ranged / 3, profile.melee / 3, profile.armour / 3
 
 
 @kernel
-def show_bearers(view: View, state: Crawl, setup: Setup, seat: int) -> None:
-    shown = 0
-    for model in range(setup.first[HORDE]):
-        if not state.models[model].relic:
+def show_roll(roll: Roll, task: Task) -> None:
+    roll.dash, roll.relic = task.order == Order.DASH, task.order == Order.TAKE
+    roll.injury = task.step == Step.INJURY_ROLL
+    roll.hit = task.step == Step.SUCCESS_ROLL and task.order in (Order.SHOOT, Order.FIGHT)
+
+
+@kernel
+def show_runners(view: View, state: Crawl, setup: Setup, seat: int) -> None:
+    for number in range(setup.first[HORDE]):
+        model = state.models[number]
+        if not (state.bodies.on_table[number] and has_errand(state, number, model.errand)):
             continue
-        view.relics_carried += 1 / RELICS_TO_WIN
-        inches = inches_to_leave(state, setup, model, state.bodies.x[model], state.bodies.y[model])
-        rank = shown
-        while rank > 0 and view.bearers[rank - 1].exit_distance > feet(inches):
-            if rank < BEARERS:
-                copy_into(view.bearers[rank], view.bearers[rank - 1])
-            rank -= 1
-        shown = min(shown + 1, BEARERS)
-        if rank < BEARERS:
-            bearer = view.bearers[rank]
-            bearer.ours, bearer.exit_distance = allegiance(state, seat, model), feet(inches)
-            bearer.slack = feet(expected_inches(state, setup, model) - inches)
-            bearer.enemy_distance, bearer.ready = feet(nearest_enemy(state, model)[1]), is_ready(state, model)
-            bearer.hurt = wounds(state.models[model]) / MAX_MARKERS + state.models[model].down
+        view.relics_carried += model.relic / RELICS_TO_WIN
+        view.hopes += model.hope / RELICS_TO_WIN
+        rank = 0
+        for other in range(setup.first[HORDE]):
+            hope = state.models[other].hope
+            is_ahead = (hope > model.hope) | ((hope == model.hope) & (other < number))
+            rank += int(is_ahead & state.bodies.on_table[other])
+        if rank < RUNNERS and model.hope > 0:
+            runner = view.runners[rank]
+            runner.ours, runner.bearer = allegiance(state, seat, number), model.relic
+            runner.hope, runner.trip, runner.ready = model.hope, feet(model.trip), is_ready(state, number)
+            runner.enemy_distance = feet(model.leeway)
+            runner.hurt = wounds(model) / MAX_MARKERS + model.down
 
 
 @kernel
 def show_caches(view: View, state: Crawl, setup: Setup) -> None:
-    for cache in range(setup.crate_count, state.cache_count):
-        view.relics_dropped += state.caches[cache].relics / RELICS_TO_WIN
-    for crate in range(min(setup.crate_count, CRATES)):
-        nearest = BEYOND
-        for model in range(setup.first[HORDE]):
-            if state.bodies.on_table[model] and not state.models[model].relic:
-                nearest = min(
-                    nearest, way_to_cache(state, setup, crate, state.bodies.x[model], state.bodies.y[model])
-                )
-        view.crates[crate].relics = state.caches[crate].relics / RELICS_PER_CRATE
-        view.crates[crate].band_distance = feet(nearest)
+    for cache in range(state.cache_count):
+        if cache < setup.crate_count:
+            view.relics_crated += state.caches[cache].relics / 10
+        else:
+            view.relics_dropped += state.caches[cache].relics / RELICS_TO_WIN

@@ -5,6 +5,7 @@ from typing import Any
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.table import Table
+from wargym.envs.cqb.errands import plan_errands
 from wargym.envs.cqb.measure import MARKER_RADIUS
 from wargym.envs.cqb.names import model_name
 from wargym.envs.cqb.state import (
@@ -96,6 +97,7 @@ class Editor:
         state.active = state.partner = state.models["hit_by"] = NOBODY
         state.band = max(state.band, 1) if seat == HORDE else seat
         state.outcome[:] = state.result[:] = 0
+        plan_errands(state, setup)
         self.table.refresh()
 
     def _token(self, token: int) -> Any:

@@ -143,7 +143,8 @@ def _panel(state: Any, setup: Any) -> Iterator[Row]:
         gauge = say("carried off"), int(state.forces["relics_out"].sum()), RELICS_TO_WIN
         yield Row(GOLD, say("Relics"), carried, [gauge])
     for seat in (*range(1, setup.bands + 1), HORDE):
-        yield _force_row(state, setup, seat)
+        if setup.end[seat] > setup.first[seat]:
+            yield _force_row(state, setup, seat)
 
 
 def _force_row(state: Any, setup: Any, seat: int) -> Row:

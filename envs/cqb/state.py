@@ -127,7 +127,11 @@ class Model(Record):
     dug_in: Bool  # it has cover in the open until it moves
     used_up: UInt8  # a bit for each ONE_USE weapon that is gone
     hit_by: Int8  # the member of the acting fireteam that has hit it, or NOBODY
-    trip: Float32  # inches left to walk to bring a relic out, as it last acted; read only by shaping
+    # Advice for menus, views and shaping, which `errands.py` keeps. No rule reads it.
+    errand: Int8  # the cache that it should make for, or NOBODY
+    trip: Float32  # inches left to walk to bring a relic out
+    hope: Float32  # roughly, the chance that it will
+    leeway: Float32  # inches to its nearest enemy, if it has an errand
     deeds: Deeds
 
 
@@ -183,10 +187,10 @@ class Crawl(GameState):
     task_count: Int8
     verdict_count: Int8
     forces: Array[Force] = sized(SEATS)
-    bodies: Bodies
-    models: Array[Model] = sized(MAX_MODELS)
     tokens: Array[Token] = sized(TOKENS)
     caches: Array[Cache] = sized(MAX_CACHES)  # the crates come first
+    bodies: Bodies
+    models: Array[Model] = sized(MAX_MODELS)
     tasks: Array[Task] = sized(MAX_MODELS + 1)  # a stack, deep enough for a blast that strikes everyone
     verdicts: Array[Verdict] = sized(MAX_VERDICTS)
 
@@ -225,5 +229,6 @@ class Setup(Record):
     names: Names
     entrances: Array[Landmark] = sized(MAX_ENTRANCES)
     crates: Array[Landmark] = sized(MAX_CRATES)
+    exits: Signposts  # each sign is that of the nearest entrance: good for distances only
     floor_colour: Int64
     ground: Ground

@@ -16,10 +16,10 @@ def _by_team(states: Any, of_seats: Any) -> Any:
     return totals
 
 
-def _count_by_seat(states: Any, chosen: Any) -> Any:
-    games, models = np.nonzero(chosen)
+def _count_by_seat(states: Any, amounts: Any) -> Any:
+    games, models = np.nonzero(amounts)
     cells = games * SEATS + states.models.seat[games, models]
-    return np.bincount(cells, minlength=len(states) * SEATS).reshape(-1, SEATS)
+    return np.bincount(cells, amounts[games, models], len(states) * SEATS).reshape(-1, SEATS)
 
 
 def _losses(states: Any) -> Any:
@@ -48,6 +48,12 @@ def progress(states: Any) -> Any:
     return share[:, None] * np.where(np.arange(SEATS) == HORDE, -1, 1)
 
 
+def prospects(states: Any) -> Any:
+    """Relics out, plus those that the team may expect in the time left; minus that for the Horde."""
+    hopes = states.models.hope * states.bodies.on_table[:, :MAX_MODELS]
+    return _by_team(states, states.forces.relics_out + _count_by_seat(states, hopes))
+
+
 def survival(states: Any) -> Any:
     """Minus the models that the seat's team has lost; for the Horde, plus those that the bands have lost."""
     return -_by_team(states, _losses(states))
@@ -68,5 +74,5 @@ def horde_losses(states: Any) -> Any:
     return _losses(states)[:, HORDE]
 
 
-TERMS = {term.__name__: term for term in (relics_out, relics_held, progress, survival)}
+TERMS = {term.__name__: term for term in (relics_out, relics_held, progress, prospects, survival)}
 STATISTICS = {statistic.__name__: statistic for statistic in (relics, band_losses, horde_losses)}

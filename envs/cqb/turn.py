@@ -8,7 +8,7 @@ from wargym.envs.core.state import finish
 from wargym.envs.cqb.activation import acting_model, ready_models
 from wargym.envs.cqb.codes import Happening
 from wargym.envs.cqb.deployment import next_to_deploy
-from wargym.envs.cqb.errands import note_trip
+from wargym.envs.cqb.errands import note_trip, plan_errands
 from wargym.envs.cqb.kit import has
 from wargym.envs.cqb.measure import CRATE_RADIUS
 from wargym.envs.cqb.morale import check_morale, headcount
@@ -29,7 +29,8 @@ def start(state: Crawl, setup: Setup) -> None:
         state.forces[seat].named = NOBODY
         for number in range(setup.first[seat], setup.end[seat]):
             model = state.models[number]
-            model.seat, model.hit_by, model.dug_in = seat, NOBODY, has(setup, number, Ability.SHOVEL)
+            model.seat, model.dug_in = seat, has(setup, number, Ability.SHOVEL)
+            model.hit_by = model.errand = NOBODY
             state.bodies.side[number] = state.team[seat]
             state.bodies.radius[number] = setup.profiles[number].radius
     state.cache_count = setup.crate_count
@@ -56,14 +57,20 @@ def ask(state: Crawl, seat: int, phase: int) -> None:
 
 
 @kernel
+def ask_band(state: Crawl, setup: Setup, band: int) -> None:
+    """To choose a model."""
+    state.band = band
+    plan_errands(state, setup)
+    ask(state, band, Phase.CHOOSE)
+
+
+@kernel
 def next_deployment(state: Crawl, setup: Setup) -> None:
     for _ in range(setup.bands):
         state.band = state.band % setup.bands + 1
         if next_to_deploy(state, setup, state.band) != NOBODY:
             ask(state, state.band, Phase.DEPLOY)
             return
-    for model in range(setup.first[HORDE]):
-        note_trip(state, setup, model)
     spawn(state, setup)
     begin_turn(state, setup)
 
@@ -77,8 +84,7 @@ def begin_turn(state: Crawl, setup: Setup) -> None:
     emit(state.log, Happening.TURN, NOBODY, NOBODY, state.turn)
     for model in range(setup.end[HORDE]):
         clear(state.models[model].deeds)
-    state.band = initiative(state, setup)
-    ask(state, state.band, Phase.CHOOSE)
+    ask_band(state, setup, initiative(state, setup))
 
 
 @kernel
@@ -116,22 +122,23 @@ def carry_on(state: Crawl, setup: Setup) -> None:
     """From the middle of an activation to the next decision."""
     if not resolve_tasks(state, setup):
         return
+    note_trip(state, setup, state.active)
+    if state.partner != NOBODY:
+        note_trip(state, setup, state.partner)
     if is_settled(state, setup):
-        end_activation(state, setup)
+        end_activation(state)
         end_game(state, setup)
     elif acting_model(state) != NOBODY:
         ask(state, state.models[state.active].seat, Phase.ACT)
     else:
         stolen = state.models[state.active].seat == HORDE
-        end_activation(state, setup)
+        end_activation(state)
         next_activation(state, setup, stolen)
 
 
 @kernel
-def end_activation(state: Crawl, setup: Setup) -> None:
-    note_trip(state, setup, state.active)
+def end_activation(state: Crawl) -> None:
     if state.partner != NOBODY:
-        note_trip(state, setup, state.partner)
         for model in range(state.bodies.count):
             state.models[model].hit_by = NOBODY
     state.active = state.partner = NOBODY
@@ -148,8 +155,7 @@ def next_activation(state: Crawl, setup: Setup, stolen: bool) -> None:
     elif horde_is_ready and not stolen and steals(state):
         ask(state, HORDE, Phase.CHOOSE)
     else:
-        state.band = band
-        ask(state, band, Phase.CHOOSE)
+        ask_band(state, setup, band)
 
 
 @kernel

@@ -174,7 +174,7 @@ def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
             return False
         spot = search.open[best]
         if _is_blocked(ground, crowd, search, search.reached[spot.before], spot):
-            spot.barred |= 1 << spot.before
+            spot.barred |= 1 << int(spot.before)
             _choose_before(search, spot)
         else:
             search.open_count -= 1

@@ -3,7 +3,7 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.core.records import Array, Float32, Int32, Record, sized
+from wargym.envs.core.records import Array, Float32, Int16, Int32, Record, sized
 from wargym.envs.ground.geometry import FAR, SLACK, Base, along, base, clamp, length
 from wargym.envs.ground.layout import (
     MAX_LISTED,
@@ -26,6 +26,8 @@ class Sign(Record):
     x: Float32
     y: Float32
     rest: Float32
+    first: Int16  # the corners that the way begins and ends with, or NOBODY
+    last: Int16
 
 
 class Signposts(Record):
@@ -33,6 +35,9 @@ class Signposts(Record):
 
     columns: Int32
     rows: Int32
+    radius: Float32
+    goal_x: Float32  # the spot nearest to the goal where the base fits
+    goal_y: Float32
     signs: Array[Sign] = sized(MAX_POSTS)
 
 
@@ -137,23 +142,35 @@ def walking_distance(ground: Ground, disc: Base, x: float, y: float) -> float:
 @kernel
 def stride(ground: Ground, disc: Base, x: float, y: float, allowance: float) -> tuple[float, float, float]:
     """Where a move toward a point would end, and the length of the whole way."""
-    to_x, to_y = settle(ground, (x, y, disc[2]))
+    return stride_short_of(ground, disc, (x, y, 0.0), allowance)
+
+
+@kernel
+def stride_short_of(ground: Ground, disc: Base, goal: Base, allowance: float) -> tuple[float, float, float]:
+    """As `stride`, for a move that stops with the goal's radius still to walk."""
+    to_x, to_y = settle(ground, (goal[0], goal[1], disc[2]))
     inches, corner, last = shortest_way(ground, disc, to_x, to_y)
     if inches >= FAR:
         return disc[0], disc[1], FAR
-    whole = inches + length(x - to_x, y - to_y)
-    if inches <= allowance:
-        return to_x, to_y, whole
+    whole = inches + length(goal[0] - to_x, goal[1] - to_y)
+    allowance = min(allowance, whole - goal[2])
+    if inches > allowance:
+        to_x, to_y = _part_way(ground, disc, corner, last, to_x, to_y, allowance)
+    return to_x, to_y, whole
+
+
+@kernel
+def _part_way(
+    ground: Ground, disc: Base, corner: int, last: int, to_x: float, to_y: float, inches: float
+) -> tuple[float, float]:
     x, y, network = disc[0], disc[1], network_for(ground, disc[2])
     while corner != NOBODY:
         next_x, next_y, corner = waypoint(ground, network, corner, last)
         leg = length(next_x - x, next_y - y)
-        if leg >= allowance:
-            to_x, to_y = next_x, next_y
-            break
-        x, y, allowance = next_x, next_y, allowance - leg
-    x, y = along(x, y, to_x, to_y, allowance)
-    return x, y, whole
+        if leg >= inches:
+            return along(x, y, next_x, next_y, inches)
+        x, y, inches = next_x, next_y, inches - leg
+    return along(x, y, to_x, to_y, inches)
 
 
 @kernel
@@ -163,18 +180,33 @@ def post_signs(signposts: Signposts, ground: Ground, goal: Base) -> None:
     to_x, to_y = settle(ground, goal)
     beyond = length(goal[0] - to_x, goal[1] - to_y)
     signposts.columns, signposts.rows = ground.post_columns, int(ground.depth + 0.5) + 1
+    signposts.goal_x, signposts.goal_y, signposts.radius = to_x, to_y, goal[2]
     for index in range(signposts.columns * signposts.rows):
         post, sign = network.posts[index], signposts.signs[index]
-        inches, first, _ = shortest_way(ground, base(post.x, post.y, goal[2]), to_x, to_y)
-        sign.x, sign.y = to_x, to_y
+        inches, first, last = shortest_way(ground, base(post.x, post.y, goal[2]), to_x, to_y)
+        sign.x, sign.y, sign.first, sign.last = to_x, to_y, first, last
         if first != NOBODY:
             sign.x, sign.y = network.corners[first].x, network.corners[first].y
         sign.rest = FAR if inches >= FAR else inches + beyond - length(sign.x - post.x, sign.y - post.y)
 
 
 @kernel
+def _sign_near(signposts: Signposts, x: float, y: float) -> Sign:
+    row, column = int(clamp(y + 0.5, 0, signposts.rows - 1)), int(clamp(x + 0.5, 0, signposts.columns - 1))
+    return signposts.signs[row * signposts.columns + column]
+
+
+@kernel
 def signed_distance(signposts: Signposts, x: float, y: float) -> float:
     """The walking distance from a point to the signposted goal, or FAR."""
-    row, column = int(clamp(y + 0.5, 0, signposts.rows - 1)), int(clamp(x + 0.5, 0, signposts.columns - 1))
-    sign = signposts.signs[row * signposts.columns + column]
+    sign = _sign_near(signposts, x, y)
     return min(length(sign.x - x, sign.y - y) + sign.rest, FAR)
+
+
+@kernel
+def signed_stride(
+    ground: Ground, signposts: Signposts, x: float, y: float, inches: float
+) -> tuple[float, float]:
+    """About where a move ends that follows the signs toward a goal that is further than it can go."""
+    sign, disc = _sign_near(signposts, x, y), base(x, y, signposts.radius)
+    return _part_way(ground, disc, sign.first, sign.last, signposts.goal_x, signposts.goal_y, inches)

@@ -23,16 +23,14 @@ from wargym.envs.cqb.charge import (
     trace_charge,
 )
 from wargym.envs.cqb.codes import Order, Refusal
-from wargym.envs.cqb.errands import Errands, share_out
+from wargym.envs.cqb.errands import has_errand, next_leg
 from wargym.envs.cqb.features import (
     Features,
     Outlook,
     add,
     feet,
-    has_errand,
     has_room,
     look_around,
-    next_leg,
     show_attack,
     show_bearings,
     show_model,
@@ -48,7 +46,7 @@ from wargym.envs.cqb.movement import dash_refusal, is_held, move_refusal, moveme
 from wargym.envs.cqb.odds import imagine, success_chances
 from wargym.envs.cqb.profile import Keyword
 from wargym.envs.cqb.relics import take_refusal
-from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Setup, Stride, Task
+from wargym.envs.cqb.state import RELIC, Crawl, Setup, Stride, Task
 from wargym.envs.cqb.success import is_risky
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import along
@@ -64,10 +62,6 @@ def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None
     look_around(outlook, state, model)
     may_move = move_refusal(state, setup, model) == Refusal.NONE
     may_dash = dash_refusal(state, setup, model) == Refusal.NONE
-    if actor.seat != HORDE and not actor.relic and (may_move or may_dash):
-        errands = local(Errands)
-        share_out(errands, state, setup, state.team[actor.seat])
-        outlook.errand = errands.cache[model]
 
     stay = add(menu, Order.PASS, model, NOBODY, 0)
     held = is_held(state, model)
@@ -101,7 +95,7 @@ def show_roll(row: Features, state: Crawl, setup: Setup, order: int, model: int)
 @kernel
 def show_next_move(row: Features, state: Crawl, setup: Setup, outlook: Outlook) -> None:
     """What a move would gain, for an action that earns one with the row's chance."""
-    model, cache = outlook.model, outlook.errand
+    model, cache = outlook.model, state.models[outlook.model].errand
     here = base_of(state.bodies, model)
     leg = outlook.gaps[0] - ENGAGED - TOUCHING if outlook.foe_count > 0 else 0.0
     if has_errand(state, model, cache):
@@ -171,7 +165,7 @@ def show_charge_errand(
     row: Features, state: Crawl, setup: Setup, outlook: Outlook, route: Route, target: int
 ) -> None:
     """A charge is also a long move, and the only way to a cache that is wholly guarded."""
-    model, cache = outlook.model, outlook.errand
+    model, cache = outlook.model, state.models[outlook.model].errand
     if has_errand(state, model, cache):
         end_x, end_y = route_end(route)
         x, y = along(end_x, end_y, state.bodies.x[target], state.bodies.y[target], ENGAGED)

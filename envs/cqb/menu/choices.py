@@ -9,17 +9,16 @@ from wargym.envs.cqb.attacks import best_blade
 from wargym.envs.cqb.charge import charge_chance
 from wargym.envs.cqb.codes import Goal, Order, Refusal
 from wargym.envs.cqb.deployment import entrances_of, infiltration_refusal, next_to_deploy
-from wargym.envs.cqb.errands import LONGEST_TRIP, Errands, best_errand_from, share_out
+from wargym.envs.cqb.errands import LONGEST_TRIP, Errands, best_errand_from, has_errand, next_leg, share_out
 from wargym.envs.cqb.features import (
     FOOT,
     Features,
     add,
     aim_last,
     feet,
-    has_errand,
     has_room,
-    next_leg,
     show_bearings,
+    show_goal,
     show_model,
     spare_feet,
     worth,
@@ -79,17 +78,15 @@ def show_start(
 
 @kernel
 def list_ready_models(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
-    seat, errands = state.to_move, local(Errands)
-    if seat != HORDE:
-        share_out(errands, state, setup, state.team[seat])
+    seat = state.to_move
     foremost = foremost_model(state, setup, seat)
-    offer_model(state, setup, menu, errands, foremost, NOBODY)
+    offer_model(state, setup, menu, foremost, NOBODY)
     for model in range(setup.first[seat], setup.end[seat]):
         if activation_refusal(state, setup, model, NOBODY) == Refusal.NONE:
             if model != foremost and has_room(menu):
-                offer_model(state, setup, menu, errands, model, NOBODY)
+                offer_model(state, setup, menu, model, NOBODY)
             if partner_of(state, setup, model) != NOBODY and has_room(menu):
-                offer_model(state, setup, menu, errands, model, partner_of(state, setup, model))
+                offer_model(state, setup, menu, model, partner_of(state, setup, model))
 
 
 @kernel
@@ -105,12 +102,10 @@ def foremost_model(state: Crawl, setup: Setup, seat: int) -> int:
 
 
 @kernel
-def offer_model(
-    state: Crawl, setup: Setup, menu: Menu[Features], errands: Errands, model: int, partner: int
-) -> None:
+def offer_model(state: Crawl, setup: Setup, menu: Menu[Features], model: int, partner: int) -> None:
     row, here = add(menu, Order.ACTIVATE, model, partner, 0), base_of(state.bodies, model)
     enemy, apart = nearest_enemy(state, model)
-    bearer = nearest_band_model(state, setup, here, True)[0]
+    bearer, errand = nearest_band_model(state, setup, here, True)[0], state.models[model].errand
     show_model(row, state, model)
     show_bearings(row, state, setup, here, NOBODY if bearer == model else bearer)
     row.enemy_distance, row.uses = feet(apart), partner != NOBODY
@@ -118,9 +113,9 @@ def offer_model(
         show_prospect(row, state, setup, model, enemy)
         if bearer != NOBODY and bearer != enemy:
             show_prospect(row, state, setup, model, bearer)
-    elif has_errand(state, model, errands.cache[model]):
-        leg = next_leg(state, setup, model, errands.cache[model], here[0], here[1])
-        row.slack, row.assigned = spare_feet(state, setup, model, errands.cache[model], leg), 1.0
+    elif has_errand(state, model, errand):
+        leg = next_leg(state, setup, model, errand, here[0], here[1])
+        row.slack, row.assigned = spare_feet(state, setup, model, errand, leg), 1.0
         row.arrives = leg <= setup.profiles[model].movement
 
 
@@ -157,7 +152,7 @@ def show_if_better(
     if harm > row.harm:
         row.chance, row.kill, row.harm = chance, chance * kill, harm
         row.bearer, row.arrives = state.models[target].relic, chance == 1
-        row.assigned = is_ready(state, target)
+        row.ready, row.hope = is_ready(state, target), state.models[target].hope
 
 
 @kernel
@@ -199,7 +194,8 @@ def offer_creep(
         row = add(menu, Order.CREEP, state.creeping, target, goal)
         aim_last(menu, to[0], to[1])
         show_lair(row, state, setup, spot, bearer)
-        row.progress, row.assigned, row.arrives = feet(inches), goal == Goal.ENEMY, goal == Goal.CACHE
+        show_goal(row, goal)
+        row.progress = feet(inches)
 
 
 @kernel

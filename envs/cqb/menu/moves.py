@@ -7,7 +7,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command, Menu
 from wargym.envs.cqb.codes import Goal, Order, Refusal
-from wargym.envs.cqb.errands import inches_home, inches_to_cache
+from wargym.envs.cqb.errands import has_errand, inches_home, inches_to_cache, next_leg
 from wargym.envs.cqb.features import (
     FOOT,
     Features,
@@ -15,8 +15,7 @@ from wargym.envs.cqb.features import (
     add,
     aim_last,
     feet,
-    has_errand,
-    next_leg,
+    show_goal,
     show_model,
     show_spot,
     spare_feet,
@@ -32,15 +31,16 @@ from wargym.envs.cqb.measure import (
 from wargym.envs.cqb.movement import DOORWAY, allowance_of, melee_refusal, trace_exit, trace_move
 from wargym.envs.cqb.relics import touches_cache
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
-from wargym.envs.ground.bodies import base, base_of, is_free
+from wargym.envs.ground.bodies import Base, base, base_of, is_free
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
-from wargym.envs.ground.distances import stride
+from wargym.envs.ground.distances import signed_distance, signed_stride, stride, stride_short_of
 from wargym.envs.ground.walking import Route
 
 LEAST_MOVE = 0.2  # inches; anything shorter is not worth offering
 RING = 12  # spots tried round a cache
 STAND_OFF = 2.0  # from a cache that is wholly guarded
 SHUFFLE = 4.0  # no move within a melee is longer
+NEARLY_THERE = 2.5  # inches past a move's end, within which it might yet touch its goal
 HEAD_START = 3.0  # how far ahead of a bearer the Horde tries to stand
 
 
@@ -80,14 +80,16 @@ def offer_move(
     aim_last(menu, x, y)
     show_model(row, state, target if goal == Goal.ENEMY or goal == Goal.CUT_OFF else model)
     show_spot(row, state, setup, outlook, base(x, y, state.bodies.radius[model]))
-    cache = target if goal == Goal.CACHE else outlook.errand
+    show_goal(row, goal)
+    errand = state.models[model].errand
+    cache = target if goal == Goal.CACHE else errand
     if state.models[model].seat != HORDE and has_errand(state, model, cache):
         leg = next_leg(state, setup, model, cache, x, y)
         row.progress = feet(
             next_leg(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model]) - leg
         )
         row.slack = spare_feet(state, setup, model, cache, leg + allowance_of(state, setup, model))
-        row.assigned = goal == Goal.EXIT or (goal == Goal.CACHE and cache == outlook.errand)
+        row.assigned = goal == Goal.EXIT or (goal == Goal.CACHE and cache == errand)
     return row
 
 
@@ -99,23 +101,35 @@ def offer_stride(
     outlook: Outlook,
     goal: int,
     target: int,
-    to: tuple[float, float, float],
+    to: Base,
 ) -> None:
     """A move toward the point `to`, which stops short of it by its third number."""
     model, here = outlook.model, base_of(state.bodies, outlook.model)
     allowance = allowance_of(state, setup, model)
-    x, y, whole = stride(setup.ground, here, to[0], to[1], allowance)
+    x, y, whole = foresee_stride(setup, here, goal, target, to, allowance)
     inches = min(whole - to[2], allowance)
     if inches < LEAST_MOVE or whole > BEYOND:
         return
-    if inches < allowance:
-        x, y, _ = stride(setup.ground, here, to[0], to[1], inches)
     row = offer_move(state, setup, menu, outlook, goal, target, x, y)
     row.arrives = inches < allowance and (goal != Goal.CACHE or to[2] == 0)
     if inches == allowance:  # the walk itself then finds its way round other models
         aim_last(menu, to[0], to[1])
     if state.models[model].seat == HORDE:
         row.progress = feet(inches)
+
+
+@kernel
+def foresee_stride(
+    setup: Setup, here: Base, goal: int, target: int, to: Base, allowance: float
+) -> tuple[float, float, float]:
+    """Where a move would end, and the whole way's length. A far landmark's is read from its signs."""
+    if goal == Goal.EXIT or (goal == Goal.CACHE and target < setup.crate_count):
+        landmark = setup.entrances[target] if goal == Goal.EXIT else setup.crates[target]
+        whole = signed_distance(landmark.signs, here[0], here[1])
+        if whole > allowance + to[2] + NEARLY_THERE:
+            x, y = signed_stride(setup.ground, landmark.signs, here[0], here[1], allowance)
+            return x, y, whole
+    return stride_short_of(setup.ground, here, to, allowance)
 
 
 @kernel
@@ -168,13 +182,15 @@ def offer_shuffle(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Out
     """A move within a melee, round an enemy to the cache that it guards."""
     found, x, y = shuffle_to_cache(state, setup, outlook)
     if found:
-        offer_move(state, setup, menu, outlook, Goal.CACHE, outlook.errand, x, y).arrives = 1.0
+        cache = state.models[outlook.model].errand
+        offer_move(state, setup, menu, outlook, Goal.CACHE, cache, x, y).arrives = 1.0
         menu.commands[menu.count - 1].by_eye = False
 
 
 @kernel
 def shuffle_to_cache(state: Crawl, setup: Setup, outlook: Outlook) -> tuple[bool, float, float]:
-    model, cache, here = outlook.model, outlook.errand, base_of(state.bodies, outlook.model)
+    model, here = outlook.model, base_of(state.bodies, outlook.model)
+    cache = NOBODY if state.models[model].relic else state.models[model].errand
     if cache == NOBODY or not 0 < inches_to_cache(state, setup, model, cache, here[0], here[1]) < SHUFFLE:
         return False, here[0], here[1]
     command = local(Command)
@@ -188,13 +204,14 @@ def shuffle_to_cache(state: Crawl, setup: Setup, outlook: Outlook) -> tuple[bool
 def list_caches(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
     """The model's own errand, and the shortest other trip."""
     model, other, least = outlook.model, NOBODY, BEYOND
+    errand = state.models[model].errand
     for cache in range(state.cache_count):
-        if state.caches[cache].relics > 0 and cache != outlook.errand:
+        if state.caches[cache].relics > 0 and cache != errand:
             trip = inches_to_cache(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model])
             trip += inches_home(state, setup, cache)
             if trip < least:
                 other, least = cache, trip
-    offer_cache(state, setup, menu, outlook, outlook.errand)
+    offer_cache(state, setup, menu, outlook, errand)
     offer_cache(state, setup, menu, outlook, other)
 
 
