@@ -93,17 +93,13 @@ def describe_spot(row: Features, state: Match, index: int, spot: Base) -> None:
         elif is_enemy(state, index, pebble.bearer):
             row.to_bearer = max(row.to_bearer, 1 - gap(spot, base_of(state.bodies, pebble.bearer)) / TABLE)
     near, coming = 0, 0
-    for enemy in enemies_of(index):
-        if state.bodies.on_table[enemy]:
-            model = state.models[enemy]
-            short_by = gap(base_of(state.bodies, enemy), spot) - model.profile.charge - reach_of(model)
-            walks = model.ap - REACTIVATION * model.activated - 1
-            near += short_by <= 0
-            coming += (
-                walks >= 0
-                and short_by <= walks * model.profile.walk
-                and not (model.halted or model.foes != 0)
-            )
+    for enemy in enemies_of(index):  # `&` and not `and`: these branches would be too hard to predict
+        model, present = state.models[enemy], state.bodies.on_table[enemy]
+        short_by = gap(base_of(state.bodies, enemy), spot) - model.profile.charge - reach_of(model)
+        walks = model.ap - REACTIVATION * model.activated - 1
+        free = (walks >= 0) & (model.foes == 0) & (not model.halted)
+        near += present & (short_by <= 0)
+        coming += present & free & (short_by <= walks * model.profile.walk)
     row.threat, row.danger = near / CHARGERS, coming / CHARGERS
 
 

@@ -10,7 +10,7 @@ from wargym.envs.ground.geometry import along, clamp, length
 from wargym.envs.ground.layout import fits
 from wargym.envs.passe_a_dix.codes import Refusal
 from wargym.envs.passe_a_dix.estimates import rounded_up
-from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE
+from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE, half_of
 from wargym.envs.passe_a_dix.forecasts import right_chance
 from wargym.envs.passe_a_dix.models import enemies_of, friends_of, is_bearer, is_friend, seat_of
 from wargym.envs.passe_a_dix.profile import MAX_BAND
@@ -192,7 +192,10 @@ def best_station(
     own, found, best_x, best_y = base_of(state.bodies, outlook.index), False, 0.0, 0.0
     for place in range(outlook.count):
         partner = outlook.partners[place]
+        half = half_of(base_of(state.bodies, partner.index))
         for east, south in COMPASS:
+            if half * (own[1] + south * allowance - MIDLINE) >= 0:
+                continue  # no throw between the two would cross the midline
             spot = station_toward(state, partner, own, east * allowance, south * allowance)
             worth = worth_with(state, setup, outlook, partner, spot)
             if (
