@@ -1,6 +1,7 @@
 """The odds of blows, shots and formulas, for the menu's features."""
 
 import math
+from typing import Any
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
@@ -50,8 +51,8 @@ def at_least(setup: Setup, colour: int, bonus: int, needed: int) -> float:
 @kernel
 def opposed_chance(setup: Setup, one: tuple[int, int, int], other: tuple[int, int, int]) -> float:
     """That the first wins an opposed roll."""
-    ours = setup.odds.totals[one[0], capped(one[1]) + MAX_BONUS]
-    theirs = setup.odds.totals[other[0], capped(other[1]) + MAX_BONUS]
+    ours: Any = setup.odds.totals[one[0], capped(one[1]) + MAX_BONUS]
+    theirs: Any = setup.odds.totals[other[0], capped(other[1]) + MAX_BONUS]
     edge, won, drawn, below = one[2] - other[2], 0.0, 0.0, 0.0
     for total in range(min(0, -edge), HIGHEST):
         level = theirs[total + edge] if 0 <= total + edge < HIGHEST else 0.0
@@ -67,7 +68,7 @@ def expected_blow(
     state: Match, setup: Setup, index: int, target: int, bonus: int, shift: int, needed: int
 ) -> float:
     model, tough, life = state.models[index], armour(state, index, target), life_left(state.models[target])
-    chances = setup.odds.hits[health(model), capped(bonus), max(0, min(needed, HIGHEST))]
+    chances: Any = setup.odds.hits[health(model), capped(bonus), max(0, min(needed, HIGHEST))]
     damage = 0.0
     for column in range(COLUMNS):
         damage += chances[column] * min(melee_damage(model, column + shift, tough), life)
@@ -120,7 +121,8 @@ def aim_chance(state: Match, setup: Setup, index: int, target: int) -> float:
 def expected_shot(state: Match, setup: Setup, index: int, target: int, aim: float, shift: int) -> float:
     """The damage to the target, given the chance of the Aim bonus."""
     model, victim, tough = state.models[index], state.models[target], toughness(state, target)
-    hits, needed = setup.odds.hits[health(model)], max(0, min(needed_to_shoot(state, index, target), HIGHEST))
+    hits: Any = setup.odds.hits[health(model)]
+    needed = max(0, min(needed_to_shoot(state, index, target), HIGHEST))
     damage = 0.0
     for column in range(COLUMNS):
         chance = aim * hits[1, needed, column] + (1 - aim) * hits[0, needed, column]

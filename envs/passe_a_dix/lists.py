@@ -30,6 +30,7 @@ from wargym.envs.passe_a_dix.profile import (
 
 LISTS, FACTIONS = "passe-a-dix/lists", "passe-a-dix/factions"
 MAX_POINTS = 180
+USUAL_BASE, MOST_WIDE_BASES = 1.0, 3  # more might find no room among the terrain of a deployment zone
 
 
 def folded(name: str) -> str:
@@ -89,7 +90,7 @@ class ProfileCard(Section):
     limit: int = Field(ge=1, le=MAX_BAND)
     per_card: int = Field(1, ge=1, le=MAX_PER_CARD)
     size: int = Field(2, ge=1, le=3)
-    base: float = Field(1.0, ge=0.75, le=1.6)
+    base: float = Field(USUAL_BASE, ge=0.75, le=1.6)
     ap: int = Field(ge=1, le=5)
     mind: Figure
     reflexes: Figure
@@ -218,5 +219,7 @@ def _faults(band: BandList) -> Iterator[str]:
     for profile, count in band.entries:
         if count > profile.limit:
             yield f"{profile.name} is taken {count} times, and the limit is {profile.limit}"
+    if (wide := sum(count for profile, count in band.entries if profile.base > USUAL_BASE)) > MOST_WIDE_BASES:
+        yield f'{wide} bases are wider than {USUAL_BASE:g}", and only {MOST_WIDE_BASES} are sure to find room'
     if not 2 <= band.models <= MAX_BAND:
         yield f"a list has 2 to {MAX_BAND} models, and this one has {band.models}"

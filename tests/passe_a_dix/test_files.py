@@ -142,6 +142,33 @@ def test_a_file_with_any_one_value_changed_is_read_or_refused_by_name(folder, na
     assert str(folder) in message
 
 
+def ogres_and_recruits(folder, ogres):
+    faction = shipped("factions/avalon")
+    recruit = faction["profiles"][-1] | {"limit": 9}
+    faction["profiles"][-1:] = [recruit, recruit | {"name": "Ogre", "base": 1.6}]
+    saved(folder, faction, "ogres.toml")
+    return saved_list(folder, {"Garlan de Brall": 1, "Recruit": 9 - ogres, "Ogre": ogres}, "ogres.toml")
+
+
+def test_the_bulkiest_list_allowed_deploys_in_a_zone_full_of_houses(folder):
+    houses = [
+        {"kind": "house", "x": x, "y": y, "width": 4, "depth": 4} for y in (2, 22) for x in (3.5, 12, 20.5)
+    ]
+    tokens = [
+        {"side": ("red", "blue")[number % 2], "x": house["x"], "y": 4 if house["y"] < 12 else 20}
+        for number, house in enumerate(houses)
+    ]
+    village = saved(folder, {"name": "Village", "terrain": houses, "tokens": tokens}, "village.toml")
+    band = ogres_and_recruits(folder, 3)
+    batch = wargym.make_batch("passe-a-dix", 500, config={"red": band, "blue": band, "map": village})
+    bot = wargym.load_agent("passe-a-dix", "random")
+    for _ in range(20):
+        batch.step(bot.act(batch))
+    assert not batch.state.undeployed.any()
+    with pytest.raises(InputError, match="4 bases are wider than 1"):
+        load_list(ogres_and_recruits(folder, 4))
+
+
 def test_a_players_own_faction_and_list_can_be_played(folder):
     faction = shipped("factions/avalon")
     faction["profiles"][0] |= {"name": "Giant", "size": 3, "base": 1.6}
