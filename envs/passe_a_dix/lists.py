@@ -170,10 +170,10 @@ class BandList:
 
     @property
     def cards(self) -> list[tuple[ProfileCard, int]]:
-        """Each card is filled before another copy of it is taken."""
+        """Each card is filled before another copy of it is taken. Wide bases come first, to deploy first."""
         return [
             (profile, min(profile.per_card, count - first))
-            for profile, count in self.entries
+            for profile, count in sorted(self.entries, key=lambda entry: -entry[0].base)
             for first in range(0, count, profile.per_card)
         ]
 
