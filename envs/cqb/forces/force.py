@@ -3,13 +3,14 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from wargym.envs.core.config import find_file, validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_toml
+from wargym.envs.core.language import say
 from wargym.envs.cqb.forces import legality
 from wargym.envs.cqb.forces.catalogue import Catalogue, Faction, factions, find_faction
 from wargym.envs.cqb.forces.exports import read_export
@@ -126,7 +127,8 @@ def _muster(
             simulated += [simulate(model)] * entry.count
         except InputError as error:
             raise InputError(f"{path}: {place} ({entry.name or entry.unit}): {error}") from None
-        models += [model] * entry.count
+        labelled = [replace(model, name=label) for label in entry.labels[: entry.count]]
+        models += labelled + [model] * (entry.count - len(labelled))
     for number, members in Counter(model.fireteam for model in models if model.fireteam).items():
         if members != 2:
             raise InputError(f"{path}: fireteam {number} must have two models, not {members}")
@@ -142,22 +144,30 @@ def _faction_of(file: ForceFile, models: Sequence[Model]) -> Faction | None:
 def _unchecked(file: ForceFile, faction: Faction | None) -> Iterator[str]:
     if file.faction and not faction:
         shipped = ", ".join(faction.name for faction in factions())
-        yield f"limits and sellers are not checked: {file.faction} is not among {shipped}"
+        yield say(
+            "limits and sellers are not checked: {faction} is not among {shipped}",
+            faction=file.faction,
+            shipped=shipped,
+        )
 
 
 def _import_notes(draft: Draft, models: Sequence[Model]) -> Iterator[str]:
     yield from draft.notes
     if draft.stated_cost not in (None, cost := sum(model.cost for model in models)):
-        yield f"the export totals {draft.stated_cost} ducats; the models that play, and their kit, {cost}"
+        yield say(
+            "the export totals {stated} ducats; the models that play, and their kit, {cost}",
+            stated=draft.stated_cost,
+            cost=cost,
+        )
 
 
 def _missing(models: Sequence[Model], path: Path, kind: Kind) -> Iterator[str]:
     units = dict.fromkeys(model.unit_name for model in models if model.unit.stand_in)
     kit = dict.fromkeys(item.name for model in models for item in model.kit if item.stand_in)
     if units:
-        yield f"missing profiles, played with stand-in values: {', '.join(units)}"
+        yield say("missing profiles, played with stand-in values: {units}", units=", ".join(units))
     if kit:
-        yield f"missing kit, which does nothing: {', '.join(kit)}"
+        yield say("missing kit, which does nothing: {kit}", kit=", ".join(kit))
     if units or kit:
         convert = (
             f'run `wargym cqb {kind} "{path}" --out {kind}.toml`, then '
@@ -169,7 +179,7 @@ def _missing(models: Sequence[Model], path: Path, kind: Kind) -> Iterator[str]:
 
 def _not_simulated(file: ForceFile, models: Sequence[Model], simulated: Sequence[Simulated]) -> Iterator[str]:
     if rules := [name for name in file.rules if terms_of(name)]:
-        yield f"not simulated for the whole force: {', '.join(rules)}"
+        yield say("not simulated for the whole force: {rules}", rules=", ".join(rules))
     for model, played in zip(models, simulated, strict=True):
         if played.left_out:
-            yield f"not simulated for {model.name}: {', '.join(played.left_out)}"
+            yield say("not simulated for {name}: {rules}", name=model.name, rules=", ".join(played.left_out))

@@ -116,6 +116,7 @@ class Entry(Section):
     unit: Name = Field(description="A shipped unit, one of the file's own, or any name with a full profile.")
     name: Name | None = Field(default=None, description="What to call it; the unit's name by default.")
     count: int = Field(default=1, ge=1, le=MAX_HORDE_MODELS, description="How many there are.")
+    labels: Names = Field(default=[], description="A name for each of them; any others keep `name`.")
     kit: KitList = Field(
         default=[], description="What it buys: names, or tables with a name and an item's keys."
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.language import say
 from wargym.envs.cqb.forces.keywords import MILLIMETRES_PER_INCH, radius_of
 from wargym.envs.cqb.maps.map import Map, centre_of
 from wargym.envs.cqb.maps.schema import BAND_ENTRANCES, WALL
@@ -47,42 +48,70 @@ def refuse_if_unplayable(table: Map) -> None:
     floor = sum(len(row) - row.count(WALL) for row in table.file.rows) * table.file.square**2
     if floor < LEAST_FLOOR:
         raise InputError(
-            f"the map has {floor:g} square inches of floor; the models need {LEAST_FLOOR} at least"
+            say(
+                "the map has {floor:g} square inches of floor; the models need {least} at least",
+                floor=floor,
+                least=LEAST_FLOOR,
+            )
         )
     walks = Walks(table)
     for kind, spots in (("entrance", table.entrances), ("crate", table.crates)):
         for spot in spots:
             if not walks.fits_at(spot):
-                raise InputError(f"the {kind} at {_place(table, spot)} is too near a wall for a 25 mm base")
+                raise InputError(
+                    say(
+                        "the {kind} at {place} is too near a wall for a 25 mm base",
+                        kind=say(kind),
+                        place=_place(table, spot),
+                    )
+                )
     for crate in table.crates:
         if all(walks.between(entrance, crate) == math.inf for entrance in table.entrances):
-            raise InputError(f"the crate at {_place(table, crate)} cannot be reached from any entrance")
+            raise InputError(
+                say("the crate at {place} cannot be reached from any entrance", place=_place(table, crate))
+            )
     for entrance in table.entrances:
         if all(walks.between(entrance, crate) == math.inf for crate in table.crates):
-            raise InputError(f"no crate can be reached from the entrance at {_place(table, entrance)}")
+            raise InputError(
+                say("no crate can be reached from the entrance at {place}", place=_place(table, entrance))
+            )
 
 
 def crate_faults(table: Map) -> Iterator[str]:
     if len(table.crates) != CRATES:
-        yield f"the rules ask for {CRATES} crates; the map has {len(table.crates)}"
+        yield say("the rules ask for {wanted} crates; the map has {n}", wanted=CRATES, n=len(table.crates))
     if (off := math.dist(table.crates[0], centre_of(table.file))) > NEAR_THE_CENTRE:
-        yield f"one crate should stand at the centre; the nearest is {off:.1f} inches from it"
+        yield say("one crate should stand at the centre; the nearest is {off:.1f} inches from it", off=off)
     for one, other in combinations(table.crates, 2):
         if (apart := math.dist(one, other)) <= CRATE_SPACING:
-            pair = f"{_place(table, one)} and {_place(table, other)}"
-            yield f"the crates at {pair} are {apart:.1f} inches apart, not more than {CRATE_SPACING}"
+            pair = say("{one} and {other}", one=_place(table, one), other=_place(table, other))
+            yield say(
+                "the crates at {pair} are {apart:.1f} inches apart, not more than {least}",
+                pair=pair,
+                apart=apart,
+                least=CRATE_SPACING,
+            )
 
 
 def entrance_faults(table: Map, bands: int) -> Iterator[str]:
     for band, mark in enumerate((mark for mark in BAND_ENTRANCES if mark in table.file.grid), 1):
         if mark != str(band):
-            yield f"the entrances marked {mark} are played as band {band}'s, since a lower number is missing"
+            yield say(
+                "the entrances marked {mark} are played as band {band}'s, since a lower number is missing",
+                mark=mark,
+                band=band,
+            )
     taken: set[Point] = set()
     for band in range(bands):
         own = set(table.entrances_of(band)) - taken
         taken |= own
         if len(own) < ENTRANCES_PER_BAND:
-            yield f"band {band + 1} has {len(own)} of the {ENTRANCES_PER_BAND} entrances that it should have"
+            yield say(
+                "band {band} has {n} of the {wanted} entrances that it should have",
+                band=band + 1,
+                n=len(own),
+                wanted=ENTRANCES_PER_BAND,
+            )
 
 
 def walking_faults(table: Map, bands: int, radius: float) -> Iterator[str]:
@@ -91,11 +120,16 @@ def walking_faults(table: Map, bands: int, radius: float) -> Iterator[str]:
     except InputError as error:  # the map plays without such bases
         yield str(error)
         return
-    base = f"a {2 * radius * MILLIMETRES_PER_INCH:.0f} mm base"
+    base = say("a {size:.0f} mm base", size=2 * radius * MILLIMETRES_PER_INCH)
     for crate in table.crates:
         cut_off = [str(band + 1) for band in range(bands) if walk_to(table, walks, band, crate) == math.inf]
         if cut_off:
-            yield f"{base} of band {' or '.join(cut_off)} cannot reach the crate at {_place(table, crate)}"
+            yield say(
+                "{base} of band {bands} cannot reach the crate at {place}",
+                base=base,
+                bands=say(" or ").join(cut_off),
+                place=_place(table, crate),
+            )
 
 
 def walk_to(table: Map, walks: Walks, band: int, crate: Point) -> float:
@@ -106,4 +140,4 @@ def walk_to(table: Map, walks: Walks, band: int, crate: Point) -> float:
 def _place(table: Map, spot: Point) -> str:
     square = table.file.square
     column, row = (int(inches / square) + 1 for inches in table.drawn_in(spot, square / 2))
-    return f"row {row}, column {column}"
+    return say("row {row}, column {column}", row=row, column=column)
