@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_va
 
 from wargym.envs.core.config import Document, Section, load_document
 from wargym.envs.core.errors import unknown
-from wargym.envs.squad.state import MAX_ARMY, MAX_UNITS, NAME_LETTERS
+from wargym.envs.squad.state import LONGEST_RANGE, MAX_ARMY, MAX_UNITS, NAME_LETTERS
 
 MILLIMETRES = 25.4  # to the inch
 
@@ -44,7 +44,7 @@ Paired = Annotated[Values, BeforeValidator(_values)]
 
 
 class Weapon(Section):
-    range: float = Field(gt=0, le=72, description="Inches.")
+    range: float = Field(gt=0, le=LONGEST_RANGE, description="Inches.")
     dice: int = Field(1, ge=1, le=10, description="Dice to hit, for each shot.")
     ap: int = Field(1, ge=1, le=6, description="AP for each shot.")
     strength: int = Field(6, ge=0, le=20, description="Compared with the target's Endurance.")
@@ -101,7 +101,7 @@ def list_price(profile: Profile) -> int:
     fire = 0.0
     if weapon:
         punch = weapon.strength + 2 * weapon.penetration
-        fire = weapon.dice * min(profile.shoot.attack, 5) * punch * (weapon.range + 12) / weapon.ap / 180
+        fire = weapon.dice * min(profile.shoot.attack, 5) * punch * (weapon.range + 24) / weapon.ap / 240
     blows = (
         profile.blade.dice
         * min(profile.melee.attack, 5)

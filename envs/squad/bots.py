@@ -1,12 +1,16 @@
 """`greedy` and `scripted`. Both put a value on each row of the menu, and take the best."""
 
+import numpy as np
+
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Menu
-from wargym.envs.ground.bodies import base_of
+from wargym.envs.core.records import Float32, Record
 from wargym.envs.squad.codes import Act, Goal, Phase
-from wargym.envs.squad.observation import quickness
-from wargym.envs.squad.prospects import HORIZON, Features, is_quarry, way_to_score, wound_worth
+from wargym.envs.squad.features import Features
+from wargym.envs.squad.observation import pace_needed, quickness
+from wargym.envs.squad.prospects import wound_worth
+from wargym.envs.squad.rules.missions import is_quarry
 from wargym.envs.squad.state import Battle, Setup, reacting
 
 
@@ -16,32 +20,88 @@ def greedy(state: Battle, setup: Setup, menu: Menu[Features], dice: Dice) -> int
     best, most = 0, 0.0
     for action in range(1, menu.count):
         row = menu.features[action]
-        gain = (1 - row.risk) * (row.harm * (1 + row.target_matters) + row.saves + row.progress)
-        if gain > most:
-            best, most = action, gain
+        gain = row.harm * (1 + row.target_matters) + row.saves + (0.0 if row.assaults else row.progress)
+        if (1 - row.risk) * gain > most:
+            best, most = action, (1 - row.risk) * gain
     return best
+
+
+class Plan(Record):
+    """What things are worth to `scripted`, in tenths of the enemy's army."""
+
+    progress: Float32  # 12 inches toward the goal
+    haste: Float32  # more, for each walk a turn that it needs to get there
+    stake: Float32  # standing where the score hangs on it
+    last_stake: Float32  # more, in the last turn
+    fire: Float32  # the harm that it could do from a spot
+    key_fire: Float32  # more, on a target that matters
+    exposure: Float32  # the points that it could lose there
+    cover: Float32
+    menace: Float32
+    fear: Float32
+    cohesion: Float32
+    rough: Float32  # being stopped by the ground
+    command_point: Float32
+    key_harm: Float32  # more for harm to a target on which the score hangs
+    stop: Float32  # pinning a model that has yet to get there
+    late_stop: Float32  # more, if it has no turn to spare
+    dread: Float32
+    charge: Float32  # the harm of an assault, against that of a shot now
+    contact: Float32  # keeping the target from shooting, and being kept
+    reserve: Float32  # a last AP, kept for a reaction
+    save: Float32  # the points that a reaction saves
+    own_life: Float32  # how many times its points the hunted commander is worth
+
+
+# For each goal: hold, break through, kill the commander.
+_WEIGHTS = {
+    "progress": (0.56, 0.18, 0.24),
+    "haste": (0.3, 0.5, 0.11),
+    "stake": (2.9, 0.22, 0.11),
+    "last_stake": (0.5, 3.0, 0.1),
+    "fire": (2.7, 3.0, 3.7),
+    "key_fire": (0.62, 0.44, 2.5),
+    "exposure": (0.15, 0.14, 0.18),
+    "cover": (0.053, 0.039, 0.069),
+    "menace": (0.077, 0.13, 0.1),
+    "fear": (0.19, 0.4, 0.38),
+    "cohesion": (0.5, 0.35, 0.35),
+    "rough": (0.21, 0.19, 0.069),
+    "command_point": (0.036, 0.034, 0.042),
+    "key_harm": (0.57, 0.58, 4.1),
+    "stop": (0.2, 0.086, 0.059),
+    "late_stop": (0.26, 0.15, 0.054),
+    "dread": (0.39, 0.38, 0.5),
+    "charge": (0.76, 1.2, 1.1),
+    "contact": (0.091, 0.05, 0.052),
+    "reserve": (0.19, 0.082, 0.074),
+    "save": (1.5, 1.0, 0.82),
+    "own_life": (0.92, 1.0, 30.0),
+}
+PLANS = np.array(list(zip(*(_WEIGHTS[name] for name in Plan.fields), strict=True)), Plan.dtype)
 
 
 @kernel
 def scripted(state: Battle, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
     """Advance as a squad from cover to cover at the pace that the mission needs, and keep AP to react."""
+    return follow_plan(PLANS[setup.mission.goal], state, setup, menu)
+
+
+@kernel
+def follow_plan(plan: Plan, state: Battle, setup: Setup, menu: Menu[Features]) -> int:
     best, most = 0, -1e9
     for action in range(menu.count):
         row = menu.features[action]
         if reacting(state):
-            value = _reaction_value(state, setup, row)
+            value = _reaction_value(plan, state, setup, row)
         elif state.phase in (Phase.MOVE, Phase.REGROUP):
-            value = _spot_value(state, setup, row)
+            value = _spot_value(plan, state, setup, row, menu.features[0])
         else:
-            value = _attack_value(state, setup, row)
+            value = _attack_value(plan, state, setup, row)
+        value -= 3 * row.command_cost * plan.command_point * (_turns_left(state, setup) > 1)
         if value > most:
             best, most = action, value
     return best
-
-
-# Values are in tenths of an army.
-_COMMAND_POINT = 0.03
-_QUARRY = 5.0  # the commander to be killed is worth so many times its points
 
 
 @kernel
@@ -50,67 +110,75 @@ def _turns_left(state: Battle, setup: Setup) -> int:
 
 
 @kernel
-def _urgency(state: Battle, setup: Setup, model: int) -> float:
-    """The value of 12 inches of progress."""
-    if setup.mission.goal == Goal.HOLD:
-        return 1.0
-    if setup.mission.goal == Goal.KILL_COMMANDER:
-        return 0.3
-    way = way_to_score(state, setup, model, base_of(state.bodies, model))
-    pace = way / (_turns_left(state, setup) * setup.profiles[model].move)  # in walks a turn
-    return 2.0 if pace > 1 else 0.3
+def _has_last_word(state: Battle, setup: Setup) -> bool:
+    """Whether the battle ends with this side's turn."""
+    return _turns_left(state, setup) == 1 and state.active != state.first
 
 
 @kernel
-def _spot_value(state: Battle, setup: Setup, row: Features) -> float:
+def _life(plan: Plan, setup: Setup, model: int) -> float:
+    return plan.own_life if is_quarry(setup, model) else 1.0
+
+
+@kernel
+def _stake_value(plan: Plan, state: Battle, setup: Setup) -> float:
+    if state.turn + 1 < setup.mission.scores_from:
+        return 0.0
+    return plan.stake + plan.last_stake * (_turns_left(state, setup) == 1)
+
+
+@kernel
+def _spot_value(plan: Plan, state: Battle, setup: Setup, row: Features, here: Features) -> float:
+    model, is_last = state.actor, _turns_left(state, setup) == 1
+    urgency = plan.progress + plan.haste * min(pace_needed(state, setup, model), 2.0) ** 2
+    stake = (1 - row.risk) * row.stake + row.risk * here.stake
+    value = (1 - row.risk) * row.progress * urgency + stake * _stake_value(plan, state, setup)
+    ap = round(3 * row.ap_left) * (state.phase == Phase.MOVE)
+    shots = ap // max(setup.profiles[model].weapon.ap, 1)
+    value += plan.fire * max(row.firepower * shots, row.melee * ap) + plan.key_fire * row.key_harm * shots
+    if not _has_last_word(state, setup):
+        danger = plan.exposure * row.exposure * wound_worth(setup, model) + plan.menace * row.menace
+        value += plan.cover * row.cover - danger * _life(plan, setup, model)
+    if not is_last:
+        value += plan.cohesion * row.cohesion - plan.fear * row.fear
+    return value - plan.rough * row.risk
+
+
+@kernel
+def _harm_value(plan: Plan, state: Battle, setup: Setup, row: Features) -> float:
+    value = row.harm * (1 + plan.key_harm * row.stake)
+    # The turns that the target has left to move in, this one too if it is moving now.
+    turns = _turns_left(state, setup) - (not reacting(state) and state.active != state.first)
+    if turns > 0:
+        value += row.stops * row.target_worth * plan.dread * row.dreads
+        walks = 6 * row.way
+        if setup.mission.goal == Goal.KILL_COMMANDER or 0 < walks <= 3 * turns:
+            value += row.stops * row.target_worth * (plan.stop + plan.late_stop * (walks > 2 * (turns - 2)))
+    return value
+
+
+@kernel
+def _attack_value(plan: Plan, state: Battle, setup: Setup, row: Features) -> float:
+    """AP are kept back from a poor shot for an assault, or for a reaction if the model is quick enough."""
     model = state.actor
-    worth = wound_worth(setup, model) * (_QUARRY if is_quarry(setup, model) else 1.0)
-    ap = 3 * row.ap_left * (state.phase == Phase.MOVE)
-    attack = max(row.firepower * (ap // max(setup.profiles[model].weapon.ap, 1)), row.melee * ap)
-    is_last = _turns_left(state, setup) == 1
-    scoring = 0.3 if setup.mission.goal == Goal.HOLD else 2.0 * is_last
-    mission = (1 - row.risk) * (_urgency(state, setup, model) * row.progress + scoring * row.scores)
-    mission += row.risk * scoring * (way_to_score(state, setup, model, base_of(state.bodies, model)) == 0)
-    danger = 0.12 * row.exposure * worth + 0.1 * row.menace + 0.3 * row.fear
-    return (
-        mission + attack + 0.3 * row.cohesion * (not is_last) - danger - 3 * _COMMAND_POINT * row.command_cost
-    )
-
-
-@kernel
-def _harm_value(state: Battle, setup: Setup, row: Features) -> float:
-    bonus = _QUARRY - 1 if setup.mission.goal == Goal.KILL_COMMANDER else 0.5
-    value = row.harm * (1 + bonus * row.target_matters) + 0.4 * row.dreads * row.stops
-    if setup.mission.goal == Goal.BREAK_THROUGH and row.target_way > 0:
-        # A wound costs it a turn and often more, which is as good as a kill if it has none to spare.
-        turns_needed = row.target_way * HORIZON / 12
-        return value + row.stops * (0.8 if turns_needed > _turns_left(state, setup) - 2.5 else 0.3)
-    if setup.mission.goal == Goal.HOLD and row.target_way > 0:
-        return value + 0.3 * row.stops
-    return value
-
-
-@kernel
-def _attack_value(state: Battle, setup: Setup, row: Features) -> float:
-    """A last AP is kept back from a poor shot, if the model is quick enough to use it."""
     if row.passes:
-        is_last_word = _turns_left(state, setup) == 1 and state.active != state.first
-        keeps = state.models[state.actor].ap == 1 and not is_last_word
-        return 0.06 * quickness(state, setup, state.actor) if keeps else 0.0
-    value = _harm_value(state, setup, row) - 3 * _COMMAND_POINT * row.command_cost - 0.02 * row.power_cost
-    if row.assaults and is_quarry(setup, state.actor):
-        value -= 0.3
-    return value
+        keeps = state.models[model].ap == 1 and not _has_last_word(state, setup)
+        return max(plan.reserve * quickness(state, setup, model) * keeps, plan.charge * row.melee)
+    value = _harm_value(plan, state, setup, row)
+    if row.assaults and row.moves:
+        leaves = pace_needed(state, setup, model) == 0
+        value += plan.progress * row.progress + (row.scores - leaves) * _stake_value(plan, state, setup)
+        value += plan.contact * (2 - _life(plan, setup, model))
+    return (1 - row.risk) * value
 
 
 @kernel
-def _reaction_value(state: Battle, setup: Setup, row: Features) -> float:
+def _reaction_value(plan: Plan, state: Battle, setup: Setup, row: Features) -> float:
     if row.passes:
-        return 0.02
-    saves = row.saves
-    if state.declared.kind != Act.MOVE and is_quarry(setup, state.declared.target):
-        saves *= _QUARRY
-    value = _harm_value(state, setup, row) + saves
+        return plan.reserve / 3
+    value = _harm_value(plan, state, setup, row)
+    if state.declared.kind != Act.MOVE:
+        value += plan.save * row.saves * _life(plan, setup, state.declared.target)
     if row.moves:
-        value += 0.3 * min(row.progress, 0.0) - 0.05 * (1 - row.cohesion)
-    return (1 - row.risk) * value - 3 * _COMMAND_POINT * row.command_cost
+        value += plan.progress * min(row.progress, 0.0) - plan.cohesion * (1 - row.cohesion) / 5
+    return (1 - row.risk) * value

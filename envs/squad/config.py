@@ -1,10 +1,11 @@
 """The game's options, and the pool of setups that they make."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from wargym.envs.core.config import GameConfig, Source
 from wargym.envs.core.errors import InputError
@@ -12,9 +13,12 @@ from wargym.envs.ground.survey import survey
 from wargym.envs.squad.army import MILLIMETRES, Army, Profile, load_army
 from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
 from wargym.envs.squad.mission import Mission, load_mission
-from wargym.envs.squad.state import MAX_ARMY, Name, Setup
+from wargym.envs.squad.recruiting import random_army
+from wargym.envs.squad.rules.attacks import ESTIMATE_MARGIN
+from wargym.envs.squad.state import LONGEST_RANGE, Name, Setup
 
 MAX_SETUPS = 96
+RANDOM = "random"  # in place of an army
 
 _GOALS = {"hold": Goal.HOLD, "break-through": Goal.BREAK_THROUGH, "kill-commander": Goal.KILL_COMMANDER}
 _PAIRS = ("shoot", "melee", "power", "strength", "endurance", "activation")
@@ -35,9 +39,21 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str | Path) else value
 
 
+def _is_one(value: object) -> str:
+    return "many" if isinstance(value, list | tuple) else "one"
+
+
+Armies = Annotated[
+    Annotated[Source, Tag("one")]
+    | Annotated[tuple[Source, ...], Field(min_length=1, max_length=MAX_SETUPS), Tag("many")],
+    Discriminator(_is_one),
+]
+
+
 class Config(GameConfig):
-    armies: tuple[Source, Source] = Field(
-        ("wardens", "reavers"), description="The two sides' armies: shipped names, or paths."
+    armies: tuple[Armies, Armies] = Field(
+        ("wardens", "reavers"),
+        description="Each side's army: a shipped name, a path, `random`, or a list to draw from.",
     )
     points: int = Field(400, ge=1, description="The most that each army may cost.")
     mission: Annotated[tuple[Source, ...], BeforeValidator(_listed)] = Field(
@@ -47,9 +63,11 @@ class Config(GameConfig):
         description="A shipped mission or a path; with a list, each game draws one.",
     )
     maps: int = Field(
-        8, ge=1, le=32, description="How many maps are made for each mission that scatters terrain."
+        8, ge=1, le=32, description="How many maps are made for each mission, if terrain or armies are drawn."
     )
-    map_seed: int = Field(0, ge=0, description="The seed of the first map; the rest take the next ones.")
+    map_seed: int = Field(
+        0, ge=0, description="The seed of the first map and its armies; the rest take the next ones."
+    )
     reactions: Literal["automatic", "test", "percent", "command"] = Field(
         "automatic", description="What a model with the higher Activation must roll to react."
     )
@@ -63,9 +81,16 @@ class Config(GameConfig):
 
 
 def build_setups(config: Config) -> Any:
-    armies = [_affordable_army(source, config.points) for source in config.armies]
+    choices = [(side,) if isinstance(side, str) else side for side in config.armies]
+    written = {
+        source: _affordable_army(source, config.points)
+        for side in choices
+        for source in side
+        if source != RANDOM
+    }
     missions = [load_mission(source) for source in config.mission]
-    maps = 1 if all(mission.is_fixed for mission in missions) else config.maps
+    draws_armies = any(len(side) > 1 or RANDOM in side for side in choices)
+    maps = config.maps if draws_armies or not all(mission.is_fixed for mission in missions) else 1
     if len(missions) * maps > MAX_SETUPS:
         raise InputError(
             f"{len(missions)} missions of {maps} maps each are too many; the most is {MAX_SETUPS} in all"
@@ -76,14 +101,26 @@ def build_setups(config: Config) -> Any:
         setup = setups[index]
         setup.reaction_rule = ReactionRule[config.reactions.upper()]
         setup.armour_out_of_20, setup.breaks_ties = config.armour_scale == 20, config.break_ties
-        setup.estimate_error = config.estimate_error
-        _record_armies(setup, armies)
+        setup.estimate_error, setup.estimate_odds = (
+            config.estimate_error,
+            _estimate_odds(config.estimate_error),
+        )
+        random = np.random.default_rng([config.map_seed + seed, number])
+        sources = [side[random.integers(len(side))] for side in choices]
+        _record_armies(
+            setup, [written.get(source) or random_army(random, config.points) for source in sources]
+        )
         _record_mission(setup, missions[number])
         try:
             _lay_table(setup, missions[number], config.map_seed + seed)
         except InputError as error:
             raise InputError(f"{config.mission[number]}: {error}") from None
     return setups
+
+
+def _estimate_odds(error: float) -> list[float]:
+    spreads = (error * inches for inches in range(LONGEST_RANGE + 1))
+    return [math.erf(ESTIMATE_MARGIN / (spread * math.sqrt(2))) if spread else 1.0 for spread in spreads]
 
 
 def _affordable_army(source: str, points: int) -> Army:
@@ -111,10 +148,15 @@ def _record_armies(setup: Any, armies: list[Army]) -> None:
         ranks = [army.profiles[name].rank for _, name in muster]
         record.models, record.units = (model, model + len(muster)), (first_unit, first_unit + len(army.units))
         record.commander, record.cost = model + ranks.index(max(ranks)), army.points
+        officers = [
+            index for rank, index in sorted((rank, index) for index, rank in enumerate(ranks, model)) if rank
+        ]
+        record.officer_count, record.officers[: len(officers)] = len(officers), officers
         for index, (unit, name) in enumerate(muster, model):
             profile, span = setup.profiles[index], setup.units[first_unit + unit]
             profile.side, profile.unit = side, first_unit + unit
-            profile.kind = side * MAX_ARMY + muster.index((unit, name))
+            first_peer = model + muster.index((unit, name))
+            profile.peers = first_peer, first_peer + muster.count((unit, name))
             span.first, span.end = span.first if span.end else index, index + 1
             write_name(setup.model_names[index], name)
             _record_profile(profile, army.profiles[name])
@@ -139,7 +181,7 @@ def _record_profile(record: Any, profile: Profile) -> None:
 def _record_mission(setup: Any, mission: Mission) -> None:
     record = setup.mission
     write_name(setup.mission_name, mission.name)
-    for field in ("turns", "partial", "success", "zone", "objective_radius"):
+    for field in ("turns", "scores_from", "partial", "success", "zone", "objective_radius"):
         record[field] = getattr(mission, field)
     record.goal, record.objective_count = _GOALS[mission.goal], len(mission.objectives)
     record.objectives[: len(mission.objectives)] = np.reshape(mission.objectives, (-1, 2))

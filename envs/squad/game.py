@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from wargym.envs.core.game import Game
-from wargym.envs.squad.actions import ACTIONS, list_actions
+from wargym.envs.squad.actions import list_actions
 from wargym.envs.squad.bots import greedy, scripted
 from wargym.envs.squad.codes import Act, Happening, Outcome, Refusal
 from wargym.envs.squad.config import Config, build_setups
+from wargym.envs.squad.features import Features
 from wargym.envs.squad.narration import describe, narrate
 from wargym.envs.squad.observation import View, observe
-from wargym.envs.squad.prospects import Features
+from wargym.envs.squad.offers import ACTIONS
 from wargym.envs.squad.rules.refusals import refusal
 from wargym.envs.squad.rules.turn import apply, redraw, start
 from wargym.envs.squad.scene import scene
@@ -50,8 +51,13 @@ def strength_lead(states: Any) -> Any:
 
 
 def mission_lead(states: Any) -> Any:
-    """A side's mission score as a share of what a success takes, less the enemy's."""
-    return _lead(states.sides.progress)
+    """A side's mission score as a share of what a success takes (at most 2), less the enemy's."""
+    return _lead(np.minimum(states.sides.progress, 2))
+
+
+def ground_lead(states: Any) -> Any:
+    """How near a side's points stood to where they score as the turn began (0 to 1), less the enemy's."""
+    return _lead(states.sides.nearness)
 
 
 def survivors(states: Any) -> Any:
@@ -98,7 +104,7 @@ GAME = Game(
     describe=describe,
     narrate=narrate,
     check=check,
-    terms={"strength_lead": strength_lead, "mission_lead": mission_lead},
+    terms={"strength_lead": strength_lead, "mission_lead": mission_lead, "ground_lead": ground_lead},
     statistics={
         "survivors": survivors,
         "success": success,
@@ -106,6 +112,7 @@ GAME = Game(
         "reactions": reactions,
     },
     samples={
+        "pool": {"maps": 16, "map_seed": 100},
         "percent": {"reactions": "percent", "armour_scale": 20, "armies": ["reavers", "reavers"], "maps": 1},
     },
 )

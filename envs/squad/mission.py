@@ -86,6 +86,7 @@ class Mission(Document):
     depth: float = Field(36, ge=24, le=LONG_SIDE, description="Inches between the two sides' edges.")
     zone: float = Field(6, ge=4, description="The depth of each deployment zone.")
     objectives: tuple[Point, ...] = Field((), max_length=MAX_OBJECTIVES, description="For `hold`.")
+    scores_from: int = Field(1, ge=1, le=MAX_TURNS, description="The first turn in which objectives score.")
     objective_radius: float = Field(3, ge=1, le=12, description="A base this near an objective is on it.")
     terrain: tuple[Feature, ...] = Field((), max_length=60, description="Pieces that are on every map.")
     scatter: dict[KindName, Annotated[int, Field(ge=0, le=4)]] = Field(
@@ -102,7 +103,9 @@ class Mission(Document):
             raise ValueError("partial: it cannot take more than a success")
         if bool(self.objectives) != (self.goal == "hold"):
             raise ValueError('objectives: the goal "hold" needs at least one, and the others take none')
-        if self.objectives and self.success > (most := self.turns * len(self.objectives)):
+        if self.objectives and self.success > (
+            most := max(self.turns + 1 - self.scores_from, 0) * len(self.objectives)
+        ):
             raise ValueError(f"success: no side can score more than {most}")
         places = {f"terrain[{number}]": piece.points for number, piece in enumerate(self.terrain, 1)}
         for place, points in {"objectives": self.objectives, **places}.items():

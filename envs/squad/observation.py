@@ -3,9 +3,10 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.ground.bodies import base_of
 from wargym.envs.squad.codes import Act, Aim, Goal
-from wargym.envs.squad.prospects import MOST, TENTHS, is_quarry
-from wargym.envs.squad.rules.missions import full_wounds, presence
+from wargym.envs.squad.features import MOST, TENTHS
+from wargym.envs.squad.rules.missions import full_wounds, is_quarry, lead_on, way_to_score
 from wargym.envs.squad.rules.reactions import slowness
 from wargym.envs.squad.state import (
     MAX_OBJECTIVES,
@@ -26,13 +27,17 @@ _GOALS = len(Goal)
 
 class SideView(Record):
     score: Float32  # in the mission, over what a success takes
+    outcome: Float32  # if the battle ended now: 0, 0.5 or 1
     left: Float32  # the share of its points that still stands
+    nearness: Float32  # of its points to where they score, from 0 to 1, as this turn began
     command_points: Float32  # of all its officers, over 6
     commander: Float32  # the share of its commander's wounds that are left
 
 
 class UnitView(Record):
     worth: Float32  # the share of its army's points that it has on the table; 0 for no unit
+    models: Float32  # on the table, over 5
+    range: Float32  # of its last model's weapon, over 24
     x: Float32  # of its middle, from −1 to 1
     y: Float32  # of its middle, from −1 at the viewer's edge to 1
     ap: Float32  # of all its models, over 10
@@ -52,6 +57,7 @@ class ActorView(Record):
     wounds: Float32  # left, over 2
     ap: Float32  # over 3
     rank: Float32  # over 2
+    pace: Float32  # the walks a turn that it needs to score by the end
     hunted: Float32  # 1 if it is the commander to be killed
     range: Float32  # of its weapon, over 24
     shot_price: Float32  # in AP, over 3
@@ -104,13 +110,14 @@ def observe(state: Battle, setup: Setup, seat: int, view: View) -> None:
     for index in range(mission.objective_count):
         seen = view.objectives[mission.objective_count - 1 - index if seat else index]
         seen.x, seen.y = _turned(setup, seat, mission.objectives[index, 0], mission.objectives[index, 1])
-        seen.lead = (presence(state, setup, index, seat) - presence(state, setup, index, 1 - seat)) / 4
+        seen.lead = lead_on(state, setup, index, seat) / 4
 
 
 @kernel
 def _observe_side(state: Battle, setup: Setup, seat: int, whose: int, view: View) -> None:
     side, army, seen = state.sides[seat ^ whose], setup.armies[seat ^ whose], view.sides[whose]
     seen.score, seen.left = min(side.progress, MOST), side.left
+    seen.outcome, seen.nearness = side.outcome / 2, side.nearness
     seen.commander = state.models[army.commander].wounds / full_wounds(setup.profiles[army.commander])
     points = 0
     for unit in numbers(army.units):
@@ -128,6 +135,7 @@ def _observe_side(state: Battle, setup: Setup, seat: int, whose: int, view: View
         if count:
             place = view.units[whose * MAX_UNITS + unit - army.units.first]
             place.worth, place.ap, place.hampered = cost / army.cost, min(ap / 10, MOST), hampered / count
+            place.models, place.range = count / 5, setup.profiles[setup.units[unit].end - 1].weapon.range / 24
             place.x, place.y = _turned(setup, seat, x / count, y / count)
     seen.command_points = min(points / 6, MOST)
 
@@ -144,10 +152,17 @@ def _observe_actor(state: Battle, setup: Setup, seat: int, index: int, seen: Act
         model.power / 4,
     )
     seen.hunted, seen.quickness = is_quarry(setup, index), quickness(state, setup, index)
+    seen.pace = pace_needed(state, setup, index)
     for mate in members_of(setup, profile.unit):
         if mate != index and alive(state, mate):
             seen.squad += 1 / 4
             seen.undecided += (not state.models[mate].done) / 4
+
+
+@kernel
+def pace_needed(state: Battle, setup: Setup, model: int) -> float:
+    way = way_to_score(state, setup, model, base_of(state.bodies, model))
+    return min(way / (max(setup.mission.turns - state.turn, 1) * setup.profiles[model].move), MOST)
 
 
 @kernel

@@ -17,11 +17,19 @@ MAX_MODELS = SIDES * MAX_ARMY
 MAX_OBJECTIVES = 5
 MAX_TURNS = 12
 NAME_LETTERS = 32
+LONGEST_RANGE = 72
 MODEL_HEIGHT = 1.5  # terrain higher than this blocks sight
 
 
 class Name(Record):
     letters: Array[UInt8] = sized(4 * NAME_LETTERS)  # UTF-8
+
+
+class Span(Record):
+    """The numbers from `first` up to, but without, `end`."""
+
+    first: Int8
+    end: Int8
 
 
 class Pair(Record):
@@ -41,7 +49,7 @@ class Weapon(Record):
 class Profile(Record):
     side: Int8
     unit: Int8  # among `Setup.units`
-    kind: Int8  # the same for the identical models of one unit
+    peers: Span  # the models of its unit that are identical to it, and itself
     cost: Int16
     radius: Float32
     initiative: Int8
@@ -67,23 +75,19 @@ class Profile(Record):
     blade_penetration: Int8
 
 
-class Span(Record):
-    """The numbers from `first` up to, but without, `end`."""
-
-    first: Int8
-    end: Int8
-
-
 class Army(Record):
     models: Span
     units: Span
     commander: Int8
+    officer_count: Int8
+    officers: Array[Int8] = sized(MAX_ARMY)  # the most junior first
     cost: Int32
 
 
 class Mission(Record):
     goal: Int8
     turns: Int8
+    scores_from: Int8  # the first turn, counted from 1, in which objectives score
     partial: Int16  # the score that each outcome takes
     success: Int16
     zone: Float32  # the depth of each deployment zone; the first side's is at the top
@@ -97,6 +101,7 @@ class Setup(Record):
     armour_out_of_20: Bool
     breaks_ties: Bool
     estimate_error: Float32
+    estimate_odds: Array[Float32] = sized(LONGEST_RANGE + 1)  # of a bot's judging each whole range well
     mission: Mission
     armies: Array[Army] = sized(SIDES)
     units: Array[Span] = sized(SIDES * MAX_UNITS)  # their models
@@ -109,7 +114,7 @@ class Setup(Record):
 
 class Model(Record):
     wounds: Int8  # left; 0 once it is down for good
-    ap: Int8
+    ap: Int16
     command_points: Int8
     power: Int8
     wounded: Bool  # it cannot move
@@ -138,6 +143,7 @@ class Side(Record):
     progress: Float32  # that score, over what a success takes
     outcome: Int8
     left: Float32  # the share of its army's points that still stands
+    nearness: Float32  # of its points to where they score, from 0 to 1, as the last turn began
     reactions: Int16
 
 
@@ -147,6 +153,7 @@ class Battle(GameState):
     active: Int8  # the side whose turn it is; the other is to move only when it may react
     phase: Int8
     actor: Int8  # the model that the menu is about, or NOBODY; a person may command any
+    has_heaps: Bool
     well_judged: Bool  # the declared shot's estimate
     declared: Command  # the action that waits for a reaction
     sides: Array[Side] = sized(SIDES)
@@ -193,6 +200,11 @@ def members_of(setup: Setup, unit: int) -> range:
 @kernel
 def squad_of(setup: Setup, model: int) -> range:
     return members_of(setup, setup.profiles[model].unit)
+
+
+@kernel
+def peers_of(setup: Setup, model: int) -> range:
+    return numbers(setup.profiles[model].peers)
 
 
 @kernel

@@ -1,7 +1,5 @@
 """Shots, blows and powers: the estimate, then the rolls to hit, to save and to wound or kill."""
 
-import math
-
 from wargym.envs.core.dice import d6, normal
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
@@ -9,14 +7,14 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Int8, Record
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import TOUCH, Base, gap
+from wargym.envs.ground.geometry import TOUCH, Base, clamp, gap
 from wargym.envs.ground.sight import cover_from, sees
 from wargym.envs.squad.codes import Act, Aim, Cover, Happening, Refusal
 from wargym.envs.squad.rules.morale import suffer_dread
 from wargym.envs.squad.rules.movement import pile_up
 from wargym.envs.squad.rules.officers import bequeath
 from wargym.envs.squad.rules.rolls import NEVER, chance_of, ladder
-from wargym.envs.squad.state import MODEL_HEIGHT, Battle, Pair, Profile, Setup
+from wargym.envs.squad.state import LONGEST_RANGE, MODEL_HEIGHT, Battle, Pair, Profile, Setup
 
 ESTIMATE_MARGIN = 2.0
 POWER_RANGE = 12.0
@@ -84,10 +82,9 @@ def judges_range(state: Battle, setup: Setup, command: Command) -> bool:
 @kernel
 def estimate_chance(setup: Setup, model: int, kind: int, inches: float) -> float:
     """How often a bot judges a range well enough."""
-    spread = inches * setup.estimate_error
-    if spread < ESTIMATE_MARGIN / 4 or not _needs_estimate(setup.profiles[model], kind):
+    if not _needs_estimate(setup.profiles[model], kind):
         return 1.0
-    return math.erf(ESTIMATE_MARGIN / (spread * math.sqrt(2.0)))
+    return setup.estimate_odds[int(clamp(inches + 0.5, 0, LONGEST_RANGE))]
 
 
 @kernel

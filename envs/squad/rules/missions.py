@@ -11,6 +11,7 @@ from wargym.envs.squad.rules.morale import COHESION
 from wargym.envs.squad.rules.movement import KEEP_OFF
 from wargym.envs.squad.state import SIDES, Battle, Profile, Setup, alive, army_of, members_of, numbers
 
+HORIZON = 36.0  # inches, beyond which all spots are as far from scoring
 FRONTAGE = 3  # models abreast, as a squad deploys
 
 
@@ -56,25 +57,32 @@ def gap_to_objective(setup: Setup, objective: int, spot: Base) -> float:
 
 
 @kernel
+def is_near_objective(state: Battle, setup: Setup, objective: int, model: int, inches: float) -> bool:
+    """Whether a model stands within so many inches of being on an objective."""
+    mission, (x, y, radius) = setup.mission, base_of(state.bodies, model)
+    apart = (x - mission.objectives[objective, 0]) ** 2 + (y - mission.objectives[objective, 1]) ** 2
+    return alive(state, model) & (apart <= (mission.objective_radius + radius + inches) ** 2)
+
+
+@kernel
 def presence(state: Battle, setup: Setup, objective: int, side: int) -> int:
     count = 0
     for model in army_of(setup, side):
-        count += alive(state, model) and gap_to_objective(setup, objective, base_of(state.bodies, model)) <= 0
+        count += is_near_objective(state, setup, objective, model, 0.0)
     return count
 
 
 @kernel
-def holder(state: Battle, setup: Setup, objective: int) -> int:
-    """The side with more models on an objective, or NOBODY."""
-    lead = presence(state, setup, objective, 0) - presence(state, setup, objective, 1)
-    return 0 if lead > 0 else 1 if lead < 0 else NOBODY
+def lead_on(state: Battle, setup: Setup, objective: int, side: int) -> int:
+    """A side holds an objective where it has more models than the enemy."""
+    return presence(state, setup, objective, side) - presence(state, setup, objective, 1 - side)
 
 
 @kernel
 def score_objectives(state: Battle, setup: Setup, side: int) -> None:
     count = 0
     for objective in range(setup.mission.objective_count):
-        count += holder(state, setup, objective) == side
+        count += lead_on(state, setup, objective, side) > 0
     if count:
         state.sides[side].held += count
         emit(state.log, Happening.SCORED, side, NOBODY, count)
@@ -84,6 +92,38 @@ def score_objectives(state: Battle, setup: Setup, side: int) -> None:
 def gap_to_enemy_zone(setup: Setup, side: int, y: float) -> float:
     """A model has broken through when this is 0 or less for its centre."""
     return (setup.ground.depth - y if side == 0 else y) - setup.mission.zone
+
+
+@kernel
+def is_quarry(setup: Setup, model: int) -> bool:
+    is_commander = model == setup.armies[setup.profiles[model].side].commander
+    return is_commander and setup.mission.goal == Goal.KILL_COMMANDER
+
+
+@kernel
+def way_to_score(state: Battle, setup: Setup, model: int, spot: Base) -> float:
+    """Inches from a spot to where a model scores, or to the commander that it hunts."""
+    side = setup.profiles[model].side
+    if setup.mission.goal == Goal.BREAK_THROUGH:
+        return max(gap_to_enemy_zone(setup, side, spot[1]), 0.0)
+    if setup.mission.goal == Goal.KILL_COMMANDER:
+        quarry = setup.armies[1 - side].commander
+        hunts = alive(state, quarry) and model != setup.armies[side].commander
+        return max(gap(spot, base_of(state.bodies, quarry)), 1.0) if hunts else HORIZON
+    least = HORIZON
+    for objective in range(setup.mission.objective_count):
+        least = min(least, gap_to_objective(setup, objective, spot))
+    return max(least, 0.0)
+
+
+@kernel
+def measure_nearness(state: Battle, setup: Setup, side: int) -> None:
+    total = 0.0
+    for model in army_of(setup, side):
+        if alive(state, model):
+            way = way_to_score(state, setup, model, base_of(state.bodies, model))
+            total += setup.profiles[model].cost * max(1 - way / HORIZON, 0.0)
+    state.sides[side].nearness = total / setup.armies[side].cost
 
 
 @kernel

@@ -8,7 +8,17 @@ from wargym.envs.ground.geometry import FAR, TOUCH, Base, base, gap
 from wargym.envs.squad.codes import Act, ColdBlood, Fright, Happening
 from wargym.envs.squad.rules.movement import allowance_of, close_with, head_for
 from wargym.envs.squad.rules.rolls import passes, passes_test, two_dice
-from wargym.envs.squad.state import Battle, Setup, alive, army_of, enemies_of, members_of, numbers, squad_of
+from wargym.envs.squad.state import (
+    Battle,
+    Setup,
+    alive,
+    army_of,
+    enemies_of,
+    members_of,
+    numbers,
+    peers_of,
+    squad_of,
+)
 
 COHESION = 0.8  # 2 cm
 
@@ -66,7 +76,7 @@ def strays(state: Battle, setup: Setup, model: int, x: float, y: float) -> bool:
         return False
     now = nearest_in_squad(state, setup, model, base_of(state.bodies, model))[1]
     then = nearest_in_squad(state, setup, model, base(x, y, state.bodies.radius[model]))[1]
-    return then > COHESION and then >= now
+    return then > COHESION and then >= now and now < FAR  # FAR: its squad has just been wiped out
 
 
 @kernel
@@ -180,9 +190,8 @@ def _test_threat(state: Battle, setup: Setup, index: int) -> None:
         return
     if model.morale_roll == 0:
         total = two_dice(state)
-        for mate in squad_of(setup, index):
-            if setup.profiles[mate].kind == profile.kind:
-                state.models[mate].morale_roll = total
+        for peer in peers_of(setup, index):
+            state.models[peer].morale_roll = total
     if passes(state, index, model.morale_roll, profile.morale):
         emit(state.log, Happening.STOOD_FIRM, index, NOBODY, 0)
     else:

@@ -5,7 +5,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import FAR, TOUCH, base, gap
+from wargym.envs.ground.geometry import FAR, TOUCH, Base, base, gap
 from wargym.envs.ground.routes import (
     Route,
     begin,
@@ -20,7 +20,7 @@ from wargym.envs.ground.routes import (
 from wargym.envs.ground.walking import Obstacle, check_walk, walk_to_contact, walk_toward
 from wargym.envs.squad.codes import Act, Going, Happening
 from wargym.envs.squad.rules.rolls import pass_chance, passes, two_dice
-from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, squad_of
+from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, peers_of, squad_of
 
 KEEP_OFF = 0.25  # only an assault comes this near an enemy
 DISPERSAL = 1.0
@@ -114,6 +114,7 @@ def _cross_the_ground(state: Battle, setup: Setup, route: Route) -> None:
     ground, model = setup.ground, route.body
     passed, penalty, heap = 0.0, 0, _heap_entry(state, route)
     starts_on = piece_along(ground, route, 0.0)
+    going: int
     while True:
         piece, inches = first_entry(ground, route, passed)
         if heap <= inches:
@@ -155,12 +156,14 @@ def crossing_chance(state: Battle, setup: Setup, model: int, going: int, penalty
 def _gets_across(state: Battle, setup: Setup, model: int, going: int, penalty: int) -> bool:
     total, under = _test_for(state, setup, model, going, penalty)
     if total == 0:
-        total, profile = two_dice(state), setup.profiles[model]
-        for mate in squad_of(setup, model):
-            if going == Going.JUMP and setup.profiles[mate].move == profile.move:
-                state.models[mate].jump_roll = total
-            elif going != Going.JUMP and setup.profiles[mate].kind == profile.kind:
-                state.models[mate].rough_roll = total
+        total = two_dice(state)
+        if going == Going.JUMP:
+            for mate in squad_of(setup, model):
+                if setup.profiles[mate].move == setup.profiles[model].move:
+                    state.models[mate].jump_roll = total
+        else:
+            for peer in peers_of(setup, model):
+                state.models[peer].rough_roll = total
     return passes(state, model, total, under)
 
 
@@ -175,20 +178,27 @@ def pile_up(state: Battle) -> None:
         for other in range(state.bodies.count if (dead >> model) & 1 else 0):
             if (dead >> other) & 1 and gap_between(state.bodies, model, other) <= HEAP_REACH:
                 near, count = near | 1 << other, count + 1
+        state.has_heaps |= count >= HEAP_BODIES
         for other in range(state.bodies.count if count >= HEAP_BODIES else 0):
             state.models[other].heaped |= (near >> other) & 1 == 1
 
 
 @kernel
+def _is_on_a_heap(state: Battle, spot: Base) -> bool:
+    for fallen in range(state.bodies.count):
+        if state.models[fallen].heaped and gap(spot, base_of(state.bodies, fallen)) < 0:
+            return True
+    return False
+
+
+@kernel
 def _heap_entry(state: Battle, route: Route) -> float:
     """How far along a route its base first comes onto a heap, or FAR. Leaving one needs no test."""
-    entry, radius = FAR, state.bodies.radius[route.body]
-    for fallen in range(state.bodies.count):
-        if state.models[fallen].heaped:
-            inches = 0.0
-            while inches < min(entry, route_length(route)):
-                x, y = point_at(route, inches)
-                if gap(base(x, y, radius), base_of(state.bodies, fallen)) < 0:
-                    entry = inches
-                inches += _HEAP_PACE
-    return FAR if entry == 0 else entry
+    inches, was_on = 0.0, True
+    while state.has_heaps and inches <= route_length(route):
+        x, y = point_at(route, inches)
+        is_on = _is_on_a_heap(state, base(x, y, state.bodies.radius[route.body]))
+        if is_on and not was_on:
+            return inches
+        inches, was_on = inches + _HEAP_PACE, is_on
+    return FAR

@@ -3,7 +3,7 @@
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.squad.codes import Happening
-from wargym.envs.squad.state import Battle, Profile, Setup, alive, army_of, friends_of
+from wargym.envs.squad.state import Battle, Profile, Setup, alive, army_of
 
 FIRST_FORCED_PRICE = 3
 
@@ -16,10 +16,11 @@ def action_points(profile: Profile) -> int:
 @kernel
 def highest_rank(state: Battle, setup: Setup, side: int, at_most: int) -> int:
     """The first officer on the table of the highest rank up to `at_most`, or NOBODY."""
-    best, rank = NOBODY, 0
-    for model in army_of(setup, side):
-        if alive(state, model) and rank < setup.profiles[model].rank <= at_most:
-            best, rank = model, setup.profiles[model].rank
+    army, best, rank = setup.armies[side], NOBODY, 0
+    for place in range(army.officer_count):
+        officer = army.officers[place]
+        if alive(state, officer) and rank < setup.profiles[officer].rank <= at_most:
+            best, rank = officer, setup.profiles[officer].rank
     return best
 
 
@@ -70,14 +71,17 @@ def commands(state: Battle, setup: Setup, officer: int, model: int) -> bool:
 @kernel
 def paymaster(state: Battle, setup: Setup, model: int, price: int, initiative: int) -> int:
     """The most junior of a model's superiors that has the price and an Initiative above the one given."""
-    best = NOBODY
-    for officer in friends_of(setup, model):
-        profile = setup.profiles[officer]
-        can_pay = state.models[officer].command_points >= price and profile.initiative > initiative
-        is_junior = best == NOBODY or profile.rank < setup.profiles[best].rank
-        if can_pay and is_junior and commands(state, setup, officer, model):
-            best = officer
-    return best
+    army = setup.armies[setup.profiles[model].side]
+    for place in range(army.officer_count):
+        officer = army.officers[place]
+        has_price = state.models[officer].command_points >= price
+        if (
+            has_price
+            and setup.profiles[officer].initiative > initiative
+            and commands(state, setup, officer, model)
+        ):
+            return officer
+    return NOBODY
 
 
 @kernel
@@ -88,8 +92,9 @@ def shortfall_price(state: Battle, setup: Setup, model: int, ap: int) -> int:
 
 @kernel
 def can_pay(state: Battle, setup: Setup, model: int, ap: int) -> bool:
-    price = shortfall_price(state, setup, model, ap)
-    return price == 0 or paymaster(state, setup, model, price, 0) != NOBODY
+    if state.models[model].ap >= ap:
+        return True
+    return paymaster(state, setup, model, shortfall_price(state, setup, model, ap), 0) != NOBODY
 
 
 @kernel

@@ -12,6 +12,7 @@ from wargym.envs.squad.rules.missions import (
     end_battle,
     full_wounds,
     is_wiped_out,
+    measure_nearness,
     score_objectives,
     take_stock,
 )
@@ -169,10 +170,9 @@ def _end_turn(state: Battle, setup: Setup) -> None:
         if alive(state, index) and model.may_recover and passes_test(state, index, endurance):
             model.wounded = model.may_recover = False
             emit(state.log, Happening.RECOVERED, index, NOBODY, 0)
-    if state.active != state.first:
-        for side in range(SIDES):
-            score_objectives(state, setup, side)
-        state.turn += 1
+    if state.turn + 1 >= setup.mission.scores_from:
+        score_objectives(state, setup, state.active)
+    state.turn += state.active != state.first
     if state.turn == setup.mission.turns:
         take_stock(state, setup)
         end_battle(state, setup)
@@ -193,6 +193,8 @@ def _begin_turn(state: Battle, setup: Setup, side: int) -> None:
         model.may_recover = model.wounded
     refill(state, setup, side, state.turn > 0)
     steady_nerves(state, setup, side)
+    for whose in range(SIDES):
+        measure_nearness(state, setup, whose)
 
 
 @kernel
