@@ -20,7 +20,8 @@ def check(name: options.GameName, as_json: options.Json = False) -> None:
     from wargym.envs.registry import get_game
     from wargym.evaluation.conformance import CHECKS
 
-    game, failures = get_game(name), {}
+    game = get_game(name)
+    failures: dict[str, str] = {}
     for each in CHECKS:
         title = each.__name__.replace("_", " ")
         try:

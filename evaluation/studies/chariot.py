@@ -75,7 +75,7 @@ class Builds(_RaceStudy):
 
     def run(self, workers: Workers, progress: Progress) -> Report:
         names, bits = zip(*legal_builds().items(), strict=True)
-        config = GAME.changed_config(self.config, {"builds": [FREE_CHOICE]}, "--set")
+        config = GAME.changed_config(self.config, {"builds": [FREE_CHOICE], "play_out": False}, "--set")
         self._work = partial(race_builds, Dealer(GAME, config, self.seed), self.driver)
         self._workers, self._progress, self._bits = workers, progress, np.array(bits)
         self._random, self._raced = np.random.default_rng(self.seed), 0

@@ -61,10 +61,9 @@ class Gains:
     """On fresh Inter-région sheets."""
 
     game = GAME
-    agents = (EXACT, SCRIPTED)
 
     def __init__(self, terms: Terms) -> None:
-        self.games, self.seed = terms.games or 400, terms.seed
+        self.agents, self.games, self.seed = [EXACT, SCRIPTED], terms.games or 400, terms.seed
         if terms.agents or terms.against or terms.config or terms.changes:
             raise InputError("this study has its own agents and rules: it takes only --games and --seed")
         if self.games < GROUPS:

@@ -34,6 +34,6 @@ class Terms:
 
 class Study(Protocol):
     game: Game
-    agents: Sequence[str]  # all that it loads
+    agents: list[str]  # all that it loads
 
     def run(self, workers: Workers, progress: Progress) -> Report: ...
