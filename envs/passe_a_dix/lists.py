@@ -30,7 +30,8 @@ from wargym.envs.passe_a_dix.profile import (
 
 LISTS, FACTIONS = "passe-a-dix/lists", "passe-a-dix/factions"
 MAX_POINTS = 180
-USUAL_BASE, MOST_WIDE_BASES = 1.0, 3  # more might find no room among the terrain of a deployment zone
+EMOJI_JOINER = "\u200d"
+USUAL_BASE, MOST_WIDE_BASES = 1.0, 2  # more might find no room among the terrain of a deployment zone
 
 
 def folded(name: str) -> str:
@@ -53,8 +54,8 @@ def _code(kind: str, codes: dict[str, Codes], word: object) -> Codes:
 
 
 def _printable(name: str) -> str:
-    name = " ".join(name.split())
-    if not name or not name.isprintable():
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not name or not name.replace(EMOJI_JOINER, "").isprintable():
         raise ValueError("a name needs visible characters, and no others")
     return name
 
@@ -65,7 +66,7 @@ def _rising(row: list[int]) -> list[int]:
     return row
 
 
-Title = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_printable)]
+Title = Annotated[str, AfterValidator(_printable), Field(max_length=MAX_NAME)]
 Figure = Annotated[int, Field(ge=1, le=20)]
 DamageRow = Annotated[list[Figure], Field(min_length=COLUMNS, max_length=COLUMNS), AfterValidator(_rising)]
 
@@ -149,7 +150,7 @@ class ListFile(Document):
     @field_validator("faction")
     @classmethod
     def _in_any_case(cls, source: str) -> str:
-        return source if Path(source).is_absolute() else source.strip().lower()
+        return source if Path(source).is_absolute() else folded(source)
 
 
 @dataclass(frozen=True)

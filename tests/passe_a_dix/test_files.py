@@ -86,10 +86,10 @@ def test_an_illegal_list_is_refused_with_the_file_and_the_reason(folder, models,
 
 
 def test_a_list_reads_the_same_however_it_was_typed_and_saved(folder):
-    text = "name = “Épée”\r\nfaction = ' Avalon '\r\n[models]\r\ngarlan-de-brall = 1\r\n'RECRUIT ' = 3\r\n"
+    text = "name = “E\u0301pée 🧙\u200d♂️”\r\nfaction = ' Avalon '\r\n[models]\r\ngarlan-de-brall = 1\r\n'RECRUIT ' = 3\r\n"
     (folder / "typed.toml").write_text(text, "utf-16", newline="")
     band = load_list(folder / "typed.toml")
-    assert (band.name, band.points, [count for _, count in band.cards]) == ("Épée", 80, [1, 2, 1])
+    assert (band.name, band.points, [count for _, count in band.cards]) == ("Épée 🧙\u200d♂️", 80, [1, 2, 1])
 
 
 @SEEDED
@@ -159,14 +159,14 @@ def test_the_bulkiest_list_allowed_deploys_in_a_zone_full_of_houses(folder):
         for number, house in enumerate(houses)
     ]
     village = saved(folder, {"name": "Village", "terrain": houses, "tokens": tokens}, "village.toml")
-    band = ogres_and_recruits(folder, 3)
+    band = ogres_and_recruits(folder, 2)
     batch = wargym.make_batch("passe-a-dix", 500, config={"red": band, "blue": band, "map": village})
     bot = wargym.load_agent("passe-a-dix", "random")
     for _ in range(20):
         batch.step(bot.act(batch))
     assert not batch.state.undeployed.any()
-    with pytest.raises(InputError, match="4 bases are wider than 1"):
-        load_list(ogres_and_recruits(folder, 4))
+    with pytest.raises(InputError, match="3 bases are wider than 1"):
+        load_list(ogres_and_recruits(folder, 3))
 
 
 def test_a_players_own_faction_and_list_can_be_played(folder):
