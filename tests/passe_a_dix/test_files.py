@@ -86,7 +86,8 @@ def test_an_illegal_list_is_refused_with_the_file_and_the_reason(folder, models,
 
 
 def test_a_list_reads_the_same_however_it_was_typed_and_saved(folder):
-    text = "name = “E\u0301pée 🧙\u200d♂️”\r\nfaction = ' Avalon '\r\n[models]\r\ngarlan-de-brall = 1\r\n'RECRUIT ' = 3\r\n"
+    text = "name = “E\u0301pée 🧙\u200d♂️”\r\nfaction = ' Avalon '\r\n"
+    text += "[models]\r\ngarlan-de-brall = 1\r\n'RECRUIT ' = 3\r\n"
     (folder / "typed.toml").write_text(text, "utf-16", newline="")
     band = load_list(folder / "typed.toml")
     assert (band.name, band.points, [count for _, count in band.cards]) == ("Épée 🧙\u200d♂️", 80, [1, 2, 1])
