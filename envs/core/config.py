@@ -1,5 +1,6 @@
 """Validated TOML: finding a file by name or path, and errors that name the file, the key and the cause."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
@@ -62,10 +63,14 @@ def is_path(source: str) -> bool:
     return any(sign in source for sign in "./\\")
 
 
+def _expanded(source: str | Path) -> Path:
+    return Path(os.path.expanduser(source))  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
 def _anchor(source: object, info: ValidationInfo) -> object:
     if isinstance(source, Path) or (isinstance(source, str) and is_path(source)):
         folder = (info.context or {}).get("folder", Path())
-        return str((folder / Path(source).expanduser()).absolute())
+        return str((folder / _expanded(source)).absolute())
     return source
 
 
@@ -81,7 +86,7 @@ def shipped_names(folder: str) -> list[str]:
 def find_file(source: str | Path, folder: str, kind: str) -> Path:
     """The user's file if `source` is a path, otherwise the shipped file of that name."""
     if isinstance(source, Path) or is_path(source):
-        return Path(source).expanduser()
+        return _expanded(source)
     names = shipped_names(folder)
     if source not in names:
         raise InputError(f"{unknown(kind, source, names)} Or give the path of a .toml file.")

@@ -35,6 +35,8 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r} is not a file's name") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // 1024:,} KiB")
     return data

@@ -85,6 +85,12 @@ def test_an_illegal_list_is_refused_with_the_file_and_the_reason(folder, models,
         load_list(saved_list(folder, models))
 
 
+@pytest.mark.parametrize("faction", ["~no-such-user/mine.toml", "mi\0ne.toml"])
+def test_a_faction_at_an_impossible_path_is_refused(folder, faction):
+    with pytest.raises(InputError, match=r"mine\.toml: faction: "):
+        load_list(saved_list(folder, {"Recruit": 2}, faction))
+
+
 def test_a_list_reads_the_same_however_it_was_typed_and_saved(folder):
     text = "name = “E\u0301pée 🧙\u200d♂️”\r\nfaction = ' Avalon '\r\n"
     text += "[models]\r\ngarlan-de-brall = 1\r\n'RECRUIT ' = 3\r\n"
