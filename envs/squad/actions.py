@@ -12,8 +12,8 @@ from wargym.envs.squad.codes import Act, Aim, Cover, Phase, Refusal
 from wargym.envs.squad.destinations import offer_moves, offer_regrouping, offer_spot, refuge
 from wargym.envs.squad.features import MOST, Features, bounded
 from wargym.envs.squad.offers import SHORTLIST, Shortlist, add, consider
-from wargym.envs.squad.outlook import Outlook, look_around, risk_ahead
-from wargym.envs.squad.prospects import best_assault, declared_harm, judge_aim, judge_target
+from wargym.envs.squad.outlook import Outlook, look_around
+from wargym.envs.squad.prospects import best_assault, declared_harm, judge_aim, judge_target, risk_ahead
 from wargym.envs.squad.rules.attacks import Attack, cover_against, cover_at, plan_attack, range_of
 from wargym.envs.squad.rules.missions import is_near_objective, is_quarry, way_to_score
 from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad

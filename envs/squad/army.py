@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
 
 from wargym.envs.core.config import Document, Section, load_document
-from wargym.envs.core.errors import unknown
+from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.squad.state import LONGEST_RANGE, MAX_ARMY, MAX_UNITS, NAME_LETTERS
 
 MILLIMETRES = 25.4  # to the inch
@@ -40,7 +40,13 @@ def _values(written: Any) -> Values:
     return Values(int(texts[0]), int(texts[-1]))
 
 
+def listed(value: object) -> object:
+    """One name reads as a list of one."""
+    return [value] if isinstance(value, str | Path) else value
+
+
 Paired = Annotated[Values, BeforeValidator(_values)]
+Special = Literal["cold-blood", "cold-blood-while-strong", "all-for-one"]
 
 
 class Weapon(Section):
@@ -76,7 +82,7 @@ class Profile(Section):
     reserve: int = Field(
         0, ge=0, le=12, description="The most AP, and command points, that an officer keeps."
     )
-    special: tuple[Literal["cold-blood", "cold-blood-while-strong", "all-for-one"], ...] = Field(
+    special: Annotated[tuple[Special, ...], BeforeValidator(listed)] = Field(
         (), description="Its special rules."
     )
     base: float = Field(25, ge=20, le=60, description="The diameter of its base, in millimetres.")
@@ -119,7 +125,7 @@ def list_price(profile: Profile) -> int:
 
 class Unit(Section):
     name: Name = Field(description="Shown when the army is checked.")
-    models: dict[str, Annotated[StrictInt, Field(ge=1, le=MAX_ARMY)]] = Field(
+    models: dict[Name, Annotated[StrictInt, Field(ge=1, le=MAX_ARMY)]] = Field(
         min_length=1, description="How many of each profile. The first leads the squad's moves."
     )
 
@@ -154,5 +160,9 @@ class Army(Document):
         return sum(self.profiles[name].points for _, name in self.muster())
 
 
-def load_army(source: str | Path) -> Army:
-    return load_document(Army, source, "squad/armies", "army")
+def load_army(source: str | Path, points: int | None = None) -> Army:
+    """With `points`, an army that costs more is refused."""
+    army = load_document(Army, source, "squad/armies", "army")
+    if points is not None and army.points > points:
+        raise InputError(f"{source}: the army costs {army.points} points, and the battle is of {points}")
+    return army

@@ -1,7 +1,6 @@
 """The game's options, and the pool of setups that they make."""
 
 import math
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -10,7 +9,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag
 from wargym.envs.core.config import GameConfig, Source
 from wargym.envs.core.errors import InputError
 from wargym.envs.ground.survey import survey
-from wargym.envs.squad.army import MILLIMETRES, Army, Profile, load_army
+from wargym.envs.squad.army import MILLIMETRES, Army, Profile, listed, load_army
 from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
 from wargym.envs.squad.mission import Mission, load_mission
 from wargym.envs.squad.recruiting import random_army
@@ -35,10 +34,6 @@ _NUMBERS = (
 )
 
 
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str | Path) else value
-
-
 def _is_one(value: object) -> str:
     return "many" if isinstance(value, list | tuple) else "one"
 
@@ -56,7 +51,7 @@ class Config(GameConfig):
         description="Each side's army: a shipped name, a path, `random`, or a list to draw from.",
     )
     points: int = Field(400, ge=1, description="The most that each army may cost.")
-    mission: Annotated[tuple[Source, ...], BeforeValidator(_listed)] = Field(
+    mission: Annotated[tuple[Source, ...], BeforeValidator(listed)] = Field(
         ("hold", "break-through", "kill-commander"),
         min_length=1,
         max_length=MAX_SETUPS,
@@ -83,10 +78,7 @@ class Config(GameConfig):
 def build_setups(config: Config) -> Any:
     choices = [(side,) if isinstance(side, str) else side for side in config.armies]
     written = {
-        source: _affordable_army(source, config.points)
-        for side in choices
-        for source in side
-        if source != RANDOM
+        source: load_army(source, config.points) for side in choices for source in side if source != RANDOM
     }
     missions = [load_mission(source) for source in config.mission]
     draws_armies = any(len(side) > 1 or RANDOM in side for side in choices)
@@ -121,13 +113,6 @@ def build_setups(config: Config) -> Any:
 def _estimate_odds(error: float) -> list[float]:
     spreads = (error * inches for inches in range(LONGEST_RANGE + 1))
     return [math.erf(ESTIMATE_MARGIN / (spread * math.sqrt(2))) if spread else 1.0 for spread in spreads]
-
-
-def _affordable_army(source: str, points: int) -> Army:
-    army = load_army(source)
-    if army.points > points:
-        raise InputError(f"{source}: the army costs {army.points} points, and the battle is of {points}")
-    return army
 
 
 def write_name(name: Name, text: str) -> None:

@@ -13,7 +13,8 @@ from wargym.envs.ground.geometry import along, base, clamp, gap, length
 from wargym.envs.squad.codes import Act, Gait, Goal, Refusal
 from wargym.envs.squad.features import Features
 from wargym.envs.squad.offers import ACTIONS, Shortlist, add, consider
-from wargym.envs.squad.outlook import Outlook, judge_spot, look_around, pull_of, risk_ahead
+from wargym.envs.squad.outlook import Outlook, judge_spot, look_around, pull_of
+from wargym.envs.squad.prospects import risk_ahead
 from wargym.envs.squad.rules.missions import gap_to_objective, way_to_score
 from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
 from wargym.envs.squad.rules.movement import allowance_of

@@ -1,6 +1,7 @@
 """Commands and events in plain words."""
 
 from wargym.envs.core.events import Event
+from wargym.envs.core.language import plural, say
 from wargym.envs.core.menu import Command
 from wargym.envs.squad.codes import Act, Aim, Fright, Gait, Going, Happening, Outcome, Phase
 from wargym.envs.squad.config import read_name
@@ -8,7 +9,7 @@ from wargym.envs.squad.state import SIDES, Battle, Setup
 
 _COMMANDS = {
     Act.PASS: "{actor} waits",
-    Act.END_PHASE: "The {phase} phase ends",
+    Act.END_PHASE: "End of the phase: {phase}",
     Act.MOVE: "{actor} {gait} to {point}",
     Act.SHOOT: "{actor} shoots at {target}, {aim}",
     Act.BOLT: "{actor} hurls a bolt at {target}, {aim}",
@@ -16,7 +17,7 @@ _COMMANDS = {
     Act.ASSAULT: "{actor} assaults {target}, {aim}",
     Act.REGROUP: "{actor} regroups",
     Act.DISPERSE: "{actor} shifts to {point}",
-    Act.ORDER: "{actor} orders {target} on",
+    Act.ORDER: "{actor} gives {target} an order",
     Act.DEFEND: "{actor} defends",
     Act.STEP: "{actor} steps away to {point}",
 }
@@ -44,40 +45,56 @@ _EVENTS = {
     Happening.STOOD_FIRM: "{actor} stands firm",
     Happening.DAUNTED: "{actor} is daunted",
     Happening.FRIGHTENED: "{actor} {word}",
-    Happening.SCORED: "{army}: {value} for objectives",
     Happening.ENDED: "{army}: {word}",
 }
+_ATTACKS = {
+    Act.SHOOT: "{actor} fires on {target}",
+    Act.BOLT: "{actor}'s bolt flies at {target}",
+    Act.DREAD: "{actor}'s dread reaches for {target}",
+    Act.ASSAULT: "{actor} strikes at {target}",
+}
+_COLOURED = ("{army} (red)", "{army} (blue)")
 _WORDS = {Happening.STOPPED: Going, Happening.FRIGHTENED: Fright, Happening.ENDED: Outcome}
 
 
 def model_name(setup: Setup, model: int) -> str:
     """With the number that is on its base, which is 1 more than its index."""
     is_model = 0 <= model < setup.armies[SIDES - 1].models.end
-    return f"{read_name(setup.model_names[model])} {model + 1}" if is_model else "nobody"
+    return f"{say(read_name(setup.model_names[model]))} {model + 1}" if is_model else say("nobody")
+
+
+def army_name(setup: Setup, side: int) -> str:
+    """With its colour, if the enemy has the same name."""
+    own, other = (say(read_name(setup.army_names[whose % SIDES])) for whose in (side, side + 1))
+    return say(_COLOURED[side % SIDES], army=own) if own == other else own
 
 
 def describe(state: Battle, setup: Setup, command: Command) -> str:
     kind, is_reaction = Act.of(command.kind), state.to_move != state.active
     if is_reaction and kind == Act.PASS:
-        return "Nobody reacts"
+        return say("Nobody reacts")
     last = max(int(command.amount), 1) - 1 if kind == Act.MOVE else 0
-    text = _COMMANDS[kind].format(
+    text = say(
+        _COMMANDS[kind],
         actor=model_name(setup, command.actor),
         target=model_name(setup, command.target),
-        phase=Phase.of(state.phase).text,
-        gait=Gait.of(command.option).text if kind == Act.MOVE else "",
-        aim=(Aim.KILL if command.option == Aim.KILL else Aim.WOUND).text,
+        phase=say(Phase.of(state.phase).text),
+        gait=say(Gait.of(command.option).text) if kind == Act.MOVE else "",
+        aim=say((Aim.KILL if command.option == Aim.KILL else Aim.WOUND).text),
         point=f"({command.points[last, 0]:.1f}, {command.points[last, 1]:.1f})",
     )
-    return f"In reaction, {text}" if is_reaction else text
+    return say("In reaction, {action}", action=text) if is_reaction else text
 
 
 def narrate(state: Battle, setup: Setup, event: Event) -> str:
-    kind = Happening.of(event.kind)
-    return _EVENTS.get(kind, "").format(
+    kind, army = Happening.of(event.kind), army_name(setup, event.actor)
+    if kind == Happening.SCORED:
+        return plural(event.value, "{army}: {n} objective held", "{army}: {n} objectives held", army=army)
+    return say(
+        _ATTACKS[Act.of(event.value)] if kind == Happening.ATTACKED else _EVENTS[kind],
         actor=model_name(setup, event.actor),
         target=model_name(setup, event.target),
-        army=read_name(setup.army_names[event.actor % SIDES]),
+        army=army,
         value=event.value,
-        word=_WORDS[kind].of(event.value).text if kind in _WORDS else "",
+        word=say(_WORDS[kind].of(event.value).text) if kind in _WORDS else "",
     )

@@ -4,10 +4,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Record, sized
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import FAR, Base, gap, length
-from wargym.envs.ground.layout import piece_at
+from wargym.envs.ground.geometry import FAR, Base, gap
 from wargym.envs.ground.sight import sees
-from wargym.envs.squad.codes import Act, Cover, Fright, Goal, Going
+from wargym.envs.squad.codes import Act, Cover, Fright, Goal
 from wargym.envs.squad.features import MOST, Features, bounded, stake_at
 from wargym.envs.squad.prospects import expected_kills, wound_worth
 from wargym.envs.squad.rules.attacks import cover_against, cover_at, cover_save, estimate_chance, is_armed
@@ -20,7 +19,7 @@ from wargym.envs.squad.rules.missions import (
     way_to_score,
 )
 from wargym.envs.squad.rules.morale import COHESION, has_cold_blood, threat_at
-from wargym.envs.squad.rules.movement import allowance_of, crossing_chance, penalty_of
+from wargym.envs.squad.rules.movement import allowance_of
 from wargym.envs.squad.rules.officers import action_points
 from wargym.envs.squad.rules.rolls import chance_of, pass_chance
 from wargym.envs.squad.state import (
@@ -35,8 +34,6 @@ from wargym.envs.squad.state import (
     numbers,
     squad_of,
 )
-
-_STEP = 0.5  # between looks at the ground ahead
 
 
 class Foe(Record):
@@ -217,22 +214,3 @@ def _cohesion(outlook: Outlook, state: Battle, setup: Setup, spot: Base) -> floa
     if least <= COHESION:
         return 1.0
     return 0.5 if least <= COHESION + allowance_of(setup, Act.REGROUP, outlook.model, 0) else 0.0
-
-
-@kernel
-def risk_ahead(state: Battle, setup: Setup, model: int, to_x: float, to_y: float) -> float:
-    """The chance that rough ground or a jump stops a straight move."""
-    x, y, _ = base_of(state.bodies, model)
-    steps = int(length(to_x - x, to_y - y) / _STEP) + 1
-    dx, dy = (to_x - x) / steps, (to_y - y) / steps
-    underfoot, penalty, rough, jump = piece_at(setup.ground, x, y), 0, 1.0, 1.0
-    for step in range(1, steps + 1):
-        piece = piece_at(setup.ground, x + step * dx, y + step * dy)
-        if piece not in (NOBODY, underfoot):
-            going, underfoot = setup.ground.pieces[piece].roughness, piece
-            penalty += penalty_of(going)
-            if going == Going.JUMP:
-                jump = crossing_chance(state, setup, model, going, penalty)
-            elif going != Going.OPEN:
-                rough = crossing_chance(state, setup, model, going, penalty)
-    return 1 - rough * jump

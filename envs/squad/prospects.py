@@ -1,12 +1,21 @@
-"""What an attack is likely to bring."""
+"""What an attack is likely to bring, and what may stop a move."""
 
+from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import TOUCH
-from wargym.envs.squad.codes import Act, Aim, Cover, Fright, Refusal
+from wargym.envs.ground.geometry import TOUCH, length
+from wargym.envs.ground.layout import piece_at
+from wargym.envs.squad.codes import Act, Aim, Cover, Fright, Going, Refusal
 from wargym.envs.squad.features import TENTHS, Features, bounded, stake_at
-from wargym.envs.squad.rules.attacks import Attack, estimate_chance, harm_chance, is_armed, plan_attack
+from wargym.envs.squad.rules.attacks import (
+    Attack,
+    cover_against,
+    estimate_chance,
+    harm_chance,
+    is_armed,
+    plan_attack,
+)
 from wargym.envs.squad.rules.missions import (
     HORIZON,
     full_wounds,
@@ -16,10 +25,13 @@ from wargym.envs.squad.rules.missions import (
     way_to_score,
 )
 from wargym.envs.squad.rules.morale import has_cold_blood
+from wargym.envs.squad.rules.movement import crossing_chance, penalty_of
 from wargym.envs.squad.rules.reactions import slowness
 from wargym.envs.squad.rules.refusals import attack_refusal
 from wargym.envs.squad.rules.rolls import chance_of, pass_chance
 from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, reacting
+
+_STEP = 0.5  # between looks at the ground ahead
 
 
 @kernel
@@ -55,6 +67,17 @@ def best_assault(state: Battle, setup: Setup, model: int) -> float:
             if harm > best and attack_refusal(state, setup, Act.ASSAULT, model, enemy) == Refusal.NONE:
                 best = harm
     return bounded(best)
+
+
+@kernel
+def judge_attack(
+    row: Features, state: Battle, setup: Setup, kind: int, model: int, target: int, aim: int
+) -> None:
+    """The odds of any attack, on the menu or not."""
+    attack = local(Attack)
+    plan_attack(attack, state, setup, kind, model, target, cover_against(state, setup, model, target), False)
+    judge_target(row, state, setup, kind, model, target)
+    judge_aim(row, attack, state, setup, kind, model, target, aim)
 
 
 @kernel
@@ -103,6 +126,25 @@ def judge_aim(
             gap_between(state.bodies, target, state.declared.target) > TOUCH
         )
         row.saves = (row.kills + row.stops * is_charge) * declared_harm(state, setup, Cover.NONE, False)
+
+
+@kernel
+def risk_ahead(state: Battle, setup: Setup, model: int, to_x: float, to_y: float) -> float:
+    """The chance that rough ground or a jump stops a straight move."""
+    x, y, _ = base_of(state.bodies, model)
+    steps = int(length(to_x - x, to_y - y) / _STEP) + 1
+    dx, dy = (to_x - x) / steps, (to_y - y) / steps
+    underfoot, penalty, rough, jump = piece_at(setup.ground, x, y), 0, 1.0, 1.0
+    for step in range(1, steps + 1):
+        piece = piece_at(setup.ground, x + step * dx, y + step * dy)
+        if piece not in (NOBODY, underfoot):
+            going, underfoot = setup.ground.pieces[piece].roughness, piece
+            penalty += penalty_of(going)
+            if going == Going.JUMP:
+                jump = crossing_chance(state, setup, model, going, penalty)
+            elif going != Going.OPEN:
+                rough = crossing_chance(state, setup, model, going, penalty)
+    return 1 - rough * jump
 
 
 @kernel

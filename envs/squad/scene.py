@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wargym.envs.core.events import Event
+from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.ground.drawing import base_shapes, terrain_shapes
 from wargym.envs.render.scene import (
@@ -22,7 +23,7 @@ from wargym.envs.render.scene import (
 )
 from wargym.envs.squad.codes import Act, Goal, Happening, Outcome, Phase
 from wargym.envs.squad.config import read_name
-from wargym.envs.squad.narration import model_name
+from wargym.envs.squad.narration import army_name, model_name
 from wargym.envs.squad.state import SIDES, Battle, Setup
 
 _GRASS, _GOLD, _BLOOD, _SORCERY = "#a9b982", "#ffd84a", "#8c1d18", "#9b59c9"
@@ -41,7 +42,7 @@ _STATUSES = {"wounded": "wounded", "stunned": "stunned", "disoriented": "lost", 
 
 def scene(state: Battle, setup: Setup, events: list[Event]) -> Scene:
     models = range(state.bodies.count)
-    ground = [*_zones(setup), *terrain_shapes(setup.ground), *_objectives(setup)]
+    ground = _table(setup)
     ground += [shape for model in models if not state.models[model].wounds for shape in _body(state, model)]
     pieces = [_piece(state, setup, model) for model in models if state.models[model].wounds]
     panel = [row for side in range(SIDES) for row in _rows(state, setup, side)]
@@ -49,13 +50,30 @@ def scene(state: Battle, setup: Setup, events: list[Event]) -> Scene:
     return Scene(*size, _GRASS, _title(state, setup), ground, pieces, list(_marks(state, events)), panel)
 
 
+def mission_scene(setup: Setup) -> Scene:
+    """The table before anybody deploys."""
+    size = float(setup.ground.width), float(setup.ground.depth)
+    return Scene(*size, _GRASS, say(read_name(setup.mission_name)), _table(setup))
+
+
+def _table(setup: Setup) -> list[Shape]:
+    return [*_zones(setup), *terrain_shapes(setup.ground), *_objectives(setup)]
+
+
 def _title(state: Battle, setup: Setup) -> str:
-    mission, names = read_name(setup.mission_name), [read_name(name) for name in setup.army_names]
+    mission = say(read_name(setup.mission_name))
     if state.to_move != GAME_OVER:
-        moment = f"{names[state.active]}, {Phase.of(state.phase).text}"
-        return f"{mission}, turn {state.turn + 1} of {setup.mission.turns}: {moment}"
-    winners = [name for side, name in enumerate(names) if state.outcome[side] == 1]
-    return f"{mission}: won by {winners[0]}" if winners else f"{mission}: a draw"
+        return say(
+            "{mission}, turn {turn} of {turns}: {army}, {phase}",
+            mission=mission,
+            turn=state.turn + 1,
+            turns=setup.mission.turns,
+            army=army_name(setup, state.active),
+            phase=say(Phase.of(state.phase).text),
+        )
+    if winners := [side for side in range(SIDES) if state.outcome[side] == 1]:
+        return say("{mission}: won by {army}", mission=mission, army=army_name(setup, winners[0]))
+    return say("{mission}: a draw", mission=mission)
 
 
 def _zones(setup: Setup) -> Iterator[Shape]:
@@ -107,7 +125,7 @@ def _marks(state: Battle, events: list[Event]) -> Iterator[Shape]:
             colour = _SORCERY if event.value in (Act.BOLT, Act.DREAD) else INK
             yield Line([_spot(state, event.actor), _spot(state, event.target)], colour, 0.08, arrow=True)
         elif event.kind in _NOTES:
-            notes.setdefault(int(event.target), []).append(_NOTES[Happening.of(event.kind)])
+            notes.setdefault(int(event.target), []).append(say(_NOTES[Happening.of(event.kind)]))
     for model, words in notes.items():
         x, y = _spot(state, model)
         yield Label(x, y - 1.2 if y > 2 else y + 1.2, ", ".join(words), _BLOOD, 0.8)
@@ -116,12 +134,25 @@ def _marks(state: Battle, events: list[Event]) -> Iterator[Shape]:
 def _rows(state: Battle, setup: Setup, index: int) -> Iterator[Row]:
     side, army, colour = state.sides[index], setup.armies[index], SEAT_COLOURS[index]
     score = f"{side.score}{'' if setup.mission.goal == Goal.HOLD else '%'}"
-    text = f"score {score}: {Outcome.of(side.outcome).text}"
-    points = ("points", round(side.left * army.cost), int(army.cost))
-    yield Row(colour, read_name(setup.army_names[index]), text, [points])
+    if state.to_move == GAME_OVER:
+        text = say("score {score}: {outcome}", score=score, outcome=say(Outcome.of(side.outcome).text))
+    else:
+        mission = setup.mission
+        text = say(
+            "score {score} (partial {partial}, success {success})",
+            score=score,
+            partial=mission.partial,
+            success=mission.success,
+        )
+    yield Row(
+        colour, army_name(setup, index), text, [(say("points"), round(side.left * army.cost), int(army.cost))]
+    )
     for number in range(army.models.first, army.models.end):
         model = state.models[number]
         if model.wounds:
-            words = [f"{model.ap} AP", *([f"{model.command_points} CP"] if model.command_points else [])]
-            words += [word for status, word in _STATUSES.items() if getattr(model, status)][:1]
-            yield Row(colour, f"{model_name(setup, number)}: {', '.join(words)}")
+            words = [say("{n} AP", n=model.ap)]
+            words += [say("{n} CP", n=model.command_points)] if model.command_points else []
+            words += [say(word) for status, word in _STATUSES.items() if getattr(model, status)][:1]
+            yield Row(
+                colour, say("{model}: {status}", model=model_name(setup, number), status=", ".join(words))
+            )

@@ -41,7 +41,7 @@ def _deploy_unit(state: Battle, setup: Setup, side: int, unit: int, middle: floa
         y = back if side == 0 else ground.depth - back
         found, x, y = nearest_free(ground, state.bodies, model, x, y, KEEP_OFF)
         while not found:  # the mission's check has made sure that there is room somewhere
-            x, y = ground.width * uniform(state.dice), y
+            x, y = ground.width * uniform(state.dice), y + setup.mission.zone * (uniform(state.dice) - 0.5)
             found, x, y = nearest_free(ground, state.bodies, model, x, y, KEEP_OFF)
         place(state.bodies, model, x, y)
 
