@@ -28,7 +28,7 @@ class Task(Section):
     games: int  # of the final test
     train: dict[str, Any]  # the game's config for each split
     test: dict[str, Any]
-    shaping: dict[str, float]  # the baseline's; any other reward may be used
+    rewards: dict[str, Any]  # the baseline's shaping; any other may be used
 
     def load_game(self) -> Game:
         game = get_game(self.game)

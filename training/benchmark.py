@@ -22,7 +22,7 @@ _REWARD_KEYS = {"shaping", "refund_shaping"}
 
 def task_recipe(suite: Suite, task: Task, layers: Sequence[Layer], seed: int) -> Recipe:
     """The baseline, or the shipped recipe of an algorithm that the layers name, held to the task's terms."""
-    rewards = {"shaping": task.shaping}
+    rewards = dict(task.rewards)
     for source, keys in layers:
         if fixed := (_FIXED & {*keys}) | ({*keys.get("config", ())} - _REWARD_KEYS):
             raise InputError(f"{source}: the benchmark fixes {', '.join(sorted(fixed))}")
