@@ -1,6 +1,7 @@
 """`wargym serve`."""
 
 import sys
+import tempfile
 import threading
 import webbrowser
 from contextlib import closing, suppress
@@ -9,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from wargym.cli.output import out
+from wargym.cli.output import err, out
 
 DEFAULT_PORT = 8765
 
@@ -23,13 +24,11 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the browser, if run from a terminal.")] = True,
 ) -> None:
     """Play in the browser: solo, the Horde at a real table, and the captain's desk."""
-    from platformdirs import user_data_path
-
     from wargym.web import server
     from wargym.web.lan import token_in
     from wargym.web.store import Store
 
-    folder = (data or user_data_path("wargym", appauthor=False)).expanduser()
+    folder = data.expanduser() if data else _usual_folder()
     address = server.EVERY_ADDRESS if lan else server.LOOPBACK
     with closing(Store(folder)) as store, server.listen(address, port) as listener:
         token = token_in(folder) if lan else None
@@ -43,6 +42,16 @@ def serve(
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.run(app, listener)
+
+
+def _usual_folder() -> Path:
+    from platformdirs import user_data_path
+
+    with suppress(OSError, RuntimeError):
+        (folder := user_data_path("wargym", appauthor=False)).mkdir(parents=True, exist_ok=True)
+        return folder
+    err.print("warning: you have no data folder, so games go in a temporary one. Give --data to keep them.")
+    return Path(tempfile.mkdtemp(prefix="wargym-games-"))
 
 
 def _invite_phones(ending: str) -> None:
