@@ -13,8 +13,7 @@ from wargym.envs.ground.geometry import along, base, clamp, gap, length
 from wargym.envs.squad.codes import Act, Gait, Goal, Refusal
 from wargym.envs.squad.features import Features
 from wargym.envs.squad.offers import ACTIONS, Shortlist, add, consider
-from wargym.envs.squad.outlook import Outlook, judge_spot, look_around, pull_of
-from wargym.envs.squad.prospects import risk_ahead
+from wargym.envs.squad.outlook import Outlook, judge_move, judge_spot, look_around, pull_of
 from wargym.envs.squad.rules.missions import gap_to_objective, way_to_score
 from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
 from wargym.envs.squad.rules.movement import allowance_of
@@ -205,8 +204,7 @@ def offer_spot(
         points[0, 0] = points[0, 1] = 0.0
         return False
     row = add(state, setup, menu, kind, model, NOBODY, gait)
-    row.moves, row.risk = 1.0, 1 - (1 - row.risk) * (1 - risk_ahead(state, setup, model, x, y))
-    judge_spot(row, outlook, state, setup, (x, y, radius), False)
+    judge_move(row, outlook, state, setup, (x, y, radius))
     return True
 
 
@@ -223,6 +221,5 @@ def offer_regrouping(state: Battle, setup: Setup, menu: Menu[Features], model: i
         here[0], here[1], state.bodies.x[mate], state.bodies.y[mate], min(inches - COHESION / 2, allowance)
     )
     row = add(state, setup, menu, Act.REGROUP, model, NOBODY, 0)
-    judge_spot(row, outlook, state, setup, (x, y, here[2]), False)
-    row.moves, row.risk = 1.0, risk_ahead(state, setup, model, x, y)
+    judge_move(row, outlook, state, setup, (x, y, here[2]))
     menu.features[0].cohesion, row.cohesion = 0.0, 1.0 if inches - allowance <= COHESION else 0.5

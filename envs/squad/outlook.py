@@ -8,7 +8,7 @@ from wargym.envs.ground.geometry import FAR, Base, gap
 from wargym.envs.ground.sight import sees
 from wargym.envs.squad.codes import Act, Cover, Fright, Goal
 from wargym.envs.squad.features import MOST, Features, bounded, stake_at
-from wargym.envs.squad.prospects import expected_kills, wound_worth
+from wargym.envs.squad.prospects import expected_kills, risk_ahead, wound_worth
 from wargym.envs.squad.rules.attacks import cover_against, cover_at, cover_save, estimate_chance, is_armed
 from wargym.envs.squad.rules.missions import (
     HORIZON,
@@ -150,6 +150,13 @@ def judge_spot(row: Features, outlook: Outlook, state: Battle, setup: Setup, spo
         is_steadied = setup.profiles[model].all_for_one and row.cohesion == 1
         if not is_steadied and threat_at(state, setup, model, spot)[0] != Fright.NONE:
             row.fear = 1 - pass_chance(state, model, setup.profiles[model].morale)
+
+
+@kernel
+def judge_move(row: Features, outlook: Outlook, state: Battle, setup: Setup, spot: Base) -> None:
+    stopped = risk_ahead(state, setup, outlook.model, spot[0], spot[1])
+    row.moves, row.risk = 1.0, 1 - (1 - row.risk) * (1 - stopped)
+    judge_spot(row, outlook, state, setup, spot, False)
 
 
 @kernel
