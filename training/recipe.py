@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from wargym.agents.loading import is_address
 from wargym.agents.network import Architecture
-from wargym.envs.core.config import SHIPPED, Document, Section, find_file, merge, validate
+from wargym.envs.core.config import SHIPPED, Document, Section, Source, find_file, merge, validate
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
@@ -47,8 +47,8 @@ class SelfPlay(Section):
     clip: float = Field(0.2, gt=0, description="PPO's bound on the change of an action's probability.")
     entropy: float = Field(0.01, ge=0, description="The weight of the entropy bonus.")
     value_weight: float = Field(1.0, ge=0, description="The weight of the value loss.")
-    variants: list[dict[str, Any]] = Field(
-        [{}], min_length=1, description="Changes to `config`; the games are shared evenly between them."
+    variants: list[dict[str, Any] | Source] = Field(
+        [{}], min_length=1, description="Configs to lay over `config`; they share the games evenly."
     )
     cloning: Cloning = Cloning()
     opponents: Opponents = Opponents()
@@ -99,6 +99,13 @@ class Recipe(Document):
             return merge(data, {"network": {"kind": "mlp"}})
         return data
 
+    def varied_configs(self, game: Game) -> list[dict[str, Any]]:
+        """The config of each of self-play's variants, which are tables, presets or files."""
+        return [
+            merge(self.config, keys if isinstance(keys, dict) else game.load_config(keys).given())
+            for keys in self.selfplay.variants
+        ]
+
     def own_code(self) -> list[str]:
         """The user's functions and classes that it names."""
         agents = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
@@ -140,11 +147,11 @@ def _lay_over(game: Game, data: dict[str, Any], keys: Mapping[str, Any], source:
     data = merge(data, keys)
     recipe = validate(Recipe, data, source)
     config = game.validate_config(recipe.config, source)
-    for variant in recipe.selfplay.variants:
-        game.validate_config(merge(recipe.config, variant), f"{source}: selfplay.variants")
+    for variant in recipe.varied_configs(game):
+        game.validate_config(variant, f"{source}: selfplay.variants")
     if "sb3" in keys:
         from wargym.training.sb3.learner import check_arguments
 
         check_arguments(recipe, source)
     # The checked config has its paths made absolute, so the run can resume from any folder.
-    return data | {"config": config.model_dump(mode="json", exclude_unset=True, by_alias=True)}
+    return data | {"config": config.given()}

@@ -14,7 +14,6 @@ from wargym.agents.loading import load_agent
 from wargym.agents.network import Weights
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.core.batch import Batch, Rows
-from wargym.envs.core.config import merge
 from wargym.envs.core.errors import InputError
 from wargym.training.advantages import team_advantages
 from wargym.training.run import Run
@@ -57,14 +56,14 @@ class SelfPlayLearner:
         self._teacher = load_agent(game, self._settings.cloning.teacher, run.seed)
         self._old_selves: list[Weights] = []
         self._old_self = StandIn(self._teacher)
-        self._arenas = [self._arena(index) for index in range(len(self._settings.variants))]
+        self._arenas = [self._arena(*each) for each in enumerate(recipe.varied_configs(game))]
 
-    def _arena(self, index: int) -> Sparring:
+    def _arena(self, index: int, config: dict[str, Any]) -> Sparring:
         run, variants, mix = self._run, self._settings.variants, self._settings.opponents
         weights = [*mix.named.values(), mix.old_selves, mix.itself]
         if not any(weights):
             raise InputError("selfplay.opponents: every weight is 0")
-        config, games = merge(run.recipe.config, variants[index]), max(1, run.recipe.envs // len(variants))
+        games = max(1, run.recipe.envs // len(variants))
         batch = Batch(run.game, games, run.seed + index, config, run.recipe.threads, autoreset=False)
         opponents = [*(load_agent(run.game, name, run.seed) for name in mix.named), self._old_self]
         return Sparring(

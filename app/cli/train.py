@@ -79,9 +79,7 @@ def recipe_layers(
 
     layers = [recipe_file(game, recipe)] if recipe else []
     if config:
-        layers.append(
-            (config, {"config": game.load_config(config).model_dump(exclude_unset=True, by_alias=True)})
-        )
+        layers.append((config, {"config": game.load_config(config).given()}))
     return [*layers, ("--set", recipe_keys(game, options.parse_settings(settings), "--set"))]
 
 

@@ -54,6 +54,10 @@ class GameConfig(Document):
         False, description="Count every term as 0 once the game ends, which makes shaping potential-based."
     )
 
+    def given(self) -> dict[str, Any]:
+        """The keys that were set, as a file would have them."""
+        return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+
 
 Model = TypeVar("Model", bound=BaseModel)
 

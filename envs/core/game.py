@@ -159,7 +159,7 @@ class Game:
         return config
 
     def changed_config(self, config: GameConfig, changes: Mapping[str, Any], source: object) -> GameConfig:
-        given = config.model_dump(exclude_unset=True, by_alias=True)
+        given = config.given()
         return self.validate_config(merge(given, changes), source)
 
     def setups(self, config: GameConfig) -> NDArray[Any]:
