@@ -1,6 +1,7 @@
 """The small phrases that orders and narration share."""
 
 from wargym.envs.core.language import plural, say
+from wargym.envs.cqb.forces.catalogue import factions
 from wargym.envs.cqb.names import model_name
 from wargym.envs.cqb.state import HORDE, Setup
 
@@ -10,11 +11,11 @@ def sentence(text: str) -> str:
 
 
 def the(setup: Setup, model: int) -> str:
-    """A model's name in a sentence: "the Lieutenant", but "Thrall 3". Empty for any other number."""
+    """A model's name in a sentence: "the Lieutenant", but "Thrall 3" and "Odo". Empty if there is none."""
     if not 0 <= model < setup.end[HORDE]:
         return ""
     name = model_name(setup, model)
-    return name if name[-1].isdigit() else say("the {name}", name=name)
+    return say("the {name}", name=name) if any(name in faction.units for faction in factions()) else name
 
 
 def inches(length: float) -> str:
