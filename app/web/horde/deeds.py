@@ -1,0 +1,342 @@
+"""Each thing that can be done to an evening's position. One that waits for dice is stored, and done again."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.events import Event
+from wargym.envs.core.language import say
+from wargym.envs.cqb.codes import Injury
+from wargym.envs.cqb.names import force_name, model_name
+from wargym.envs.cqb.profile import MAX_BANDS, MAX_CRATES
+from wargym.envs.cqb.referee import Referee
+from wargym.envs.cqb.state import (
+    HORDE,
+    MAX_CACHES,
+    MAX_MARKERS,
+    MAX_MODELS,
+    RELICS_PER_CRATE,
+    TOKENS,
+    TURNS,
+    Claim,
+    Fate,
+)
+from wargym.envs.cqb.tokens import reveal
+from wargym.envs.cqb.turn import next_deployment
+from wargym.envs.cqb.wording import the
+from wargym.web.history import Inches, Order
+from wargym.web.horde.landmarks import whereabouts
+from wargym.web.section import Form
+
+Model = Annotated[int, Field(ge=0, lt=MAX_MODELS)]
+Token = Annotated[int, Field(ge=0, lt=TOKENS)]
+Markers = Annotated[int, Field(ge=0, le=MAX_MARKERS)]
+Relics = Annotated[int, Field(ge=0, le=MAX_CRATES * RELICS_PER_CRATE)]
+Spot = tuple[Inches, Inches]
+
+
+class Play(Form):
+    """A command of the rules: the Horde's, or the players' answer to a question."""
+
+    do: Literal["play"] = "play"
+    order: Order
+
+    def run(self, referee: Referee, dice: Sequence[int] | None) -> list[Event]:
+        return referee.table.play(self.order.command(), dice)
+
+
+class Report(Form):
+    """Something that the players say is so."""
+
+    def run(self, referee: Referee, dice: Sequence[int] | None) -> list[Event]:
+        def change() -> None:
+            self.change(referee)
+            _count_relics(referee)
+            referee.play_on()
+
+        return referee.table.perform(change, dice)
+
+    def change(self, referee: Referee) -> None:
+        raise NotImplementedError
+
+    def told(self, referee: Referee) -> str:
+        """Its line in the log, once it is done."""
+        return ""
+
+
+def _count_relics(referee: Referee) -> None:
+    state, most = referee.state, RELICS_PER_CRATE * int(referee.setup.crate_count)
+    if state.caches["relics"].sum() + state.models["relic"].sum() + state.forces["relics_out"].sum() > most:
+        raise InputError(say("There are only {n} relics. Take one from somewhere else first.", n=most))
+
+
+class Begin(Report):
+    do: Literal["begin"] = "begin"
+
+    def change(self, referee: Referee) -> None:
+        if referee.state.turn == 0:
+            next_deployment(referee.state, referee.setup)
+
+
+class Activate(Report):
+    do: Literal["activate"] = "activate"
+    model: Model
+
+    def change(self, referee: Referee) -> None:
+        referee.activate(self.model)
+
+    def told(self, referee: Referee) -> str:
+        return say("{actor} activates", actor=the(referee.setup, self.model))
+
+
+class Stand(Report):
+    do: Literal["stand"] = "stand"
+    model: Model
+    to: Spot
+
+    def change(self, referee: Referee) -> None:
+        referee.stand(self.model, *self.to)
+
+    def told(self, referee: Referee) -> str:
+        place = whereabouts(referee.state, referee.setup, self.model)
+        return say("{actor} now stands {place}", actor=the(referee.setup, self.model), place=place)
+
+
+class Part(Report):
+    """Two models that the map has in melee are further apart than that."""
+
+    do: Literal["part"] = "part"
+    model: Model
+
+    def change(self, referee: Referee) -> None:
+        bodies, model = referee.state.bodies, referee.present(self.model)
+        referee.stand(model, bodies.x[model], bodies.y[model], unengaged=True)
+
+    def told(self, referee: Referee) -> str:
+        return say("{actor} is not in melee", actor=the(referee.setup, self.model))
+
+
+class EndMove(Report):
+    do: Literal["end-move"] = "end-move"
+    model: Model
+
+    def change(self, referee: Referee) -> None:
+        referee.end_move(self.model)
+
+
+class Done(Report):
+    do: Literal["done"] = "done"
+
+    def change(self, referee: Referee) -> None:
+        referee.end_activation()
+
+
+class Injure(Report):
+    do: Literal["injure"] = "injure"
+    model: Model
+    injury: Literal["MINOR", "DOWN", "OUT_OF_ACTION"]
+
+    def change(self, referee: Referee) -> None:
+        referee.injure(self.model, Injury[self.injury])
+
+    def told(self, referee: Referee) -> str:
+        target = the(referee.setup, self.model)
+        if self.injury == "MINOR":
+            return say("{target} takes a minor hit", target=target)
+        if self.injury == "DOWN":
+            return say("{target} goes Down", target=target)
+        return say("{target} is taken Out of Action", target=target)
+
+
+class Mark(Report):
+    """What is left out stays as it is."""
+
+    do: Literal["mark"] = "mark"
+    model: Model
+    blood: Markers | None = None
+    infection: Markers | None = None
+    blessings: Markers | None = None
+    down: bool | None = None
+    reprieved: bool | None = None
+    dug_in: bool | None = None
+    activated: bool | None = None
+
+    def change(self, referee: Referee) -> None:
+        record = referee.state.models[referee.present(self.model)]
+        for name, value in self.model_dump(exclude={"do", "model", "activated"}, exclude_none=True).items():
+            record[name] = value
+        if self.activated is not None:
+            referee.set_activated(self.model, self.activated)
+
+    def told(self, referee: Referee) -> str:
+        if (self.down, self.reprieved, self.dug_in, self.activated) == (None,) * 4:
+            return ""  # a change of markers is told anyway
+        return say("corrected: {name}", name=model_name(referee.setup, self.model))
+
+
+class Carry(Report):
+    """A model takes a relic, or no longer has it."""
+
+    do: Literal["carry"] = "carry"
+    model: Model
+    relic: bool
+
+    def change(self, referee: Referee) -> None:
+        if self.relic:
+            referee.take_relic(self.model)
+        else:
+            referee.state.models[referee.present(self.model)].relic = False
+
+    def told(self, referee: Referee) -> str:
+        return (
+            "" if self.relic else say("{actor} has used up its relic", actor=the(referee.setup, self.model))
+        )
+
+
+class Leave(Report):
+    """A band's model walks out. One of the Horde's goes back in the box, and may be revealed again."""
+
+    do: Literal["leave"] = "leave"
+    model: Model
+
+    def change(self, referee: Referee) -> None:
+        record = referee.state.models[referee.present(self.model)]
+        if record.seat != HORDE:
+            referee.leave(self.model)
+            return
+        referee.remove(self.model, Fate.NONE)
+        referee.set_activated(self.model, False)
+        record.blood = record.infection = record.blessings = record.reprieved = 0
+
+    def told(self, referee: Referee) -> str:
+        boxed = referee.state.models[self.model].seat == HORDE
+        return say("{actor} goes back in the box", actor=the(referee.setup, self.model)) if boxed else ""
+
+
+class PutToken(Report):
+    """With no spot, the token is taken away."""
+
+    do: Literal["token"] = "token"
+    token: Token
+    to: Spot | None = None
+
+    def change(self, referee: Referee) -> None:
+        if self.to is None:
+            referee.remove_token(self.token)
+        else:
+            referee.put_token(self.token, *referee.on_floor(*self.to))
+
+    def told(self, referee: Referee) -> str:
+        return say("corrected: token {n}", n=self.token + 1)
+
+
+class Reveal(Report):
+    do: Literal["reveal"] = "reveal"
+    token: Token
+
+    def change(self, referee: Referee) -> None:
+        if referee.state.tokens[self.token].on_table:
+            reveal(referee.state, referee.setup, self.token)
+
+
+class Stock(Report):
+    """The relics in a crate or on the floor. With no cache, one is laid at the spot."""
+
+    do: Literal["stock"] = "stock"
+    cache: Annotated[int, Field(ge=0, lt=MAX_CACHES)] | None = None
+    relics: Relics = 1
+    to: Spot | None = None
+
+    def change(self, referee: Referee) -> None:
+        state, crates = referee.state, referee.setup.crate_count
+        if self.cache is not None and self.cache < state.cache_count:
+            state.caches[self.cache].relics = self.relics if self.cache < crates and not self.to else 0
+        if self.to:
+            spare = state.caches[-1]  # counted first, so that one too many is refused in the players' words
+            spare.relics += 1
+            _count_relics(referee)
+            spare.relics -= 1
+            referee.drop_relic(*referee.on_floor(*self.to))
+
+    def told(self, referee: Referee) -> str:
+        return say("corrected: the relics")
+
+
+class Rally(Report):
+    """A force's morale, and the relics that it has brought out."""
+
+    do: Literal["force"] = "force"
+    seat: Annotated[int, Field(ge=0, le=MAX_BANDS)]
+    shaken: bool
+    relics_out: Relics
+
+    def change(self, referee: Referee) -> None:
+        if self.seat > referee.setup.bands or (self.seat == HORDE and self.relics_out):
+            raise InputError(say("That cannot be done now."))
+        force = referee.state.forces[self.seat]
+        force.shaken, force.relics_out = self.shaken, self.relics_out
+
+    def told(self, referee: Referee) -> str:
+        return say("corrected: {name}", name=force_name(referee.setup, self.seat))
+
+
+class Turn(Report):
+    """Who acts next; or with "end", nobody else this turn. A `turn` begins that one afresh."""
+
+    do: Literal["turn"] = "turn"
+    next: Literal["bands", "horde", "end"]
+    turn: Annotated[int, Field(ge=1, le=TURNS)] | None = None
+
+    def change(self, referee: Referee) -> None:
+        state, models = referee.state, referee.setup.end[HORDE]
+        if self.turn:
+            referee.new_turn(self.turn)
+        ready = state.bodies.on_table[:models] & ~state.models["deeds"]["activated"][:models]
+        seats = state.models["seat"][:models][ready]
+        seats = seats if self.next == "end" else seats[(seats == HORDE) == (self.next == "horde")]
+        if len(seats):
+            referee.resume(int(seats[0]))
+        elif self.next != "end":
+            raise InputError(say("That side has no model left to activate this turn."))
+        if self.next == "end":
+            referee.end_activation()
+            state.models["deeds"]["activated"][:models] |= ready
+
+    def told(self, referee: Referee) -> str:
+        return say("corrected: the order of play")
+
+
+class Overrule(Report):
+    do: Literal["overrule"] = "overrule"
+    claim: Literal["SIGHT", "COVER", "IN_RANGE", "LONG_RANGE", "CHARGE_RANGE"]
+    model: Model
+    target: Model
+    holds: bool
+
+    def change(self, referee: Referee) -> None:
+        referee.overrule(Claim[self.claim], self.model, self.target, self.holds)
+
+    def told(self, referee: Referee) -> str:
+        names = {"actor": the(referee.setup, self.model), "target": the(referee.setup, self.target)}
+        no, yes = {
+            "SIGHT": (say("{actor} cannot see {target}"), say("{actor} can see {target}")),
+            "COVER": (say("{target} has no cover from {actor}"), say("{target} has cover from {actor}")),
+            "IN_RANGE": (say("{target} is out of range of {actor}"), say("{target} is in range of {actor}")),
+            "LONG_RANGE": (
+                say("{target} is at short range from {actor}"),
+                say("{target} is at long range from {actor}"),
+            ),
+            "CHARGE_RANGE": (
+                say("{target} is too far for {actor} to charge"),
+                say("{target} is near enough for {actor} to charge"),
+            ),
+        }[self.claim]
+        return say("you rule that {verdict}", verdict=(yes if self.holds else no).format(**names))
+
+
+Correction = (
+    Stand | Part | Injure | Mark | Carry | Leave | PutToken | Reveal | Stock | Rally | Turn | Overrule
+)
+Deed = Annotated[Play | Begin | Activate | EndMove | Done | Correction, Field(discriminator="do")]

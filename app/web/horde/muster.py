@@ -1,0 +1,75 @@
+"""What an evening is played with: the group's choices, the files that they name, and the table."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from wargym.agents.loading import load_agent
+from wargym.envs.core.agent import Agent
+from wargym.envs.core.table import Table
+from wargym.envs.cqb.forces.force import Force
+from wargym.envs.cqb.game import GAME
+from wargym.envs.cqb.profile import MAX_BANDS
+from wargym.web.horde.files import force_of, scratch
+from wargym.web.section import Form, Name
+from wargym.web.store import Json
+
+Level = Literal["rulebook", "easy", "normal", "hard", "champion"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+THINKING_SECONDS = 0.05  # for each decision of a Horde that searches
+STAND_IN = "scripted"  # plays the bands in simulations, and suggests where they deploy
+
+
+class Choices(Form):
+    """The set-up screen. A map or a force is a shipped name, or the id of one of the group's own."""
+
+    map: Name = "castle"
+    bands: Annotated[list[Name], Field(min_length=1, max_length=MAX_BANDS)] = ["antioch", "pilgrims"]
+    horde: Name = "grail"
+    level: Level = "rulebook"
+    leftovers_act: bool = False
+    own_dice: bool = False
+
+
+class Muster(Form):
+    """Copies of the files, so that editing a band later changes no evening that has begun."""
+
+    map: Json
+    bands: Annotated[list[Json], Field(min_length=1, max_length=MAX_BANDS)]
+    horde: Json
+    leftovers_act: bool = False
+
+    def table(self) -> Table:
+        return _lay(self.model_dump_json()).table.copy()
+
+    def forces(self) -> list[Force]:
+        """The bands and then the Horde, which is the order of the models' numbers."""
+        return _lay(self.model_dump_json()).forces
+
+
+@dataclass(frozen=True)
+class _Laid:
+    table: Table
+    forces: list[Force]
+
+
+@lru_cache(maxsize=8)
+def _lay(text: str) -> _Laid:
+    muster = Muster.model_validate_json(text)
+    forces = [*(force_of("band", band) for band in muster.bands), force_of("horde", muster.horde)]
+    with scratch() as files:
+        config = {
+            "map": files.save(muster.map),
+            "bands": [files.save(band) for band in muster.bands],
+            "horde": files.save(muster.horde),
+            "leftovers_act": muster.leftovers_act,
+        }
+        return _Laid(Table(GAME, config), forces)
+
+
+def horde_agent(level: Level, games: int = 1) -> Agent:
+    """One that is asked about several games at once gets the time of them all."""
+    return load_agent(GAME, level, seconds=THINKING_SECONDS * games)

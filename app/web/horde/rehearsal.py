@@ -1,0 +1,29 @@
+"""A few taps of an evening that nobody sees, so that no kernel is compiled while players wait."""
+
+from wargym.envs.cqb.codes import Injury
+from wargym.envs.cqb.maps.checks import Walks
+from wargym.envs.cqb.maps.load import generate_map
+from wargym.envs.cqb.referee import Referee, judge_attack
+from wargym.envs.cqb.state import HORDE
+from wargym.web.horde.deeds import Activate, Begin, Carry, EndMove, Reveal
+from wargym.web.horde.evening import Evening
+from wargym.web.horde.muster import LEVELS, Muster, horde_agent
+from wargym.web.horde.orders import foresee
+
+
+def rehearse(muster: Muster) -> None:
+    dungeon = generate_map(0)
+    Walks(dungeon).between(dungeon.entrances[0], dungeon.crates[0])
+    evening = Evening.new(muster, LEVELS[0], False, 0)
+    evening.carry_out(
+        [Begin(), Reveal(token=0), Activate(model=0), EndMove(model=0), Carry(model=0, relic=True)]
+    )
+    table, referee = evening.table, Referee(evening.table)
+    referee.may_activate(1)
+    referee.injure(1, Injury.MINOR)
+    judge_attack(table.position, table.setup, 0, 1, 0)
+    foresee(table, table.offers()[0])
+    referee.leave(0)
+    referee.resume(HORDE)
+    for level in LEVELS:
+        horde_agent(level).act(table)

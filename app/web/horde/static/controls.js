@@ -1,0 +1,47 @@
+// The small controls and words that this section's screens share.
+
+import { remove } from "/static/api.js";
+import { h } from "/static/dom.js";
+import { attempt, button, confirm, link } from "/static/ui.js";
+import { number, t } from "/static/words.js";
+
+export const inches = (length) => `${number(Math.round(2 * length) / 2)}″`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function levelName(level) {
+  return { rulebook: t("Rulebook"), easy: t("Easy"), normal: t("Normal"), hard: t("Hard"), champion: t("Champion") }[level];
+}
+
+export const diceOptions = () => [[false, t("The app rolls")], [true, t("We roll our own")]];
+
+export function stepper(label, value, least, most, onChange) {
+  const step = (name, icon, by) =>
+    button(name, () => onChange(value + by), { icon, iconOnly: true, disabled: value + by < least || value + by > most });
+  return h("div.horde-stepper", { role: "group", "aria-label": label },
+    h("span.grow", label), step(t("One fewer"), "minus", -1), h("b", value), step(t("One more"), "plus", 1));
+}
+
+export function toggle(label, checked, onChange, help) {
+  const box = h("input", { type: "checkbox", checked, onchange: () => attempt(() => onChange(box.checked)) });
+  return h("label.horde-toggle", box, h("span", label, help && h("small.muted", help)));
+}
+
+/** What a check of a map or a force has found. */
+export function findings({ error, warnings = [] }) {
+  if (error) return h("p.notice.bad", capital(error));
+  return warnings.length > 0 && h("ul.notice.horde-warnings", warnings.map((warning) => h("li", capital(warning))));
+}
+
+/** The bar's tools for one of the group's own maps or forces. */
+export function shelfTools(sort, id, name) {
+  async function erase() {
+    if (!(await confirm(t("Delete “{title}”?", { title: name() }), t("Delete")))) return;
+    await remove(`/documents/${id}`);
+    location.hash = "#/horde";
+  }
+  const quiet = { iconOnly: true, kind: "quiet" };
+  return [
+    link(t("Export"), `/api/horde/library/${sort}/${id}/toml`, { icon: "download", download: true, ...quiet }),
+    button(t("Delete"), erase, { icon: "trash", ...quiet }),
+  ];
+}

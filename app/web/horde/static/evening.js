@@ -1,0 +1,140 @@
+// An evening in play: it sends the players' taps, and keeps the board, the panel and any open sheet in step.
+
+import { follow, get, post, STALE } from "/static/api.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, button, dialog } from "/static/ui.js";
+import { t } from "/static/words.js";
+import { panelFor } from "./panels.js";
+import { showUntilReady } from "./ready.js";
+import { correctionSheet, menuSheet, sheetFor } from "./sheets.js";
+import { TableView } from "./table.js";
+
+export async function playEvening(view, id) {
+  view.bar(t("The Horde"), "#/horde");
+  await showUntilReady(view.element, view.signal);
+  const evening = new Evening(await get(`/horde/evenings/${id}`, view.signal), view.signal);
+  view.bar(evening.game.title, "#/horde", button(t("Menu"), () => evening.open(menuSheet), { icon: "menu", iconOnly: true, kind: "quiet" }));
+  view.show(evening.element);
+  evening.draw();
+  await follow(id, () => evening.game.revision, () => evening.refresh(), view.signal);
+}
+
+class Evening {
+  /** The enemy that the players last tapped during their activation. */
+  picked = null;
+  /** While the next tap on the board puts something there: {question, request(spot)}. */
+  placing = null;
+  /** Whether a drag only corrects the map. */
+  correcting = false;
+
+  #table = new TableView(this);
+  #side = h("div.horde-side");
+  #sheet = null; // {element, body, content(evening)}
+  #sending = null;
+
+  constructor(game, signal) {
+    Object.assign(this, { game, signal, path: `/horde/evenings/${game.id}` });
+    this.element = h("div.stage.horde-stage", this.#table.element, this.#side);
+  }
+
+  /** Ask the server for a change. A tap that comes while one is on its way is dropped. */
+  send(request) {
+    return this.#change(this.path, { request });
+  }
+
+  undo() {
+    return this.#change(`${this.path}/undo`, {});
+  }
+
+  async refresh() {
+    await this.#sending?.catch(() => {});
+    const game = await get(this.path, this.signal);
+    if (game.revision > this.game.revision) this.#receive(game);
+  }
+
+  /** Change what the page alone remembers. */
+  set(change) {
+    Object.assign(this, change);
+    this.draw();
+  }
+
+  /** Open a sheet whose `content(evening)` gives [title, ...elements], or null once it no longer applies. */
+  open(content) {
+    this.close();
+    const [title, ...elements] = content(this);
+    const body = h("div.stack", elements);
+    this.#sheet = { element: dialog(title, body), body, content };
+  }
+
+  close() {
+    this.#sheet?.element.close();
+    this.#sheet = null;
+  }
+
+  place(question, request) {
+    this.close();
+    this.set({ placing: { question, request } });
+  }
+
+  tapped(thing, spot) {
+    const { placing, game } = this;
+    if (placing) {
+      this.placing = null;
+      return attempt(() => this.send(placing.request(spot)));
+    }
+    const isEnemy = thing?.kind === "model" && game.models[thing.number].seat === 0;
+    if (isEnemy && game.stage === "act" && this.picked !== thing.number && !this.correcting) this.set({ picked: thing.number });
+    else if (thing && !["deploy", "over"].includes(game.stage)) this.open(sheetFor(thing));
+  }
+
+  dragged({ kind, number }, to) {
+    const requests = {
+      model: { do: this.correcting ? "stand" : "drag", model: number, to },
+      token: { do: "token", token: number, to },
+      relic: { do: "stock", cache: number, to },
+    };
+    return attempt(() => this.send(requests[kind]));
+  }
+
+  draw(moves = []) {
+    const { game } = this;
+    const { told, main, action, pad } = panelFor(this);
+    const inPlay = !["deploy", "over"].includes(game.stage);
+    const footer = h("footer",
+      button(t("Undo"), () => this.undo(), { icon: "undo", iconOnly: true, disabled: game.steps === 1 }),
+      inPlay && button(t("Correct the table"), () => this.open(correctionSheet), { icon: "edit", iconOnly: true }),
+      action);
+    // The second tap of a double one would otherwise land on the button of the next order.
+    action?.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
+    fill(this.#side, h("div.horde-scroll", told, main), pad, footer);
+    if (told && game.stage !== "choose") told.scrollTop = told.scrollHeight;
+    Object.assign(this.element.dataset, { stage: game.stage, revision: game.revision });
+    this.#table.show(game, moves);
+    if (!this.#sheet?.element.open) return;
+    const sheet = this.#sheet.content(this);
+    if (sheet) fill(this.#sheet.body, sheet.slice(1));
+    else this.close();
+  }
+
+  #receive(game) {
+    const isNext = game.steps === this.game.steps + 1;
+    if (game.stage !== "act") this.picked = null;
+    this.game = game;
+    this.draw(isNext ? game.moves : []);
+  }
+
+  async #change(path, contents) {
+    if (this.#sending) return this.draw();
+    document.body.classList.add("horde-busy");
+    try {
+      this.#receive(await (this.#sending = post(path, { revision: this.game.revision, ...contents })));
+    } catch (error) {
+      this.draw();
+      if (error.status === STALE) await this.refresh();
+      throw error;
+    } finally {
+      this.#sending = null;
+      document.body.classList.remove("horde-busy");
+    }
+  }
+}

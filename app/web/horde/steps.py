@@ -1,0 +1,92 @@
+"""An evening as it is stored: one step for each tap, which ends in what the players are asked next."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from wargym.envs.core.dice import MAX_GIVEN
+from wargym.envs.core.language import ENGLISH, LANGUAGES, language
+from wargym.envs.cqb.game import GAME
+from wargym.web.history import Line, Step
+from wargym.web.horde.deeds import Deed, Spot
+from wargym.web.horde.muster import Level, Muster
+from wargym.web.section import Form
+from wargym.web.speech import speaking_of
+from wargym.web.store import Json
+
+Words = TypeVar("Words")
+_Spoken = Field(min_length=1)
+
+
+def in_every_language(tell: Callable[[], Words]) -> dict[str, Words]:
+    told = {}
+    for code in LANGUAGES:
+        with speaking_of(GAME, code):
+            told[code] = tell()
+    return told
+
+
+def in_own_language(told: Mapping[str, Words]) -> Words:
+    return told.get(language()) or told.get(ENGLISH) or next(iter(told.values()))
+
+
+class Wording(Form):
+    title: str
+    details: list[str] = []
+    dice: str = ""
+    why: str = ""
+
+
+class Card(Form):
+    """An order of the Horde's, which the players have yet to carry out."""
+
+    kind: str  # the name of its Order
+    actor: int
+    target: int
+    arrow: list[Spot]
+    rolls: bool
+    cover: bool = False  # as the odds assume
+    long_range: bool = False
+    words: Annotated[dict[str, Wording], _Spoken]
+
+
+class Roll(Form):
+    """The D6s that the players must type next."""
+
+    count: Annotated[int, Field(ge=1, le=MAX_GIVEN)]
+    purpose: Annotated[dict[str, str], _Spoken]
+    so_far: list[Line] = []
+
+
+class Prompt(Form):
+    todo: list[Deed] = []
+    dice: list[int] = []  # given so far for the first of them
+    card: Card | None = None
+    roll: Roll | None = None
+
+
+class Trail(Form):
+    """The way that a model or a token went. One point alone marks where something appeared."""
+
+    points: list[Spot]
+    model: int | None = None
+
+
+class Tap(Step):
+    level: Level
+    own_dice: bool
+    prompt: Prompt = Prompt()
+    trails: list[Trail] = []
+    aside: bool = False  # what the step before it told stays on the screen
+    map: Json | None = None  # if it was redrawn
+
+    def stored(self) -> Json:
+        """With its defaults, since each deed is known by one."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Body(Form):
+    muster: Muster
+    photo: str | None = None
+    seal: str | None = None  # only in an exported file
