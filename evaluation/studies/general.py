@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from wargym.agents.loading import is_address, load_agent
 from wargym.envs.core.config import Document, GameConfig, Section, find_file, is_path, merge, validate
@@ -41,6 +41,11 @@ class Plan(Document):
     game: str = Field(description="The game's name.")
     games: int = Field(1000, ge=2, le=MAX_GAMES, description="For each agent in each case.")
     questions: list[Question] = Field(min_length=1, max_length=16, description="Each makes one table.")
+
+    @field_validator("game")
+    @classmethod
+    def _is_registered(cls, name: str) -> str:
+        return get_game(name).name
 
 
 Trial = tuple[dict[str, str], str, GameConfig]  # a case's labels, an agent, and the case's config

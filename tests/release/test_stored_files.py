@@ -1,0 +1,50 @@
+"""A file that one release wrote or read, every later one reads."""
+
+import csv
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import wargym
+from tests.release.formats import FORMATS, STORED
+from wargym.envs.core.files import csv_text
+from wargym.envs.pairing.sheets import read_sheet
+from wargym.envs.pairing.tournament.event import read_event
+from wargym.envs.registry import REGISTRY
+from wargym.training.sweep import Sweep
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_stored_file_says_what_it_said(name):
+    read, says, expected = FORMATS[name]
+    assert says(read(STORED / name)) == expected
+
+
+@pytest.mark.parametrize("game", sorted({*REGISTRY} - {"hill"}))
+def test_a_stored_config_plays_with_the_files_that_it_names(game):
+    assert wargym.evaluate(game, "scripted", games=2, config=STORED / f"{game}.toml").games == 2
+
+
+def test_a_stored_sheet_and_stored_results():
+    sheet = read_sheet(STORED / "sheet.csv")
+    assert (sheet.us[0], sheet.score.reshape(3, 3)[1].tolist()) == ("Anaïs", [9, 14, 6])
+    assert read_event(STORED / "results.csv").matches == [(1, "Béarn", "Alsace", 70), (1, "Corse", None, 66)]
+
+
+def test_a_stored_bot_plays_as_it_did_and_its_run_and_sweep_resume(cli, tmp_path):
+    (trial,) = Sweep.open(shutil.copytree(STORED / "sweep", tmp_path / "sweep")).trials()
+    chances = wargym.load_agent("hill", trial.folder.path).probabilities(wargym.make_batch("hill"))
+    assert np.allclose(chances[0], json.loads((STORED / "bot-chances.json").read_text()), atol=1e-5)
+    before = trial.curve()
+    assert cli("sweep", "--resume", tmp_path / "sweep")[0] == 0
+    assert trial.finished and trial.curve()[:-1] == before and len(before) == 2
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@a", "\t=1", " =1", "\r=1", "a\r=1", 'a",=1', "a\n=1"])
+def test_no_text_in_a_csv_can_become_a_formula(text):
+    (row,) = csv.reader(csv_text([[text, -1]]).splitlines(keepends=True))
+    assert not row[0].lstrip().startswith(tuple("=+-@")) and row[1:] == ["-1"]
