@@ -20,7 +20,7 @@ def is_ready(state: Crawl, model: int) -> bool:
 def ready_models(state: Crawl, setup: Setup, seat: int) -> int:
     ready = 0
     for model in range(setup.first[seat], setup.end[seat]):
-        ready += int(is_ready(state, model))
+        ready += int(state.bodies.on_table[model] & (not state.models[model].deeds.activated))
     return ready
 
 

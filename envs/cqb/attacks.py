@@ -13,6 +13,7 @@ from wargym.envs.cqb.measure import (
     are_enemies,
     are_friends,
     can_see,
+    enemies_near,
     in_sight,
     is_engaged,
     is_on_floor,
@@ -27,6 +28,7 @@ from wargym.envs.cqb.success import aimed_at
 from wargym.envs.cqb.tasks import push
 from wargym.envs.cqb.verdicts import as_ruled
 from wargym.envs.ground.bodies import base, base_of, gap, gap_between
+from wargym.envs.ground.lanes import members
 
 BURST_SPREAD = 6.0
 STRAYS_UP_TO = 3  # on a D6, when shooting into melee
@@ -73,6 +75,13 @@ def gun_refusal(state: Crawl, setup: Setup, model: int, slot: int) -> int:
 @kernel
 def shot_refusal(state: Crawl, setup: Setup, model: int, slot: int, target: int) -> int:
     """Why a weapon that may be shot may not be shot at this model."""
+    refusal = reach_refusal(state, setup, model, slot, target)
+    return refusal if refusal or can_see(state, setup, model, target) else Refusal.OUT_OF_SIGHT
+
+
+@kernel
+def reach_refusal(state: Crawl, setup: Setup, model: int, slot: int, target: int) -> int:
+    """The same, sight aside."""
     gun, deeds = weapon_of(setup, model, slot), state.models[model].deeds
     if not (on_table(state, target) and are_enemies(state, model, target)):
         return Refusal.NO_TARGET
@@ -84,7 +93,7 @@ def shot_refusal(state: Crawl, setup: Setup, model: int, slot: int, target: int)
             another = earlier != NOBODY and earlier != target
             if another and (gun.has[Keyword.ONE_TARGET] or not within(state, earlier, target, BURST_SPREAD)):
                 return Refusal.SPREAD
-    return Refusal.NONE if can_see(state, setup, model, target) else Refusal.OUT_OF_SIGHT
+    return Refusal.NONE
 
 
 @kernel
@@ -176,7 +185,7 @@ def shoot(state: Crawl, setup: Setup, model: int, slot: int, target: int, x: flo
 
 @kernel
 def is_in_melee(state: Crawl, shooter: int, target: int) -> bool:
-    for friend in range(state.bodies.count):
+    for friend in members(enemies_near(state, target, ENGAGED)):
         if are_friends(state, shooter, friend) and within(state, friend, target, ENGAGED):
             return True
     return False
@@ -186,7 +195,7 @@ def is_in_melee(state: Crawl, shooter: int, target: int) -> bool:
 def friend_in_the_way(state: Crawl, setup: Setup, shooter: int, slot: int, target: int) -> int:
     """The nearest friend in the target's melee that is in range and in sight, or NOBODY."""
     nearest, least = NOBODY, BEYOND
-    for friend in range(state.bodies.count):
+    for friend in members(enemies_near(state, target, ENGAGED)):
         if are_friends(state, shooter, friend) and within(state, friend, target, ENGAGED):
             apart = gap_between(state.bodies, shooter, friend)
             in_range = apart <= range_of(weapon_of(setup, shooter, slot))
@@ -264,8 +273,8 @@ def parting_blows(state: Crawl, setup: Setup, model: int) -> None:
 def retreat_chances(state: Crawl, setup: Setup, model: int) -> tuple[float, float]:
     """Roughly: the chance to survive the parting blows, and their severity."""
     survives, severity = 1.0, 0.0
-    for enemy in range(state.bodies.count):
-        if state.bodies.on_table[enemy] and blow_refusal(state, setup, enemy, model) == Refusal.NONE:
+    for enemy in members(enemies_near(state, model, ENGAGED)):
+        if blow_refusal(state, setup, enemy, model) == Refusal.NONE:
             _, kill, hurt = best_blade(state, setup, enemy, model)
             survives, severity = survives * (1 - kill), severity + hurt
     return survives, min(severity, 1.0)

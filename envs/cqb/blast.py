@@ -6,11 +6,20 @@ from wargym.envs.core.events import NOBODY, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Happening, Order
 from wargym.envs.cqb.kit import weapon_of
-from wargym.envs.cqb.measure import ENGAGED, MODEL_HEIGHT, are_enemies, in_sight, is_on_floor, within
+from wargym.envs.cqb.measure import (
+    ENGAGED,
+    MODEL_HEIGHT,
+    are_enemies,
+    enemies_near,
+    in_sight,
+    is_on_floor,
+    within,
+)
 from wargym.envs.cqb.state import Crawl, Setup, Step, Task
 from wargym.envs.cqb.success import aimed_at
 from wargym.envs.cqb.tasks import push
 from wargym.envs.ground.bodies import base, base_of, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.sight import sees
 
 SCATTER_DIRECTIONS = 8
@@ -32,8 +41,8 @@ def is_struck(state: Crawl, setup: Setup, attack: Task, model: int, x: float, y:
         return True
     if are_enemies(state, attack.actor, model):
         return False
-    for enemy in range(state.bodies.count):
-        fighting = are_enemies(state, model, enemy) and within(state, model, enemy, ENGAGED)
+    for enemy in members(enemies_near(state, model, ENGAGED)):
+        fighting = within(state, model, enemy, ENGAGED)
         if fighting and is_under_blast(state, setup, enemy, x, y, radius):
             return True
     return False

@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
+from wargym.envs.core.memory import local, prefetch
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.activation import activate, activation_refusal, may_act, passing_model
 from wargym.envs.cqb.attacks import (
@@ -33,11 +33,13 @@ from wargym.envs.cqb.movement import (
 )
 from wargym.envs.cqb.relics import take_refusal
 from wargym.envs.cqb.specials import special_refusal, special_target_refusal
-from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Stride
+from wargym.envs.cqb.state import HORDE, Crawl, Model, Phase, Setup, Step, Stride
 from wargym.envs.cqb.tasks import in_hand, push
 from wargym.envs.cqb.tokens import creep, creep_refusal
 from wargym.envs.cqb.turn import carry_on, next_creep, next_deployment
 from wargym.envs.ground.walking import Route
+
+_MODEL_BYTES = Model.dtype.itemsize
 
 
 @kernel
@@ -118,6 +120,7 @@ def answer_refusal(state: Crawl, setup: Setup, command: Command) -> int:
 
 @kernel
 def apply(state: Crawl, setup: Setup, command: Command) -> None:
+    prefetch(state.models[0], setup.end[HORDE] * _MODEL_BYTES)  # the menu and the view will read them all
     if state.phase == Phase.DEPLOY:
         deploy(state, setup, command)
         next_deployment(state, setup)

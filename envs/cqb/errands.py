@@ -22,7 +22,7 @@ QUEUE = 5.0  # the inches that a model would walk rather than share a cache with
 LONGEST_TRIP = 48.0
 LUCK = 8.0  # with so many inches to spare a trip is as good as made, and with so many too few it is lost
 BEARER_HOPE, SEEKER_HOPE = 0.9, 0.55  # at the best, since the Horde has a say
-_NEAREST_TOUCH = 2.0  # even the largest base touches a dropped relic from no further
+_NEAREST_TOUCH = 2.0  # a base of up to 60 mm touches a dropped relic from no further
 
 
 class Errands(Record):

@@ -2,26 +2,38 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.menu import ActionFeatures, Command, Menu, offer
-from wargym.envs.core.records import Array, Float32, Int8, Record, sized
+from wargym.envs.core.records import Array, Float32, Int8, Int64, Record, sized
 from wargym.envs.cqb.attacks import friend_in_the_way, is_in_melee
 from wargym.envs.cqb.blast import is_struck
 from wargym.envs.cqb.codes import Goal, Order
 from wargym.envs.cqb.errands import expected_inches, last_leg
 from wargym.envs.cqb.kit import weapon_of
 from wargym.envs.cqb.markers import wounds
-from wargym.envs.cqb.measure import BEYOND, are_enemies, distance, in_sight, marker_at, way_out, within
+from wargym.envs.cqb.measure import (
+    BEYOND,
+    MARKER_RADIUS,
+    distance,
+    enemies_near,
+    in_sight,
+    models_near,
+    way_out,
+    within,
+)
 from wargym.envs.cqb.odds import attack_chances, hit_chances
-from wargym.envs.cqb.state import HORDE, MAX_MARKERS, TOKENS, Crawl, Setup, Task
+from wargym.envs.cqb.state import HORDE, MAX_MARKERS, MAX_MODELS, TOKENS, Crawl, Setup, Task
 from wargym.envs.cqb.success import aimed_at, is_risky
 from wargym.envs.cqb.tokens import REVEAL
 from wargym.envs.ground.bodies import Base, base_of, gap, gap_between
+from wargym.envs.ground.lanes import members
 
 ACTIONS = 24
 FOOT = 12.0  # distances are given in feet
 FURTHEST = 3.0  # feet
 NEAREST_FOES = 8
 WATCHERS = 3  # of the nearest enemies, for exposure
+_MELEE_SPAN = 6.0  # more than the widest base, and the inch to one that is fighting it
 
 
 class Features(ActionFeatures):
@@ -66,26 +78,34 @@ class Outlook(Record):
     model: Int8
     bearer: Int8  # the nearest other model that carries a relic, or NOBODY
     foe_count: Int8
-    foes: Array[Int8] = sized(NEAREST_FOES + 1)  # the nearest first
-    gaps: Array[Float32] = sized(NEAREST_FOES + 1)
+    foes: Array[Int8] = sized(NEAREST_FOES)  # the nearest first
+    gaps: Array[Float32] = sized(NEAREST_FOES)
+
+
+class _Ranking(Record):
+    """A gap and a model in each whole number, so that sorting needs no branch."""
+
+    keys: Array[Int64] = sized(NEAREST_FOES)
 
 
 @kernel
-def look_around(outlook: Outlook, state: Crawl, model: int) -> None:
-    outlook.model, outlook.bearer, outlook.foe_count = model, NOBODY, 0
-    to_bearer = BEYOND
-    for other in range(state.bodies.count):
-        if not state.bodies.on_table[other] or other == model:
-            continue
-        if state.models[other].relic and within(state, model, other, to_bearer):
+def look_around(outlook: Outlook, state: Crawl, setup: Setup, model: int) -> None:
+    outlook.model, outlook.bearer = model, NOBODY
+    to_bearer, ranking, foes = BEYOND, local(_Ranking), 0
+    for other in range(setup.first[HORDE]):
+        if state.models[other].relic and other != model and within(state, model, other, to_bearer):
             outlook.bearer, to_bearer = other, gap_between(state.bodies, model, other)
-        if are_enemies(state, model, other):
-            rank, apart = int(outlook.foe_count), gap_between(state.bodies, model, other)
-            while rank > 0 and outlook.gaps[rank - 1] > apart:
-                outlook.foes[rank], outlook.gaps[rank] = outlook.foes[rank - 1], outlook.gaps[rank - 1]
-                rank -= 1
-            outlook.foes[rank], outlook.gaps[rank] = other, apart
-            outlook.foe_count = min(outlook.foe_count + 1, NEAREST_FOES)
+    for enemy in members(enemies_near(state, model, BEYOND)):
+        key = (
+            int((gap_between(state.bodies, model, enemy) - 2 * BEYOND) * 2**20) * MAX_MODELS + enemy
+        )  # below 0
+        for rank in range(NEAREST_FOES):
+            ranking.keys[rank], key = min(ranking.keys[rank], key), max(ranking.keys[rank], key)
+        foes += 1
+    outlook.foe_count = min(foes, NEAREST_FOES)
+    for rank in range(outlook.foe_count):
+        outlook.foes[rank] = ranking.keys[rank] % MAX_MODELS
+        outlook.gaps[rank] = gap_between(state.bodies, model, outlook.foes[rank])
 
 
 @kernel
@@ -156,10 +176,11 @@ def show_spot(row: Features, state: Crawl, setup: Setup, outlook: Outlook, spot:
             row.exposure += 1 / WATCHERS
     row.enemy_distance = feet(nearest)
     if state.models[outlook.model].seat != HORDE:
+        woken, reach = 0, REVEAL + spot[2] + MARKER_RADIUS
         for number in range(TOKENS):
             token = state.tokens[number]
-            if token.on_table and gap(spot, marker_at(token.x, token.y)) <= REVEAL:
-                row.wakes += 1 / 3
+            woken += int(token.on_table & ((token.x - spot[0]) ** 2 + (token.y - spot[1]) ** 2 <= reach**2))
+        row.wakes = woken / 3
 
 
 @kernel
@@ -195,7 +216,8 @@ def attack_value(state: Crawl, setup: Setup, attack: Task) -> tuple[float, float
         harm = severity * worth_to(state, setup, seat, attack.target)
     if attack.order == Order.SHOOT and weapon_of(setup, attack.actor, attack.option).blast > 0:
         x, y, _ = aimed_at(state, attack)
-        for model in range(state.bodies.count):
+        reach = weapon_of(setup, attack.actor, attack.option).blast + _MELEE_SPAN
+        for model in members(models_near(state, (x, y, 0.0), reach)):
             if model != attack.target and is_struck(state, setup, attack, model, x, y):
                 harm += (
                     hit

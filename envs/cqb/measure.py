@@ -6,8 +6,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.state import HORDE, MAX_MODELS, Claim, Crawl, Setup
 from wargym.envs.cqb.verdicts import as_ruled
-from wargym.envs.ground.bodies import Base, base, base_of, gap, gap_between
+from wargym.envs.ground.bodies import NO_SIDE, Base, around, base, base_of, gap, gap_between
 from wargym.envs.ground.distances import signed_distance, walking_distance
+from wargym.envs.ground.lanes import Set, members
 from wargym.envs.ground.sight import cover_from, sees
 
 ENGAGED = 1.0  # inches
@@ -50,9 +51,20 @@ def within(state: Crawl, model: int, other: int, inches: float) -> bool:
 
 
 @kernel
+def models_near(state: Crawl, spot: Base, inches: float) -> Set:
+    """Those worth measuring to: all within so many inches, and any that are a hair further."""
+    return around(state.bodies, spot, inches, NO_SIDE)
+
+
+@kernel
+def enemies_near(state: Crawl, model: int, inches: float) -> Set:
+    return around(state.bodies, base_of(state.bodies, model), inches, state.bodies.side[model])
+
+
+@kernel
 def is_engaged(state: Crawl, model: int) -> bool:
-    for other in range(state.bodies.count):
-        if are_enemies(state, model, other) and within(state, model, other, ENGAGED):
+    for enemy in members(enemies_near(state, model, ENGAGED)):
+        if within(state, model, enemy, ENGAGED):
             return True
     return False
 
@@ -61,9 +73,9 @@ def is_engaged(state: Crawl, model: int) -> bool:
 def nearest_enemy(state: Crawl, model: int) -> tuple[int, float]:
     """It and the gap to it, or NOBODY."""
     nearest, least = NOBODY, BEYOND
-    for other in range(state.bodies.count):
-        if are_enemies(state, model, other) and within(state, model, other, least):
-            nearest, least = other, gap_between(state.bodies, model, other)
+    for enemy in members(enemies_near(state, model, BEYOND)):
+        apart = gap_between(state.bodies, model, enemy)
+        nearest, least = enemy if apart <= least else nearest, min(apart, least)
     return nearest, least
 
 

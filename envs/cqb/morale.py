@@ -20,7 +20,7 @@ def headcount(state: Crawl, setup: Setup, seat: int) -> tuple[int, int, int]:
         fate = state.models[model].fate
         present += int(state.bodies.on_table[model])
         down += int(state.models[model].down)
-        lost += int(fate == Fate.OUT_OF_ACTION or fate == Fate.FLED)
+        lost += int((fate == Fate.OUT_OF_ACTION) | (fate == Fate.FLED))
     return present, down, lost
 
 

@@ -4,11 +4,12 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.kit import carries, has, hears_hymns, ignores_fear, range_of, weapon_of
-from wargym.envs.cqb.measure import are_friends, has_cover, within
+from wargym.envs.cqb.measure import are_friends, has_cover, models_near, within
 from wargym.envs.cqb.profile import Ability, Keyword, Weapon
 from wargym.envs.cqb.state import Claim, Crawl, Setup, Task
 from wargym.envs.cqb.verdicts import as_ruled
 from wargym.envs.ground.bodies import Base, base, base_of, gap
+from wargym.envs.ground.lanes import members
 
 CROWD = 3.0  # the inches within which friends help an Overwhelming Horde
 
@@ -72,7 +73,7 @@ def fighting_dice(state: Crawl, setup: Setup, task: Task) -> int:
 @kernel
 def friends_nearby(state: Crawl, model: int) -> int:
     friends = 0
-    for other in range(state.bodies.count):
+    for other in members(models_near(state, base_of(state.bodies, model), CROWD)):
         friends += int(are_friends(state, model, other) and within(state, model, other, CROWD))
     return friends
 

@@ -7,11 +7,13 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int32, Record, sized
 from wargym.envs.ground.distances import settle
 from wargym.envs.ground.geometry import SLACK, TOUCH, Base, along, base, gap
+from wargym.envs.ground.lanes import HALF_SET, LANES, Set, as_bits, lanes, members
 from wargym.envs.ground.layout import Ground, clear_run, fits
 
 __all__ = ["MAX_BODIES", "TOUCH", "Base", "Bodies", "base", "gap"]
 
-MAX_BODIES = 112
+MAX_BODIES = 2 * HALF_SET
+NO_SIDE = -1
 
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _TURN_EAST, _TURN_SOUTH = math.cos(_GOLDEN_ANGLE), math.sin(_GOLDEN_ANGLE)
@@ -45,6 +47,25 @@ def gap_between(bodies: Bodies, first: int, second: int) -> float:
 
 
 @kernel
+def around(bodies: Bodies, disc: Base, inches: float, but_side: int) -> Set:
+    """The bodies on the table, but for one side's, that are within about so many inches of a base.
+
+    It errs by TOUCH on the side of too many, so that the rules' own measure can have the last word.
+    """
+    low = high = 0
+    for first in range(0, bodies.count, LANES):
+        dx, dy = lanes(bodies.x, first) - disc[0], lanes(bodies.y, first) - disc[1]
+        reach = lanes(bodies.radius, first) + (disc[2] + inches + TOUCH)
+        wanted = (lanes(bodies.on_table, first) > 0) & (lanes(bodies.side, first) != but_side)
+        bits = as_bits(wanted & (dx * dx + dy * dy < reach * reach))
+        if first < HALF_SET:
+            low |= bits << first
+        else:
+            high |= bits << (first - HALF_SET)
+    return low, high
+
+
+@kernel
 def berth(bodies: Bodies, body: int, other: int, keep_off: float) -> float:
     """The least distance between two centres, for a body that stays more than `keep_off` from enemies."""
     is_kept_off = keep_off > 0 and bodies.side[other] != bodies.side[body]
@@ -54,8 +75,8 @@ def berth(bodies: Bodies, body: int, other: int, keep_off: float) -> float:
 @kernel
 def in_the_way(bodies: Bodies, body: int, x: float, y: float, keep_off: float, spared: int) -> int:
     """A body that keeps another from standing at a point, or NOBODY. `spared` need not be kept off."""
-    for other in range(bodies.count):
-        if bodies.on_table[other] and other != body:
+    for other in members(around(bodies, base(x, y, bodies.radius[body]), keep_off + 2 * TOUCH, NO_SIDE)):
+        if other != body:
             least = berth(bodies, body, other, 0.0 if other == spared else keep_off) - SLACK
             if (bodies.x[other] - x) ** 2 + (bodies.y[other] - y) ** 2 < least * least:
                 return other

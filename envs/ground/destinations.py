@@ -1,9 +1,11 @@
 """Places worth offering on a menu. They allow for terrain; the walk itself gives way to bodies."""
 
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.records import Array, Float64, Record, sized
 from wargym.envs.ground.distances import shortest_way, stride
-from wargym.envs.ground.geometry import FAR, Base, along, clamp, heading, length
-from wargym.envs.ground.layout import Edge, Ground, clear_run, edges_in, first_edge, fits, window
+from wargym.envs.ground.geometry import FAR, TOUCH, Base, along, clamp, heading, length
+from wargym.envs.ground.layout import Edge, Ground, clear_run, edges_in, first_edge, fits, gap_to_edge, window
 from wargym.envs.ground.sight import sees
 
 __all__ = ["stride"]
@@ -13,6 +15,16 @@ Found = tuple[bool, float, float]
 _TRIES = 3  # of the nearest shelters
 # Turns from straight away, as cosine and sine: none, then 40° and 80° to either side.
 _SWERVES = ((1.0, 0.0), (0.766, 0.643), (0.766, -0.643), (0.174, 0.985), (0.174, -0.985))
+
+
+class _Shelter(Record):
+    inches: Float64
+    x: Float64
+    y: Float64
+
+
+class _Shelters(Record):
+    nearest: Array[_Shelter] = sized(_TRIES)
 
 
 @kernel
@@ -43,11 +55,12 @@ def hiding_spot(ground: Ground, disc: Base, threat: Base, allowance: float, heig
 
 @kernel
 def _shelter(ground: Ground, disc: Base, threat: Base, allowance: float, height: float, hide: bool) -> Found:
-    tried = -1.0
-    for _ in range(_TRIES):
-        tried, x, y = _next_shelter(ground, disc, threat, allowance, height, hide, tried)
-        if tried > allowance:
+    shelters = local(_Shelters)
+    _find_shelters(shelters, ground, disc, threat, allowance, height, hide)
+    for rank in range(_TRIES):
+        if shelters.nearest[rank].inches > allowance:
             break
+        x, y = shelters.nearest[rank].x, shelters.nearest[rank].y
         spot = x, y, disc[2]
         serves = fits(ground, spot) and sees(ground, threat, spot, height) != hide
         if serves and shortest_way(ground, disc, x, y)[0] <= allowance:
@@ -56,11 +69,12 @@ def _shelter(ground: Ground, disc: Base, threat: Base, allowance: float, height:
 
 
 @kernel
-def _next_shelter(
-    ground: Ground, disc: Base, threat: Base, allowance: float, height: float, hide: bool, beyond: float
-) -> tuple[float, float, float]:
-    """The distance to the nearest spot behind an edge that is farther than `beyond`, and that spot."""
-    best = FAR, disc[0], disc[1]
+def _find_shelters(
+    shelters: _Shelters, ground: Ground, disc: Base, threat: Base, allowance: float, height: float, hide: bool
+) -> None:
+    """The nearest spots behind an edge, whether or not a base fits there."""
+    for rank in range(_TRIES):
+        shelters.nearest[rank].inches = FAR
     box = window(disc[0], disc[1], disc[0], disc[1], allowance + disc[2])
     for word in range(ground.words):
         bits = edges_in(ground, box, word) & (ground.tall[word] if hide else ground.covering[word])
@@ -70,14 +84,25 @@ def _next_shelter(
             faces_threat = edge.half == 0 and threat_aside > 0
             if faces_threat or (hide and edge.height <= height):
                 continue
+            if gap_to_edge(edge, disc) > min(allowance, shelters.nearest[_TRIES - 1].inches) + TOUCH:
+                continue
             if hide or edge.height <= height:
                 x, y = _behind(edge, disc, threat, threat_aside)
             else:
                 x, y = _peeping_round(edge, disc, threat)
-            inches = length(x - disc[0], y - disc[1])
-            if beyond < inches < best[0]:
-                best = inches, x, y
-    return best
+            _rank_shelter(shelters, length(x - disc[0], y - disc[1]), x, y)
+
+
+@kernel
+def _rank_shelter(shelters: _Shelters, inches: float, x: float, y: float) -> None:
+    rank = 0
+    while rank < _TRIES and shelters.nearest[rank].inches < inches:
+        rank += 1
+    if rank < _TRIES and shelters.nearest[rank].inches > inches:  # two edges may lead to the same spot
+        for later in range(_TRIES - 1, rank, -1):
+            copy_into(shelters.nearest[later], shelters.nearest[later - 1])
+        shelter = shelters.nearest[rank]
+        shelter.inches, shelter.x, shelter.y = inches, x, y
 
 
 @kernel

@@ -10,10 +10,11 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, UInt8, sized
-from wargym.envs.ground.bodies import MAX_BODIES, Bodies, berth
+from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, Bodies, around, berth
 from wargym.envs.ground.distances import distance_from_corner, network_for, post_near, shortest_way
 from wargym.envs.ground.geometry import FAR, SLACK, TOUCH, Base, along, base, clamp, heading, length
-from wargym.envs.ground.layout import MAX_CORNERS, Ground, clear_run, fits, lowest_bit
+from wargym.envs.ground.lanes import LANES, as_bits, lanes, least, lowest_bit, members, most
+from wargym.envs.ground.layout import MAX_CORNERS, Ground, clear_run, fits
 from wargym.envs.ground.routes import Route, extend, may_stop, route_end, route_length
 
 MAX_SPOTS = 200
@@ -65,14 +66,15 @@ class Search(Record):
 @kernel
 def gather(crowd: Crowd, bodies: Bodies, route: Route) -> None:
     x, y = route.x[0], route.y[0]
-    for other in range(bodies.count):
-        is_crossed = route.through_friends and bodies.side[other] == bodies.side[route.body]
-        if bodies.on_table[other] and other != route.body and not is_crossed:
-            least = berth(bodies, route.body, other, 0.0 if other == route.spared else route.keep_off)
+    reach = route.allowance + route.keep_off + 2 * TOUCH
+    crossed = bodies.side[route.body] if route.through_friends else NO_SIDE
+    for other in members(around(bodies, base(x, y, bodies.radius[route.body]), reach, crossed)):
+        if other != route.body:
+            room = berth(bodies, route.body, other, 0.0 if other == route.spared else route.keep_off)
             apart = length(bodies.x[other] - x, bodies.y[other] - y)
-            if apart < route.allowance + least:
+            if apart < route.allowance + room:
                 crowd.x[crowd.count], crowd.y[crowd.count] = bodies.x[other], bodies.y[other]
-                crowd.berth[crowd.count] = min(least, apart)  # one that starts too near comes no nearer
+                crowd.berth[crowd.count] = min(room, apart)  # one that starts too near comes no nearer
                 crowd.count += 1
 
 
@@ -81,12 +83,17 @@ def first_met(crowd: Crowd, x: float, y: float, to_x: float, to_y: float) -> int
     """The nearest of the crowd that blocks a straight run, or NOBODY."""
     east, south, span = heading(to_x - x, to_y - y)
     met, soonest = NOBODY, FAR
-    for other in range(crowd.count):
-        dx, dy = crowd.x[other] - x, crowd.y[other] - y
-        ahead = clamp(dx * east + dy * south, 0, span)
-        apart = (dx - ahead * east) ** 2 + (dy - ahead * south) ** 2
-        if apart < (crowd.berth[other] - SLACK) ** 2 and ahead < soonest:
-            met, soonest = other, ahead
+    for first in range(0, crowd.count, LANES):
+        dx, dy = lanes(crowd.x, first) - x, lanes(crowd.y, first) - y
+        aheads, room = (
+            least(most(dx * east + dy * south, 0), span),
+            most(lanes(crowd.berth, first) - SLACK, 0),
+        )
+        dx, dy = dx - aheads * east, dy - aheads * south
+        for lane in members((as_bits(dx * dx + dy * dy < room * room), 0)):
+            other = first + lane
+            ahead = clamp((crowd.x[other] - x) * east + (crowd.y[other] - y) * south, 0, span)
+            met, soonest = (other, ahead) if ahead < soonest else (met, soonest)
     return met
 
 
@@ -112,8 +119,8 @@ def find_detour(
     _add_goal(ground, bodies, route, search, goal, start)
     # The last fraction of an inch matters only to a move that could arrive.
     could_arrive = start.gone + start.left < search.allowance + 0.5
-    search.weight, most = (_CARE, MAX_REACHED) if could_arrive else (_HASTE, _HASTY_REACHED)
-    while search.reached_count < most and _reach_next(ground, crowd, search):
+    search.weight, limit = (_CARE, MAX_REACHED) if could_arrive else (_HASTE, _HASTY_REACHED)
+    while search.reached_count < limit and _reach_next(ground, crowd, search):
         spot = search.reached[search.reached_count - 1]
         if spot.is_goal or spot.gone >= route.allowance:
             _trace(search, route, search.reached_count - 1)
@@ -161,8 +168,7 @@ def _choose_before(search: Search, spot: Spot) -> None:
 def _try_before(search: Search, spot: Spot, index: int) -> None:
     before = search.reached[index]
     gone = before.gone + length(spot.x - before.x, spot.y - before.y)
-    if gone < spot.gone:
-        spot.gone, spot.before = gone, index
+    spot.gone, spot.before = (gone, index) if gone < spot.gone else (float(spot.gone), int(spot.before))
 
 
 @kernel
@@ -188,11 +194,11 @@ def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
 
 @kernel
 def _most_promising(search: Search) -> int:
-    best, least = NOBODY, FAR / 2
+    best, shortest = NOBODY, FAR / 2
     for index in range(search.open_count):
         whole = search.open[index].gone + search.weight * search.open[index].left
-        if whole < least:
-            best, least = index, whole
+        if whole < shortest:
+            best, shortest = index, whole
     return best
 
 
@@ -246,11 +252,11 @@ def _add_flanks(ground: Ground, crowd: Crowd, search: Search, other: int, start:
 @kernel
 def _outline(dx: float, dy: float, berth: float) -> int:
     """A bit for each corner of an octagon between a side that faces a point and one that does not."""
-    facing, nearest, most = 0, 0, -FAR
+    facing, nearest, furthest = 0, 0, -FAR
     for side in range(_RING):
         out = dx * _COMPASS[2 * side][0] + dy * _COMPASS[2 * side][1]
         facing |= int(out > berth - SLACK) << side
-        nearest, most = (side, out) if out > most else (nearest, most)
+        nearest, furthest = (side, out) if out > furthest else (nearest, furthest)
     facing |= 1 << nearest  # the point may be inside the octagon
     return facing ^ (facing >> 1 | (facing & 1) << (_RING - 1))
 

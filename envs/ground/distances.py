@@ -3,7 +3,7 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.core.records import Array, Float32, Int16, Int32, Record, sized
+from wargym.envs.core.records import Array, Float32, Int16, Int32, Record, UInt16, UInt32, sized
 from wargym.envs.ground.geometry import FAR, SLACK, Base, along, base, clamp, length
 from wargym.envs.ground.layout import (
     MAX_LISTED,
@@ -42,7 +42,12 @@ class Signposts(Record):
 
 
 class _Legs(Record):
-    ticks: Array[Int32] = sized(MAX_LISTED)
+    """The first legs of the ways from a post. Unsigned numbers index an array without a test for sign."""
+
+    ticks: Array[Int32] = sized(
+        MAX_LISTED
+    )  # times MAX_LISTED, plus the entry: a minimum then needs no branch
+    rows: Array[UInt32] = sized(MAX_LISTED)  # where the distances from its corner begin
 
 
 @kernel
@@ -82,11 +87,13 @@ def shortest_way(ground: Ground, disc: Base, to_x: float, to_y: float) -> Way:
     start, end = post_near(ground, network, x, y), post_near(ground, network, to_x, to_y)
     legs = local(_Legs)
     for entry in range(start.count):
-        legs.ticks[entry] = int(TICKS * _leg(network, ground.tables[start.first + entry], x, y))
+        corner = int(ground.tables[start.first + entry])
+        legs.ticks[entry] = int(TICKS * _leg(network, corner, x, y)) * MAX_LISTED + entry
+        legs.rows[entry] = network.distances + corner * network.count
     best, last = int(FAR * TICKS) * MAX_LISTED, NOBODY
     for entry in range(end.first, end.first + end.count):
         corner = int(ground.tables[entry])
-        way = _way_to_corner(ground, network, start, legs, corner)
+        way = _way_to_corner(ground, legs, start.count, ground.tables[entry])
         way += int(TICKS * _leg(network, corner, to_x, to_y)) * MAX_LISTED
         best, last = (way, corner) if way < best else (best, last)
     if last == NOBODY:
@@ -100,12 +107,11 @@ def _leg(network: Network, corner: int, x: float, y: float) -> float:
 
 
 @kernel
-def _way_to_corner(ground: Ground, network: Network, start: Post, legs: _Legs, last: int) -> int:
-    """Its ticks times MAX_LISTED, plus the post's entry that it begins with: a minimum needs no branch."""
-    best, row = int(FAR * TICKS) * MAX_LISTED, network.distances + last * network.count
-    for entry in range(start.count):
-        ticks = legs.ticks[entry] + int(ground.tables[row + ground.tables[start.first + entry]])
-        best = min(best, ticks * MAX_LISTED + entry)
+def _way_to_corner(ground: Ground, legs: _Legs, count: int, last: UInt16) -> int:
+    """The shortest, in the form of `_Legs.ticks`."""
+    best = int(FAR * TICKS) * MAX_LISTED
+    for entry in range(count):
+        best = min(best, legs.ticks[entry] + int(ground.tables[legs.rows[entry] + last]) * MAX_LISTED)
     return best
 
 

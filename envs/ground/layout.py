@@ -2,10 +2,8 @@
 
 Every piece is held as edges: segments with a thickness, one for a wall and one for each side of an area.
 Bit sets by row and column give the edges near any spot, so a question costs as much as its surroundings.
+The commonest questions read the edges eight at a time, from sheaves that are indexed in the same way.
 """
-
-from numba import config
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
@@ -23,6 +21,7 @@ from wargym.envs.core.records import (
     sized,
 )
 from wargym.envs.ground.geometry import FAR, SLACK, Base, clamp, heading, length
+from wargym.envs.ground.lanes import LANES, Lanes, as_bits, lanes, least, lowest_bit, most
 
 SHORT_SIDE, LONG_SIDE = 48, 72
 MAX_PIECES = 254
@@ -35,6 +34,8 @@ TABLE_ENTRIES = 900_000
 
 WORD = 63  # edges in each word of a bit set, which leaves its sign alone
 WORDS = -(-MAX_EDGES // WORD)
+MAX_SHEAVES = MAX_EDGES // LANES
+SHEAF_WORDS = -(-MAX_SHEAVES // WORD)
 PIXELS = 4  # to the inch, in the picture of which piece is where
 TICKS = 64  # to the inch, in the tables of distances
 
@@ -66,6 +67,25 @@ class Edge(Record):
     half: Float32  # of its thickness; 0 for the side of an area
     height: Float32
     piece: Int32
+
+
+class Sheaf(Record):
+    """Eight edges that lie close together, field by field. The last sheaf repeats an edge to fill up."""
+
+    x: Array[Float32] = sized(LANES)
+    y: Array[Float32] = sized(LANES)
+    east: Array[Float32] = sized(LANES)
+    south: Array[Float32] = sized(LANES)
+    span: Array[Float32] = sized(LANES)
+    half: Array[Float32] = sized(LANES)
+    height: Array[Float32] = sized(LANES)
+    edge: Array[Int32] = sized(LANES)
+
+
+class Sheaves(Record):
+    words: Int64
+    bands: Array[Int64] = sized(SHEAF_WORDS, 4, LONG_SIDE + 1)  # as in `Ground`
+    sheaves: Array[Sheaf] = sized(MAX_SHEAVES)
 
 
 class Corner(Record):
@@ -109,18 +129,13 @@ class Ground(Record):
     covering: Array[Int64] = sized(WORDS)  # edges that give cover
     # Edges that begin by a column, end from a column, begin by a row and end from a row.
     bands: Array[Int64] = sized(WORDS, 4, LONG_SIDE + 1)
+    barriers: Sheaves  # of the solid edges
+    screens: Sheaves  # of the tall ones
     pieces: Array[Piece] = sized(MAX_PIECES)
     edges: Array[Edge] = sized(MAX_EDGES)
     pixels: Array[UInt8] = sized((PIXELS * SHORT_SIDE + 1) * (PIXELS * LONG_SIDE + 1))  # a piece, plus 1
     networks: Array[Network] = sized(MAX_SIZES)
     tables: Array[UInt16] = sized(TABLE_ENTRIES)
-
-
-def _lowest_bit(bits: int) -> int:
-    return int(bits & -bits).bit_length() - 1
-
-
-lowest_bit = _lowest_bit if config.DISABLE_JIT else trailing_zeros
 
 
 @kernel
@@ -135,10 +150,15 @@ def window(x: float, y: float, to_x: float, to_y: float, margin: float) -> Windo
 
 
 @kernel
-def edges_in(ground: Ground, box: Window, word: int) -> int:
-    """One word of the set of edges that may reach into a window."""
-    columns = ground.bands[word, 0, box[1]] & ground.bands[word, 1, box[0]]
-    return columns & ground.bands[word, 2, box[3]] & ground.bands[word, 3, box[2]]
+def edges_in(index: Ground | Sheaves, box: Window, word: int) -> int:
+    """One word of the set of edges, or of sheaves, that may reach into a window."""
+    columns = index.bands[word, 0, box[1]] & index.bands[word, 1, box[0]]
+    return columns & index.bands[word, 2, box[3]] & index.bands[word, 3, box[2]]
+
+
+@kernel
+def first_sheaf(index: Sheaves, word: int, bits: int) -> Sheaf:
+    return index.sheaves[WORD * word + lowest_bit(bits)]
 
 
 @kernel
@@ -186,17 +206,31 @@ def on_the_table(ground: Ground, disc: Base) -> bool:
 
 
 @kernel
+def _overlapped(sheaf: Sheaf, x: float, y: float, radius: float) -> Lanes:
+    """The edges that a base is on."""
+    dx, dy, east, south = (
+        x - lanes(sheaf.x, 0),
+        y - lanes(sheaf.y, 0),
+        lanes(sheaf.east, 0),
+        lanes(sheaf.south, 0),
+    )
+    inches = least(most(dx * east + dy * south, 0), lanes(sheaf.span, 0))
+    dx, dy, reach = dx - inches * east, dy - inches * south, most(lanes(sheaf.half, 0) + (radius - SLACK), 0)
+    return dx * dx + dy * dy < reach * reach
+
+
+@kernel
 def fits(ground: Ground, disc: Base) -> bool:
     """Whether a base is wholly on the table and clear of all that blocks movement."""
     if not on_the_table(ground, disc):
         return False
     x, y, radius = disc
     box = window(x, y, x, y, radius)
-    for word in range(ground.words):
-        bits = edges_in(ground, box, word) & ground.solid[word]
+    for word in range(ground.barriers.words):
+        bits = edges_in(ground.barriers, box, word)
         while bits:
-            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
-            if gap_to_edge(edge, disc) < -SLACK:
+            sheaf, bits = first_sheaf(ground.barriers, word, bits), bits & (bits - 1)
+            if as_bits(_overlapped(sheaf, x, y, radius)):
                 return False
     piece = piece_at(ground, x, y)
     return piece == NOBODY or not ground.pieces[piece].blocks_move
@@ -216,24 +250,46 @@ def in_frame(edge: Edge, x: float, y: float, east: float, south: float) -> tuple
 
 
 @kernel
+def all_in_frame(
+    sheaf: Sheaf, x: float, y: float, east: float, south: float
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """`in_frame`, for a sheaf."""
+    dx, dy, span = lanes(sheaf.x, 0) - x, lanes(sheaf.y, 0) - y, lanes(sheaf.span, 0)
+    end_dx, end_dy = dx + span * lanes(sheaf.east, 0), dy + span * lanes(sheaf.south, 0)
+    return (
+        dx * east + dy * south,
+        dy * east - dx * south,
+        end_dx * east + end_dy * south,
+        end_dy * east - end_dx * south,
+    )
+
+
+@kernel
+def _swept(sheaf: Sheaf, disc: Base, east: float, south: float, span: float) -> Lanes:
+    """The edges that cross the line of a run, or that end under the base as it passes."""
+    ahead, aside, end_ahead, end_aside = all_in_frame(sheaf, disc[0], disc[1], east, south)
+    reach, width = lanes(sheaf.half, 0) + (disc[2] - SLACK), aside - end_aside
+    crossing = (end_ahead * aside - ahead * end_aside) * width  # how far ahead, times the width squared
+    crosses = (aside * end_aside < 0) & (crossing > 0) & (crossing < span * width * width)
+    begins = (ahead > 0) & (ahead < span) & (aside < reach) & (aside + reach > 0)
+    ends = (end_ahead > 0) & (end_ahead < span) & (end_aside < reach) & (end_aside + reach > 0)
+    astride = (least(aside, end_aside) < reach) & (most(aside, end_aside) + reach > 0)
+    return (crosses & astride) | begins | ends
+
+
+@kernel
 def clear_run(ground: Ground, disc: Base, to_x: float, to_y: float) -> bool:
     """Whether a base can slide straight to a point of the table without meeting what blocks movement."""
     x, y, radius = disc
     east, south, span = heading(to_x - x, to_y - y)
     box = window(x, y, to_x, to_y, radius)
-    for word in range(ground.words):
-        bits = edges_in(ground, box, word) & ground.solid[word]
+    for word in range(ground.barriers.words):
+        bits = edges_in(ground.barriers, box, word)
         while bits:
-            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
-            ahead, aside, end_ahead, end_aside = in_frame(edge, x, y, east, south)
-            reach = radius + edge.half - SLACK
-            if min(aside, end_aside) >= reach or max(aside, end_aside) <= -reach:
-                continue
-            if aside * end_aside < 0 and 0 < ahead + (end_ahead - ahead) * aside / (aside - end_aside) < span:
-                return False
-            if (0 < ahead < span and abs(aside) < reach) or (0 < end_ahead < span and abs(end_aside) < reach):
-                return False
-            if gap_to_edge(edge, (to_x, to_y, radius)) < -SLACK:
+            sheaf, bits = first_sheaf(ground.barriers, word, bits), bits & (bits - 1)
+            if as_bits(
+                _swept(sheaf, (x, y, radius), east, south, span) | _overlapped(sheaf, to_x, to_y, radius)
+            ):
                 return False
     return True
 

@@ -9,11 +9,15 @@ import math
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.geometry import TOUCH, Base, clamp, heading
+from wargym.envs.ground.lanes import as_bits, lanes, least, lowest_bit, most
 from wargym.envs.ground.layout import (
     Edge,
     Ground,
+    Sheaf,
+    all_in_frame,
     edges_in,
     first_edge,
+    first_sheaf,
     gap_to_edge,
     in_frame,
     piece_at,
@@ -63,22 +67,34 @@ def _stands_on(ground: Ground, disc: Base, piece: int) -> bool:
 
 
 @kernel
+def _in_the_corridor(
+    sheaf: Sheaf, viewer: Base, east: float, south: float, span: float, height: float
+) -> int:
+    """A bit for each edge that is high enough, and near enough to a line, to be worth a closer look."""
+    near, near_aside, far, far_aside = all_in_frame(sheaf, viewer[0], viewer[1], east, south)
+    widest = lanes(sheaf.half, 0) + (viewer[2] + TOUCH)
+    beside = (least(near_aside, far_aside) < widest) & (most(near_aside, far_aside) + widest > 0)
+    between = (most(near, far) > -TOUCH) & (least(near, far) < span + TOUCH)
+    return as_bits(beside & between & (lanes(sheaf.height, 0) > height))
+
+
+@kernel
 def masked_by_terrain(ground: Ground, viewer: Base, target: Base, height: float) -> int:
     """The lines that cross terrain higher than `height`, other than a piece that either stands on."""
     east, south, span = heading(target[0] - viewer[0], target[1] - viewer[1])
-    box = window(viewer[0], viewer[1], target[0], target[1], max(viewer[2], target[2]))
-    masked = 0
-    for word in range(ground.words):
-        bits = edges_in(ground, box, word) & ground.tall[word]
-        while bits:
-            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
-            lines = _masked_by_edge(edge, viewer, target, east, south, span) if edge.height > height else 0
-            if lines and not (
-                _stands_on(ground, viewer, edge.piece) or _stands_on(ground, target, edge.piece)
-            ):
-                masked |= lines
-                if masked == ALL_LINES:
-                    return masked
+    masked, widest = 0, max(viewer[2], target[2])
+    box = window(viewer[0], viewer[1], target[0], target[1], widest)
+    for word in range(ground.screens.words):
+        sheaves = edges_in(ground.screens, box, word)
+        while sheaves:
+            sheaf, sheaves = first_sheaf(ground.screens, word, sheaves), sheaves & (sheaves - 1)
+            bits = _in_the_corridor(sheaf, (viewer[0], viewer[1], widest), east, south, span, height)
+            while bits:
+                edge, bits = ground.edges[sheaf.edge[lowest_bit(bits)]], bits & (bits - 1)
+                if not (_stands_on(ground, viewer, edge.piece) or _stands_on(ground, target, edge.piece)):
+                    masked |= _masked_by_edge(edge, viewer, target, east, south, span)
+                    if masked == ALL_LINES:
+                        return masked
     return masked
 
 

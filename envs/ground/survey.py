@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.geometry import base, length
+from wargym.envs.ground.lanes import LANES
 from wargym.envs.ground.layout import (
     LONG_SIDE,
     MAX_CORNERS,
@@ -19,6 +20,7 @@ from wargym.envs.ground.layout import (
     MAX_PIECES,
     MAX_SIZES,
     PIXELS,
+    SHEAF_WORDS,
     SHORT_SIDE,
     TABLE_ENTRIES,
     TICKS,
@@ -138,11 +140,43 @@ def _index_edges(ground: Any) -> None:
     ground.solid[:] = _bit_set(pieces["blocks_move"])
     ground.tall[:] = _bit_set(pieces["height"] > 0)
     ground.covering[:] = _bit_set(pieces["cover"] > 0)
-    inches = np.arange(LONG_SIDE + 1)[:, None]
-    for band, (start, step) in zip((0, 2), (("x", "east"), ("y", "south")), strict=True):
+    ground.bands[:] = _bit_set(_bands(edges)).transpose(2, 0, 1)
+    _bind_sheaves(ground.barriers, edges, np.flatnonzero(pieces["blocks_move"]))
+    _bind_sheaves(ground.screens, edges, np.flatnonzero(pieces["height"] > 0))
+
+
+def _bands(edges: NDArray[Any]) -> NDArray[Any]:
+    """For each of `Ground.bands` and each inch, a flag for each edge."""
+    inches, bands = np.arange(LONG_SIDE + 1)[:, None], []
+    for start, step in (("x", "east"), ("y", "south")):
         ends = edges[start], edges[start] + edges[step] * edges["span"]
-        ground.bands[:, band] = _bit_set(np.minimum(*ends) - edges["half"] < inches + 1).T
-        ground.bands[:, band + 1] = _bit_set(np.maximum(*ends) + edges["half"] >= inches).T
+        bands += [np.minimum(*ends) - edges["half"] < inches + 1, np.maximum(*ends) + edges["half"] >= inches]
+    return np.array(bands)
+
+
+def _bind_sheaves(index: Any, edges: NDArray[Any], chosen: NDArray[Any]) -> None:
+    if not len(chosen):
+        return
+    middles = (
+        np.stack([edges["x"], edges["y"]], 1)
+        + np.stack([edges["east"], edges["south"]], 1) * edges["span"][:, None] / 2
+    )
+    numbers = np.pad(_by_neighbourhood(chosen, middles), (0, -len(chosen) % LANES), "edge").reshape(-1, LANES)
+    sheaves = index.sheaves[: len(numbers)]
+    for field in sheaves.dtype.names:
+        sheaves[field] = numbers if field == "edge" else edges[field][numbers]
+    index.words = -(-len(numbers) // WORD)
+    index.bands[:] = _bit_set(_bands(edges)[..., numbers].any(axis=-1)).transpose(2, 0, 1)[:SHEAF_WORDS]
+
+
+def _by_neighbourhood(chosen: NDArray[Any], middles: NDArray[Any]) -> NDArray[Any]:
+    """Edges in an order that keeps each eight close together, by halving them again and again."""
+    if len(chosen) <= LANES:
+        return chosen
+    longer_way = np.ptp(middles[chosen], axis=0).argmax()
+    chosen = chosen[np.argsort(middles[chosen, longer_way], kind="stable")]
+    halves = np.split(chosen, [LANES * math.ceil(len(chosen) / (2 * LANES))])
+    return np.concatenate([_by_neighbourhood(half, middles) for half in halves])
 
 
 def _bit_set(members: NDArray[Any]) -> NDArray[Any]:

@@ -11,8 +11,8 @@ from wargym.envs.cqb.attacks import (
     blow_refusal,
     gun_refusal,
     is_off_hand,
+    reach_refusal,
     retreat_chances,
-    shot_refusal,
 )
 from wargym.envs.cqb.charge import (
     LONGEST_CHARGE,
@@ -39,7 +39,7 @@ from wargym.envs.cqb.features import (
     worth,
 )
 from wargym.envs.cqb.kit import MAX_RANGE, is_heavy, weapon_of
-from wargym.envs.cqb.measure import BEYOND, ENGAGED, TOUCHING
+from wargym.envs.cqb.measure import BEYOND, ENGAGED, TOUCHING, can_see
 from wargym.envs.cqb.menu.moves import list_moves, offer_shuffle, shuffle_to_cache
 from wargym.envs.cqb.menu.specials import list_specials
 from wargym.envs.cqb.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
@@ -59,7 +59,7 @@ TARGETS = 2  # the nearest that can be attacked; bearers are offered besides, up
 def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
     model, outlook = acting_model(state), local(Outlook)
     actor = state.models[model]
-    look_around(outlook, state, model)
+    look_around(outlook, state, setup, model)
     may_move = move_refusal(state, setup, model) == Refusal.NONE
     may_dash = dash_refusal(state, setup, model) == Refusal.NONE
 
@@ -189,9 +189,10 @@ def list_attacks(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
             gun_refusal(state, setup, model, slot) if shooting else blade_refusal(state, setup, model, slot)
         )
         usable |= int(refusal == Refusal.NONE) << slot
-    for rank in range(outlook.foe_count):
+    for rank in range(outlook.foe_count if usable else 0):
         target, before = outlook.foes[rank], menu.count
-        if outlook.gaps[rank] <= reach + TOUCHING and is_worth_offering(state, target, offered):
+        wanted = outlook.gaps[rank] <= reach + TOUCHING and is_worth_offering(state, target, offered)
+        if wanted and can_see(state, setup, model, target):
             for slot in range(RELIC + int(offered == 0)):
                 if (usable >> slot) & 1 and has_room(menu):
                     offer_attack(state, setup, menu, imagine(local(Task), order, model, target, slot))
@@ -200,10 +201,11 @@ def list_attacks(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
 
 @kernel
 def offer_attack(state: Crawl, setup: Setup, menu: Menu[Features], attack: Task) -> None:
+    """At a target that is in sight."""
     model, target, slot = attack.actor, attack.target, attack.option
     shooting, weapon = attack.order == Order.SHOOT, weapon_of(setup, model, slot)
     if (
-        shot_refusal(state, setup, model, slot, target)
+        reach_refusal(state, setup, model, slot, target)
         if shooting
         else blow_refusal(state, setup, model, target)
     ):

@@ -86,7 +86,7 @@ def list_bodyguards(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
 @kernel
 def list_evasions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
     charge, outlook = in_hand(state), local(Outlook)
-    look_around(outlook, state, charge.target)
+    look_around(outlook, state, setup, charge.target)
     stay = add(menu, Order.PASS, charge.target, NOBODY, 0)
     show_spot(stay, state, setup, outlook, base_of(state.bodies, charge.target))
     list_shelters(state, setup, menu, outlook, charge.actor)

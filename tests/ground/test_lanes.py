@@ -1,0 +1,30 @@
+"""The scans that go eight at a time, against plain arithmetic."""
+
+import numpy as np
+import pytest
+
+from tests.ground.probes import at, standing
+from wargym.envs.core.kernel import kernel
+from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, around
+from wargym.envs.ground.lanes import members
+
+
+@kernel
+def list_around(found, bodies, disc, inches: float, but_side: int):
+    count = 0
+    for body in members(around(bodies, disc, inches, but_side)):
+        found[count], count = body, count + 1
+    return count
+
+
+@pytest.mark.parametrize("count", [3, 56, 57, MAX_BODIES])
+@pytest.mark.parametrize("but_side", [NO_SIDE, 0])
+def test_the_bodies_around_a_spot_come_in_order(count, but_side):
+    random, found = np.random.default_rng(count), np.zeros(MAX_BODIES, int)
+    spots = random.integers(24, size=(count, 2))
+    spots[-1] = 12, 13
+    bodies = standing(spots[: count // 2], spots[count // 2 :])
+    bodies.on_table[: count - 1] = random.random(count - 1) < 0.8
+    near = np.hypot(*(spots - 12).T) <= 7.5 + 1
+    wanted = np.flatnonzero(near & bodies.on_table[:count] & (bodies.side[:count] != but_side))
+    assert found[: list_around(found, bodies, at(12, 12), 7.5, but_side)].tolist() == wanted.tolist()
