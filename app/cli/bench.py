@@ -22,6 +22,8 @@ _ROWS = {
     "vector_step_all_cores": "  on all cores",
     "scripted_games": "Scripted games/s",
     "scripted_games_all_cores": "  on all cores",
+    "vector_step_over_compiled": "Vector step ÷ its compiled work",
+    "megabytes": "Memory, MB",
 }
 
 
@@ -103,7 +105,7 @@ def _print(result: dict[str, Any]) -> None:
         table = Table(name, box=None, pad_edge=False)
         for size in batches:
             table.add_column(f"batch of {int(size):,}", justify="right")
-        for key, title in {**_ROWS, "vector_step_over_compiled": "Vector step ÷ its compiled work"}.items():
+        for key, title in _ROWS.items():
             table.add_row(title, *(_figure(batch.get(key, "")) for batch in batches.values()))
         out.print(table)
         out.print(*_lines(game), "", sep="\n")

@@ -74,7 +74,7 @@ def vector_step(
         return games, timed(lambda: infos.update(envs.step(actions)[4]))
 
     try:
-        return clock.rate(work), compiled and whole.seconds / compiled.seconds
+        return clock.rate(work), whole.seconds / compiled.seconds if compiled else None
     finally:
         envs.close()
 
@@ -85,10 +85,6 @@ def scripted_games(game: Game, clock: Clock, games: int, threads: int = 1) -> Ra
     lineup = Lineup(batch, [CompiledBot(game, "scripted")])
     lineup.seating[:] = 0
     return clock.rate(lambda: (len(batch), timed(batch.restart) + timed(lineup.play, batch.playing())))
-
-
-def bytes_per_game(game: Game) -> int:
-    return game.state.dtype.itemsize + game.output.itemsize
 
 
 def mixed_batch(game: Game, games: int, config: ConfigSource = None) -> Batch:

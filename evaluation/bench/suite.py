@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from wargym.envs.core.game import Game
-from wargym.evaluation.bench import games, startup
+from wargym.evaluation.bench import games, memory, startup
 from wargym.evaluation.bench.timing import Clock
 
 HEADLINE_BATCH = 4096
@@ -38,7 +38,7 @@ def machine() -> dict[str, Any]:
 
 
 def measure_game(game: Game, clock: Clock, batches: Sequence[int], *, full: bool) -> dict[str, Any]:
-    result: dict[str, Any] = {"version": game.version, "bytes_per_game": games.bytes_per_game(game)}
+    result: dict[str, Any] = {"version": game.version, "bytes_per_game": memory.bytes_per_game(game)}
     result["batches"] = {str(size): _measure_batch(game, clock, size) for size in batches}
     if POOL_SAMPLE in game.samples:
         pool = games.mixed_batch(game, HEADLINE_BATCH, game.samples[POOL_SAMPLE])
@@ -48,6 +48,7 @@ def measure_game(game: Game, clock: Clock, batches: Sequence[int], *, full: bool
     result["warm_start_seconds"] = startup.first_step_seconds(game.name, cold=False)
     if full:
         result["cold_start_seconds"] = startup.first_step_seconds(game.name, cold=True)
+        result["bytes_leaked_in_a_million_steps"] = memory.bytes_leaked(game)
     if find_spec(own := f"{__package__}.{game.name.replace('-', '_')}"):
         result["own"] = import_module(own).measure(full)
     return result
@@ -68,4 +69,5 @@ def _measure_batch(game: Game, clock: Clock, size: int) -> dict[str, Any]:
             "vector_step_all_cores": games.vector_step(game, clock, size, threads=all_cores)[0],
             "scripted_games_all_cores": games.scripted_games(game, clock, size, all_cores),
         }
-    return {**{name: asdict(rate) for name, rate in rates.items()}, "vector_step_over_compiled": overhead}
+    others = {"vector_step_over_compiled": overhead, "megabytes": memory.peak_bytes(game, size) / 1e6}
+    return {name: asdict(rate) for name, rate in rates.items()} | others

@@ -53,6 +53,10 @@ class _ScoresActions:
 
 
 class _ActorCritic(_ScoresActions):
+    mlp_extractor: Any
+    action_net: Any
+    value_net: Any
+
     def _build(self: Any, lr_schedule: Any) -> None:
         self.mlp_extractor = _Extractor(_scorer(**self._scorer_options))
         self.action_net = self.value_net = nn.Identity()

@@ -1,0 +1,27 @@
+"""That the benchmark runs and counts right. How fast anything is belongs in no test."""
+
+import json
+
+from wargym.envs.registry import get_game
+from wargym.evaluation.bench import memory
+from wargym.evaluation.bench.timing import Clock, Rate
+
+
+def test_a_rate_is_the_median_and_range_of_the_repeats_after_a_warm_up():
+    rounds = iter([(1, 100.0), (30, 1.0), (10, 1.0), (40, 2.0)])
+    assert Clock(seconds=0).rate(lambda: next(rounds)) == Rate(median=20, low=10, high=30)
+
+
+def test_memory_follows_the_batch_and_a_million_steps_leak_nothing():
+    game = get_game("hill")
+    small, large = (memory.peak_bytes(game, games) for games in (4096, 40_960))
+    assert 4096 * memory.bytes_per_game(game) <= small and large <= 11 * small
+    assert memory.bytes_leaked(game) < 8000  # a pointer kept at each of the 1,000 calls would be more
+
+
+def test_the_command_measures_every_face_of_a_game(cli):
+    code, output, _ = cli("bench", "chariot", "--seconds", 0.001, "--json")
+    measured = json.loads(output)["games"]["chariot"]
+    rates = [measured["batches"]["4096"][name] for name in ("rules", "full_step", "vector_step")]
+    rates += [measured[name] for name in ("sync_vector_env", "async_vector_env", "full_step_on_random_maps")]
+    assert code == 0 and all(0 < rate["low"] <= rate["median"] <= rate["high"] for rate in rates)
