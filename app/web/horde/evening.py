@@ -22,7 +22,7 @@ from wargym.envs.cqb.wording import the
 from wargym.web import history
 from wargym.web.cells import changed_cells, write_cells
 from wargym.web.history import Line, snapshot
-from wargym.web.horde.deeds import Deed, Play, Report
+from wargym.web.horde.deeds import Activate, Deed, Play, Report, Stand
 from wargym.web.horde.muster import STAND_IN, Level, Muster, horde_agent
 from wargym.web.horde.orders import card_for, foresee
 from wargym.web.horde.rolls import roll_wanted
@@ -47,6 +47,7 @@ class Evening:
         self.level, self.own_dice, self.prompt = last.level, last.own_dice, last.prompt
         self._stored: Any = snapshot(table)
         self._lines: list[Line] = []
+        self._echoes: list[int] = []
         self._trails: list[Trail] = []
         self._redrawn: Json | None = None
         self._began = time.monotonic()
@@ -97,6 +98,7 @@ class Evening:
             own_dice=self.own_dice,
             prompt=self.prompt,
             trails=self._trails,
+            echoes=self._echoes,
             aside=aside,
             map=self._redrawn,
         )
@@ -174,7 +176,7 @@ class Evening:
             for deed in todo if self.own_dice else ():
                 self._run(trial, deed, [])
         except _UnrolledError as wanted:
-            return wanted.roll if todo[-1].order.kind != Order.MOVE else None  # type: ignore[union-attr]
+            return wanted.roll
         return None
 
     def _do(self, deed: Deed, pool: list[int]) -> None:
@@ -183,6 +185,8 @@ class Evening:
         events = self._run(table, deed, pool)
         if isinstance(deed, Report):
             heading = line(lambda: deed.told(Referee(table)))
+        if isinstance(deed, Activate | Stand):
+            self._echoes.append(len(self._lines))
         moved = deed.order.actor if isinstance(deed, Play) and deed.order.kind == Order.MOVE else NOBODY
         self._lines += heading + tell(table, before, events, moved)
         self._trails += trails(before, events)
@@ -209,8 +213,8 @@ class Evening:
                 if pool:
                     given.append(pool.pop(0))
                     continue
-                shot = isinstance(deed, Play) and deed.order.kind == Order.SHOOT
-                into_melee = shot and foresee(table, deed.order.command()).into_melee  # type: ignore[union-attr]
+                shot = deed.order if isinstance(deed, Play) and deed.order.kind == Order.SHOOT else None
+                into_melee = shot is not None and foresee(table, shot.command()).into_melee
                 if self.own_dice and (roll := roll_wanted(table, wanted.events, len(given), into_melee)):
                     raise _UnrolledError(given, roll) from None
                 given.append(thrown(wanted.sides))

@@ -125,7 +125,7 @@ def _dice(command: Command, foreseen: Forecast) -> str:
     if command.kind in _ATTACKS:
         hit = say("{dice}: {n}+ hits ({chance}).", dice=dice, n=SUCCESS, chance=chance)
         parts += [hit if foreseen.rolled else say("It hits with no roll.")]
-        parts += [say("{kill} to take it out.", kill=kill)]
+        parts += [say("{kill} to take it out.", kill=kill)] * bool(foreseen.kill > 0)
     elif foreseen.rolled:
         parts += [say("{dice}: it needs {n}+ ({chance}).", dice=dice, n=SUCCESS, chance=chance)]
     return " ".join(parts + [say("A failure ends its activation.")] * bool(foreseen.risky))

@@ -11,10 +11,9 @@ from wargym.envs.cqb.names import crate_letter, force_name
 from wargym.envs.cqb.turn import STEALS_FROM
 from wargym.envs.cqb.wording import sentence, the
 from wargym.web.horde.steps import Roll, in_every_language
-from wargym.web.horde.telling import tell_rolls
+from wargym.web.horde.telling import REVEALS, tell_rolls
 
 _THROWN_TOGETHER = (Happening.ROLL, Happening.INJURY, Happening.MORALE, Happening.CHARGED, MOVED)
-_REVEALS = (Happening.REVEALED, Happening.ECHO)
 
 
 def roll_wanted(table: Table, events: Sequence[Event], given: int, into_melee: bool) -> Roll | None:
@@ -24,7 +23,7 @@ def roll_wanted(table: Table, events: Sequence[Event], given: int, into_melee: b
     result = events[end] if end < len(events) else None
     kind, count = None if result is None else int(result.kind), end - first
     follows_a_die = first > 0 and events[first - 1].kind == ROLLED
-    if (kind in _REVEALS and follows_a_die) or (kind == Happening.TOKEN_PLACED and count > 1):
+    if (kind in REVEALS and follows_a_die) or (kind == Happening.TOKEN_PLACED and count > 1):
         return None
     if into_melee and given == 0:
         count, purpose = 1, in_every_language(lambda: say("Into melee: on 1–3 the shot goes at a friend"))

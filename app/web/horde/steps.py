@@ -78,6 +78,7 @@ class Tap(Step):
     own_dice: bool
     prompt: Prompt = Prompt()
     trails: list[Trail] = []
+    echoes: list[int] = []  # lines that only repeat a move on the board, and are left to the log
     aside: bool = False  # what the step before it told stays on the screen
     map: Json | None = None  # if it was redrawn
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -10,15 +11,16 @@ from wargym.envs.core.language import ENGLISH, plural, say
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Happening
 from wargym.envs.cqb.names import crate_letter, model_name
-from wargym.envs.cqb.state import HORDE
 from wargym.envs.cqb.turn import STEALS_FROM
 from wargym.envs.cqb.wording import inches, sentence, the
 from wargym.web.history import Line
 from wargym.web.horde.landmarks import heading, place, whereabouts
 from wargym.web.horde.steps import Trail, in_every_language
 
+REVEALS = (Happening.REVEALED, Happening.ECHO)
+
 _RESULTS = (Happening.ROLL, Happening.INJURY, Happening.STRAYED, Happening.MORALE)
-_MARKERS = ("blood", "infection", "blessings")
+_MARKERS = ["blood", "infection", "blessings"]
 
 
 def line(tell: Callable[[], str], dice: Sequence[tuple[int, int]] = ()) -> list[Line]:
@@ -38,10 +40,10 @@ def tell(table: Table, before: Any, events: Sequence[Event], ordered: int = NOBO
     lines = _lines(events, lambda event: _happening(table, before, events, event))
     chargers = {int(event.actor) for event in events if event.kind == Happening.CHARGED}
     for model in {int(event.actor) for event in events if event.kind == MOVED} - chargers - {ordered}:
-        lines += line(lambda model=model: _move(state, setup, model))  # type: ignore[misc]
-    changed = sum(state.models[name] != before.models[name] for name in _MARKERS)
-    for model in (changed[: setup.end[HORDE]] * state.bodies.on_table[: setup.end[HORDE]]).nonzero()[0]:
-        lines += line(lambda model=model: _markers(state, setup, model))  # type: ignore[misc]
+        lines += line(partial(_move, state, setup, model))
+    changed = state.models[_MARKERS] != before.models[_MARKERS]
+    for model in (changed & state.bodies.on_table[: len(changed)]).nonzero()[0]:
+        lines += line(partial(_markers, state, setup, model))
     return lines
 
 
@@ -69,7 +71,7 @@ def _lines(events: Sequence[Event], words: Callable[[Event], str]) -> list[Line]
     for event in events:
         if event.kind == ROLLED:
             dice += [(int(event.value), 6)] * bool(event.target == 6)
-        elif event.kind != MOVED and (told := line(lambda event=event: words(event), dice)):  # type: ignore[misc]
+        elif event.kind != MOVED and (told := line(partial(words, event), dice)):
             lines, dice = lines + told, []
     return lines
 
@@ -81,19 +83,14 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
         case Happening.STEAL if event.value < STEALS_FROM:
             return say("the Horde fails to steal an activation")
         case Happening.TOKEN_PLACED:
-            batch = [other for other in events if (other.kind, other.target) == (event.kind, event.target)]
-            if batch[0] is not event:
-                return ""
-            letter = crate_letter(event.target)
-            return plural(
-                len(batch),
-                "put {n} token at crate {letter}",
-                "put {n} tokens at crate {letter}",
-                letter=letter,
-            )
+            return _new_tokens(events, event)
         case Happening.REVEALED:
             spot = place(state, setup, event.x, event.y, state.bodies.radius[event.actor], event.actor)
+            if _is_fleeting(events, event):
+                return say("{actor} appears: stand it {place}", actor=actor, place=spot)
             return say("token {n} is {actor}: stand it {place}", n=event.target + 1, actor=actor, place=spot)
+        case Happening.ECHO if _is_fleeting(events, event):
+            return say("only an echo is heard")
         case Happening.ECHO:
             return say("token {n} was only an echo: take it away", n=event.target + 1)
         case Happening.CREPT:
@@ -114,6 +111,25 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
             )
         case _:
             return "".join(table.narrate([event]))
+
+
+def _is_fleeting(events: Sequence[Event], event: Event) -> bool:
+    """Whether this is the placing or the reveal of a token that was revealed as soon as it was placed."""
+    return any(
+        first.kind == Happening.TOKEN_PLACED
+        and second.kind in REVEALS
+        and (event is first or event is second)
+        for first, second in pairwise(other for other in events if other.kind != ROLLED)
+    )
+
+
+def _new_tokens(events: Sequence[Event], event: Event) -> str:
+    """The first token at a crate speaks for them all."""
+    alike = [other for other in events if (other.kind, other.target) == (event.kind, event.target)]
+    count, letter = sum(not _is_fleeting(events, other) for other in alike), crate_letter(event.target)
+    if alike[0] is not event or count == 0:
+        return ""
+    return plural(count, "put {n} token at crate {letter}", "put {n} tokens at crate {letter}", letter=letter)
 
 
 def _move(state: Any, setup: Any, model: int) -> str:

@@ -56,7 +56,8 @@ def view_of(document: Document, steps: Sequence[Json], evening: Evening) -> Json
             "tokens": [(token.x, token.y) if token.on_table else None for token in state.tokens],
             "caches": [_cache(state, setup, number) for number in range(state.cache_count)],
             "entrances": [(door.x, door.y) for door in setup.entrances[: setup.entrance_count]],
-            "told": log_of(steps[first:]),
+            "told": [line for step in steps[first:] for line in _news(step)],
+            "just_told": len(_news(steps[-1])),
             "trails": [trail for step in steps[first:] for trail in step["trails"]],
             "moves": [trail for trail in steps[-1]["trails"] if "model" in trail],
             "order": card and card.model_dump(exclude={"words"}) | in_own_language(card.words).model_dump(),
@@ -67,6 +68,10 @@ def view_of(document: Document, steps: Sequence[Json], evening: Evening) -> Json
 
 def log_of(steps: Sequence[Json]) -> list[Json]:
     return [Line(**line).shown() for step in steps for line in step["lines"]]
+
+
+def _news(step: Json) -> list[Json]:
+    return [line for index, line in enumerate(log_of([step])) if index not in step["echoes"]]
 
 
 def _roll(count: int, purpose: str, so_far: Sequence[Line]) -> Json:

@@ -1,4 +1,4 @@
-"""A group at an open table, where distances can be worked out by hand. It uses the routes, as the page does."""
+"""A group at an open table, where distances can be worked out by hand. It uses the routes."""
 
 RADIUS = 12.5 / 25.4  # of a 25 mm base
 CRATES = {"A": (18.5, 18.5), "B": (4.5, 4.5), "C": (31.5, 4.5), "D": (4.5, 31.5), "E": (31.5, 31.5)}

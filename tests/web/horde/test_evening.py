@@ -1,11 +1,13 @@
 """An evening through the routes, with the players' own dice, so that each result follows from the rules."""
 
 import math
+import random
 
 import pytest
 
 from tests.web.horde.group import BAND, CRATES, RADIUS, RIFLEMEN, SOLDIER, open_floor
 
+TAPS = 100
 SLOW_RIFLEMEN = {**RIFLEMEN, "standard": {**RIFLEMEN["standard"], "movement": 0.25}}
 
 
@@ -286,3 +288,43 @@ def test_every_level_plays_a_stolen_activation_to_its_end(group, level):
             assert group.game["order"]["why"]
             group.roll()
     assert group.game["stage"] == "choose" and group["Ghoul 1"]["activated"]
+
+
+def whim(game, dice):
+    """What a careless group might tap next: usually the next thing asked for, and often a correction."""
+    present = [model["number"] for model in game["models"] if model["on_table"]]
+    model, other = dice.choice(present), dice.randrange(len(game["models"]))
+    spot = [dice.uniform(-1, 37) for _ in "xy"]
+    if dice.random() < 0.2:
+        return dice.choice(
+            [
+                {"do": "stand", "model": other, "to": spot},
+                {"do": "injure", "model": model, "injury": dice.choice(["MINOR", "DOWN", "OUT_OF_ACTION"])},
+                {"do": "mark", "model": model, "blood": 4, "blessings": 1, "activated": False},
+                {"do": "carry", "model": model, "relic": True},
+                {"do": "leave", "model": model},
+                {"do": "token", "token": dice.randrange(20), "to": dice.choice([spot, None])},
+                {"do": "turn", "next": "horde"},
+                {"do": "settings", "level": "easy", "own_dice": not game["own_dice"]},
+            ]
+        )
+    if game["stage"] == "choose":
+        ready = [model["number"] for model in game["models"] if model["may_activate"]]
+        return {"do": "drag", "model": dice.choice(ready), "to": spot}
+    if game["stage"] == "question":
+        return {"do": "answer", "action": dice.choice(game["question"]["answers"])["action"]}
+    return {"do": {"deploy": "begin", "act": "done"}.get(game["stage"], "go")}
+
+
+@pytest.mark.parametrize("horde", ["grail", "heretics"])
+def test_no_order_of_taps_breaks_an_evening(api, group, horde):
+    dice = random.Random(horde)
+    choices = {"horde": horde, "bands": ["pilgrims", "grail"], "level": "easy", "leftovers_act": True}
+    group.open(api.post("/horde/evenings", json={"choices": choices, "seed": 5}).json()["id"])
+    for _ in range(TAPS):
+        if group.game["stage"] != "over":
+            response = group.ask(**whim(group.game, dice))
+            assert response.status_code in (200, 422)
+            group.game = response.json() if response.is_success else group.game
+    # An import checks the game's invariants after every step.
+    assert api.post("/documents", json=api.get(f"/documents/{group.game['id']}/export").json()).is_success

@@ -77,7 +77,7 @@ def lay_photo(page, api, look):
 
 
 def draw_table(page, api, look):
-    press(page, "Draw ours")
+    press(page, "Draw")
     press(page, "Start drawing")
     expect(page.get_by_text("0 crates")).to_be_visible()
     lay_photo(page, api, look)

@@ -8,6 +8,7 @@ import { panelFor } from "./panels.js";
 import { showUntilReady } from "./ready.js";
 import { correctionSheet, menuSheet, sheetFor } from "./sheets.js";
 import { TableView } from "./table.js";
+import { toldBox } from "./told.js";
 
 export async function playEvening(view, id) {
   view.bar(t("The Horde"), "#/horde");
@@ -76,6 +77,10 @@ class Evening {
     this.set({ placing: { question, request } });
   }
 
+  placeModel(model) {
+    this.place(t("Where does {name} stand?", { name: this.game.models[model].name }), (to) => ({ do: "stand", model, to }));
+  }
+
   tapped(thing, spot) {
     const { placing, game } = this;
     if (placing) {
@@ -98,7 +103,7 @@ class Evening {
 
   draw(moves = []) {
     const { game } = this;
-    const { told, main, action, pad } = panelFor(this);
+    const [told, { main, action, pad }] = [toldBox(this), panelFor(this)];
     const inPlay = !["deploy", "over"].includes(game.stage);
     const footer = h("footer",
       button(t("Undo"), () => this.undo(), { icon: "undo", iconOnly: true, disabled: game.steps === 1 }),
@@ -106,9 +111,9 @@ class Evening {
       action);
     // The second tap of a double one would otherwise land on the button of the next order.
     action?.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
-    fill(this.#side, h("div.horde-scroll", told, main), pad, footer);
-    if (told && game.stage !== "choose") told.scrollTop = told.scrollHeight;
+    fill(this.#side, h("div.horde-scroll", told.element, main), pad, footer);
     Object.assign(this.element.dataset, { stage: game.stage, revision: game.revision });
+    told.settle();
     this.#table.show(game, moves);
     if (!this.#sheet?.element.open) return;
     const sheet = this.#sheet.content(this);

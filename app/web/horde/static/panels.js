@@ -3,7 +3,7 @@
 import { fill, h } from "/static/dom.js";
 import { distance } from "/static/gestures.js";
 import { icon } from "/static/icons.js";
-import { attempt, button, die, link, logLine } from "/static/ui.js";
+import { attempt, button, die, link } from "/static/ui.js";
 import { plural, t } from "/static/words.js";
 import { inches } from "./controls.js";
 import { colourOf, condition, injuryButtons, relicButtons, reminders } from "./models.js";
@@ -13,14 +13,12 @@ const NEAR = 13; // inches: the longest charge, and the inch that engages
 const ENEMIES_LISTED = 3;
 const PRIMARY = { kind: "primary grow" };
 
-/** {told, main, action, pad}: what has just happened, what is asked, and what goes under the thumb. */
+/** {main, action, pad}: what is asked, and what goes under the thumb. */
 export function panelFor(evening) {
   const { game } = evening;
   const stages = { deploy, choose, act, order, roll: order, question, over };
   const [main, action, pad] = (evening.placing ? placing : evening.correcting ? correcting : stages[game.stage])(evening, game);
-  const lines = [...game.told, ...(game.roll?.so_far ?? [])];
-  const told = lines.length > 0 && h("ul.log.horde-told", { "aria-live": "polite", "aria-label": t("What has just happened") }, lines.map(logLine));
-  return { told: told || null, main: h("div.horde-main", main), action, pad };
+  return { main: h("div.horde-main", main), action, pad };
 }
 
 const heading = (title, help) => h("div", h("h2", title), help && h("small.muted", help));
@@ -36,11 +34,14 @@ function correcting(evening) {
   ];
 }
 
+function modelChip(game, model, action) {
+  return button([model.name, condition(model)], action, { kind: "small horde-ready", style: { "--colour": colourOf(game, model.seat) } });
+}
+
 function deploy(evening, game) {
-  const band = (force, seat) => seat > 0 && h("li", { style: { "--colour": colourOf(game, seat) } }, h("b", force.name),
-    h("small.muted", game.models.filter((model) => model.seat === seat).map((model) => model.name).join(", ")));
+  const chips = game.models.filter((model) => model.seat > 0).map((model) => modelChip(game, model, () => evening.placeModel(model.number)));
   return [
-    [heading(t("Deploy the bands"), t("Stand your miniatures by their entrances, and drag each here to match.")), h("ul.panel", game.forces.map(band))],
+    [heading(t("Deploy the bands"), t("Stand your miniatures by their entrances. Drag each here to match, or tap its name and then the spot.")), h("div.horde-chips", chips)],
     button(t("Begin"), () => evening.send({ do: "begin" }), { ...PRIMARY, icon: "play" }),
   ];
 }
@@ -48,14 +49,13 @@ function deploy(evening, game) {
 function choose(evening, game) {
   const { name, named } = game.forces[game.to_move];
   const ready = game.models.filter((model) => model.may_activate).sort((a, b) => (b.seat === game.to_move) - (a.seat === game.to_move));
-  const chip = (model) =>
-    button([model.name, condition(model)], () => evening.send({ do: "activate", model: model.number }),
-      { kind: "small horde-ready", style: { "--colour": colourOf(game, model.seat) } });
-  return [[
-    heading(t("{name} to play", { name }), t("Drag a model to where it ends its move, or tap its name.")),
-    ready.some((model) => model.number === named) && h("p.notice", t("Hold Your Fire: {name} must activate next.", { name: game.models[named].name })),
-    h("div.horde-chips", ready.map(chip)),
-  ]];
+  return [
+    [
+      ready.some((model) => model.number === named) && h("p.notice", t("Hold Your Fire: {name} must activate next.", { name: game.models[named].name })),
+      h("div.horde-chips", ready.map((model) => modelChip(game, model, () => evening.send({ do: "activate", model: model.number })))),
+    ],
+    h("div.horde-next.grow", h("h3", t("{name} to play", { name })), h("small.muted", t("Drag a model, or tap its name."))),
+  ];
 }
 
 function act(evening, game) {

@@ -61,7 +61,7 @@ export async function setUp(view) {
     return section(1, [h("h2.grow", t("The table")), editButton("map", entry("map", choices.map), 0, SMALL)],
       h("div.horde-maps", library.map.map(tile)),
       h("div.row",
-        button(t("Draw ours"), () => askForSize((origin) => create("map", origin)), { icon: "plus", ...SMALL }),
+        button(t("Draw"), () => askForSize((origin) => create("map", origin)), { icon: "plus", ...SMALL }),
         button(t("Random"), () => create("map", {}), { icon: "dice", ...SMALL }),
         importButton("map")));
   }

@@ -86,7 +86,6 @@ export function correctionSheet(evening) {
   const { turn, limits, forces, models, tokens } = evening.game;
   const [spare, absent] = [tokens.indexOf(null), models.filter((model) => !model.on_table)];
   const put = (label, question, request) => button(label, () => evening.place(question, (to) => ({ ...request, to })), { ...SMALL, icon: "plus" });
-  const bringOn = (model) => evening.place(t("Where does {name} stand?", { name: models[model].name }), (to) => ({ do: "stand", model, to }));
   function forceRow({ name, shaken, relics_out }, seat) {
     const set = (change) => evening.send({ do: "force", seat, shaken, relics_out, ...change });
     return h("div.horde-force", h("div.horde-line", h("b.grow", name), toggle(t("Shaken"), shaken, (value) => set({ shaken: value }))),
@@ -99,7 +98,7 @@ export function correctionSheet(evening) {
       spare >= 0 && put(t("Token"), t("Where is the token?"), { do: "token", token: spare }),
       put(t("Dropped relic"), t("Where is the relic?"), { do: "stock" }),
       link(t("Correct the map"), `#/horde/evening/${evening.game.id}/map`, { ...SMALL, icon: "grid" })),
-    select([[null, t("Put a model on the table…")], ...absent.map(({ number, name }) => [number, name])], null, bringOn, { "aria-label": t("Put a model on the table…") }),
+    select([[null, t("Put a model on the table…")], ...absent.map(({ number, name }) => [number, name])], null, (model) => evening.placeModel(model), { "aria-label": t("Put a model on the table…") }),
     field(t("Who is next"), h("div.row",
       closing(evening, t("The bands"), { do: "turn", next: "bands" }),
       closing(evening, t("The Horde"), { do: "turn", next: "horde" }),

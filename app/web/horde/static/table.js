@@ -25,7 +25,7 @@ export class TableView {
     this.element = h("div.horde-table", this.#score, board.element);
     board.onTap = ({ x, y }) => evening.tapped(this.#thingAt([x, y]), [x, y]);
     board.onGrab = ({ x, y }) => this.#grab(this.#thingAt([x, y]));
-    const swell = () => board.svg.style.setProperty("--swell", Math.max(1, Math.min(LEAST_BASE_PIXELS / board.camera.scale, 1.8)));
+    const swell = () => board.svg.style.setProperty("--swell", Math.max(1, Math.min(LEAST_BASE_PIXELS / board.camera.scale, 1.55)));
     new MutationObserver(swell).observe(board.svg, { attributeFilter: ["viewBox"] });
   }
 
@@ -93,7 +93,7 @@ export class TableView {
     function move(path) {
       const [x, y] = path.at(-1);
       const pixel = 1 / board.camera.scale;
-      if (thing.kind === "model") board.place(thing.number, x, y);
+      if (thing.kind === "model" && board.piece(thing.number)) board.place(thing.number, x, y);
       board.draw("over", [
         thing.seat > 0 && { x, y, radius: evening.game.limits.reveal + thing.radius, outline: `${TRAIL}99`, width: 1.5 * pixel, class: "dashed" },
         { points: [from, [x, y]], colour: TRAIL, width: 2 * pixel },
