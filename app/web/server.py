@@ -3,6 +3,7 @@
 import mimetypes
 import os
 import socket
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from wargym.web.store import MissingError, StaleError, Store
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 
 _HERE = Path(__file__).parent
+_SWITCH_SECONDS = 0.0005  # a request waits this long for a busy thread after each kernel or query, not 5 ms
 
 
 def create_app(store: Store, token: str | None = None) -> FastAPI:
@@ -68,6 +70,7 @@ def listen(address: str, port: int) -> socket.socket:
 def run(app: FastAPI, listener: socket.socket) -> None:
     """Serve until the process is interrupted."""
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
+    sys.setswitchinterval(_SWITCH_SECONDS)
     settings = uvicorn.Config(
         app,
         log_level="warning",

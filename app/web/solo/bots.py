@@ -1,0 +1,92 @@
+"""Every decision that no person makes: the bots', standing orders and forced moves. Also hints."""
+
+import threading
+import time
+from contextlib import suppress
+from functools import lru_cache
+
+from wargym.agents.loading import load_agent
+from wargym.envs.core.agent import Agent
+from wargym.envs.core.seeds import mixed
+from wargym.envs.core.table import Table
+from wargym.web.history import Order
+from wargym.web.solo.prompt import is_forced
+from wargym.web.solo.sitting import BOT, RULES, Sitting, is_concealed, take_step
+from wargym.web.speech import speaking_of
+from wargym.web.store import StaleError, Store
+
+ADVISER, HINTER = "normal", "champion"
+HASTY = "scripted"  # plays for a level that has used up its time
+
+# Seconds for one decision, and for all that come between two of a person's.
+THINKING = {"easy": (0.05, 2.5), "normal": (0.05, 2.5), "hard": (0.15, 6.0), "champion": (0.5, 15.0)}
+
+_SAVE_SECONDS = 0.5  # so that the page can show the first moves while the rest are thought over
+
+
+def is_persons_turn(sitting: Sitting, table: Table) -> bool:
+    return not table.over and _instruction(sitting, table) == "ask"
+
+
+def _instruction(sitting: Sitting, table: Table) -> str:
+    """A level, a standing order, or "forced"."""
+    seat = sitting.plan.seats[table.to_move[0]]
+    if seat.player != "person":
+        return seat.player
+    if is_forced(sitting.host, table):
+        return "forced"
+    return seat.standing.get(sitting.host.topic(table) or "", "ask")
+
+
+def play_on(store: Store, sitting: Sitting) -> None:
+    """Play toward a person's next decision for a short while, and store it as one revision."""
+    table, steps, began = sitting.table(), [], time.monotonic()
+    since = sitting.steps[max(sitting.decisions, default=0) :]
+    spent = sum(float(step.notes.get("seconds", 0)) for step in since)
+    with speaking_of(table.game):
+        while not table.over and (instruction := _instruction(sitting, table)) != "ask":
+            started = time.monotonic()
+            action = _action(sitting, table, instruction, spent + started - began)
+            step = take_step(
+                table, Order.of(table.offers()[action]), BOT if instruction in THINKING else RULES
+            )
+            step.notes["seconds"] = round(time.monotonic() - started, 3)
+            steps.append(step)
+            if time.monotonic() - began > _SAVE_SECONDS and not is_concealed(step):
+                break
+    if steps:
+        with suppress(StaleError):  # a person has undone a move, or changed a standing order
+            sitting.save(store, *steps)
+
+
+def _action(sitting: Sitting, table: Table, instruction: str, spent: float) -> int:
+    offers = table.offers()
+    if len(offers) == 1 or instruction == "never":
+        return min(offers)
+    if instruction in THINKING:
+        has_time = spent < THINKING[instruction][1]
+        stand_in = HASTY if instruction in ("easy", ADVISER) else ADVISER
+        return choose(sitting, table, instruction if has_time else stand_in)
+    advised = choose(sitting, table, ADVISER)
+    return sitting.host.utmost(table, advised) if instruction == "always" else advised
+
+
+def choose(sitting: Sitting, table: Table, level: str) -> int:
+    """A level's action. It is shown a copy without the others' secrets, and draws afresh after an undo."""
+    seed = mixed(sitting.plan.bot_seed, [sitting.document.revision])
+    seen = table.sample(table.to_move, seed)
+    seen.renumber(seed)
+    agent, lock = _agent(sitting.document.id, table.game.name, level)
+    with lock:
+        return int(agent.act(seen)[0])
+
+
+@lru_cache(maxsize=16)
+def _agent(_document: str, game: str, level: str) -> tuple[Agent, threading.Lock]:
+    """Kept for each stored game, since a solver remembers its work."""
+    return load_agent(game, level, seconds=THINKING.get(level, THINKING[ADVISER])[0]), threading.Lock()
+
+
+def hint(sitting: Sitting) -> Order:
+    table = sitting.table()
+    return sitting.host.adopt(Order.of(table.offers()[choose(sitting, table, HINTER)]))

@@ -1,0 +1,15 @@
+"""Each game's host. None is imported, nor its game, until it is asked for."""
+
+from pkgutil import resolve_name
+
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.language import say
+from wargym.web.solo.host import Host
+
+MODULES = {"chariot": "race", "cqb": "cqb", "passe-a-dix": "passe", "squad": "squad", "pairing": "draft"}
+
+
+def host_of(game: str) -> Host:
+    if game not in MODULES:
+        raise InputError(say("There is no such game."))
+    return resolve_name(f"{__name__}.{MODULES[game]}:HOST")

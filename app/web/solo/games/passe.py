@@ -1,0 +1,316 @@
+"""Passe à Dix."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.language import plural, say
+from wargym.envs.core.table import Table
+from wargym.envs.ground.bodies import gap_between
+from wargym.envs.passe_a_dix.activation import cost_of
+from wargym.envs.passe_a_dix.alchemy import HOSTILE
+from wargym.envs.passe_a_dix.codes import Happening, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import Order as Kind
+from wargym.envs.passe_a_dix.features import DAMAGE
+from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS
+from wargym.envs.passe_a_dix.forecasts import (
+    aim_chance,
+    expected_shot,
+    expected_strike,
+    formula_chance,
+    right_chance,
+)
+from wargym.envs.passe_a_dix.models import life_left
+from wargym.envs.passe_a_dix.narration import model_name
+from wargym.envs.passe_a_dix.profile import FORMULAS, MAX_BAND, Formula, Skill
+from wargym.envs.passe_a_dix.profile import Card as CombatCard
+from wargym.envs.passe_a_dix.prospects import points_now
+from wargym.envs.passe_a_dix.shooting import in_range, point_blank
+from wargym.envs.passe_a_dix.throws import arm_of
+from wargym.envs.render.scene import Disc, Point, Shape
+from wargym.web.history import Order
+from wargym.web.solo.games import foot
+from wargym.web.solo.host import (
+    GENERATED,
+    PENCIL,
+    Card,
+    Choices,
+    Host,
+    Preview,
+    Question,
+    Setting,
+    features_of,
+    figure,
+    offered,
+    percent,
+    shipped,
+)
+from wargym.web.solo.plan import Plan
+
+_TOPICS: dict[int, str] = {Phase.REACT: "react", Phase.CATCH: "catch", Phase.UPGRADE: "upgrade"}
+
+
+class Match(Host):
+    name = "passe-a-dix"
+    own_seat = 1
+    beside_the_point = (Refusal.NOT_NOW, Refusal.WRONG_TARGET, Refusal.UNSKILLED, Refusal.NO_PEBBLE)
+
+    def title(self) -> str:
+        return say("Passe à Dix")
+
+    def settings(self) -> list[Setting]:
+        lengths = {str(turns): plural(turns, "{n} turn", "{n} turns") for turns in (6, 4, 2)}
+        return [
+            Setting("map", say("Map"), {**shipped("passe-a-dix/maps"), GENERATED: say("A new one")}),
+            Setting("turns", say("Length"), lengths),
+        ]
+
+    def forces(self, seat: int) -> Choices:
+        return shipped("passe-a-dix/lists", ("triad", "avalon")[seat])
+
+    def config(self, plan: Plan) -> dict[str, Any]:
+        where = plan.settings["map"]
+        table = {"maps": 1, "map_seed": plan.deal} if where == GENERATED else {"map": where}
+        return {
+            "red": plan.seats[0].force,
+            "blue": plan.seats[1].force,
+            "turns": int(plan.settings["turns"]),
+            **table,
+        }
+
+    def seat_of(self, table: Table, piece: int) -> int:
+        return piece // MAX_BAND
+
+    def piece_name(self, table: Table, piece: int) -> str:
+        return model_name(table.position, table.setup, piece)
+
+    def card(self, table: Table, piece: int) -> Card:
+        model = table.position.models[piece]
+        profile = model.profile
+        figures = [
+            (say("AP"), f"{model.ap}/{profile.ap}"),
+            (say("Life"), f"{life_left(model)}/{profile.life.sum()}"),
+            (say("Movement"), f"{profile.walk}/{profile.charge}/{profile.run}"),
+            (say("Mind"), profile.mind),
+            (say("Reflexes"), profile.reflexes),
+            (say("Combat"), profile.combat),
+            (say("Defence"), profile.defence),
+        ]
+        weapon = [say("Shoots up to {inches}″", inches=profile.weapon_range)] if profile.weapon_range else []
+        return Card(figures, weapon + [say(skill.text) for skill in Skill if profile.skills[skill]])
+
+    def question(self, table: Table) -> Question:
+        shaded, secret = say("Tap a spot in the blue area."), say("Both cards are shown together.")
+        return {
+            Phase.DEPLOY: Question(say("Deploy a model"), shaded),
+            Phase.INITIATIVE: Question(say("You won the initiative")),
+            Phase.ACTIVATE: Question(
+                say("Activate a card, or pass"), say("Tap a ringed model, and again to confirm.")
+            ),
+            Phase.DECLARE: Question(
+                say("Declare an action"), say("Tap a spot, or a ringed friend or enemy.")
+            ),
+            Phase.REACT: Question(
+                say("React?"), say("Shoot back, or tap a sheltered spot in the blue area.")
+            ),
+            Phase.ATTACK: Question(say("Pick a card to attack"), secret),
+            Phase.DEFEND: Question(say("Pick a card to defend"), secret),
+            Phase.PLACE: Question(say("Their throw strays: place the pebble"), shaded),
+            Phase.CATCH: Question(say("Catch the stray pebble?")),
+            Phase.UPGRADE: Question(say("Spend stones on the formula?")),
+        }[table.position.phase]
+
+    def actors(self, table: Table) -> list[int]:
+        state, first = table.position, MAX_BAND * int(table.to_move[0])
+        own = range(first, first + MAX_BAND)
+        match state.phase:
+            case Phase.DEPLOY:
+                excused = (Refusal.OUTSIDE_ZONE, Refusal.NO_ROOM)
+                return foot.able(table, [Order(kind=Kind.DEPLOY, actor=model) for model in own], excused)
+            case Phase.ACTIVATE:
+                return foot.able(table, [Order(kind=Kind.ACTIVATE, actor=model) for model in own])
+            case Phase.DECLARE:
+                return [model for model in own if state.activation.undeclared >> model & 1]
+            case Phase.REACT:
+                return [_threat(table).target]
+            case Phase.PLACE:
+                return [int(state.stray.target)]
+        return [order.actor for order in offered(table) if order.actor != NOBODY][:1]
+
+    def in_hand(self, table: Table, actors: Sequence[int]) -> int | None:
+        return actors[0] if actors and table.position.phase != Phase.ACTIVATE else None
+
+    def orders(self, table: Table, actor: int | None) -> list[Order]:
+        phase = table.position.phase
+        if phase == Phase.ACTIVATE:
+            return [
+                Order(kind=Kind.ACTIVATE, actor=NOBODY if actor is None else actor),
+                Order(kind=Kind.PASS),
+            ]
+        if phase == Phase.DECLARE and actor is not None:
+            return [
+                *(Order(kind=kind, actor=actor) for kind in (Kind.STAND, Kind.CONCENTRATE, Kind.PASS)),
+                Order(kind=Kind.DROP, actor=actor, points=[(MIDLINE, MIDLINE)]),
+            ]
+        return [order for order in offered(table) if order.kind not in (Kind.DEPLOY, Kind.WALK, Kind.PLACE)]
+
+    def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
+        if table.position.phase not in (Phase.DECLARE, Phase.REACT):
+            return []
+        is_friend, known = (
+            actor // MAX_BAND == piece // MAX_BAND,
+            table.position.models[actor].profile.formulas,
+        )
+        kinds = (
+            (Kind.THROW, Kind.COMMAND) if is_friend else (Kind.FIGHT, Kind.ENGAGE, Kind.SHOOT, Kind.CHARGE)
+        )
+        deeds = [(kind, 0) for kind in kinds if piece != actor]
+        deeds += [(Kind.CAST, formula) for formula in range(FORMULAS) if known[formula]]
+        return [
+            Order(
+                kind=kind, actor=actor, target=piece, option=option, by_eye=kind in (Kind.THROW, Kind.SHOOT)
+            )
+            for kind, option in deeds
+        ]
+
+    def is_hopeless(self, table: Table, order: Order) -> bool:
+        if order.kind == Kind.CHARGE:
+            return _falls_short(table, order)
+        if order.kind == Kind.THROW:
+            return _throw_chance(table, order) == 0
+        is_own_shot = order.kind == Kind.SHOOT and table.position.phase == Phase.DECLARE
+        return is_own_shot and not in_range(table.position, order.actor, order.target)
+
+    def along(self, table: Table, actor: int, path: Sequence[Point]) -> list[Order]:
+        plain = [order.model_copy(update={"points": [path[-1]]}) for order in self.reach(table, actor)]
+        if table.position.phase in (Phase.DEPLOY, Phase.PLACE):
+            return plain
+        points = foot.waypoints(path)
+        exact = [order.model_copy(update={"points": points, "option": len(points) - 1}) for order in plain]
+        return foot.moves_to(table, exact, plain)
+
+    def reach(self, table: Table, actor: int) -> list[Order]:
+        kinds = {Phase.DEPLOY: [Kind.DEPLOY], Phase.PLACE: [Kind.PLACE]}.get(table.position.phase)
+        return [Order(kind=kind, actor=actor) for kind in kinds or (Kind.WALK, Kind.RUN)]
+
+    def guides(self, table: Table) -> list[Shape]:
+        """The attack to react to, or the orders that the card's other models have declared."""
+        state = table.position
+        if state.phase == Phase.REACT:
+            return foot.aim(table, _threat(table))
+        declared = state.activation.orders[: state.activation.declared * (state.phase == Phase.DECLARE)]
+        return [shape for command in declared for shape in _declared(table, Order.of(command))]
+
+    def label(self, table: Table, order: Order) -> str:
+        match order.kind:
+            case Kind.WALK | Kind.RUN:
+                return foot.toward(say("Walk") if order.kind == Kind.WALK else say("Run"), order)
+            case Kind.PLAY_CARD:
+                return say(CombatCard.of(order.option).text)
+            case Kind.CAST:
+                return say(Formula.of(order.option).text)
+            case Kind.ACTIVATE:
+                return say("Activate {name}", name=self.piece_name(table, order.actor))
+            case Kind.PASS | Kind.EXTEND | Kind.STRENGTHEN | Kind.GO_FIRST:
+                return table.describe(order.command())
+        return {
+            Kind.DEPLOY: say("Deploy here"),
+            Kind.CHARGE: say("Charge"),
+            Kind.ENGAGE: say("Engage"),
+            Kind.FIGHT: say("Fight"),
+            Kind.SHOOT: say("Fire"),
+            Kind.THROW: say("Throw the pebble"),
+            Kind.DROP: say("Drop the pebble"),
+            Kind.STAND: say("Stand up"),
+            Kind.CONCENTRATE: say("Concentrate"),
+            Kind.COMMAND: say("Give it a free action"),
+            Kind.PLACE: say("Put it here"),
+            Kind.CATCH: say("Catch it"),
+        }[Kind.of(order.kind)]
+
+    def preview(self, table: Table, order: Order) -> Preview:
+        cost = [say("{n} AP", n=cost_of(order.kind))]
+        match order.kind:
+            case Kind.DEPLOY:
+                return Preview(sketch=[foot.ghost(table, order.actor, order.points[0])])
+            case Kind.PLACE:
+                return Preview(sketch=[Disc(*order.points[0], PEBBLE_RADIUS, "#ff7a1ab0", PENCIL)])
+            case Kind.WALK | Kind.RUN | Kind.CATCH:
+                inches, sketch = foot.walk(table, order)
+                leaves = table.position.models[order.actor].foes
+                return Preview([inches, *cost], say("must disengage") if leaves else "", sketch)
+            case Kind.PLAY_CARD:
+                row = features_of(table, order)
+                taken = say("takes {n} on average", n=figure(row.harm * DAMAGE))
+                return Preview([_damage(row.damage * DAMAGE), taken])
+            case Kind.THROW | Kind.SHOOT | Kind.CAST | Kind.CHARGE | Kind.ENGAGE | Kind.FIGHT:
+                odds, warning = _attack(table, order)
+                estimate = order.kind in (Kind.THROW, Kind.SHOOT) and table.position.phase == Phase.DECLARE
+                return Preview(odds + cost, warning, foot.aim(table, order), estimate)
+        return Preview()
+
+    def topics(self) -> Choices:
+        return {
+            "react": say("React to a shot or a charge"),
+            "catch": say("Catch a stray pebble"),
+            "upgrade": say("Spend stones on a formula"),
+        }
+
+    def topic(self, table: Table) -> str | None:
+        return _TOPICS.get(table.position.phase)
+
+
+def _threat(table: Table) -> Order:
+    activation = table.position.activation
+    return Order.of(activation.orders[activation.begun - 1])
+
+
+def _declared(table: Table, order: Order) -> list[Shape]:
+    if order.kind in (Kind.WALK, Kind.RUN):
+        return [foot.ghost(table, order.actor, order.points[-1])] if order.points else []
+    return foot.aim(table, order)
+
+
+def _damage(points: float) -> str:
+    return say("deals {n} on average", n=figure(points))
+
+
+def _throw_chance(table: Table, throw: Order) -> float:
+    inches = gap_between(table.position.bodies, throw.actor, throw.target)
+    return right_chance(table.setup, inches, arm_of(table.position.models[throw.actor]))
+
+
+def _falls_short(table: Table, charge: Order) -> bool:
+    ends = foot.foreseen(table, charge, Happening.CHARGED, Happening.FELL_SHORT)
+    return any(event.kind == Happening.FELL_SHORT for event in ends)
+
+
+def _attack(table: Table, order: Order) -> tuple[list[str], str]:
+    """Its odds, with any estimate left to the model's eye, and a warning."""
+    state, pair = table.position, (order.actor, order.target)
+    about = (state, table.setup, *pair)
+    match order.kind:
+        case Kind.THROW:
+            points = points_now(*about)
+            judged = say("{chance} to judge it right", chance=percent(_throw_chance(table, order)))
+            if not points:
+                return [judged], say("scores nothing")
+            return [judged, say("scores {n} on average", n=figure(points))], ""
+        case Kind.CAST if not HOSTILE[order.option]:
+            return [], ""
+        case Kind.CAST:
+            return [say("{chance} to succeed", chance=percent(formula_chance(*about)))], ""
+        case Kind.SHOOT if state.phase == Phase.REACT:
+            row = features_of(table, order)
+            return ([], say("out of range")) if row is None else ([_damage(row.damage * DAMAGE)], "")
+        case Kind.SHOOT if not in_range(state, *pair):
+            return [], say("out of range")
+        case Kind.SHOOT:
+            return [_damage(expected_shot(*about, aim_chance(*about), point_blank(state, *pair)))], ""
+    charges = order.kind == Kind.CHARGE
+    if charges and _falls_short(table, order):
+        return [], say("would fall short")
+    return [_damage(expected_strike(*about, int(charges), 0))], ""
+
+
+HOST = Match()
