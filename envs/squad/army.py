@@ -1,5 +1,6 @@
 """An army's file, and the price list."""
 
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -14,12 +15,18 @@ MILLIMETRES = 25.4  # to the inch
 
 
 def _printable(name: str) -> str:
-    if not name.strip() or not name.isprintable():
+    if not name.strip() or any(unicodedata.category(sign) in ("Cc", "Cs", "Zl", "Zp") for sign in name):
         raise ValueError("a name must be one line of ordinary text")
-    return name.strip()
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _keyword(written: object) -> object:
+    """So that "Low wall" reads as "low-wall"."""
+    return "-".join(written.lower().replace("_", " ").split()) if isinstance(written, str) else written
 
 
 Name = Annotated[str, Field(max_length=NAME_LETTERS), AfterValidator(_printable)]
+AS_TYPED = BeforeValidator(_keyword)
 
 
 class Values(NamedTuple):
@@ -46,7 +53,7 @@ def listed(value: object) -> object:
 
 
 Paired = Annotated[Values, BeforeValidator(_values)]
-Special = Literal["cold-blood", "cold-blood-while-strong", "all-for-one"]
+Special = Annotated[Literal["cold-blood", "cold-blood-while-strong", "all-for-one"], AS_TYPED]
 
 
 class Weapon(Section):

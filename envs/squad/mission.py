@@ -11,7 +11,7 @@ from wargym.envs.core.config import Document, Section, load_document
 from wargym.envs.core.errors import unknown
 from wargym.envs.ground.layout import LONG_SIDE, SHORT_SIDE
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall
-from wargym.envs.squad.army import Name
+from wargym.envs.squad.army import AS_TYPED, Name
 from wargym.envs.squad.codes import Cover, Going
 from wargym.envs.squad.state import MAX_OBJECTIVES, MAX_TURNS
 
@@ -39,7 +39,7 @@ def _is_kind(name: str) -> str:
     return name
 
 
-KindName = Annotated[str, AfterValidator(_is_kind)]
+KindName = Annotated[str, AS_TYPED, AfterValidator(_is_kind)]
 Point = tuple[float, float]
 
 
@@ -76,7 +76,9 @@ def _cross(first: tuple[complex, complex], second: tuple[complex, complex]) -> b
 
 class Mission(Document):
     name: Name = Field(description="Shown above the table.")
-    goal: Literal["hold", "break-through", "kill-commander"] = Field(description="What both sides score by.")
+    goal: Annotated[Literal["hold", "break-through", "kill-commander"], AS_TYPED] = Field(
+        description="What both sides score by."
+    )
     partial: int = Field(
         ge=1, le=100, description="The score that a partial success takes; less is a failure."
     )

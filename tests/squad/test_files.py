@@ -120,6 +120,16 @@ def test_a_mission_is_refused_with_the_reason(tmp_path, changes, reason):
     assert reason in str(refusal.value)
 
 
+def test_names_and_keywords_read_as_people_type_them(tmp_path):
+    typed = army(special="Cold blood") | {"name": " E\u0301lite\u00a0guard \U0001f3f4\u200d\u2620"}
+    read = load_army(write(tmp_path, typed))
+    assert read.name == "Élite guard \U0001f3f4\u200d\u2620" and read.profiles["Boss"].special == (
+        "cold-blood",
+    )
+    mission = load_mission(write(tmp_path, NO_GOAL | {"goal": "Break through", "scatter": {"Low_wall": 1}}))
+    assert (mission.goal, mission.scatter) == ("break-through", {"low-wall": 1})
+
+
 def up_to(most, least=0):
     return st.sampled_from([least, most]) | st.integers(least, most)
 
