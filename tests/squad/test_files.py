@@ -55,12 +55,18 @@ def test_the_shipped_armies_are_ten_models_and_cost_alike():
         assert len(list(load_army(name).muster())) == 10 and 390 <= load_army(name).points <= 400
 
 
-@pytest.mark.parametrize("points", [150, 400, 700])
+@pytest.mark.parametrize("points", [150, 400])
 def test_random_armies_spend_their_points(points):
     armies = [random_army(np.random.default_rng(seed), points) for seed in range(20)]
     assert all(army.points <= points for army in armies)
     assert np.mean([points - army.points for army in armies]) < 30  # the price of a Raider
     assert len({army.model_dump_json() for army in armies}) == 20
+
+
+def test_a_random_army_stops_at_16_models_and_needs_its_commanders_price():
+    assert len(list(random_army(np.random.default_rng(0), 2000).muster())) == 16
+    with pytest.raises(InputError, match="do not buy"):
+        random_army(np.random.default_rng(0), 20)
 
 
 def test_each_map_draws_its_armies_from_the_lists():
