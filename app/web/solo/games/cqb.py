@@ -259,6 +259,8 @@ class Crawl(Host):
                 return foot.toward(say("Move"), order)
             case Kind.LEAVE:
                 return say("Leave by entrance {n}", n=order.target + 1)
+            case Kind.SHOOT if order.option == RELIC:
+                return say("Throw the relic, and lose it")
             case Kind.SHOOT:
                 return say("Shoot: {weapon}", weapon=weapon_name(table.setup, order.actor, order.option))
             case Kind.FIGHT:

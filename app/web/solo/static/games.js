@@ -12,6 +12,7 @@ import squad from "./games/squad.js";
 
 const USUAL = {
   closeUp: 22, // the pixels to an inch that the camera closes in to
+  boardClass: "solo-table",
   /** The piece that a drag from this spot draws a path for, or null to pan. */
   dragged: (prompt, spot) => (prompt.actors.includes(spot.actor) ? spot.actor : null),
   /** Whether a tap on a piece means the spot under it. */

@@ -29,7 +29,7 @@ export class Theatre {
   constructor(game) {
     this.game = game;
     this.board.element.append(this.#title, this.#caption);
-    this.board.element.classList.add("solo-board");
+    this.board.element.classList.add("solo-board", game.boardClass);
     this.board.element.addEventListener("pointerdown", () => {
       this.#hurried = true;
       fill(this.#caption);

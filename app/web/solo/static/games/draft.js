@@ -14,6 +14,7 @@ function cell(score, row, column) {
 
 export default {
   closeUp: 0,
+  boardClass: "solo-sheet",
   title: () => t("Team pairing"),
   blurb: () => t("Two captains, one sheet of estimates. Bluff your way to the best matchups."),
   art: () => [cloth("#f6f3ea"), ...SCORES.flatMap((scores, row) => scores.flatMap((score, column) => cell(score, row, column)))],
