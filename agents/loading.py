@@ -13,7 +13,7 @@ from wargym.agents.named import build, specs_of
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.adapters.custom import ObservationFunction
 from wargym.envs.core.agent import Agent, CompiledBot
-from wargym.envs.core.config import is_path
+from wargym.envs.core.config import expanded, is_path
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.extras import require
@@ -66,7 +66,7 @@ def load_agent(
             raise InputError(
                 f"{unknown(f'{game.name} agent', agent, names)} Or give a run's folder or a bot file."
             )
-    path = Path(agent).expanduser()
+    path = expanded(agent)
     if path.suffix == ".zip":
         return _sb3_agent(game, path, seed, observation, trust)
     return _trained_agent(game, path / RUN_BOT if path.is_dir() else path, seed, observation, trust)

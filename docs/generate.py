@@ -19,6 +19,8 @@ from wargym.envs.core.config import shipped_names
 from wargym.envs.core.game import Game, Measure
 from wargym.envs.core.records import Array, Record
 from wargym.envs.registry import REGISTRY, get_game
+from wargym.evaluation.studies.general import Plan, Question
+from wargym.evaluation.suite import load_suite
 
 DOCS = Path(__file__).parent
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -102,6 +104,19 @@ def recipe(_page: str) -> str:
     return table(("Key", "Default", "Meaning"), keys(Recipe))
 
 
+def study(_page: str) -> str:
+    return table(("Key", "Default", "Meaning"), [*keys(Plan), *keys(Question, "questions.")])
+
+
+def tasks(_page: str) -> str:
+    rows = (
+        (f"`{name}`", task.side or "", f"`{task.against}`", f"{task.steps:,}", f"{task.games:,}", *splits)
+        for name, task in load_suite().tasks.items()
+        for splits in [[f"`{json.dumps(split)}`" for split in (task.train, task.test)]]
+    )
+    return table(("Task", "Side", "Against", "Steps", "Test games", "Training config", "Test config"), rows)
+
+
 def of_game(make: Callable[[Game], str]) -> Callable[[str], str]:
     return lambda page: make(get_game(page))
 
@@ -117,6 +132,8 @@ TABLES: dict[str, Callable[[str], str]] = {
     "statistics": of_game(lambda game: measures("Statistic", game.statistics)),
     "config": of_game(lambda game: table(("Key", "Default", "Meaning"), keys(game.config))),
     "recipe": recipe,
+    "study": study,
+    "tasks": tasks,
 }
 
 

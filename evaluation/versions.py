@@ -5,7 +5,6 @@ import inspect
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from wargym.agents.loading import RUN_BOT, agent_names, import_own, is_address
 from wargym.agents.named import specs_of
 from wargym.envs.core.agent import CompiledBot
 from wargym.envs.core.batch import Batch
-from wargym.envs.core.config import SHIPPED
+from wargym.envs.core.config import SHIPPED, expanded
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.game import Game
 from wargym.envs.core.lineup import play_out
@@ -49,7 +48,7 @@ def agent_version(game: Game, agent: str) -> str:
         )
     if is_address(agent):
         return _digest_of_source(agent)
-    path = Path(agent).expanduser()
+    path = expanded(agent)
     return _digest((path / RUN_BOT if path.is_dir() else path).read_bytes())
 
 

@@ -67,14 +67,14 @@ def is_path(source: str) -> bool:
     return any(sign in source for sign in "./\\")
 
 
-def _expanded(source: str | Path) -> Path:
+def expanded(source: str | Path) -> Path:
     return Path(os.path.expanduser(source))  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
 def _anchor(source: object, info: ValidationInfo) -> object:
     if isinstance(source, Path) or (isinstance(source, str) and is_path(source)):
         folder = (info.context or {}).get("folder", Path())
-        return str((folder / _expanded(source)).absolute())
+        return str((folder / expanded(source)).absolute())
     return source
 
 
@@ -90,7 +90,7 @@ def shipped_names(folder: str) -> list[str]:
 def find_file(source: str | Path, folder: str, kind: str) -> Path:
     """The user's file if `source` is a path, otherwise the shipped file of that name."""
     if isinstance(source, Path) or is_path(source):
-        return _expanded(source)
+        return expanded(source)
     names = shipped_names(folder)
     if source not in names:
         raise InputError(f"{unknown(kind, source, names)} Or give the path of a .toml file.")

@@ -7,7 +7,16 @@ from typing import Any, Self
 from pydantic import Field, field_validator
 
 from wargym.agents.loading import is_address, load_agent
-from wargym.envs.core.config import Document, GameConfig, Section, find_file, is_path, merge, validate
+from wargym.envs.core.config import (
+    Document,
+    GameConfig,
+    Section,
+    expanded,
+    find_file,
+    is_path,
+    merge,
+    validate,
+)
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
 from wargym.envs.registry import get_game
@@ -109,7 +118,7 @@ class GeneralStudy:
 
 
 def _beside(file: Path, agent: str) -> str:
-    return str(file.parent / Path(agent).expanduser()) if is_path(agent) and not is_address(agent) else agent
+    return str(file.parent / expanded(agent)) if is_path(agent) and not is_address(agent) else agent
 
 
 def _table(name: str, question: Question, trials: list[Trial], matches: list[Match]) -> Table:

@@ -36,16 +36,22 @@ def two_nodes():
             cluster.shutdown()
 
 
-def measure(tasks=500):
-    from wargym.evaluation.cluster import ray_workers
+def measure(tasks=2000):
+    """In processor time, which a busy machine does not inflate."""
+    from wargym.evaluation.cluster import ray_workers  # noqa: I001 (Ray brings psutil)
+    import psutil
+
+    def spent():
+        return time.process_time(), sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(True))
 
     with two_nodes() as cluster, ray_workers(cluster.address) as workers:
-        for purpose, count in ("starting the workers", 8), ("an empty task", tasks):
-            began = time.perf_counter(), time.process_time()
-            list(workers.run((abs, number) for number in range(count)))
-            wall, driver = time.perf_counter() - began[0], time.process_time() - began[1]
-            each = count if count == tasks else 1
-            print(f"{purpose}: {1000 * wall / each:.2f} ms, and {1000 * driver / each:.2f} ms in the driver")
+        list(workers.run((time.sleep, 1) for _ in range(20)))  # so that both nodes have started a worker
+        before = spent()
+        list(workers.run((abs, number) for number in range(tasks)))
+        driver, others = (
+            1000 * (after - first) / tasks for first, after in zip(before, spent(), strict=True)
+        )
+    print(f"An empty task costs {driver:.2f} ms in the driver and {others:.2f} ms in the cluster.")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,7 @@ def test_eval_prints_one_json_object(cli):
         (["eval", "chariots"], "did you mean 'chariot'?"),
         (["eval", "hill", "--agent", "scriptd"], "did you mean 'scripted'?"),
         (["eval", "hill", "--agent", "no/such/run"], "cannot be read"),
+        (["eval", "hill", "--agent", "~no-such-user/run"], "cannot be read"),
         (["eval", "hill", "--agent", "no_module:Agent"], "cannot be imported"),
         (["eval", "hill", "--games", 0], "between 1 and"),
         (["eval", "hill", "--side", "horde"], "has no sides"),
