@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterator
 from itertools import product
 
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.sheets.axes import Axis, Naming, Part
 from wargym.envs.pairing.sheets.blocks import MOST_STRIPS, BlockFinder
@@ -116,7 +117,9 @@ class _Block:
         if not strips or not (ours := self.down.naming(rows, len(rows))):
             return []
         check_team_size(self.first, len(rows))
-        self.notes.append("The columns are scenarios, so each army scores the same against every opponent.")
+        self.notes.append(
+            say("The columns are scenarios, so each army scores the same against every opponent.")
+        )
         return [
             Layer(
                 ours.names,
@@ -140,12 +143,15 @@ class _Block:
 
     def _note_what_is_left(self, rows: list[int], columns: list[int], layers: list[Layer]) -> None:
         used = {cell.text for cell in layers[0].them} | {layer.titles.heading for layer in layers}
-        left = [(f"row {row + 1}", self.down.label(row)) for row in self.down.left_out(rows, used)]
+        left = [
+            (say("row {row}", row=row + 1), self.down.label(row)) for row in self.down.left_out(rows, used)
+        ]
         for column in self.across.left_out(columns, used):
-            left.append((f"column {column_letters(column)}", self.across.label(column)))
+            left.append((say("column {column}", column=column_letters(column)), self.across.label(column)))
         if left:
             lines = ", ".join(f"{line} ({name_in(label)})" if label.text else line for line, label in left)
-            self.notes.append(f"Left out{f' of {self.tab.name}' if self.tab.prefix else ''}: {lines}.")
+            of_tab = say("Left out of {tab}: {lines}.", tab=self.tab.name, lines=lines)
+            self.notes.append(of_tab if self.tab.prefix else say("Left out: {lines}.", lines=lines))
 
     def _unequal(self) -> SheetError:
         teams = []

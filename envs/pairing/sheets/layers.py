@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from wargym.envs.core.errors import nearest
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.sheets.cells import Cell, folded, quoted
 from wargym.envs.pairing.sheets.problems import Problem, SheetError
@@ -122,7 +123,6 @@ def _order(names: Sequence[Cell], wanted: Sequence[Cell], size: int, notes: list
         raise cell.error(Problem.UNKNOWN_NAME, cause, "cells", choices)
     for stranger, cell in zip(strangers, missing, strict=True):
         places[folded(cell.text)] = places[folded(stranger.text)]
-        notes.append(
-            f"{name_in(stranger)!r} in {stranger.address} is taken for {name_in(cell)!r}, the one name left."
-        )
+        words = {"stranger": name_in(stranger), "cell": stranger.address, "name": name_in(cell)}
+        notes.append(say("{stranger!r} in {cell} is taken for {name!r}, the one name left.", **words))
     return [places[folded(cell.text)] for cell in wanted]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
 
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheets.cells import Tab, quoted
 from wargym.envs.pairing.sheets.grids import find_echoes, find_grids
 from wargym.envs.pairing.sheets.layers import Find, Layer
@@ -29,7 +30,12 @@ def find_layers(
             notes += find.notes
         else:
             _check_is_harmless(find, tab, main, home)
-            notes.append(f"Left out: the block at {find.first.address}, which is not a grid of these teams.")
+            notes.append(
+                say(
+                    "Left out: the block at {cell}, which is not a grid of these teams.",
+                    cell=find.first.address,
+                )
+            )
     taken = {cell for layer in layers for line in layer.cells for cell in line}
     layers += [echo for tab in tabs for echo in find_echoes(tab, model, taken, is_mark)]
     return [layer.in_the_order_of(layers[0], notes) for layer in layers]

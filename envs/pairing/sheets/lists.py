@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.sheets.cells import Cell, Tab, folded, words_of
 from wargym.envs.pairing.sheets.layers import Find, Layer, Titles, check_team_size, name_in, unequal_teams
@@ -34,7 +35,7 @@ def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str])
         if any(folded(name_in(cell)) in dropped for cell in names) or (is_header and not has_score):
             continue
         if any(says(cell.text, SUMMARY) for cell in names):
-            notes.append(f"Left out: row {row + 1}, a total or a note.")
+            notes.append(say("Left out: row {row}, a total or a note.", row=row + 1))
         elif has_score or (names[1].text and uses[names[0].text] > 1):  # a blank estimate, not a note
             lines.append(line)
     if len(lines) < _FEWEST_LINES:

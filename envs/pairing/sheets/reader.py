@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wargym.envs.core.config import validate
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_SPREAD, Grid, Sheet
 from wargym.envs.pairing.sheets.cells import Cell
 from wargym.envs.pairing.sheets.files import FileLike, read_tabs
@@ -65,7 +66,7 @@ def interpret(
     battles = dict(_battles(scenarios, us, them))
     scorer = Scorer(battles, scale, blank, chosen.pairs)
     if blank and (blanks := sum(map(is_blank, battles))):
-        notes.append(f"Blank cells ({blanks}) score {blank.score:g}.")
+        notes.append(say("Blank cells ({blanks}) score {score:g}.", blanks=blanks, score=blank.score))
     score, best, worst_table, spread = np.stack(
         [_tables(grids, scorer, notes) for grids in scenarios.values()], 1
     )
@@ -110,8 +111,8 @@ def _gather(
 def _team(layer: Layer, names: Sequence[Cell], stand_in: str, notes: list[str]) -> list[str]:
     if names:
         return [name_in(cell) for cell in names]
-    notes.append(f"The file gives no names for {stand_in.lower()}, so they are numbered.")
-    return [f"{stand_in} {number + 1}" for number in range(len(layer.cells))]
+    notes.append(say("The file gives no names for {team}, so they are numbered.", team=say(stand_in).lower()))
+    return [f"{say(stand_in)} {number + 1}" for number in range(len(layer.cells))]
 
 
 def _battles(scenarios: Scenarios, us: list[str], them: list[str]) -> Iterator[tuple[Cell, str]]:
@@ -147,7 +148,7 @@ def _tables(grids: Grids, scorer: Scorer, notes: list[str]) -> Grid:
     if Role.IMPORTANCE in grids:
         importance = np.nan_to_num(_numbers(grids[Role.IMPORTANCE], BATTLE_POINTS))
         best, worst = np.minimum(best + importance, BATTLE_POINTS), np.maximum(worst - importance, 0)
-        notes.append("A table's importance is added on our best table and taken away on our worst.")
+        notes.append(say("A table's importance is added on our best table and taken away on our worst."))
     if Role.SPREAD in grids:
         given = _numbers(grids[Role.SPREAD], MAX_SPREAD)
         spread = np.where(np.isnan(given), spread, given)
@@ -158,13 +159,14 @@ def _tables(grids: Grids, scorer: Scorer, notes: list[str]) -> Grid:
 def _check_order(layer: Layer, best: Grid, worst: Grid, notes: list[str]) -> None:
     for row, column in np.argwhere(worst > best)[:1]:
         cell = layer.cells[row][column]
-        fault = f"{worst[row, column]:g} on the worst table is more than {best[row, column]:g} on the best"
+        scores = {"worst": worst[row, column], "best": best[row, column]}
+        fault = say("{worst:g} on the worst table is more than {best:g} on the best", **scores)
         if layer.is_half:
             cause = (
                 f"{fault}, which must come first. Swap them, or replace this one with {cell.retype('SCORE')}"
             )
             raise cell.error(Problem.BAD_CELL, cause, "cells")
-        notes.append(f"In {cell.address}, {fault}; it is kept as written.")
+        notes.append(say("In {cell}, {fault}; it is kept as written.", cell=cell.address, fault=fault))
 
 
 def _numbers(layer: Layer, most: float) -> Grid:

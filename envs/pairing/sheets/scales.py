@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_SPREAD
 from wargym.envs.pairing.sheets.cells import Cell, quoted
 from wargym.envs.pairing.sheets.marks import Term, read_mark, word_of
@@ -92,7 +93,7 @@ class NumberScale:
 
     def __str__(self) -> str:
         if self.name == POINTS:
-            return "scores out of 20"
+            return say("scores out of 20")
         marks = np.linspace(self.low, self.high, max(len(self.steps), 3))
         return f"{self.name} ({', '.join(f'{mark:g} = {self.score(mark):g}' for mark in marks)})"
 
@@ -149,9 +150,11 @@ class Scale:
     def describe(self, terms: Iterable[Term]) -> str:
         used = {term.word: term for term in terms}
         words = sorted((worth.score, word) for word, worth in self.words.items() if word in used)
-        legend = ", ".join(f"{word.upper()} is {score:g}" for score, word in words)
+        legend = ", ".join(
+            say("{word} is {score:g}", word=word.upper(), score=score) for score, word in words
+        )
         parts = [str(self.numbers)] if self.numbers else []
-        parts += ["percentages (50% = 10)"] if any(term.percent for term in used.values()) else []
+        parts += [say("percentages (50% = 10)")] if any(term.percent for term in used.values()) else []
         parts += [f"{self.notation} ({legend})" if self.notation else legend] if legend else []
         return "; ".join(parts)
 

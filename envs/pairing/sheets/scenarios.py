@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wargym.envs.core.errors import unknown
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheet import SCENARIOS
 from wargym.envs.pairing.sheets.cells import Cell, folded, quoted, words_of
 from wargym.envs.pairing.sheets.layers import Layer
@@ -27,7 +28,9 @@ def by_scenario(layers: Sequence[Layer], notes: list[str]) -> Scenarios:
         and _is_importance(layers[1])
         and not _is_importance(layers[0])
     ):
-        notes.append(f"The grid at {layers[1].first.address} is taken for how much the table matters.")
+        notes.append(
+            say("The grid at {cell} is taken for how much the table matters.", cell=layers[1].first.address)
+        )
         return {"": {Role.SCORE: layers[0], Role.IMPORTANCE: layers[1]}}
     meanings = [[role_in(title) for title in own] for own in titles]
     roles = [next((role for role, _ in own if role is not Role.SCORE), Role.SCORE) for own in meanings]
@@ -51,7 +54,7 @@ def choose(
     cell = next(iter(first.values())).first
     if wanted is not None:
         name = _find(wanted, list(scenarios), cell)
-        notes.append(f"Only the grid {name!r} is used.")
+        notes.append(say("Only the grid {name!r} is used.", name=name))
         return {name: scenarios[name]}, None
     if all(_texts(grids) == _texts(first) for grids in scenarios.values()):
         return {"": first}, None
@@ -59,7 +62,9 @@ def choose(
     if six and procedure in (None, "inter-region"):
         return six, None
     if all(TABLE.intersection(words_of(name)) for name in scenarios):
-        notes.append(f"A thrown army picks among {', '.join(scenarios)}; other battles score midway.")
+        notes.append(
+            say("A thrown army picks among {names}; other battles score midway.", names=", ".join(scenarios))
+        )
         return scenarios, DEFENDER_PICKS
     draft = "Draft the scenarios too with --procedure inter-region, or keep" if six else "Keep"
     cause = (
@@ -113,7 +118,7 @@ def _completed(scenarios: Scenarios, notes: list[str]) -> Scenarios:
         for other, grids in scenarios.items()
     }
     if filled != scenarios:
-        notes.append(f"Blank cells take their score from the grid {name!r}.")
+        notes.append(say("Blank cells take their score from the grid {name!r}.", name=name))
     return filled
 
 

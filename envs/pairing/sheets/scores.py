@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from wargym.envs.core.language import say
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_SPREAD
 from wargym.envs.pairing.sheets.cells import Cell, quoted
 from wargym.envs.pairing.sheets.marks import NO_ESTIMATE, Mark, Term, read_mark, word_of
@@ -52,7 +53,8 @@ class Scorer:
         self._scale = scale.settled(terms)
         self._words = self._scale.words
         meanings = [
-            f"{self._joined(joint)[0][0].text} is {_PAIRS[pairs]}" for joint, pairs in self._pairs.items()
+            say("{cell} is {meaning}", cell=self._joined(joint)[0][0].text, meaning=say(_PAIRS[pairs]))
+            for joint, pairs in self._pairs.items()
         ]
         self.description = "; ".join(
             filter(None, [self._scale.describe(term for _, term in terms), *meanings])
