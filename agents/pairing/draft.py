@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from wargym.agents.matrix_game import Floats
+from wargym.agents.pairing.book import Book, make_book
 from wargym.agents.pairing.fork import Fork
 from wargym.agents.pairing.inquiry import Inquiry
 from wargym.agents.pairing.nodes import Nodes, opening, select
@@ -21,9 +22,10 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.core.records import named
 from wargym.envs.pairing.config import Rules
 from wargym.envs.pairing.match import battle_score, build_match
+from wargym.envs.pairing.objectives import payoff, win_chance
 from wargym.envs.pairing.procedure import NO_MOVE, has_a_say
-from wargym.envs.pairing.sheet import Sheet
-from wargym.envs.pairing.state import Match, Step
+from wargym.envs.pairing.sheet import BATTLE_POINTS, Sheet
+from wargym.envs.pairing.state import Match, Objective, Step
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,25 @@ class Draft:
         return float(self._solver.values(self._nodes)[0])
 
     @property
+    def win_chance(self) -> float:
+        """Our chance of a win, a draw counting half. It is exact under `win`, and once the draft is over.
+
+        Otherwise it is an estimate: the chance with the one total that would be worth as much as the draft.
+        """
+        match, position = self._matches[0], self._nodes[0, 0]
+        if self.rules.objective == Objective.WIN.text:
+            return self.value
+        low = high = float(position["expected"])
+        usual = match.cells["variance"][: self.sheet.score.size].mean()
+        variance = float(position["variance"] + usual * len(self.hand()))
+        if self.hand():
+            value, low, high = self.value, 0.0, self.sheet.players * BATTLE_POINTS
+            while high - low > TIE:
+                middle = (low + high) / 2
+                low, high = (middle, high) if payoff(match, middle, variance) < value else (low, middle)
+        return win_chance(match, high, variance)
+
+    @property
     def step(self) -> str:
         return Step.of(self._nodes[0, 0]["step"]).text
 
@@ -83,6 +104,49 @@ class Draft:
     def strategy(self) -> dict[str, float] | None:
         """The probability of each of our options, or None if the next move is not ours."""
         return {option.name: option.probability for option in self.options()} or None
+
+    @property
+    def movers(self) -> tuple[str, ...]:
+        """The sides that `play` needs a move from."""
+        return tuple(word for side, word in enumerate(SIDES) if self.step == "draw" or self._has_a_say(side))
+
+    @property
+    def drawn(self) -> tuple[str, ...]:
+        """This round's scenarios: of our thrown army and theirs, then of our kept army and theirs."""
+        if self.rules.procedure != "inter-region" or self.step in ("draw", "over"):
+            return ()
+        return tuple(map(self._notation.scenario, self._nodes[0, 0]["scenarios"][: self._notation.places]))
+
+    @property
+    def advantage(self) -> int:
+        """The advantage points left; negative if they hold them."""
+        return int(self._nodes[0, 0]["advantage"]) * (1 - 2 * int(self._nodes[0, 0]["holder"]))
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the solved positions take."""
+        return self._solver.nbytes
+
+    def thrown(self, side: str = "us") -> str | None:
+        """The army that waits for its opponent."""
+        return next(
+            iter(self._notation.armies(side_of(side), self._nodes[0, 0]["thrown"][side_of(side)])), None
+        )
+
+    def moves(self, side: str = "us", bans: Move = ()) -> list[Move]:
+        """A side's legal moves, with no solving. In a blacklist, each ban that may be added to `bans`."""
+        mover = side_of(side)
+        if not self._has_a_say(mover):
+            return []
+        if self.step != Step.BLACKLIST.text:
+            return [self._notation.write(mover, move)[1] for move in self._legal_moves(mover)]
+        draft = self._after_bans(mover, bans)
+        more = draft._legal_moves(mover)[1:] if draft.step == Step.BLACKLIST.text else []
+        return [self._notation.write_bans(mover, [ban])[1] for ban in more]
+
+    def book(self) -> Book:
+        """The whole draft from its start, solved, as plain data."""
+        return make_book(self._solver)
 
     def hand(self, side: str = "us") -> tuple[str, ...]:
         """The armies that have no battle yet."""
@@ -118,7 +182,8 @@ class Draft:
             if move is not None and not self._has_a_say(side):
                 raise InputError(f"{SIDES[side]}: that side has no move to make at the step {self.step!r}")
         if self.step == Step.BLACKLIST.text:
-            return self._after_bans(0, us) if self._has_a_say(0) else self._after_bans(1, them)
+            draft = self._after_bans(0, us) if self._has_a_say(0) else self._after_bans(1, them)
+            return draft._after(NO_MOVE, NO_MOVE) if draft.step == Step.BLACKLIST.text else draft
         return self._after(self._read(0, us), self._read(1, them))
 
     def best_reply(self, opponent: Agent | Sheet) -> Reply:
@@ -217,7 +282,7 @@ class Draft:
                 causes = "the army is already paired or barred, or the enemy could not finish the round"
                 raise InputError(f"{SIDES[side]}: the ban {ban!r} is not legal: {causes}")
             draft = draft._after(*_by_side(side, move))
-        return draft._after(NO_MOVE, NO_MOVE) if draft.step == Step.BLACKLIST.text else draft
+        return draft
 
     def _after(self, ours: int, theirs: int) -> Self:
         fork, later = Fork(self._nodes, self._matches).narrow(ours, theirs), copy(self)

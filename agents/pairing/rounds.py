@@ -63,7 +63,7 @@ class Round:
     def improve(self, best: Floats, nodes: Nodes, cost: int, values_of: Callable[[Nodes], Floats]) -> None:
         """Replace each value in `best` that is NaN, or that the holder betters by spending `cost` points."""
         paid, work = copy_of(nodes)[0], self._work
-        _spend(paid, self.matches, cost)
+        spend(paid, self.matches, cost)
         if self.is_last:
             table = endings(int(self.matches[0]["procedure"]), self.hand)
             _value_last_rounds(paid, self.matches, table, self.blacklists, cost, work, best)
@@ -75,7 +75,7 @@ class Round:
 
 
 @kernel
-def _spend(positions: Any, matches: Any, points: int) -> None:
+def spend(positions: Any, matches: Any, points: int) -> None:
     for draft in positions:
         gain_advantage(draft, matches[0], -points)
 

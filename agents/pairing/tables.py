@@ -22,15 +22,21 @@ NO_BATTLE = PLACES * LAST_HAND**2
 NO_COLUMN = -1
 
 
+def blank_match(procedure: int, hand: int) -> Any:
+    """An array of one `Match` whose rounds are those of the procedure, without draws or bans."""
+    matches = Match.zeros(1).view(np.ndarray)
+    matches["players"] = hand
+    matches["procedure"] = Procedure.CROSSED if procedure == Procedure.INTER_REGION else procedure
+    return matches
+
+
 @cache
 def endings(procedure: int, hand: int) -> NDArray[np.uint8]:
     """The battles that end a last round, for each two throws, then two clicks, then two choices.
 
     A battle is the index of (place, ours, theirs) in an array of (PLACES, hand, hand), or NO_BATTLE.
     """
-    matches = Match.zeros(1).view(np.ndarray)
-    matches["players"] = hand
-    matches["procedure"] = Procedure.CROSSED if procedure == Procedure.INTER_REGION else procedure
+    matches = blank_match(procedure, hand)
     thrown = Fork(opening(matches), matches).children()
     made = Fork(Fork(thrown, matches).children(), matches).battles()["made"][:, :hand]
     table = np.full((len(made), LAST_HAND), NO_BATTLE, np.uint8)
@@ -56,10 +62,10 @@ class Blacklists(NamedTuple):
 
 @cache
 def blacklists(hand: int, allowed: bool) -> Blacklists:
-    """Fewer options never help the enemy, so a blacklist is left out if one as cheap leaves only fewer."""
     costs, clicks = np.zeros(1, np.int64), np.full((1, hand), (1 << comb(hand - 1, 2)) - 1)
     if allowed:
-        costs, clicks = _undominated(*_all_blacklists(hand))
+        bans = useful_bans(hand)
+        costs, clicks = np.bitwise_count(bans).astype(np.int64), clicks_after_bans(hand)[bans]
     pairs = np.stack(np.broadcast_arrays(np.arange(hand), clicks), axis=-1)
     distinct, numbers = np.unique(pairs[clicks > 0], axis=0, return_inverse=True)
     columns = np.full(clicks.shape, NO_COLUMN)
@@ -67,27 +73,32 @@ def blacklists(hand: int, allowed: bool) -> Blacklists:
     return Blacklists(np.searchsorted(costs, np.arange(costs[-1] + 2)), columns, *distinct.T.copy())
 
 
-def _all_blacklists(hand: int) -> tuple[Any, Any]:
+@cache
+def clicks_after_bans(hand: int) -> NDArray[np.int64]:
+    """For each set of bans by side 0, and each army of side 1, the clicks that may follow its throw.
+
+    A set has the bit place × hand + army for each ban. It is legal if any clicks are left.
+    """
     positions = np.zeros(1, Position.dtype)
     positions["hands"] = (1 << hand) - 1
     clicks = np.zeros((1 << hand * (PLACES if hand <= LAST_HAND else 2), hand), np.int64)
     _try_all_bans(positions, clicks)
-    legal = np.flatnonzero(clicks.any(axis=1))
-    return np.bitwise_count(legal).astype(np.int64), clicks[legal]
+    return clicks
 
 
-def _undominated(costs: Any, clicks: Any) -> tuple[Any, Any]:
-    hand = clicks.shape[1]
+@cache
+def useful_bans(hand: int) -> NDArray[np.int64]:
+    """Fewer options never help the enemy, so a set of bans is left out if one as cheap leaves only fewer."""
+    legal = np.flatnonzero(clicks_after_bans(hand).any(axis=1))
+    clicks = clicks_after_bans(hand)[legal]
     plans = (clicks << comb(hand - 1, 2) * np.arange(hand)).sum(axis=1)  # a bit for each throw and click
-    order = np.lexsort((np.bitwise_count(plans), costs))
+    order = np.lexsort((np.bitwise_count(plans), np.bitwise_count(legal)))
     firsts = order[np.sort(np.unique(plans[order], return_index=True)[1])]
-    kept = [first for rank, first in enumerate(firsts) if (plans[firsts[:rank]] & ~plans[first]).all()]
-    return costs[kept], clicks[kept]
+    return legal[[first for rank, first in enumerate(firsts) if (plans[firsts[:rank]] & ~plans[first]).all()]]
 
 
 @kernel
 def _try_all_bans(positions: Any, clicks: Any) -> None:
-    """For each set of bans by side 0, and each army of side 1, the clicks that may follow its throw."""
     draft = positions[0]
     hand = draft.hands[1]
     for bans in range(len(clicks)):

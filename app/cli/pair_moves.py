@@ -17,7 +17,7 @@ def after(draft: Draft, step: str) -> Draft:
     try:
         if draft.step == "over":
             raise InputError("the draft is over")
-        sides, texts = sides_to_move(draft), re.split(r"\s+vs\.?\s+", step.strip(), flags=re.IGNORECASE)
+        sides, texts = draft.movers, re.split(r"\s+vs\.?\s+", step.strip(), flags=re.IGNORECASE)
         if len(texts) != len(sides):
             raise InputError(f'the step is "{draft.step}", which is typed like "{example(draft)}"')
         return draft.play(**{side: _move(draft, side, text) for side, text in zip(sides, texts, strict=True)})
@@ -25,14 +25,10 @@ def after(draft: Draft, step: str) -> Draft:
         raise InputError(f"--play {step!r}: {error}") from None
 
 
-def sides_to_move(draft: Draft) -> list[str]:
-    return [side for side in SIDES if draft.step == "draw" or draft.options(side)]
-
-
 def example(draft: Draft) -> str:
     """A legal way to type the next step."""
     if draft.step != "draw":
-        likeliest = (max(draft.options(side), key=lambda o: o.probability) for side in sides_to_move(draft))
+        likeliest = (max(draft.options(side), key=lambda o: o.probability) for side in draft.movers)
         return " vs ".join(option.name for option in likeliest)
     left = [name for name in _scenarios(draft) if name not in {battle.scenario for battle in draft.battles}]
     return f"{left[0]} + {left[1]} vs {left[2]} + {left[3]}" if draft.battles else f"{left[0]} vs {left[1]}"
@@ -54,9 +50,9 @@ def _move(draft: Draft, side: str, text: str) -> Move:
         ]
     if draft.step == "draw":
         return [_name(part, _scenarios(draft), "scenario") for part in text.split("+")]
-    for option in draft.options(side):  # a name may itself hold a plus
-        if folded(option.name) == folded(text):
-            return option.move
+    for move in draft.moves(side):  # a name may itself hold a plus
+        if folded(move if isinstance(move, str) else " + ".join(map(str, move))) == folded(text):
+            return move
     return [_name(part, enemy if draft.step == "choose" else own, "army") for part in text.split("+")]
 
 

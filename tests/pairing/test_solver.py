@@ -1,4 +1,5 @@
 from itertools import combinations
+from statistics import NormalDist
 
 import numpy as np
 import pytest
@@ -238,3 +239,15 @@ def test_a_bad_move_is_explained():
         Draft(random_sheet(6)).play("Collapse", "Collapse")
     with pytest.raises(InputError, match="grid for each scenario"):
         Draft(random_sheet(6, scenarios=6), procedure="wtc")
+
+
+def test_the_win_chance_under_points_is_that_of_the_drafts_total():
+    sheet = Sheet.of(np.full((4, 4), 12.0))
+    total = NormalDist(48, 8)  # four battles with a spread of 4; 43 wins and 37 loses
+    expected = (1 - total.cdf(42.5) + 1 - total.cdf(37.5)) / 2
+    for rules in (
+        {"objective": "points"},
+        {"objective": "win"},
+        {"objective": "standing", "bands": (38, 45)},
+    ):
+        assert Draft(sheet, procedure="wtc", **rules).win_chance == pytest.approx(expected)
