@@ -1,9 +1,286 @@
-"""The section's routes."""
+"""The desk's routes. A change answers with its revision alone, and the page then asks for what it shows."""
 
-from fastapi import APIRouter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
 
-from wargym.web.section import Section
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from wargym.agents.pairing import Draft
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.language import language, say
+from wargym.envs.pairing.game import GAME
+from wargym.envs.pairing.match import build_match
+from wargym.envs.pairing.sheet import SCENARIOS
+from wargym.web import compiling
+from wargym.web.captain import editing, offline, positions
+from wargym.web.captain.importing import Import, QuestionError, read_matches
+from wargym.web.captain.model import KIND, Event, Match, Mode, Move, Moves, Outlook, Side, Step
+from wargym.web.captain.solvers import Solver, Solvers, compile_solver
+from wargym.web.jobs import Job, Jobs
+from wargym.web.section import Change, Kind, Name, Section, TheJobs, TheStore, reply
+from wargym.web.speech import speaking_of
+from wargym.web.store import Document, Json, MissingError, Store
+
+_PATIENCE = 0.8  # seconds that a request waits for advice, before the page shows its progress instead
 
 router = APIRouter()
+_solvers = Solvers()
 
-SECTION = Section(router)
+
+class TitleChange(Change):
+    title: Annotated[Name, Field(min_length=1)]
+
+
+class Pick(Change):
+    moves: Moves  # a side that is left out keeps its pick
+
+
+class Undo(Change):
+    keep: int = Field(ge=0)
+
+
+@router.get("/ready")
+def ready(jobs: TheJobs) -> Response:
+    return reply(jobs.start(compile_solver, compile_solver, compiling.TIME_LIMIT).report())
+
+
+@router.post("/events")
+def create(store: TheStore, request: Import) -> Response:
+    """A question, or a file that cannot be read, is an ordinary answer here."""
+    try:
+        with speaking_of(GAME):
+            event = Event(matches=read_matches(request))
+    except QuestionError as error:
+        return reply({"question": error.question})
+    except InputError as error:
+        return reply({"refusal": str(error)})
+    return reply({"id": store.create(KIND, request.title, event.model_dump()).id})
+
+
+@router.get("/events/{id}")
+def overview(store: TheStore, id: str) -> Response:
+    document, event = _load(store, id)
+    matches = [
+        {
+            **_summary(match),
+            "outlook": match.outlook if match.outlook and match.outlook.digest == match.digest else None,
+        }
+        for match in event.matches
+    ]
+    return reply({"revision": document.revision, "title": document.title, "matches": matches})
+
+
+@router.post("/events/{id}/title")
+def retitle(store: TheStore, id: str, change: TitleChange) -> Response:
+    _, event = _load(store, id)
+    if len(event.matches) == 1:
+        event.matches[0].title = change.title
+    store.save(id, change.revision, title=change.title, body=event.model_dump())
+    return _saved(change)
+
+
+@router.post("/events/{id}/rules")
+def change_all_rules(store: TheStore, id: str, change: editing.RulesChange) -> Response:
+    with _changing(store, id, change.revision) as event:
+        for match in event.matches:
+            editing.change_rules(match, change)
+    return _saved(change)
+
+
+@router.get("/events/{id}/{number}")
+def show(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode | None = None) -> Response:
+    """A match, and with a `mode` its draft. In practice the advice is kept back until we have moved."""
+    document, event = _load(store, id)
+    match = _match(event, number)
+    view = {**_page_of(match), "revision": document.revision, "is_event": len(event.matches) > 1}
+    if mode is not None:
+        line, solver = match.line(mode), _solvers.of((id, number), match)
+        drafts = positions.replay(solver.start, line.steps)
+        steps = line.steps[: len(drafts) - 1]
+        job = _advice(jobs, solver, drafts[-1], steps)
+        job.finished.wait(_PATIENCE)
+        report = job.report()
+        advice = report["result"] if report["done"] else None
+        if advice and mode == "practice":
+            advice = {**advice, "options": None}
+        view["history"] = [
+            {**dict(step), "step": draft.step} for step, draft in zip(steps, drafts, strict=False)
+        ]
+        view["position"] = positions.position(drafts[-1], line.picked)
+        view |= {"mode": mode, "advice": advice, "job": None if advice else {**report, "result": None}}
+    return reply(view)
+
+
+@router.post("/events/{id}/{number}/cell")
+def edit_cell(store: TheStore, id: str, number: int, change: editing.CellChange) -> Response:
+    with _changing(store, id, change.revision) as event:
+        editing.edit_cell(_match(event, number), change)
+    return _saved(change)
+
+
+@router.post("/events/{id}/{number}/name")
+def rename(store: TheStore, id: str, number: int, change: editing.NameChange) -> Response:
+    with _changing(store, id, change.revision) as event:
+        editing.rename(_match(event, number), change)
+    return _saved(change)
+
+
+@router.post("/events/{id}/{number}/rules")
+def change_rules(store: TheStore, id: str, number: int, change: editing.RulesChange) -> Response:
+    with _changing(store, id, change.revision) as event:
+        editing.change_rules(_match(event, number), change)
+    return _saved(change)
+
+
+@router.post("/events/{id}/{number}/outlook")
+def solve_opening(store: TheStore, jobs: TheJobs, id: str, number: int) -> Response:
+    """The job that solves a match. Once it is done, asking again stores its result for the overview."""
+    match = _match(_load(store, id)[1], number)
+    solver = _solvers.of((id, number), match)
+    report = _advice(jobs, solver, solver.start, []).report()
+    if report["done"] and (advice := report["result"]):
+        document, event = _load(store, id)
+        outlook = Outlook(digest=solver.digest, value=advice["value"], chance=advice["chance"])
+        if event.matches[number].outlook != outlook:
+            event.matches[number].outlook = outlook
+            store.save(id, document.revision, body=event.model_dump())
+    return reply(report)
+
+
+@router.post("/events/{id}/{number}/book")
+def export(store: TheStore, jobs: TheJobs, id: str, number: int, as_page: bool = False) -> Response:
+    """The job that makes the solved draft's data, for the crib, or with `as_page` the offline file."""
+    match = _match(_load(store, id)[1], number)
+    if len(match.sheet.us) > offline.MAX_PLAYERS:
+        raise InputError(
+            say("Only a draft of up to {n} players can be taken offline.", n=offline.MAX_PLAYERS)
+        )
+    solver, page = _solvers.of((id, number), match), _page_of(match)
+
+    def make() -> Any:
+        draft = {**page, "key": f"{id}-{number}-{solver.digest}", "book": solver.start.book()}
+        return offline.offline_page(draft) if as_page else draft
+
+    key = "book", id, number, repr(page), as_page, language()
+    return reply(_solvers.start(jobs, solver, key, make).report())
+
+
+@router.post("/events/{id}/{number}/{mode}/pick")
+def pick(store: TheStore, id: str, number: int, mode: Mode, change: Pick) -> Response:
+    with _changing(store, id, change.revision) as event:
+        line = (match := _match(event, number)).line(mode)
+        draft = positions.replay(_solvers.of((id, number), match).start, line.steps)[-1]
+        side: Side
+        for side in ("us", "them"):
+            if side in change.moves.model_fields_set:
+                _check_pick(draft, mode, side, getattr(change.moves, side))
+                setattr(line.picked, side, getattr(change.moves, side))
+    return _saved(change)
+
+
+@router.post("/events/{id}/{number}/{mode}/play")
+def play(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode, change: Change) -> Response:
+    """Show the moves that were picked."""
+    with _changing(store, id, change.revision) as event:
+        line, solver = (match := _match(event, number)).line(mode), _solvers.of((id, number), match)
+        *earlier, draft = positions.replay(solver.start, line.steps)
+        steps, moves = line.steps[: len(earlier)], line.picked
+        advice = _awaited(_advice(jobs, solver, draft, steps))
+        if mode == "practice":
+            if advice is None:
+                raise InputError(say("The draft is still being solved. Try again in a moment."))
+            moves = positions.with_sparring_move(draft, advice, moves.us)
+        if draft.step == "blacklist":
+            moves = Moves(**{side: getattr(moves, side) or [] for side in draft.movers})
+        later, step = positions.after(draft, moves), Step(**dict(moves))
+        if advice is not None:
+            next_advice = (
+                _awaited(_advice(jobs, solver, later, [*steps, step])) if draft.step == "blacklist" else None
+            )
+            step.review = positions.review(advice, moves.us, next_advice and next_advice["value"])
+        line.steps, line.picked = [*steps, step], Moves()
+    return _saved(change)
+
+
+@router.post("/events/{id}/{number}/{mode}/undo")
+def undo(store: TheStore, id: str, number: int, mode: Mode, change: Undo) -> Response:
+    with _changing(store, id, change.revision) as event:
+        line = _match(event, number).line(mode)
+        line.steps, line.picked = line.steps[: change.keep], Moves()
+    return _saved(change)
+
+
+def _check_pick(draft: Draft, mode: Mode, side: Side, move: Move | None) -> None:
+    is_ours_to_make = mode == "live" or (side == "us" and draft.step != "draw")
+    if move is not None and not (is_ours_to_make and positions.is_legal(draft, side, move)):
+        raise InputError(say("That move is not legal here."))
+
+
+def _advice(jobs: Jobs, solver: Solver, draft: Draft, steps: list[Step]) -> Job:
+    key = repr([(step.us, step.them) for step in steps])
+    return _solvers.start(jobs, solver, key, lambda: positions.advise(draft))
+
+
+def _awaited(job: Job) -> Any:
+    return job.result if job.finished.wait(_PATIENCE) else None
+
+
+def _summary(match: Match) -> Json:
+    """The rules are given with their defaults worked out."""
+    packed = build_match(match.sheet.numbered(), match.rules)[0]
+    rules = match.rules.model_dump() | {"advantage": match.rules.advantage or 0}
+    rules |= {"win_total": float(packed.win_total), "bands": packed.bands[: packed.band_count].tolist()}
+    return {
+        "title": match.title,
+        "rules": rules,
+        "players": len(match.sheet.us),
+        "procedures": editing.procedures_for(match),
+        "notes": match.notes,
+        "has_begun": bool(match.live.steps or match.practice.steps),
+    }
+
+
+def _page_of(match: Match) -> Json:
+    with speaking_of(GAME):
+        scenarios = [say(name) for name in match.sheet.scenarios or SCENARIOS]
+        scale = say(match.scale)
+    can_export = len(match.sheet.us) <= offline.MAX_PLAYERS
+    sheet = match.sheet.model_dump() | {"scenarios": scenarios}
+    return {**_summary(match), "sheet": sheet, "scale": scale, "can_export": can_export}
+
+
+def _load(store: Store, id: str) -> tuple[Document, Event]:
+    document = store.get(id, KIND)
+    return document, Event.model_validate(document.body)
+
+
+def _match(event: Event, number: int) -> Match:
+    if not 0 <= number < len(event.matches):
+        raise MissingError(say("This is no longer here. It may have been deleted."))
+    return event.matches[number]
+
+
+@contextmanager
+def _changing(store: Store, id: str, revision: int) -> Iterator[Event]:
+    document, event = _load(store, id)
+    document.expect(revision)
+    yield event
+    store.save(id, revision, body=event.model_dump())
+
+
+def _saved(change: Change) -> Response:
+    return reply({"revision": change.revision + 1})
+
+
+def _admit(body: Json, _steps: list[Json]) -> tuple[Json, list[Json]]:
+    if isinstance(body.get("version"), int) and body["version"] > 1:
+        raise InputError(say("This file comes from a newer wargym. Upgrade to open it."))
+    event = Event.model_validate(body)
+    for match in event.matches:
+        _ = match.digest
+    return event.model_dump(), []
+
+
+SECTION = Section(router, [Kind(KIND, _admit, page="#/captain/{id}")])

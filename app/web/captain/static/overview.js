@@ -1,0 +1,80 @@
+// An event: our chances against each opposing team, solved one after the other.
+
+import { finish, get, post } from "/static/api.js";
+import { h } from "/static/dom.js";
+import { attempt, button, exportLink, meter } from "/static/ui.js";
+import { percent, t } from "/static/words.js";
+import { refill } from "./draft.js";
+import { askForName, session } from "./session.js";
+import { settings } from "./settings.js";
+import { chanceText, procedureName, valueText } from "./terms.js";
+
+export async function showOverview(view, id) {
+  const body = h("div.page.captain-page");
+  const failures = new Map();
+  const progress = h("small.muted");
+  let event, current = null;
+
+  const { start, refresh, change } = session(view, id, "", (data) => {
+    event = data;
+    const rename = () => askForName(t("Rename"), event.title, (title) => change("/title", { title }));
+    view.bar(event.title, "#/captain", button(t("Rename"), rename, { icon: "edit", iconOnly: true, kind: "quiet" }), exportLink(id, { iconOnly: true, kind: "quiet" }));
+    if (current === null) attempt(solveTheRest);
+    draw();
+  });
+
+  const unsolved = () => event.matches.findIndex((match, number) => !match.outlook && !failures.has(number));
+
+  async function solveTheRest() {
+    const show = (text) => (share) => (progress.textContent = `${text} ${percent(share)}`);
+    try {
+      while ((current = unsolved()) >= 0) {
+        const ask = () => post(`/captain/events/${id}/${current}/outlook`, {}, view.signal);
+        show(t("Solving…"))(0);
+        draw();
+        await finish(await get("/captain/ready", view.signal), show(t("Compiling…")), view.signal);
+        const failure = await finish(await ask(), show(t("Solving…")), view.signal).then(ask).then(() => null, (error) => error);
+        await refresh();
+        if (failure && !event.matches[current].outlook) failures.set(current, failure.message);
+      }
+    } finally {
+      current = null;
+      draw();
+    }
+  }
+
+  function row({ match, number }) {
+    const { outlook, rules } = match;
+    const details = [procedureName(rules.procedure), outlook && rules.objective !== "win" && valueText(rules, outlook.value), match.has_begun && t("draft begun")];
+    const pending = number === current ? progress : h("small", { class: failures.has(number) ? "bad" : "muted" }, failures.get(number) ?? t("Waiting"));
+    return h("li", h("a.captain-team", { href: `#/captain/${id}/${number}/${outlook ? "draft" : "sheet"}` },
+      h("span", h("b", match.title), h("small.muted", details.filter(Boolean).join(" · "))),
+      outlook ? [meter(outlook.chance, `var(--captain-${outlook.chance < 0.5 ? "bad" : "good"})`), h("output", (rules.objective === "win" ? "" : "≈ ") + chanceText(outlook.chance))] : pending));
+  }
+
+  function save(rules, restart = false) {
+    failures.clear();
+    return change("/rules", { rules, restart });
+  }
+
+  function draw() {
+    const { matches } = event;
+    const chanceOf = ({ match }) => match.outlook?.chance ?? -1;
+    const rows = matches.map((match, number) => ({ match, number }));
+    if (matches.every((match) => match.outlook)) rows.sort((a, b) => chanceOf(b) - chanceOf(a));
+    const procedures = matches[0].procedures.filter((name) => matches.every((match) => match.procedures.includes(name)));
+    const notes = matches.filter((match) => match.notes.length).map((match) => `${match.title} – ${match.notes.join(" ")}`);
+    refill(body, h("div.captain-sheet",
+      h("section.stack",
+        h("h2", t("Our chance against each team")),
+        h("ul.list", rows.map(row)),
+        notes.length > 0 && h("details", h("summary", t("How the workbook was read")), h("p.notice", notes.join("\n"))),
+      ),
+      h("section.stack", h("h2", t("Rules for every match")),
+        h("div.card", settings({ ...matches[0], procedures }, matches.some((match) => match.has_begun), save, draw, true))),
+    ));
+  }
+
+  await start();
+  view.show(body);
+}
