@@ -81,9 +81,16 @@ def play_keeps_the_invariants_and_ends(game: Game) -> None:
             assert (batch.team[live, batch.to_move[live]] != EMPTY_SEAT).all(), "an empty seat is to move"
             assert not batch.state["result"][live].any(), "an unfinished game has a result"
             if step % 5 == 0:
-                game.check(batch.state, batch.setups[batch.state["setup"]])
-        game.check(batch.state, batch.setups[batch.state["setup"]])
+                _check_invariants(batch)
+        _check_invariants(batch)
         _check_ending(batch)
+
+
+def _check_invariants(batch: Batch) -> None:
+    """One setup at a time, since a copy for each game could come to gigabytes."""
+    for number in np.unique(batch.state["setup"]):
+        states = batch.state[batch.state["setup"] == number]
+        batch.game.check(states, np.broadcast_to(batch.setups[number : number + 1], len(states), subok=True))
 
 
 def _check_ending(batch: Batch) -> None:
@@ -211,7 +218,7 @@ def wild_commands_are_refused_or_keep_the_invariants(game: Game) -> None:
         except RefusedError:
             assert np.array_equal(table.state, before), "a refused command changed the game"
             table.play(offered)
-        game.check(table.state, table.setups[table.state["setup"]])
+        _check_invariants(table)
 
 
 @_check
