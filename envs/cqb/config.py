@@ -163,6 +163,6 @@ def _post_landmarks(setup: Any, table: Map) -> None:
     setup.exits = setup.entrances[0].signs
     signs = setup.entrances["signs"]["signs"][: len(entrances)]
     posts = np.arange(signs.shape[1])
-    y, x = np.divmod(posts, setup.exits.columns)
-    nearest = np.argmin(np.hypot(signs["x"] - x, signs["y"] - y) + signs["rest"], axis=0)
+    row, column = np.divmod(posts, setup.exits.columns)
+    nearest = np.argmin(np.hypot(signs["x"] - column, signs["y"] - row) + signs["rest"], axis=0)
     setup.exits.signs = signs[nearest, posts]

@@ -126,7 +126,7 @@ def trace_move(route: Route, state: Crawl, setup: Setup, command: Command) -> in
         return _refusal_for(obstacle)
     if not held:
         return Refusal.NONE if ends_clear(route, state, setup) else Refusal.NEAR_ENEMY
-    refusal = Refusal.NONE
+    refusal: int = Refusal.NONE
     for index in range(1, route.count):
         refusal = refusal or melee_refusal(state, model, route.x[index], route.y[index])
     return refusal

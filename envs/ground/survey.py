@@ -119,7 +119,8 @@ def _bearing(start: Point, end: Point) -> float:
 
 
 def _record_pieces(ground: Any, terrain: Terrain) -> None:
-    pieces, edges = [], []
+    pieces = []
+    edges: list[tuple[float, ...]] = []
     for index, piece in enumerate(terrain.pieces):
         kind, sides = piece.kind, _sides(piece)
         effects = kind.blocks_move, kind.cover, kind.roughness, kind.height, kind.cost, kind.toll
@@ -166,7 +167,7 @@ def _bind_sheaves(index: Any, edges: NDArray[Any], chosen: NDArray[Any]) -> None
     for field in sheaves.dtype.names:
         sheaves[field] = numbers if field == "edge" else edges[field][numbers]
     index.words = -(-len(numbers) // WORD)
-    index.bands[:] = _bit_set(_bands(edges)[..., numbers].any(axis=-1)).transpose(2, 0, 1)[:SHEAF_WORDS]
+    index.bands[:] = _bit_set(_bands(edges)[..., numbers].max(axis=-1)).transpose(2, 0, 1)[:SHEAF_WORDS]
 
 
 def _by_neighbourhood(chosen: NDArray[Any], middles: NDArray[Any]) -> NDArray[Any]:
