@@ -4,7 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from wargym.envs.cqb.state import HORDE, MAX_MARKERS, MAX_MODELS, MAX_VERDICTS, RELICS_PER_CRATE, TURNS, Fate
+from wargym.envs.core.events import NOBODY
+from wargym.envs.cqb.state import (
+    HORDE,
+    MAX_CACHES,
+    MAX_MARKERS,
+    MAX_MODELS,
+    MAX_VERDICTS,
+    RELICS_PER_CRATE,
+    SEATS,
+    TOKENS,
+    TURNS,
+    Fate,
+)
 
 _ROUNDING = 0.02  # inches
 
@@ -12,7 +24,7 @@ _ROUNDING = 0.02  # inches
 def check(states: Any, setups: Any) -> None:
     models, present = states.models, states.bodies.on_table[:, :MAX_MODELS]
     assert ((states.turn >= 0) & (states.turn <= TURNS)).all()
-    assert (states.verdict_count <= MAX_VERDICTS).all()
+    _check_indices(states)
     assert (models.fate[present] == Fate.NONE).all(), "a model that is gone is on the table"
     assert not (models.relic | models.down)[~present].any(), "a model off the table is Down or has a relic"
     assert not models.relic[models.seat == HORDE].any(), "the Horde carries a relic"
@@ -30,3 +42,19 @@ def check(states: Any, setups: Any) -> None:
         assert (edges >= radius - _ROUNDING).all(), "a base is off the table"
         gaps = np.hypot(x[:, None] - x, y[:, None] - y) - radius[:, None] - radius
         assert (gaps[np.triu_indices(len(x), 1)] >= -_ROUNDING).all(), "two bases overlap"
+
+
+def _check_indices(states: Any) -> None:
+    """Kernels check no bounds, and a saved game's file may hold any number."""
+    tasks, verdicts, models = states.tasks, states.verdicts, MAX_MODELS - 1
+    limits = [
+        *((field, models) for field in (states.active, states.partner, tasks.actor)),
+        *((field, models) for field in (tasks.target, verdicts.attacker, verdicts.target)),
+        *((field, SEATS - 1) for field in (states.band, states.models.seat)),
+        (states.bodies.count, MAX_MODELS),
+        (states.creeping, TOKENS - 1),
+        (states.cache_count, MAX_CACHES),
+        (states.task_count, MAX_MODELS + 1),
+        (states.verdict_count, MAX_VERDICTS),
+    ]
+    assert all(((field >= NOBODY) & (field <= most)).all() for field, most in limits), "an index is too large"

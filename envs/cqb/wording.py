@@ -22,7 +22,7 @@ def inches(length: float) -> str:
     """To the nearest half."""
     halves = round(2 * float(length))
     if halves % 2:
-        return say("{n} inches", n=halves / 2)
+        return say("{n}.5 inches", n=halves // 2)
     return plural(halves // 2, "{n} inch", "{n} inches")
 
 
