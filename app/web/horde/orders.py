@@ -167,7 +167,7 @@ def _why(state: Any, setup: Any, command: Command) -> str:
     enemies = state.bodies.on_table[: setup.first[HORDE]].nonzero()[0]
     if command.target == min(enemies, key=lambda enemy: gap_between(state, command.actor, enemy)):
         return say("{target} is the nearest enemy.", target=target)
-    return say("It expects more from this target than from the nearest.")
+    return say("Of the targets open to it, it rates this one best.")
 
 
 def _why_move(state: Any, command: Command, target: str) -> str:

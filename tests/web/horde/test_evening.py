@@ -6,6 +6,7 @@ import random
 import pytest
 
 from tests.web.horde.group import BAND, CRATES, RADIUS, RIFLEMEN, SOLDIER, open_floor
+from wargym.web.history import Step, seal
 
 TAPS = 100
 SLOW_RIFLEMEN = {**RIFLEMEN, "standard": {**RIFLEMEN["standard"], "movement": 0.25}}
@@ -266,6 +267,9 @@ def test_an_exported_evening_opens_where_it_stood_unless_it_was_edited(api, grou
     assert group["Ann"]["fate"] == "OUT_OF_ACTION"
     file["steps"][0]["cells"]["models[0].blood"] = 3
     assert api.post("/documents", json=file).status_code == 422
+    file["steps"][-1]["cells"]["active"] = 120
+    file["body"]["seal"] = seal(Step(cells=step["cells"]) for step in file["steps"])
+    assert "damaged at steps" in api.post("/documents", json=file).json()["error"]
 
 
 def test_orders_and_the_log_are_read_in_either_language(api, group):

@@ -238,6 +238,7 @@ def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group,
     assert hand.game["tokens"][5] == pytest.approx([20, 10], abs=0.2)
 
     tap(page, *hand.spot("Ghoul 1"))
+    look(page, "horde-enemy")
     press(page, "Sight, cover and range")
     look(page, "horde-overrule")
     hand.press("No sight", page.locator("dialog"))
@@ -282,7 +283,7 @@ def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, loo
     expect(page.locator(".horde-trials button")).to_have_count(10)
     look(page, "horde-trials-fr")
     proposed = page.locator(".horde-trials [aria-pressed=true] > span").first.inner_text()
-    page.get_by_role("button", name=re.compile("^Jouer en")).click()
+    page.get_by_role("button", name=re.compile("^Choisir")).click()
     chosen = page.locator(".segmented [aria-pressed=true]").first
     expect(chosen).to_have_text(re.match(r"\w+", proposed)[0])
     assert page.get_by_role("checkbox").is_checked() == ("implacable" in proposed)

@@ -25,6 +25,8 @@ export class TableView {
     this.element = h("div.horde-table", this.#score, board.element);
     board.onTap = ({ x, y }) => evening.tapped(this.#thingAt([x, y]), [x, y]);
     board.onGrab = ({ x, y }) => this.#grab(this.#thingAt([x, y]));
+    // Or the click that follows a tap would land on the sheet that the tap has opened.
+    board.svg.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
     const swell = () => board.svg.style.setProperty("--swell", Math.max(1, Math.min(LEAST_BASE_PIXELS / board.camera.scale, 1.55)));
     new MutationObserver(swell).observe(board.svg, { attributeFilter: ["viewBox"] });
   }
@@ -66,7 +68,7 @@ export class TableView {
     this.#framed = key;
     if (subjects.length === 0) return void this.#board.camera.fit();
     const spots = subjects.map((model) => [models[model].x, models[model].y]);
-    if (order) spots.push(...order.arrow, ...trails.flatMap(({ points }) => points));
+    if (order) spots.push(...order.arrow, ...trails.filter(({ model }) => model === order.actor).flatMap(({ points }) => points));
     const ends = [0, 1].map((axis) => spots.map((spot) => spot[axis])).map((all) => [Math.min(...all), Math.max(...all)]);
     const reach = Math.max(...ends.map(([low, high]) => (high - low) / 2));
     const radius = Math.max(reach + 3, stage === "act" ? limits.reveal + 2 : 6.5);
