@@ -121,7 +121,7 @@ def test_practice_ends_with_what_the_choices_cost(open_page, look):
     for count in (1, 2, 1) * 2:
         chips = page.locator(".captain-side.us .captain-chip")
         chips.first.wait_for()
-        choose(page, "us", *chips.all_inner_texts()[:count])
+        choose(page, "us", *chips.all_inner_texts()[1 : 1 + count])  # throwing the Dwarfs is a mistake
         go(page)
         expect(page.locator(".captain-verdict")).to_contain_text("That cost")
         if count == 2:
