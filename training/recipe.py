@@ -8,14 +8,14 @@ from pydantic import Field, model_validator
 
 from wargym.agents.loading import is_address
 from wargym.agents.network import Architecture
-from wargym.envs.core.config import SHIPPED, Document, Section, Source, find_file, merge, validate
+from wargym.envs.core.config import SHIPPED, Document, GameConfig, Section, Source, find_file, merge, validate
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
 
 Algorithm = Literal["maskable-ppo", "ppo", "a2c", "dqn", "selfplay"]
 ALGORITHMS: tuple[str, ...] = get_args(Algorithm)
-DEFAULT_ALGORITHM = "maskable-ppo"
+DEFAULT_ALGORITHM: Algorithm = "selfplay"
 
 
 class Cloning(Section):
@@ -55,7 +55,7 @@ class SelfPlay(Section):
 
 
 class Recipe(Document):
-    algo: Algorithm = Field("maskable-ppo", description=f"One of {', '.join(ALGORITHMS)}.")
+    algo: Algorithm = Field(DEFAULT_ALGORITHM, description=f"One of {', '.join(ALGORITHMS)}.")
     minutes: float | None = Field(None, gt=0, description="The budget in time, validation included.")
     steps: int | None = Field(
         None, gt=0, description="The budget in the learner's decisions, in place of minutes."
@@ -124,8 +124,11 @@ def build_recipe(game: Game, layers: list[Layer]) -> Recipe:
     """The algorithm's shipped recipe, then the game's, then the side's, then the given layers in order."""
     given: dict[str, Any] = {}
     for _, keys in layers:
-        given |= keys
-    algo, side = given.get("algo", DEFAULT_ALGORITHM), given.get("side") or next(iter(game.sides), None)
+        given = merge(given, keys)
+    algo, side = (
+        given.get("algo", _default_algorithm(given)),
+        given.get("side") or next(iter(game.sides), None),
+    )
     if algo not in ALGORITHMS:
         source = next(source for source, keys in reversed(layers) if "algo" in keys)
         raise InputError(f"{source}: {unknown('algorithm', str(algo), ALGORITHMS)}")
@@ -133,9 +136,22 @@ def build_recipe(game: Game, layers: list[Layer]) -> Recipe:
     own = SHIPPED / game.name / "recipes"
     paths = [SHIPPED / "recipes" / f"{algo}.toml", own / f"{algo}.toml", own / f"{side}-{algo}.toml"]
     data: dict[str, Any] = {"algo": algo, "side": side}
-    for source, keys in [*((path, read_toml(path)) for path in paths if path.is_file()), *layers]:
+    shipped: list[Layer] = [(path, read_toml(path)) for path in paths if path.is_file()]
+    if set(_table(given, "config")) - set(GameConfig.model_fields):
+        shipped.append(("the recipe", {"selfplay": {"variants": [{}]}}))  # which would override that config
+    for source, keys in [*shipped, *layers]:
         data = _lay_over(game, data, keys, source)
     return validate(Recipe, data, "the recipe")
+
+
+def _default_algorithm(given: Mapping[str, Any]) -> str:
+    needs_sb3 = "sb3" in given or given.get("observation") or _table(given, "network").get("kind") == "mlp"
+    return "maskable-ppo" if needs_sb3 else DEFAULT_ALGORITHM
+
+
+def _table(keys: Mapping[str, Any], name: str) -> Mapping[str, Any]:
+    """A table that has not been checked yet; anything else in its place is refused later."""
+    return keys[name] if isinstance(keys.get(name), dict) else {}
 
 
 def _lay_over(game: Game, data: dict[str, Any], keys: Mapping[str, Any], source: object) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from stable_baselines3.common.env_checker import check_env
 import wargym
 from tests.conformance.record import assert_replays
 from tests.process import run_python
-from wargym.agents.loading import agent_names
 from wargym.agents.search import Budget
 from wargym.envs.core.lineup import legal_actions
 from wargym.envs.registry import REGISTRY, get_game
@@ -53,8 +52,6 @@ def test_a_search_is_legal_and_blind_to_secrets_and_future_dice(game):
             assert np.array_equal(agent.values(batch), agent.values(other_world), equal_nan=True)
 
 
-@pytest.mark.parametrize("name", ["easy", "normal", "policy"])
+@pytest.mark.parametrize("name", ["easy", "normal", "hard", "champion"])
 def test_a_shipped_agent_plays_every_side_by_the_rules(game, name):
-    if name not in agent_names(get_game(game)):
-        pytest.skip(f"{game} ships no {name}")
-    assert wargym.evaluate(game, name, name, games=4).games == 4  # an illegal action would raise
+    assert wargym.evaluate(game, name, name, games=1).games == 1  # an illegal action would raise

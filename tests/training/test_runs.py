@@ -114,9 +114,10 @@ def test_a_killed_run_goes_on_from_its_last_checkpoint(cli, tmp_path, algo):
     assert after.steps >= 60_000 and after.curve[: len(before.curve)] == before.curve
 
 
-def test_one_seed_trains_one_bot(tmp_path):
+@pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay"])
+def test_one_seed_trains_one_bot(tmp_path, algo):
     for name in "ab":
-        train.start(get_game("hill"), recipe(steps=4000, test_games=1), tmp_path / name)
+        train.start(get_game("hill"), recipe(algo=algo, steps=4000, test_games=1), tmp_path / name)
     first, second = (RunFolder.open(tmp_path / name).read_checkpoint()[1] for name in "ab")
     np.testing.assert_equal(first, second)
 
@@ -159,3 +160,19 @@ def test_every_shipped_recipe_is_valid(name):
     for side in game.sides or [None]:
         for algo in ALGORITHMS:
             assert build_recipe(game, [("test", {"algo": algo, "side": side})]).minutes
+
+
+def test_the_default_algorithm_is_self_play_unless_the_keys_need_sb3():
+    assert recipe().algo == "selfplay"
+    for keys in ({"observation": "mine:view"}, {"sb3": {"n_epochs": 2}}, {"network": {"kind": "mlp"}}):
+        assert recipe(**keys).algo == "maskable-ppo"
+
+
+def test_a_config_that_is_asked_for_is_not_overridden_by_the_shipped_variants():
+    def players(config):
+        race = get_game("chariot")
+        plan = build_recipe(race, [("test", {"config": config})])
+        return {race.load_config(variant).players for variant in plan.varied_configs(race)}
+
+    assert players({"shaping": {"lead": 1.0}}) == {4, 6}
+    assert players({"players": 2}) == {2}
