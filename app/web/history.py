@@ -43,10 +43,11 @@ class Order(Form):
 
     @classmethod
     def of(cls, command: Command) -> Self:
-        fields = {name: getattr(command, name).item() for name in cls.model_fields if name != "points"}
-        points = np.asarray(command.points)
-        used = max(np.flatnonzero(points.any(axis=1)), default=-1) + 1
-        return cls(**fields, points=points[:used].tolist())
+        fields = dict(zip(Command.fields, command.item(), strict=True))  # type: ignore[attr-defined]
+        points = fields.pop("points").tolist()
+        while points and not any(points[-1]):
+            points.pop()
+        return cls(**fields, points=points)
 
     def command(self) -> Command:
         return make_command(**self.model_dump())

@@ -21,6 +21,9 @@ HASTY = "scripted"  # plays for a level that has used up its time
 # Seconds for one decision, and for all that come between two of a person's.
 THINKING = {"easy": (0.05, 2.5), "normal": (0.05, 2.5), "hard": (0.15, 6.0), "champion": (0.5, 15.0)}
 
+_QUICK = ("easy", "normal", HASTY)
+_searching = threading.Lock()  # the other levels think one at a time, which leaves a core for requests
+
 _SAVE_SECONDS = 0.5  # so that the page can show the first moves while the rest are thought over
 
 
@@ -65,7 +68,7 @@ def _action(sitting: Sitting, table: Table, instruction: str, spent: float) -> i
         return min(offers)
     if instruction in THINKING:
         has_time = spent < THINKING[instruction][1]
-        stand_in = HASTY if instruction in ("easy", ADVISER) else ADVISER
+        stand_in = HASTY if instruction in _QUICK else ADVISER
         return choose(sitting, table, instruction if has_time else stand_in)
     advised = choose(sitting, table, ADVISER)
     return sitting.host.utmost(table, advised) if instruction == "always" else advised
@@ -77,7 +80,7 @@ def choose(sitting: Sitting, table: Table, level: str) -> int:
     seen = table.sample(table.to_move, seed)
     seen.renumber(seed)
     agent, lock = _agent(sitting.document.id, table.game.name, level)
-    with lock:
+    with lock if level in _QUICK else _searching:
         return int(agent.act(seen)[0])
 
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from wargym.envs.core.config import find_file, shipped_names
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
@@ -195,11 +197,10 @@ def offered(table: Table) -> list[Order]:
 
 def features_of(table: Table, order: Order) -> Any:
     """The row of features of the same order on the bots' menu, or None."""
-    wanted = (order.kind, order.actor, order.target, order.option)
-    for action, command in table.offers().items():
-        if (command.kind, command.actor, command.target, command.option) == wanted:
-            return table.menu[0].features[action]
-    return None
+    menu = np.asarray(table.menu)[0]
+    alike = [menu["commands"][part] == getattr(order, part) for part in ("kind", "actor", "target", "option")]
+    actions = np.flatnonzero(np.logical_and.reduce([menu["legal"], *alike]))
+    return menu["features"][actions[0]] if len(actions) else None
 
 
 def figure(value: float, digits: int = 1) -> str:

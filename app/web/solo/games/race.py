@@ -139,7 +139,7 @@ class Race(Host):
         return [order for order in offered(table) if order.kind not in (Kind.SHOOT, Kind.STRIKE)]
 
     def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
-        aimed = [order for order in offered(table) if order.target == piece]
+        aimed = [Order.of(command) for command in table.offers().values() if command.target == piece]
         if table.position.phase != Phase.ATTACK or piece == actor:
             return aimed
         others = [(Kind.SHOOT, 0), (Kind.STRIKE, 0), (Kind.STRIKE, 1)]
