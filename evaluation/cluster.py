@@ -66,13 +66,13 @@ def _check_answers(address: str) -> None:
     if address == "auto":
         return
     try:
-        place = urlsplit(address if "://" in address else f"//{address}")
+        place = urlsplit(f"//{address}")
         if not place.hostname or not place.port:
             raise ValueError
         socket.create_connection((place.hostname, place.port), _ANSWER_SECONDS).close()
     except ValueError:
         raise InputError(
-            f"--ray {address}: expected HOST:PORT, ray://HOST:PORT or auto. For local cores, use --jobs"
+            f"--ray {address}: expected HOST:PORT or auto. For local cores, use --jobs"
         ) from None
     except OSError as error:
         raise InputError(f"--ray {address}: no cluster answers there: {error}") from None

@@ -48,7 +48,7 @@ def _usual_folder() -> Path:
     from platformdirs import user_data_path
 
     with suppress(OSError, RuntimeError):
-        (folder := user_data_path("wargym", appauthor=False)).mkdir(parents=True, exist_ok=True)
+        (folder := user_data_path("wargym", appauthor=False)).mkdir(0o700, parents=True, exist_ok=True)
         return folder
     err.print("warning: you have no data folder, so games go in a temporary one. Give --data to keep them.")
     return Path(tempfile.mkdtemp(prefix="wargym-games-"))

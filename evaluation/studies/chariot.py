@@ -27,7 +27,7 @@ Numbers = NDArray[Any]
 GENERATIONS = 45
 _SETTLING = 30  # the generations that are left out of the mean
 _CAUTION = 10.0  # wins at par added to each build's, so that one unlucky generation kills none off
-_LEAST_SHARE = 0.01
+_LEAST_SHARE, _FEWEST_KEPT = 0.01, 8  # rarer builds leave the mix, so long as that many stay
 _SIEVES = (60, 12, 4)  # the builds kept after each round of the hunt for a better reply
 _SIEVE_COST, _FINAL_COST = 8, 2  # in generations' worth of races: for each sieve, and for each finalist
 _RACES_AT_ONCE = 500
@@ -95,7 +95,8 @@ class Builds(_RaceStudy):
         note = f"Each build's share of the wins in {scores.shape[1]:,} fresh races against rivals drawn from "
         note += "the mix. Those with no share are the strongest of the others."
         findings = [
-            f"The mix holds {np.count_nonzero(mix)} of the {len(mix)} builds. The best reply found to it is "
+            f"{(mix >= _LEAST_SHARE).sum()} of the {len(mix)} builds have {_LEAST_SHARE:.0%} or more "
+            "of the mix. The best reply found to it is "
             f"{best['build']}, which wins {best['score']}; at an exact equilibrium none would pass {par:.0%}."
         ]
         table = Table("builds", "The mix, and its challengers", rows, note, Bars("score", par))
@@ -113,7 +114,7 @@ class Builds(_RaceStudy):
             bred = mixes[-1] * ((wins + _CAUTION) / (due + _CAUTION)) ** 2
             mixes.append(bred / bred.sum())
         mix = np.mean(mixes[_SETTLING + 1 :], axis=0)
-        mix[mix < min(_LEAST_SHARE, np.sort(mix)[-8])] = 0
+        mix[mix < min(_LEAST_SHARE, np.sort(mix)[-_FEWEST_KEPT])] = 0
         return mix / mix.sum()
 
     def _try(self, builds: Numbers, mix: Numbers, races: int) -> Numbers:

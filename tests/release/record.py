@@ -1,6 +1,6 @@
-"""Store the sweep and the interface again, after a deliberate change: python -m tests.release.record WHAT
+"""Store a record again, after a deliberate change: python -m tests.release.record WHAT
 
-WHAT is `sweep` or `interface`. Once a release is out, the sweep is never stored again.
+WHAT is `sweep`, `saves` or `interface`. Once a release is out, the first two are never stored again.
 """
 
 import json
@@ -11,10 +11,14 @@ import tests.conftest  # noqa: F401 (registers the example game)
 import wargym
 from tests.release.formats import STORED
 from tests.release.test_interface import RECORD, interface
+from tests.release.test_stored_files import api_over
+from tests.web.captain.desk import Desk, scores, text_of
+from tests.web.horde.group import Group
 from wargym.envs.registry import get_game
 from wargym.training.recipe import build_recipe
 from wargym.training.sweep import Setting, Sweep
 from wargym.training.trial import train_trial
+from wargym.web.store import Store
 
 
 def record_sweep():
@@ -32,9 +36,20 @@ def record_sweep():
     (STORED / "bot-chances.json").write_text(json.dumps(chances[0].round(6).tolist()) + "\n")
 
 
+def record_saves():
+    """The web app's data folder with a draft and an evening in it, and the export of each."""
+    shutil.rmtree(path := STORED / "saves", ignore_errors=True)
+    with api_over(path) as api:
+        desk, group = Desk(api, text_of(scores(4))), Group(api).begin()
+        desk.play(us=[0], them=[1])
+        for name, id in ("draft", desk.id), ("evening", group.game["id"]):
+            (path / f"{name}.wargym.json").write_bytes(api.get(f"/documents/{id}/export").content)
+    Store(path).close()  # which folds SQLite's log into the one file
+
+
 def record_interface():
     RECORD.write_text("".join(f"{line}\n" for line in sorted(interface())))
 
 
 if __name__ == "__main__":
-    {"sweep": record_sweep, "interface": record_interface}[sys.argv[1]]()
+    {"sweep": record_sweep, "saves": record_saves, "interface": record_interface}[sys.argv[1]]()

@@ -3,7 +3,9 @@
 import csv
 import json
 import shutil
+from contextlib import contextmanager
 
+import httpx
 import numpy as np
 import pytest
 
@@ -14,6 +16,7 @@ from wargym.envs.pairing.sheets import read_sheet
 from wargym.envs.pairing.tournament.event import read_event
 from wargym.envs.registry import REGISTRY
 from wargym.training.sweep import Sweep
+from wargym.web.process import serving
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -42,6 +45,33 @@ def test_a_stored_bot_plays_as_it_did_and_its_run_and_sweep_resume(cli, tmp_path
     before = trial.curve()
     assert cli("sweep", "--resume", tmp_path / "sweep")[0] == 0
     assert trial.finished and trial.curve()[:-1] == before and len(before) == 2
+
+
+@contextmanager
+def api_over(folder):
+    with (
+        serving(folder) as server,
+        httpx.Client(base_url=f"{server.url}/api", timeout=600, trust_env=False) as api,
+    ):
+        yield api
+
+
+def test_a_stored_data_folder_and_its_exports_open(tmp_path):
+    """The solo game's stored export is in tests/web/solo."""
+    with api_over(folder := shutil.copytree(STORED / "saves", tmp_path / "saves")) as api:
+        for export in folder.glob("*.wargym.json"):
+            api.post("/documents", content=export.read_bytes()).raise_for_status()
+        pages = [document["page"] for document in api.get("/documents").json()]
+        drafts = [
+            api.get(f"/captain/events/{page.split('/')[-1]}").json() for page in pages if "captain" in page
+        ]
+        evenings = [
+            api.get(f"/horde/evenings/{page.split('/')[-1]}").json() for page in pages if "horde" in page
+        ]
+    assert [(draft["title"], draft["matches"][0]["has_begun"]) for draft in drafts] == [
+        ("Scotland", True)
+    ] * 2
+    assert ["Ann" in [model["name"] for model in evening["models"]] for evening in evenings] == [True] * 2
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@a", "\t=1", " =1", "\r=1", "a\r=1", 'a",=1', "a\n=1"])
