@@ -125,10 +125,8 @@ def build_recipe(game: Game, layers: list[Layer]) -> Recipe:
     given: dict[str, Any] = {}
     for _, keys in layers:
         given = merge(given, keys)
-    algo, side = (
-        given.get("algo", _default_algorithm(given)),
-        given.get("side") or next(iter(game.sides), None),
-    )
+    algo = given.get("algo", _default_algorithm(given))
+    side = given.get("side") or next(iter(game.sides), None)
     if algo not in ALGORITHMS:
         source = next(source for source, keys in reversed(layers) if "algo" in keys)
         raise InputError(f"{source}: {unknown('algorithm', str(algo), ALGORITHMS)}")
