@@ -46,7 +46,8 @@ def to_gif(shots: Sequence[Shot]) -> bytes:
 
 def _shows_more(shot: Shot, before: Shot) -> bool:
     """Secret choices and the like leave nothing to look at."""
-    return bool(shot.caption or shot.events) or shot.scene.panel != before.scene.panel
+    now, then = shot.scene, before.scene
+    return bool(shot.caption or shot.events) or (now.title, now.panel) != (then.title, then.panel)
 
 
 def _frames(shots: Sequence[Shot], between: int) -> Iterator[tuple[Scene, str, int]]:
