@@ -1,8 +1,9 @@
 """The decisions that cost the most, found by playing on from each and from a bot's choice in its place.
 
 A person's order need not be on the bots' menu, so both are tried by rollouts, on the same dice. Among many
-decisions some look bad by luck alone: the worst are therefore measured again on other dice, against
-`champion`'s choice, and marked only if the loss is then clear of its margin.
+decisions some look bad by luck alone: the worst are therefore measured again on other dice, and
+marked only if the loss is then clear of its margin. The bot is the one that plays the rollouts, since
+another's choice may belong to a plan that they would not follow.
 """
 
 import bisect
@@ -18,7 +19,7 @@ from wargym.envs.core.seeds import mixed
 from wargym.envs.core.table import Table
 from wargym.web.history import Order
 from wargym.web.jobs import Progress
-from wargym.web.solo.bots import ADVISER, HINTER, choose
+from wargym.web.solo.bots import choose
 from wargym.web.solo.legality import legal
 from wargym.web.solo.sitting import Sitting
 from wargym.web.speech import speaking_of
@@ -30,6 +31,7 @@ LEAST_COST = 0.01  # in chance of winning
 
 _DRAWS_AT_ONCE, _FIRST_DRAWS, _SECOND_DRAWS = 8, 48, 400
 _Z_95 = 1.96
+_BOT = "scripted"
 
 
 def costliest(sitting: Sitting, progress: Progress) -> list[Json]:
@@ -38,13 +40,13 @@ def costliest(sitting: Sitting, progress: Progress) -> list[Json]:
     suspicion: dict[int, float] = {}
     for done, number in enumerate(decisions):
         progress(done / len(decisions) / 2)
-        _, losses = _losses(sitting, number, ADVISER, range(_FIRST_DRAWS), SECONDS / len(decisions))
+        _, losses = _losses(sitting, number, range(_FIRST_DRAWS), SECONDS / len(decisions))
         suspicion[number] = losses.mean()
     marks = []
     for done, number in enumerate(sorted(decisions, key=lambda number: -suspicion[number])[:SHORTLIST]):
         progress(0.5 + done / SHORTLIST / 2)
         draws = range(_FIRST_DRAWS, _FIRST_DRAWS + _SECOND_DRAWS)
-        better, losses = _losses(sitting, number, HINTER, draws, SECONDS / SHORTLIST)
+        better, losses = _losses(sitting, number, draws, SECONDS / SHORTLIST)
         if losses.mean() > max(_margin(losses), LEAST_COST):
             marks.append(_mark(sitting, number, better, losses))
     return sorted(marks, key=lambda mark: -mark["cost"])[:MOST_MARKS]
@@ -54,12 +56,10 @@ def _margin(losses: NDArray[np.float64]) -> float:
     return _Z_95 * float(losses.std(ddof=1)) / len(losses) ** 0.5
 
 
-def _losses(
-    sitting: Sitting, number: int, level: str, draws: range, seconds: float
-) -> tuple[Order, NDArray[np.float64]]:
-    """The level's order in place of a step's, and what it gains on each draw that there is time for."""
+def _losses(sitting: Sitting, number: int, draws: range, seconds: float) -> tuple[Order, NDArray[np.float64]]:
+    """The bot's order in place of a step's, and what it gains on each draw that there is time for."""
     table, played = sitting.table(number - 1), sitting.steps[number].order
-    better = sitting.host.adopt(Order.of(table.offers()[choose(sitting, table, level)]))
+    better = sitting.host.adopt(Order.of(table.offers()[choose(sitting, table, _BOT)]))
     if played is None or played == better or not legal(table, [played]):  # the rules may have changed
         return better, np.zeros(2)
     losses, deadline = [], time.thread_time() + seconds
@@ -81,7 +81,7 @@ def _outcomes(table: Table, order: Order, seeds: Sequence[int] | NDArray[np.uint
         states[row] = trial.position
     games.restore(states, hold=True)
     games.renumber(np.asarray(seeds, np.uint64))
-    lineup = Lineup(games, [load_agent(table.game, "scripted")])
+    lineup = Lineup(games, [load_agent(table.game, _BOT)])
     lineup.seating[:] = 0
     lineup.play(games.playing())
     return games.state["outcome"][:, seat].astype(np.float64)

@@ -36,7 +36,7 @@ export async function replay(view, id) {
     return button([
       h("b.bad", t("Cost {cost} of a win (± {margin}, over {games} playouts)", figures)),
       h("small", t("You: {order}", { order: played })),
-      h("small.good", t("Champion: {order}", { order: better })),
+      h("small.good", t("Better: {order}", { order: better })),
     ], () => go(moment), { kind: "solo-option" });
   }
 
@@ -45,7 +45,7 @@ export async function replay(view, id) {
     marks = await showProgress(review, job, t("Weighing your decisions…"), null, view.signal);
     fill(ticks, marks.map(({ moment }) => h("i", { style: { left: `${(100 * moment) / (last || 1)}%` } })));
     fill(review, h("h3", t("The costliest decisions")),
-      marks.length ? marks.map(markRow) : h("p.muted", t("None was clearly worse than the champion's.")));
+      marks.length ? marks.map(markRow) : h("p.muted", t("None was clearly worse than the bot's.")));
   }
 
   const step = (label, icon, to) => button(label, () => void go(to()), { icon, iconOnly: true });
