@@ -58,6 +58,11 @@ def decide(screen, game, done, look):
     elif seen["ready"] and not seen["held"] and goes_on and screen.touch(seen["ready"][0])["options"] == 1:
         screen.tap_again(seen["ready"][0])
         return "pick"
+    seen = screen.survey()  # a touch above may have changed what is offered
+    if not seen["declines"] and not seen["options"]:
+        assert done["look"] < 100, f"the page offers nothing: {seen}"
+        screen.page.wait_for_timeout(100)
+        return "look"
     screen.press(".solo-option.pass" if seen["declines"] else ".solo-option", last=True)
     return "button"
 
