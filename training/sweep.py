@@ -119,19 +119,24 @@ class Sweep:
         """Judge a trial whose last validation passed a rung, and mark it as stopped if it is poor.
 
         Settings are judged, by their seeds' mean: to drop single unlucky seeds would flatter the rest.
-        One is poor if even the top of its interval is under the median of the others at that rung.
+        One is poor if, at that rung, the median of the others leads it by more than both intervals allow.
         """
         spent = [0.0, *map(trial.spent, trial.curve())][-2:]
         rung = next((rung for rung in reversed(RUNGS) if spent[0] < rung <= spent[-1] < 1), None)
         if rung is None or not self.record.stop_early:
             return False
-        points: dict[int, list[CurvePoint]] = {}
+        points: dict[int, dict[int, CurvePoint]] = {}
         for each in self.trials():
             if point := each.point_at(rung):
-                points.setdefault(each.setting, []).append(point)
-        best_case = statistics.mean(point.high for point in points.pop(trial.setting))
-        others = [statistics.mean(point.score for point in own) for own in points.values()]
-        if not others or best_case >= statistics.median(others):
+                points.setdefault(each.setting, {})[each.folder.recipe.seed] = point
+        own = points.pop(trial.setting)
+        # Early on, seeds differ more than settings do, so two settings meet only on the seeds that both have.
+        leads = [
+            statistics.mean(other[seed].low - own[seed].high for seed in shared)
+            for other in points.values()
+            if (shared := other.keys() & own.keys())
+        ]
+        if not leads or statistics.median(leads) <= 0:
             return False
         write_atomically(
             trial.folder.path / _STOPPED, f"At {rung:.0%} of its budget, it trailed the others.\n"

@@ -29,9 +29,7 @@ def run_on_tune(sweep: Sweep, progress: Progress) -> None:
     if not (trials := sweep.unfinished()):
         return
     os.environ.setdefault("TUNE_DISABLE_AUTO_CALLBACK_LOGGERS", "1")  # each run keeps its own logs
-    starts = [
-        (pack(_Away(trial.folder)), pickle.dumps(_changed_files(trial.folder.path, {}))) for trial in trials
-    ]
+    starts = [(pack(_Away(trial.folder)), pickle.dumps(_saved_files(trial))) for trial in trials]
     cores = max(trial.folder.recipe.threads for trial in trials)
     gpus = any(trial.folder.recipe.device.startswith("cuda") for trial in trials)
     judge = _Judge(sweep, trials)
@@ -104,6 +102,11 @@ class _Counter(tune.Callback):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tune.Callback, ()  # Tune pickles its callbacks, which a progress bar cannot survive
+
+
+def _saved_files(trial: Trial) -> Files:
+    """What a trial left before its first checkpoint would only be in the way of a fresh start."""
+    return _changed_files(trial.folder.path, {}) if trial.curve() else []
 
 
 def _changed_files(folder: Path, sent: dict[Path, int]) -> Files:

@@ -17,6 +17,7 @@ from wargym.envs.core.config import SHIPPED
 from wargym.envs.registry import get_game
 from wargym.evaluation.match import Fixture, play_all
 from wargym.evaluation.workers import Workers
+from wargym.training.sweep import Sweep
 
 OWN_AGENT = """
 class Last:
@@ -123,19 +124,20 @@ def test_an_address_where_nothing_listens_is_refused_at_once(cli):
 def test_tune_stops_a_poor_trial_that_it_resumes_and_sends_its_files_home(
     cli, cluster, tmp_path, monkeypatch
 ):
+    """The nodes may take the trials in any order: the untrained setting trails on every seed."""
+
     def stop_in_the_second_trial(sweep, trial):
         if trial.setting == 1:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("wargym.training.sweep.Sweep.stop_if_poor", stop_in_the_second_trial)
-        assert (
-            cli(*SWEEP, "--vary", "learning_rate=0.01,1e-9,0.009", "--seeds", 1, "--out", tmp_path)[0] == 130
-        )
+        patch.setattr(Sweep, "stop_if_poor", stop_in_the_second_trial)
+        assert cli(*SWEEP, "--seeds", 2, "--out", tmp_path)[0] == 130
+    _, resumed, unsaved, _ = Sweep.open(tmp_path).trials()
+    before = resumed.curve()
+    unsaved.folder.create()  # as a kill before the first checkpoint leaves it
     code, output, errors = cli("sweep", "--resume", tmp_path, "--ray", cluster.address, "--json")
     assert code == 0, errors
-    assert sorted(row[1:] for row in outcome(output)) == [(0, 1), (1, 0), (1, 0)]
-    assert outcome(output)[-1][0] == "2: learning_rate=1e-09"
-    assert (
-        wargym.evaluate("hill", tmp_path / "trials/3-seed-0", "random", 200, config={"rounds": 6}).score > 0.7
-    )
+    assert outcome(output) == [("1: learning_rate=0.01", 2, 0), ("2: learning_rate=1e-09", 0, 2)]
+    assert resumed.curve()[:1] == before and resumed.curve()[-1].steps <= 8192
+    assert wargym.evaluate("hill", unsaved.folder.path, "random", 200, config={"rounds": 6}).score > 0.7
