@@ -104,7 +104,9 @@ class Fixture:
             raise InputError(f"the number of games must be between 1 and {MAX_GAMES:,}, not {self.games}")
         if self.seat is not None and not 0 <= self.seat < self.game.seats:
             raise InputError(f"the seats of {self.game.name} are 0 to {self.game.seats - 1}, not {self.seat}")
-        self.game.seats_of(self.side)
+        seats = self.game.seats_of(self.side)
+        if self.side is not None and self.seat not in (None, *seats):
+            raise InputError(f"seat {self.seat} is not the {self.side}'s: give a side or a seat")
 
     def parts(self) -> list[range]:
         quick = all(isinstance(agent, CompiledBot | NetworkAgent) for agent in (self.agent, self.against))

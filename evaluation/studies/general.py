@@ -1,6 +1,9 @@
 """The general study: any agents, over any changes to a config, all on the same seed."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,9 +25,9 @@ from wargym.envs.core.files import read_toml
 from wargym.envs.registry import get_game
 from wargym.evaluation.intervals import mean_of, share_of
 from wargym.evaluation.match import MAX_GAMES, Fixture, Match, Progress, play_all
-from wargym.evaluation.reports.report import Bars, Grid, Report, Row, Table, played_with
+from wargym.evaluation.reports.report import Bars, Grid, Report, Row, Table, played_with, spell
 from wargym.evaluation.studies.study import Terms
-from wargym.evaluation.variations import cases_of
+from wargym.evaluation.variations import MAX_CASES, cases_of
 from wargym.evaluation.workers import Workers
 
 FOLDER = "studies"
@@ -62,13 +65,16 @@ Trial = tuple[dict[str, str], str, GameConfig]  # a case's labels, an agent, and
 
 class GeneralStudy:
     def __init__(self, plan: Plan, terms: Terms, source: object) -> None:
-        self.title, self.game, self.terms = plan.title, get_game(plan.game), terms
+        self.title, self.game, self.terms, self._source = plan.title, get_game(plan.game), terms, source
         self.games, self.config = terms.games or plan.games, terms.rules(self.game)
         given = {"agents": list(terms.agents), "against": terms.against}
         given = {key: value for key, value in given.items() if value}
         self.questions = [question.model_copy(update=given) for question in plan.questions]
         self.agents = list(dict.fromkeys(name for q in self.questions for name in (*q.agents, q.against)))
-        self._trials = [list(self._trials_of(question, source)) for question in self.questions]
+        self._trials = []
+        for number, question in enumerate(self.questions, 1):
+            with self._in_question(number):
+                self._trials.append(self._trials_of(question))
 
     @classmethod
     def read(cls, source: str, terms: Terms) -> Self:
@@ -88,28 +94,56 @@ class GeneralStudy:
         ]
         return cls(plan.model_copy(update={"questions": questions}), terms, path)
 
-    def _trials_of(self, question: Question, source: object) -> Iterator[Trial]:
+    @contextmanager
+    def _in_question(self, number: int) -> Iterator[None]:
+        """Have a fault in a file name the file and the question."""
+        try:
+            yield
+        except InputError as error:
+            if not isinstance(self._source, Path):
+                raise
+            causes = (line.removeprefix(f"{self._source}: ") for line in str(error).splitlines())
+            lines = (f"{self._source}: questions[{number}]: {cause}" for cause in causes)
+            raise InputError("\n".join(lines)) from None
+
+    def _trials_of(self, question: Question) -> list[Trial]:
         for name in question.statistics:
             if name not in (known := [_REWARD, *self.game.statistics]):
-                raise InputError(f"{source}: {unknown('statistic', name, known)}")
-        for agent in dict.fromkeys(question.agents):
-            for name, changes in (question.cases or {"": {}}).items():
-                for case in cases_of(question.vary, source):
-                    keys = merge(merge(question.config, changes), case.changes)
-                    labels = {"case": name, **case.labels} if question.cases else case.labels
-                    yield labels, agent, self.game.changed_config(self.config, keys, source)
+                raise InputError(unknown("statistic", name, known))
+        named, varied = question.cases or {"": {}}, cases_of(question.vary, self._source)
+        if (count := len(named) * len(varied)) > MAX_CASES:
+            raise InputError(f"`cases` and `vary` make {count:,} cases, and the limit is {MAX_CASES:,}")
+        cases = []
+        for (name, changes), case in product(named.items(), varied):
+            keys = merge(merge(question.config, changes), case.changes)
+            labels = {"case": name, **case.labels} if question.cases else case.labels
+            cases.append((labels, self.game.changed_config(self.config, keys, self._source)))
+        return [
+            (labels, agent, config) for agent in dict.fromkeys(question.agents) for labels, config in cases
+        ]
 
     def run(self, workers: Workers, progress: Progress) -> Report:
-        game, seed = self.game, self.terms.seed
-        agents = {name: load_agent(game, name, seed, trust=self.terms.trust) for name in self.agents}
-        facts = played_with(game, agents, self.config, seed) | {"games": self.games}
-        fixtures = [
-            Fixture(
-                game, agents[agent], agents[asked.against], self.games, seed, asked.side, config, asked.seat
-            )
-            for asked, trials in zip(self.questions, self._trials, strict=True)
-            for _, agent, config in trials
-        ]
+        game, seed, terms = self.game, self.terms.seed, self.terms
+        load = cache(lambda name: load_agent(game, name, seed, trust=terms.trust))
+        for name in filter(None, (*terms.agents, terms.against)):
+            load(name)  # first, since a fault in these is not the file's
+        fixtures: list[Fixture] = []
+        for number, (asked, trials) in enumerate(zip(self.questions, self._trials, strict=True), 1):
+            with self._in_question(number):
+                fixtures += (
+                    Fixture(
+                        game,
+                        load(agent),
+                        load(asked.against),
+                        self.games,
+                        seed,
+                        asked.side,
+                        config,
+                        asked.seat,
+                    )
+                    for _, agent, config in trials
+                )
+        facts = played_with(game, self.agents, self.config, seed) | {"games": self.games}
         matches, tables = iter(play_all(fixtures, workers, progress)), []
         for number, (question, trials) in enumerate(zip(self.questions, self._trials, strict=True), 1):
             name = "results" if len(self.questions) == 1 else f"results_{number}"
@@ -141,6 +175,7 @@ def _table(name: str, question: Question, trials: list[Trial], matches: list[Mat
     )
     note = f"The share of the wins of {question.agents[0] if alone else 'each agent'}{seated} against "
     note += f"{question.against}, in {matches[0].games:,} games, with 95% intervals."
+    note += f" Every case has {spell(question.config)}." if question.config else ""
     if square:
         par = sum(match.score for match in matches) / len(matches)
         return Table(name, question.title, rows, note, Grid(keys[0], keys[1], "score", par))

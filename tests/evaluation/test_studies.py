@@ -88,6 +88,36 @@ def test_a_bad_study_is_refused_before_a_game_is_played(cli, arguments, words):
     assert (code, output) == (2, "") and words in errors
 
 
+@pytest.mark.parametrize(
+    ("game", "keys", "words"),
+    [
+        ("hill", "seat = 2", "the seats of hill are 0 to 1, not 2"),
+        ("hill", 'side = "horde"', "hill has no sides"),
+        ("cqb", 'side = "horde"\nseat = 1', "seat 1 is not the horde's"),
+        ("hill", 'against = "scriptd"', "unknown hill agent 'scriptd'"),
+        ("hill", 'statistics = ["pints"]', "unknown statistic 'pints'"),
+        ("hill", "cases.short.rounds = 1", "rounds: input should be greater"),
+        (
+            "hill",
+            f"cases = {{ a = {{}}, b = {{}} }}\nvary.shaping.points = {[*range(501)]}",
+            "`cases` and `vary` make 1,002 cases",
+        ),
+    ],
+    ids=["seat", "side", "seat and side", "agent", "statistic", "case", "limit"],
+)
+def test_a_fault_in_a_studys_file_names_the_file_and_the_question(cli, tmp_path, game, keys, words):
+    path = tmp_path / "faulty.toml"
+    path.write_text(f'title = "Faulty"\ngame = "{game}"\n[[questions]]\n[[questions]]\n{keys}')
+    code, output, errors = cli("study", path, "--json")
+    assert (code, output) == (2, "") and f"{path}: questions[2]: {words}" in errors
+
+
+def test_a_report_gives_the_config_that_a_questions_cases_share(cli, tmp_path):
+    (path := tmp_path / "shaped.toml").write_text(STUDY.format(agent="greedy") + "config.shaping.points = 2")
+    assert cli("study", path, "--out", tmp_path)[0] == 0
+    assert "Every case has shaping points 2." in (tmp_path / "report.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize("name", study_names())
 def test_every_ready_study_is_well_formed(name):
     assert name.startswith(load_study(name, Terms()).game.name)
