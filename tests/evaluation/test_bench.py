@@ -2,6 +2,7 @@
 
 import json
 
+from tests.process import run_python
 from wargym.envs.registry import get_game
 from wargym.evaluation.bench import memory
 from wargym.evaluation.bench.timing import Clock, Rate
@@ -16,7 +17,12 @@ def test_memory_follows_the_batch_and_a_million_steps_leak_nothing():
     game = get_game("hill")
     small, large = (memory.peak_bytes(game, games) for games in (4096, 40_960))
     assert 4096 * memory.bytes_per_game(game) <= small and large <= 11 * small
-    assert memory.bytes_leaked(game) < 8000  # a pointer kept at each of the 1,000 calls would be more
+    # In a process of its own, since the tracer would also count what other tests' threads hold.
+    leaked, _ = run_python(
+        "from examples.hill import GAME; from wargym.evaluation.bench import memory\n"
+        "print(memory.bytes_leaked(GAME))"
+    )
+    assert int(leaked) < 8000  # a pointer kept at each of the 1,000 calls would be more
 
 
 def test_the_command_measures_every_face_of_a_game(cli):
