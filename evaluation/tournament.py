@@ -5,14 +5,13 @@ match of every event draws one of those drafts. The events are split into groups
 Intervals come from the differences between groups, so they cover the luck of the sheets and of the dice.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import t as student
 
 from wargym.agents.loading import load_agent
 from wargym.envs.core.agent import Agent
@@ -30,6 +29,8 @@ from wargym.envs.pairing.tournament.standings import (
 )
 from wargym.envs.pairing.tournament.swiss import pair_round
 from wargym.envs.registry import get_game
+from wargym.evaluation.intervals import mean_of
+from wargym.evaluation.match import Progress
 
 GROUPS = 20
 US = "0"
@@ -85,9 +86,7 @@ class Simulation:
         if not 0 <= self.skill <= EVEN:
             raise InputError(f"skill must be between 0 and {EVEN:g}, not {self.skill}")
 
-    def run(
-        self, strategies: Sequence[str], progress: Callable[[float], None] = lambda share: None
-    ) -> list[Worth]:
+    def run(self, strategies: Sequence[str], progress: Progress = lambda _: None) -> list[Worth]:
         """The worth of the field's own strategy, and then of each other."""
         names = list(dict.fromkeys([self.field, *strategies]))
         agents = [load_agent("pairing", name, self.seed + 1) for name in names]
@@ -149,12 +148,8 @@ def _share(count: int, group: int) -> range:
 
 
 def _interval(groups: NDArray[Any]) -> Interval:
-    """Student's 95% interval for the mean of the groups' means."""
-    mean, reach = (
-        float(groups.mean()),
-        float(student.ppf(0.975, GROUPS - 1) * groups.std(ddof=1) / GROUPS**0.5),
-    )
-    return Interval(mean, mean - reach, mean + reach)
+    estimate = mean_of(groups)
+    return Interval(estimate.mean, estimate.low, estimate.high)
 
 
 def _chance(groups: NDArray[Any]) -> Interval:

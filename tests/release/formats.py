@@ -68,6 +68,9 @@ FORMATS = {
     "team.toml": Format(
         lambda path: check_team(path, load_prices()), lambda found: found.bills[0].player, "Zoé"
     ),
+    "prices.toml": Format(
+        load_prices, lambda found: (found.limit, found.armies["Élus"].characters[0].cost), (4, 2)
+    ),
     "passe-a-dix.toml": Format(config("passe-a-dix"), lambda found: (len(found.blue), found.turns), (2, 4)),
     "list.toml": Format(load_list, lambda found: (found.name, found.models), ("Milice", 6)),
     "field.toml": Format(load_map, lambda found: (found.name, len(found.tokens)), ("Gué", 6)),

@@ -1,4 +1,4 @@
-"""Seeded properties of every reader of TOML. Sheets and exported rosters have their own."""
+"""Seeded properties of every reader of TOML. Sheets, results and exported rosters have their own."""
 
 import re
 import tomllib

@@ -32,10 +32,12 @@ def test_a_stored_config_plays_with_the_files_that_it_names(game):
     assert wargym.evaluate(game, "scripted", games=2, config=STORED / f"{game}.toml").games == 2
 
 
-def test_a_stored_sheet_and_stored_results():
+def test_a_stored_sheet_stored_results_and_stored_teams():
     sheet = read_sheet(STORED / "sheet.csv")
     assert (sheet.us[0], sheet.score.reshape(3, 3)[1].tolist()) == ("Anaïs", [9, 14, 6])
     assert read_event(STORED / "results.csv").matches == [(1, "Béarn", "Alsace", 70), (1, "Corse", None, 66)]
+    event = read_event(teams=STORED / "teams.csv")
+    assert (event.painting["Béarn"], event.penalties["Béarn"], event.withdrawn) == (65.5, 1, {"Corse"})
 
 
 def test_a_stored_bot_plays_as_it_did_and_its_run_and_sweep_resume(cli, tmp_path):

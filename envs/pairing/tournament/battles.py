@@ -5,11 +5,13 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from wargym.envs.core.errors import InputError
+from wargym.envs.pairing.sheet import BATTLE_POINTS
 
 Side = Literal["us", "them"]
 Turns = Sequence[Sequence[int]]  # for each turn, the numbers of some objectives, pillars or markers
 
-BATTLE, EVEN, TURNS = 20, 10, 6
+BATTLE = int(BATTLE_POINTS)
+EVEN, TURNS = BATTLE // 2, 6
 BRAVERY = {"general": 2, "battle-standard": 1, "standard": 1, "unit": 0}
 VICTORY_POINTS_A_STEP = 175
 ROUT = 5

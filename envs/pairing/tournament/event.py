@@ -40,7 +40,7 @@ _HEADERS = {
 _SECOND = THEM | {"b", "2", "away"}  # as in "team B" or "opponent score"
 _NO_OPPONENT = {"", BYE, "exempt", "-"}
 _COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # and not a spreadsheet's error, such as #REF!
-_NO = {"", "no", "non", "false", "faux", "0"}
+_NO = {"", "-", "n", "no", "non", "n/a", "false", "faux", "0", "☐"}
 
 Line = dict[str, list[Cell]]
 
@@ -127,9 +127,8 @@ def _read_teams(file: FileLike) -> Event:
 
 def _bare_list(tab: Tab) -> list[Line]:
     cells = [tab.cell(row, 0) for row in range(tab.height) if tab.rows[row][0]]
-    header = max(
-        (at for at, cell in enumerate(cells) if set(words_of(cell.text)) <= _HEADERS["team"]), default=-1
-    )
+    headers = (at for at, cell in enumerate(cells) if set(words_of(cell.text) or [""]) <= _HEADERS["team"])
+    header = max(headers, default=-1)
     return [{"team": [cell]} for cell in cells[header + 1 :]]
 
 
@@ -225,11 +224,15 @@ def _name(cell: Cell) -> str:
     return name_in(cell)
 
 
+def _shown(cell: Cell) -> str:
+    return repr(cell.text) if cell.text else "a blank"
+
+
 def _sum(cells: list[Cell]) -> float:
     total = 0.0
     for cell in cells:
         if (number := plain_number(cell.text)) is None or number < 0:
-            raise InputError(f"{cell.place}: expected a number of 0 or more, not {cell.text or 'a blank'!r}")
+            raise InputError(f"{cell.place}: expected a number of 0 or more, not {_shown(cell)}")
         total += number
     return round(total, 6)  # so that equal marks tie, in whatever order they were added
 
@@ -237,7 +240,7 @@ def _sum(cells: list[Cell]) -> float:
 def _round(cell: Cell) -> int:
     number = plain_number(re.sub(r"^(round|ronde|rd|r) ?", "", folded(cell.text)))
     if number is None or number % 1 or not 1 <= number <= MAX_ROUNDS:
-        raise InputError(f"{cell.place}: expected a round's number, not {cell.text or 'a blank'!r}")
+        raise InputError(f"{cell.place}: expected a round's number, not {_shown(cell)}")
     return int(number)
 
 

@@ -44,6 +44,7 @@ def test_results_as_organisers_write_them(results):
         ("1,A,a,70", "C2: A cannot play itself"),
         ("1,,B,70", "B2: a team's name is missing"),
         ("one,A,B,70", "A2: expected a round"),
+        (",A,B,70", "A2: expected a round's number, not a blank"),
         ("1,A,B,70\n1,C,A,70", "C3: A has another result in round 1, in B2"),
         ("1,A,B,70\n1,B,A,70", "B3: B has another result in round 1, in C2"),
         ("\n".join(f"1,A{n},B{n},60" for n in range(15)), "limit of 28"),
@@ -60,7 +61,7 @@ def test_a_teams_file_catches_a_misspelt_team():
 
 
 def test_a_bare_list_keeps_every_team():
-    names = ["Team Alsace", "Ile de France", "Provence Alpes Côte d'Azur", "Corse"]
+    names = ["Team Alsace", "Ile de France", "Provence Alpes Côte d'Azur", "🐺", "Corse"]
     assert read_event(teams=upload("\n".join(names))).teams == sorted(names)
 
 
