@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from wargym.agents.bot_file import read_bot
+from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.evaluation.intervals import share_of, share_over_seeds
 from wargym.evaluation.match import Progress, play_all
@@ -24,9 +25,10 @@ def task_recipe(suite: Suite, task: Task, layers: Sequence[Layer], seed: int) ->
     """The baseline, or the shipped recipe of an algorithm that the layers name, held to the task's terms."""
     rewards = dict(task.rewards)
     for source, keys in layers:
-        if fixed := (_FIXED & {*keys}) | ({*keys.get("config", ())} - _REWARD_KEYS):
+        config = validate(Recipe, {"config": keys.get("config", {})}, source).config
+        if fixed := (_FIXED & {*keys}) | ({*config} - _REWARD_KEYS):
             raise InputError(f"{source}: the benchmark fixes {', '.join(sorted(fixed))}")
-        rewards |= keys.get("config", {})
+        rewards |= config
     if not any("algo" in keys for _, keys in layers):
         # With every default spelt out, so that a change to the shipped recipes leaves the baseline alone.
         baseline = Recipe.model_validate(suite.baseline).model_dump(exclude=_FIXED)
@@ -82,16 +84,23 @@ def _train_and_test(trial: tuple[str, Task, RunFolder, int]) -> list[Row]:
     if folder.read_checkpoint()[0].steps < task.steps:
         train_trial(folder, lambda last: not last)  # a run's own report would only repeat the test
     check_is_the_same(folder)
-    bots, recipe = sorted((folder.path / "checkpoints").glob("*.safetensors")), folder.recipe
-    fixtures = [task.fixture(bot, None if bot == bots[-1] else curve_games, trust=True) for bot in bots]
+    kept = {
+        read_bot(bot, folder.game).card.steps: bot for bot in folder.path.glob("checkpoints/*.safetensors")
+    }
+    # A kill during a validation leaves a bot that the resumed run did not come from.
+    stages = sorted(kept.keys() & {point.steps for point in folder.read_checkpoint()[0].curve})
+    fixtures = [
+        task.fixture(kept[steps], None if steps == stages[-1] else curve_games, trust=True)
+        for steps in stages
+    ]
     return [
         {
             "task": name,
-            "algo": recipe.algo,
-            "seed": recipe.seed,
-            "steps": read_bot(bot, folder.game).card.steps,
+            "algo": folder.recipe.algo,
+            "seed": folder.recipe.seed,
+            "steps": steps,
             "games": match.games,
             "score": share_of(match.scores),
         }
-        for bot, match in zip(bots, play_all(fixtures), strict=True)
+        for steps, match in zip(stages, play_all(fixtures), strict=True)
     ]
