@@ -1,6 +1,8 @@
-"""Touching the board as a player would, in the table's inches, and waiting for jobs."""
+"""Touching the board as a player would, in the table's inches, and asking the server."""
 
 import time
+
+import httpx
 
 _TO_PIXELS = """(svg, points) => points.map(([x, y]) => {
     const pixel = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
@@ -8,7 +10,13 @@ _TO_PIXELS = """(svg, points) => points.map(([x, y]) => {
 })"""
 
 
+def laid_out(page):
+    """Wait out a frame, in which a board that has changed its size sets its camera again."""
+    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+
 def pixels(page, points):
+    laid_out(page)
     return page.locator(".board > svg").evaluate(_TO_PIXELS, [[float(x), float(y)] for x, y in points])
 
 
@@ -32,6 +40,12 @@ def drag(page, *points):
     for pixel in rest:
         page.mouse.move(*pixel)
     page.mouse.up()
+
+
+def client(served):
+    """Paths are relative to /api. It drops an idle connection well before the server would."""
+    limits = httpx.Limits(keepalive_expiry=1)
+    return httpx.Client(base_url=f"{served.url}/api", timeout=600, limits=limits, trust_env=False)
 
 
 def finish(api, response):

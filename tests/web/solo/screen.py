@@ -1,6 +1,6 @@
 """A solo game as a player sees and touches it: nothing here asks the server."""
 
-from tests.web.hands import drag, tap
+from tests.web.hands import drag, laid_out, tap
 
 _SETTLED = """after => {
     const side = document.querySelector(".solo-side");
@@ -24,6 +24,7 @@ _SURVEY = """() => {
         spots: all(".solo-area").flatMap(runs).map(([, a, y, b]) => [(+a + +b) / 2, +y]).filter(inSight),
         options: document.querySelectorAll(".solo-option:not(.pass)").length,
         declines: document.querySelectorAll(".solo-option.pass").length,
+        dice: document.querySelectorAll(".solo-log .die").length,
         aimed: document.querySelectorAll(".solo-option.primary").length > 0,
     };
 }"""
@@ -40,6 +41,7 @@ class Screen:
         self.state, self.revision = shown["state"], int(shown["revision"])
 
     def survey(self):
+        laid_out(self.page)
         return self.page.evaluate(_SURVEY)
 
     def touch(self, *points):
@@ -53,7 +55,6 @@ class Screen:
         tap(self.page, *point)
         self.settle()
 
-    def press(self, selector=".solo-option", last=False):
-        buttons = self.page.locator(selector)
-        (buttons.last if last else buttons.first).click()
+    def press(self, selector=".solo-option"):
+        self.page.locator(selector).first.click()
         self.settle()

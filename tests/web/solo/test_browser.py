@@ -37,6 +37,7 @@ def decide(screen, game, done, look):
         return deed
 
     seen = screen.survey()
+    done["dice seen"] += seen["dice"]
     goes_on = not seen["declines"] or done["move"] < ENOUGH["move"]
     if game == "pairing":
         for point in seen["ready"][:2]:
@@ -51,19 +52,16 @@ def decide(screen, game, done, look):
     elif seen["targets"] and done["attack"] < ENOUGH["attack"] and screen.touch(seen["targets"][0])["aimed"]:
         return commit("attack")
     elif seen["spots"] and goes_on:
-        spot = min(seen["spots"], key=lambda spot: dist(spot, MIDDLE[game]))
-        drags = seen["held"] and done["move"] % 2
-        if screen.touch(*([seen["held"]] if drags else []), spot)["aimed"]:
-            return commit("move" if seen["held"] else "deploy")
+        start = [seen["held"]] if seen["held"] and done["move"] % 2 else []
+        for spot in sorted(seen["spots"], key=lambda spot: dist(spot, MIDDLE[game])):
+            if screen.touch(*start, spot)["aimed"]:  # one beside a piece means that piece
+                return commit("move" if seen["held"] else "deploy")
+            if seen["declines"]:
+                break
     elif seen["ready"] and not seen["held"] and goes_on and screen.touch(seen["ready"][0])["options"] == 1:
         screen.tap_again(seen["ready"][0])
         return "pick"
-    seen = screen.survey()  # a touch above may have changed what is offered
-    if not seen["declines"] and not seen["options"]:
-        assert done["look"] < 100, f"the page offers nothing: {seen}"
-        screen.page.wait_for_timeout(100)
-        return "look"
-    screen.press(".solo-option.pass" if seen["declines"] else ".solo-option", last=True)
+    screen.press(".solo-option.pass >> nth=-1" if seen["declines"] else ".solo-option")
     return "button"
 
 
@@ -77,8 +75,26 @@ def test_a_game_is_played_to_its_end_on_the_board(open_page, api, look, game, si
         done[decide(screen, game, done, look)] += 1
     look(page, f"solo-{game}-over")
     expect(page.locator(".solo-verdict h2")).to_have_text(re.compile(r"\w"))
-    assert done["pick" if game == "pairing" else "move"] >= 3
-    assert page.locator(".solo-log .die").count() > 0 or game == "pairing"
+    assert done["pick" if game == "pairing" else "move"] >= (
+        1 if game == "chariot" else 3
+    )  # it may be wrecked
+    assert done["dice seen"] or game == "pairing"
+
+
+def test_late_news_of_an_older_revision_leaves_a_touch_alone(open_page, api):
+    player, page, held = Player.of(api, "chariot", seats=[STOCK_PERSON]), open_page(), []
+    player.choose("Steady")
+    page.route("**/revision?*", lambda route: held.append(route))
+    with page.expect_request("**/revision?*"):
+        page.goto(f"/#/solo/game/{player.id}")
+    screen = Screen(page)
+    older = screen.revision + 1
+    screen.press("button:has-text('Undo')")
+    screen.press(".solo-option:has-text('Steady')")
+    assert screen.touch(*screen.survey()["routes"][0])["aimed"]
+    with page.expect_request("**/revision?*"):
+        held[0].fulfill(json={"revision": older})
+    assert screen.survey()["aimed"]
 
 
 def test_one_tap_starts_a_game_whose_rules_are_in_the_page(page, api, look):
@@ -120,7 +136,7 @@ def test_two_people_set_up_a_race_and_choose_in_secret_on_one_screen(page, api, 
     expect(page.locator(".solo-log")).not_to_contain_text("minus")
 
 
-def test_a_hint_is_played_undone_and_replayed_with_animation(open_page, api, look):
+def test_after_a_hint_a_route_is_tuned_driven_undone_and_replayed(open_page, api, look):
     player = Player.of(api, "chariot", seats=[STOCK_PERSON])
     player.choose("Steady")
     page = open_page("laptop", f"solo/game/{player.id}", reduced_motion="no-preference")
@@ -129,6 +145,8 @@ def test_a_hint_is_played_undone_and_replayed_with_animation(open_page, api, loo
     page.get_by_role("button", name="Hint").click()
     expect(page.locator(".solo-option.primary")).to_contain_text("gains")
     look(page, "solo-hint")
+    x, y = player.spot_of(0)
+    screen.touch((x + 5, y))  # a hint may have no pivot to tune
     with page.expect_request("**/touch") as turned:
         page.locator(".solo-tuner input").last.fill("-44")
     assert turned.value.post_data_json["order"]["points"][-1][1] == -44

@@ -38,7 +38,8 @@ export async function play(view, id) {
     if (heard.job) finish(heard.job, undefined, view.signal).catch((error) => error.status === 422 && showFault(error));
   }
 
-  const refresh = (revision) => talk(() => revision !== latest.revision && get(`${path}?since=${latest.moment}`, view.signal));
+  /** News of a revision can come after the reply that went past it. Asking again would then drop the player's touch. */
+  const refresh = (revision = Infinity) => talk(() => revision > latest.revision && get(`${path}?since=${latest.moment}`, view.signal));
 
   async function change(send, route, body = {}, { revision } = shown) {
     wait();
