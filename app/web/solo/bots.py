@@ -75,8 +75,8 @@ def _action(sitting: Sitting, table: Table, instruction: str, spent: float) -> i
 
 
 def choose(sitting: Sitting, table: Table, level: str) -> int:
-    """A level's action. It is shown a copy without the others' secrets, and draws afresh after an undo."""
-    seed = mixed(sitting.plan.bot_seed, [sitting.document.revision])
+    """A level's action. It is shown a copy without the others' secrets."""
+    seed = mixed(sitting.plan.bot_seed, [table.position.decisions])
     seen = table.sample(table.to_move, seed)
     seen.renumber(seed)
     agent, lock = _agent(sitting.document.id, table.game.name, level)

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 from wargym.envs.core.state import MAX_SEATS
 from wargym.web.section import Form
 
-MOST_DEALS = 10**6
+MOST_DEALS, MOST_SEEDS = 10**6, 2**53
 
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]{0,40}$")]
 Player = Literal["person", "easy", "normal", "hard", "champion"]
@@ -28,7 +28,7 @@ class Plan(Form):
     seats: Annotated[list[Seat], Field(max_length=MAX_SEATS)] = []
     deal: int = Field(default_factory=lambda: secrets.randbelow(MOST_DEALS), ge=0, lt=MOST_DEALS)
     # With it the bots' secret choices could be worked out, so it never leaves the server.
-    bot_seed: int = Field(default_factory=lambda: secrets.randbits(53), ge=0, lt=2**53)
+    bot_seed: int = Field(default_factory=lambda: secrets.randbelow(MOST_SEEDS), ge=0, lt=MOST_SEEDS)
 
     @property
     def people(self) -> list[int]:

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
+from wargym.envs.core.seeds import mixed
 from wargym.envs.core.table import RefusedError, Table
 from wargym.web.history import Order, Step, check_imported, edit_step, play_step, positions, seal
 from wargym.web.section import Contents, Kind
 from wargym.web.solo.games import host_of
 from wargym.web.solo.host import Host, capital
 from wargym.web.solo.lobby import completed, deal
-from wargym.web.solo.plan import Plan
+from wargym.web.solo.plan import MOST_SEEDS, Plan
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, Store
 
@@ -123,13 +124,14 @@ class Sitting:
         return [number for number, step in enumerate(self.steps) if step.notes.get("by") == PERSON]
 
     def undo(self, store: Store) -> Self:
-        """Take back the last decision. Bots that had chosen in secret just before it choose again."""
+        """Take back the last decision. Bots that had chosen in secret just before it choose afresh."""
         if not self.decisions:
             raise InputError(say("There is nothing to undo."))
         keep = self.decisions[-1]
         while is_concealed(self.steps[keep - 1]) and self.steps[keep - 1].notes["by"] != PERSON:
             keep -= 1
-        return self.save(store, keep=keep)
+        seed = int(mixed(self.plan.bot_seed, self.document.revision)) % MOST_SEEDS
+        return self.save(store, keep=keep, plan=self.plan.model_copy(update={"bot_seed": seed}))
 
 
 def _publish(body: Json, stored: list[Json]) -> Contents:

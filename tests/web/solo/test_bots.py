@@ -1,0 +1,51 @@
+"""A seeded game is the same on a slow computer as on a quick one, and an undo gives no secret away."""
+
+from contextlib import closing
+from threading import Lock
+
+import pytest
+
+from tests.web.solo.player import BOT, PERSON
+from wargym.agents.loading import load_agent
+from wargym.web.solo import bots
+from wargym.web.solo.host import offered
+from wargym.web.solo.plan import Plan
+from wargym.web.solo.sitting import PERSON as BY_PERSON
+from wargym.web.solo.sitting import Sitting, take_step
+from wargym.web.store import Store
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    """With a bot that picks at random, so that its orders show its seed."""
+    monkeypatch.setattr(bots, "_agent", lambda _, game, _level: (load_agent(game, "random"), Lock()))
+    with closing(Store(tmp_path)) as opened:
+        yield opened
+
+
+def played_on(store, id):
+    while not bots.is_persons_turn(sitting := Sitting.open(store, id), sitting.table()):
+        bots.play_on(store, sitting)
+    return sitting
+
+
+def test_the_bots_choose_alike_however_often_they_stop_to_save(store, monkeypatch):
+    plan, games = Plan(game="squad", seats=[PERSON, BOT], deal=1, bot_seed=1), []
+    plan.seats[0].standing["react"] = "never"
+    for seconds in (0, 600):
+        monkeypatch.setattr(bots, "_SAVE_SECONDS", seconds)
+        games.append(played_on(store, Sitting.create(store, plan).id))
+    slow, quick = games
+    assert slow.document.revision > quick.document.revision
+    assert [step.order for step in slow.steps] == [step.order for step in quick.steps]
+
+
+def test_after_an_undo_a_bot_chooses_its_secret_afresh(store):
+    plan = Plan(game="pairing", settings={"procedure": "wtc-8"}, seats=[BOT, PERSON], deal=1, bot_seed=1)
+    id, thrown = Sitting.create(store, plan).id, set()
+    for _ in range(8):
+        sitting = played_on(store, id)
+        thrown.add(sitting.steps[-1].order.actor)
+        table = sitting.table()
+        sitting.save(store, take_step(table, offered(table)[0], BY_PERSON)).undo(store)
+    assert len(thrown) > 1
