@@ -4,10 +4,10 @@ import os
 import shutil
 from pathlib import Path
 
-import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.web.hands import client
 from wargym.web.process import serving
 
 SIZES = {
@@ -26,9 +26,8 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def api(server):
-    """A client of the shared server. Paths are relative to /api."""
-    with httpx.Client(base_url=f"{server.url}/api", timeout=600, trust_env=False) as client:
-        yield client
+    with client(server) as shared:
+        yield shared
 
 
 @pytest.fixture(scope="package")
@@ -41,7 +40,7 @@ def browser():
 
 @pytest.fixture
 def open_page(browser, server):
-    """Open the app on a new device. The test fails on any console error left in `page.errors`."""
+    """Open the app, or a file, on a new device. The test fails on any error left in `page.errors`."""
     pages = []
 
     def open_at(size="laptop", path="", language="en", **options):
@@ -52,7 +51,7 @@ def open_page(browser, server):
         page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
         page.on("pageerror", lambda error: page.errors.append(str(error)))
         pages.append(page)
-        page.goto(f"/#/{path}")
+        page.goto(path if path.startswith("file:") else f"/#/{path}")
         return page
 
     yield open_at

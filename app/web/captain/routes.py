@@ -24,6 +24,9 @@ from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, MissingError, Store
 
 _PATIENCE = 0.8  # seconds that a request waits for advice, before the page shows its progress instead
+_PRICING = (
+    30.0  # and for a blacklist's price, which is quick once the draft is solved, and is asked only once
+)
 
 router = APIRouter()
 _solvers = Solvers()
@@ -196,9 +199,9 @@ def play(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode, chang
             moves = Moves(**{side: getattr(moves, side) or [] for side in draft.movers})
         later, step = positions.after(draft, moves), Step(**dict(moves))
         if advice is not None:
-            next_advice = (
-                _awaited(_advice(jobs, solver, later, [*steps, step])) if draft.step == "blacklist" else None
-            )
+            next_advice = None
+            if draft.step == "blacklist":
+                next_advice = _awaited(_advice(jobs, solver, later, [*steps, step]), _PRICING)
             step.review = positions.review(advice, moves.us, next_advice and next_advice["value"])
         line.steps, line.picked = [*steps, step], Moves()
     return _saved(change)
@@ -223,8 +226,8 @@ def _advice(jobs: Jobs, solver: Solver, draft: Draft, steps: list[Step]) -> Job:
     return _solvers.start(jobs, solver, key, lambda: positions.advise(draft))
 
 
-def _awaited(job: Job) -> Any:
-    return job.result if job.finished.wait(_PATIENCE) else None
+def _awaited(job: Job, seconds: float = _PATIENCE) -> Any:
+    return job.result if job.finished.wait(seconds) else None
 
 
 def _summary(match: Match) -> Json:

@@ -31,14 +31,6 @@ DRAFTS = {
 }
 
 
-def open_from_disk(open_page, url, size="laptop"):
-    page = open_page(size)
-    page.wait_for_selector(".door")
-    page.context.set_offline(True)
-    page.goto(url)
-    return page
-
-
 def any_step(desk, position, luck):
     if position["step"] == "draw":
         cards = luck.sample(position["deck"], position["places"])
@@ -55,7 +47,7 @@ def any_step(desk, position, luck):
 def test_the_file_agrees_with_the_solver_and_prints_on_one_page(api, open_page, look, tmp_path, name):
     text, rules = DRAFTS[name]
     desk, luck = Desk(api, text, **rules), random.Random(name)
-    page = open_from_disk(open_page, desk.save_offline(tmp_path / "draft.html"))
+    page = open_page("laptop", desk.save_offline(tmp_path / "draft.html"), offline=True)
     for _ in range(2):
         desk.change("live/undo", keep=0)
         steps, views = [], [desk.view()]
@@ -100,7 +92,7 @@ def test_a_downloaded_file_keeps_names_as_text_and_its_draft_through_a_reload(ap
     with page.expect_download() as download:
         press(page, page.get_by_role("button", name="Télécharger le fichier hors ligne"))
     download.value.save_as(path := tmp_path / download.value.suggested_filename)
-    page = open_from_disk(open_page, path.as_uri(), "phone")
+    page = open_page("phone", path.as_uri(), offline=True)
     press(page, page.locator(".captain-option", has_text=name))
     press(page, page.locator(".them .captain-chip", has_text="Tau"))
     press(page, page.get_by_role("button", name="Valider"))

@@ -1,11 +1,10 @@
 import json
 
-import httpx
 import pytest
 
 from tests.pairing.sheets.saving import as_xlsx
 from tests.web.captain.desk import THEM, Desk, rows_of, scores, send, text_of
-from tests.web.hands import finish
+from tests.web.hands import client, finish
 from wargym.agents.pairing import Draft, Sheet
 from wargym.web.process import serving
 
@@ -139,18 +138,12 @@ def test_an_exported_draft_opens_even_if_a_step_is_no_longer_legal(api):
 
 
 def test_a_killed_server_has_lost_neither_a_step_nor_a_pick(tmp_path):
-    with (
-        serving(tmp_path) as served,
-        httpx.Client(base_url=f"{served.url}/api", timeout=600, trust_env=False) as api,
-    ):
+    with serving(tmp_path) as served, client(served) as api:
         desk = Desk(api, text_of(FOUR))
         desk.play(us=[0], them=[0])
         desk.change("live/pick", moves={"us": [1, 3]}).raise_for_status()
         before = desk.view()
-    with (
-        serving(tmp_path) as served,
-        httpx.Client(base_url=f"{served.url}/api", timeout=600, trust_env=False) as desk.api,
-    ):
+    with serving(tmp_path) as served, client(served) as desk.api:
         assert desk.view() == before
 
 

@@ -317,6 +317,8 @@ def whim(game, dice):
         return {"do": "drag", "model": dice.choice(ready), "to": spot}
     if game["stage"] == "question":
         return {"do": "answer", "action": dice.choice(game["question"]["answers"])["action"]}
+    if game["roll"]:
+        return {"do": "go", "dice": dice.choices(range(1, 7), k=game["roll"]["count"])}
     return {"do": {"deploy": "begin", "act": "done"}.get(game["stage"], "go")}
 
 

@@ -4,10 +4,10 @@ import codecs
 import json
 from io import BytesIO
 
-import httpx
 import pytest
 from PIL import Image
 
+from tests.web.hands import client
 from tests.web.horde.group import BAND, keep, open_floor
 from wargym.web.process import serving
 
@@ -84,9 +84,6 @@ def test_a_photo_must_be_a_picture_of_a_sensible_size(api):
 
 
 def test_choices_and_forces_outlive_a_killed_server(tmp_path):
-    def client(served):
-        return httpx.Client(base_url=f"{served.url}/api", timeout=600, trust_env=False)
-
     with serving(tmp_path) as served, client(served) as api:
         choices = {"bands": [keep(api, "band", BAND), "grail"], "level": "hard"}
         api.put("/horde/choices", json={"revision": 1, "choices": choices}).raise_for_status()

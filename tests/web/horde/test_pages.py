@@ -9,8 +9,8 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from tests.web.hands import drag, tap
-from tests.web.horde.group import CRATES, RIFLEMEN
+from tests.web.hands import drag, laid_out, tap
+from tests.web.horde.group import BAND, CRATES, RIFLEMEN, keep
 
 SLANTED = [(200, 100), (600, 100), (760, 560), (40, 560)]  # the table's corners in an 800 × 600 photo
 
@@ -95,6 +95,7 @@ def draw_table(page, api, look):
     for x in (11, 18, 25):
         tap(page, x + 0.5, 35)
     expect(page.get_by_text("Playable.")).to_be_visible()
+    expect(page.locator(".horde-saved")).to_have_text("Saved")
     look(page, "horde-map")
     file = api.get("/horde/library/map/" + page.url.rpartition("/")[2]).json()["file"]
     drawn = [
@@ -253,6 +254,20 @@ def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group,
     look(page, "horde-menu")
     press(page, "The story so far")
     expect(page.locator("dialog[open]")).to_contain_text("You rule that Ghoul 1 cannot see Ann")
+
+
+def test_a_late_check_of_a_band_does_not_replace_a_newer_one(open_page, api):
+    page, held = open_page("laptop", f"horde/band/{keep(api, 'band', BAND)}"), []
+    expect(page.locator("footer")).to_contain_text("4 models")
+    page.route("**/check", lambda route: route.continue_() if held else held.append(route))
+    with page.expect_request("**/check"):
+        press(page, "One more")
+    press(page, "One more")
+    expect(page.locator("footer")).to_contain_text("6 models")
+    with page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    laid_out(page)
+    assert "6 models" in page.locator("footer").inner_text()
 
 
 def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, look):

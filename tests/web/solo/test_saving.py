@@ -6,11 +6,10 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.hands import finish
+from tests.web.hands import client, finish
 from tests.web.solo.player import BOT, GAMES, PERSON, STOCK_BOT, STOCK_PERSON, Player, prepare
 from tests.web.solo.screen import Screen
 from wargym.web.process import serving
@@ -37,10 +36,7 @@ def test_of_a_doubled_tap_one_is_played_and_the_other_refused(api):
 
 
 def test_a_page_survives_kill_9_of_the_server(tmp_path, open_page):
-    with (
-        serving(tmp_path) as first,
-        httpx.Client(base_url=f"{first.url}/api", timeout=600, trust_env=False) as api,
-    ):
+    with serving(tmp_path) as first, client(first) as api:
         player = race(api, STOCK_PERSON, {"player": "champion"})
         player.choose("Plus")
         page = open_page("phone", f"solo/game/{player.id}", base_url=first.url)

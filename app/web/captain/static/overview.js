@@ -39,7 +39,7 @@ export async function showOverview(view, id) {
       }
     } finally {
       current = null;
-      draw();
+      if (event.matches.some((match) => !match.outlook)) draw();
     }
   }
 

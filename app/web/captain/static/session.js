@@ -12,7 +12,8 @@ export function session(view, id, path, draw) {
 
   async function refresh() {
     const data = await get(`/captain/events/${id}${path}`, view.signal);
-    if (data.revision >= (shown?.revision ?? 0)) draw((shown = data));
+    const isSame = JSON.stringify(data) === JSON.stringify(shown); // a click is lost if its button is drawn again
+    if (!isSame && data.revision >= (shown?.revision ?? 0)) draw((shown = data));
   }
 
   /** Taps are shut out until the change is on the screen, so each is made on what the captain sees. */

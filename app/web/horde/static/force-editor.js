@@ -26,12 +26,15 @@ export async function editForce(view, sort, id) {
   sessionStorage.removeItem(`horde-import-${id}`);
   const entries = () => (sort === "band" ? file.models : [file.standard, ...(file.elites ?? [])]);
   const prices = new Map();
+  let checks = 0;
 
   const changed = () => saver.save({ file });
   const restructured = () => (draw(), changed());
 
   async function check(refusal) {
+    const number = ++checks;
     const report = refusal ? { error: refusal } : await post(`/horde/library/${sort}/check`, { file }, view.signal);
+    if (number !== checks) return;
     fill(found, findings({ ...report, warnings: [...new Set([...fromImport.splice(0), ...(report.warnings ?? [])])] }));
     if (report.error) return void fill(total, h("span.bad", t("Not playable yet")));
     fill(total, `${plural(report.models.length, "{n} model", "{n} models")} · ${t("{n} ducats", { n: report.cost })}`);
