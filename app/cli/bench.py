@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.table import Table
 
 from wargym.cli import options
 from wargym.cli.output import err, out, print_json
+from wargym.cli.tables import plain_table
 from wargym.envs.core.extras import require
 from wargym.envs.core.files import write_atomically
 from wargym.envs.registry import REGISTRY, get_game
@@ -102,12 +102,12 @@ def _add_peers(result: dict[str, Any], clock: Any) -> None:
 def _print(result: dict[str, Any]) -> None:
     for name, game in result["games"].items():
         batches = game.pop("batches")
-        table = Table(name, box=None, pad_edge=False)
-        for size in batches:
-            table.add_column(f"batch of {int(size):,}", justify="right")
-        for key, title in _ROWS.items():
-            table.add_row(title, *(_figure(batch.get(key, "")) for batch in batches.values()))
-        out.print(table)
+        headers = [name, *(f"batch of {int(size):,}" for size in batches)]
+        rows = [
+            (title, *(_figure(batch.get(key, "")) for batch in batches.values()))
+            for key, title in _ROWS.items()
+        ]
+        out.print(plain_table("<" + ">" * len(batches), headers, rows))
         out.print(*_lines(game), "", sep="\n")
     out.print(*_lines({key: value for key, value in result.items() if key != "games"}), sep="\n")
 

@@ -1,23 +1,20 @@
 """`wargym chariot`: check a track, draw a new one, and work out a championship."""
 
 from dataclasses import asdict
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.table import Table
 
+from wargym.cli.copies import Copy, write_copy
 from wargym.cli.options import Json
-from wargym.cli.output import err, out, print_json
-from wargym.envs.core.errors import InputError
+from wargym.cli.output import out, print_json
+from wargym.cli.tables import plain_table
 
 if TYPE_CHECKING:
     from wargym.envs.chariot.track import TrackFile
 
 app = typer.Typer(help="Check the chariot race's tracks, and keep a championship.")
-
-Copy = Annotated[Path | None, typer.Option("--out", help="Write a .png picture, or a .toml to edit.")]
 
 
 @app.command()
@@ -59,12 +56,10 @@ def standings(
     if as_json:
         print_json({"standings": [asdict(row) for row in rows], "void_races": void})
         return
-    table = Table("Rank", "Driver", "Points", "Races", "Scores that count", box=None)
-    for row in rows:
-        table.add_row(
-            str(row.rank or "-"), row.driver, str(row.points), str(row.races), " ".join(map(str, row.best))
-        )
-    out.print(table)
+    lines = [
+        (row.rank or "-", row.driver, row.points, row.races, " ".join(map(str, row.best))) for row in rows
+    ]
+    out.print(plain_table("><>><", ("Rank", "Driver", "Points", "Races", "Scores that count"), lines))
     if any(row.rank is None for row in rows):
         out.print(f"A driver needs {championship.RACES_COUNTED} races to be ranked.")
     for number in void:
@@ -72,11 +67,17 @@ def standings(
 
 
 def _show_track(file: "TrackFile", fallback_name: str, copy: Path | None, as_json: bool) -> None:
-    from wargym.envs.chariot.track import summary
+    import tomli_w
+
+    from wargym.envs.chariot.scene import track_scene
+    from wargym.envs.chariot.track import lay_track, summary
 
     facts: dict[str, Any] = {"name": file.name or fallback_name, **summary(file)}
-    if copy:
-        _write_track(file, facts["name"], copy)
+    write_copy(
+        copy,
+        lambda: tomli_w.dumps(file.model_dump(exclude_none=True)),
+        lambda: track_scene(lay_track(file), facts["name"]),
+    )
     if as_json:
         print_json(facts)
         return
@@ -86,24 +87,3 @@ def _show_track(file: "TrackFile", fallback_name: str, copy: Path | None, as_jso
         f"Bends: {facts['bends']}. Crossings: {facts['crossings']}. Two-way: {file.spell(facts['two_way'])}."
     )
     out.print(f"The grid has {facts['abreast']} chariots to a row.")
-
-
-def _write_track(file: "TrackFile", name: str, copy: Path) -> None:
-    import tomli_w
-
-    from wargym.envs.chariot.scene import track_scene
-    from wargym.envs.chariot.track import lay_track
-    from wargym.envs.core.files import write_atomically
-    from wargym.envs.render.picture import paint
-
-    if copy.suffix.lower() == ".png":
-        picture = BytesIO()
-        paint(track_scene(lay_track(file), name)).save(picture, "PNG")
-        write_atomically(copy, picture.getvalue())
-    elif copy.suffix.lower() != ".toml":
-        raise InputError(f"--out {copy}: the name must end in .png or .toml")
-    elif copy.exists():
-        raise InputError(f"--out {copy}: it exists, and may hold your edits; choose another name")
-    else:
-        write_atomically(copy, tomli_w.dumps(file.model_dump(exclude_none=True)))
-    err.print(f"wrote {copy}", soft_wrap=True)

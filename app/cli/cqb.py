@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from io import BytesIO
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wargym.cli.copies import Copy, TomlCopy, write_copy
 from wargym.cli.options import Json
-from wargym.cli.output import err, out, print_json
-from wargym.envs.core.errors import InputError
+from wargym.cli.output import out, print_json
 
 if TYPE_CHECKING:
     from wargym.envs.cqb.forces.force import Kind
@@ -24,7 +23,6 @@ ForceSource = Annotated[
     str,
     typer.Argument(metavar="FILE", help="A shipped name, a .toml file, or a .json, .ros or .rosz export."),
 ]
-TomlCopy = Annotated[Path | None, typer.Option("--out", help="Write it as a .toml file to edit.")]
 
 
 @app.command()
@@ -44,20 +42,15 @@ def check_map(
     source: Annotated[
         str, typer.Argument(metavar="FILE", help="A shipped name, generated-SEED or a .toml file.")
     ],
-    copy: Annotated[
-        Path | None, typer.Option("--out", help="Write a .png picture, or a .toml to edit.")
-    ] = None,
+    copy: Copy = None,
     as_json: Json = False,
 ) -> None:
     """Check a map, and show how far each band walks to each crate."""
-    from wargym.envs.core.files import write_atomically
     from wargym.envs.cqb.forces.keywords import radius_of
     from wargym.envs.cqb.maps.checks import Walks, walk_to
     from wargym.envs.cqb.maps.load import read_map
     from wargym.envs.cqb.maps.picture import map_scene
-    from wargym.envs.render.picture import paint
 
-    _check_destination(copy, ".png", ".toml")
     table, warnings = read_map(source, bands=None, radius=radius_of(_BIGGEST_USUAL_BASE))
     walks = Walks(table)
     crates = []
@@ -73,13 +66,8 @@ def check_map(
         "entrances": table.entrances,
         "crates": crates,
     }
-    if copy and copy.suffix.lower() == ".png":
-        picture = BytesIO()
-        paint(map_scene(table, walks)).save(picture, "PNG")
-        write_atomically(copy, picture.getvalue())
-    elif copy:
-        write_atomically(copy, table.file.as_toml())
-    _print(report, list(_map_lines(report)), warnings, copy, as_json)
+    write_copy(copy, table.file.as_toml, lambda: map_scene(table, walks))
+    _print(report, _map_lines(report), warnings, as_json)
 
 
 def _map_lines(report: dict[str, Any]) -> Iterator[str]:
@@ -94,16 +82,13 @@ def _map_lines(report: dict[str, Any]) -> Iterator[str]:
 
 
 def _show_force(source: str, kind: "Kind", copy: Path | None, as_json: bool) -> None:
-    from wargym.envs.core.files import write_atomically
     from wargym.envs.cqb.forces.force import read_force
     from wargym.envs.cqb.forces.report import as_toml, describe
 
-    _check_destination(copy, ".toml")
     force = read_force(source, kind)
-    if copy:
-        write_atomically(copy, as_toml(force))
+    write_copy(copy, lambda: as_toml(force))
     report = describe(force)
-    _print(report, list(_force_lines(report)), force.warnings, copy, as_json)
+    _print(report, _force_lines(report), force.warnings, as_json)
 
 
 def _force_lines(report: dict[str, Any]) -> Iterator[str]:
@@ -126,22 +111,9 @@ def _force_lines(report: dict[str, Any]) -> Iterator[str]:
             yield f"  {line['cost']:>5}  {line['name']}{glory}"
 
 
-def _check_destination(copy: Path | None, *suffixes: str) -> None:
-    if copy and copy.suffix.lower() not in suffixes:
-        raise InputError(f"--out {copy}: the name must end in {' or '.join(suffixes)}")
-    if copy and copy.suffix.lower() == ".toml" and copy.exists():
-        raise InputError(
-            f"--out {copy}: it exists, and may hold your edits; delete it or choose another name"
-        )
-
-
-def _print(
-    report: dict[str, Any], lines: Sequence[str], warnings: Sequence[str], copy: Path | None, as_json: bool
-) -> None:
+def _print(report: dict[str, Any], lines: Iterator[str], warnings: Sequence[str], as_json: bool) -> None:
     if as_json:
         print_json({**report, "warnings": warnings})
     else:
         verdict = [f"warning: {warning}" for warning in warnings] or ["No warnings."]
         out.print("\n".join([*lines, "", *verdict]), soft_wrap=True)
-    if copy:
-        err.print(f"wrote {copy}", soft_wrap=True)

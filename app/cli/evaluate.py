@@ -5,10 +5,10 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.table import Table
 
 from wargym.cli import options, research
 from wargym.cli.output import out, print_json, progress_bar
+from wargym.cli.tables import plain_table
 from wargym.envs.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -92,10 +92,11 @@ def _print_details(summary: dict[str, Any], reports: dict[str, float | None]) ->
             f"{title}: " + ("not measured for this agent and config" if value is None else f"{value:.6g}")
         )
     if summary["statistics"]:
-        table = Table("Mean for a seat", box=None, pad_edge=False)
-        table.add_column("agent", justify="right")
-        table.add_column("against", justify="right")
-        for title, ours in summary["statistics"].items():
-            theirs = summary["against_statistics"].get(title)
-            table.add_row(title.replace("_", " "), f"{ours:.3f}", "" if theirs is None else f"{theirs:.3f}")
-        out.print(table)
+        theirs = {
+            title: f"{mean:.3f}" for title, mean in summary["against_statistics"].items() if mean is not None
+        }
+        rows = [
+            (title.replace("_", " "), f"{ours:.3f}", theirs.get(title, ""))
+            for title, ours in summary["statistics"].items()
+        ]
+        out.print(plain_table("<>>", ("Mean for a seat", "agent", "against"), rows))

@@ -1,15 +1,13 @@
 """`wargym squad`: check an army or a mission."""
 
-from io import BytesIO
-from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.table import Table
 
+from wargym.cli.copies import Copy, TomlCopy, write_copy
 from wargym.cli.options import Json
-from wargym.cli.output import err, out, print_json
-from wargym.envs.core.errors import InputError
+from wargym.cli.output import out, print_json
+from wargym.cli.tables import plain_table
 
 app = typer.Typer(help="Check the squad game's armies and missions.")
 
@@ -26,51 +24,42 @@ _SCORES = {
 def army(
     source: File,
     points: Annotated[int | None, typer.Option(min=1, help="Refuse it if it costs more.")] = None,
-    copy: Annotated[Path | None, typer.Option("--out", help="Write a .toml copy to edit.")] = None,
+    copy: TomlCopy = None,
     as_json: Json = False,
 ) -> None:
     """Price an army, or say why it cannot be fielded."""
     from wargym.envs.squad.army import load_army
 
     force = load_army(source, points)
-    if copy:
-        _copy_text(source, "squad/armies", "army", copy)
+    write_copy(copy, lambda: _as_written(source, "squad/armies", "army"))
     if as_json:
         prices = {name: profile.points for name, profile in force.profiles.items()}
         print_json({**force.model_dump(mode="json"), "points": force.points, "prices": prices})
         return
     out.print(f"{force.name}: {force.points} points, {len(list(force.muster()))} models", soft_wrap=True)
-    table = Table("Unit", "Model", "Count", "Points each", box=None)
-    for unit in force.units:
-        for name, count in unit.models.items():
-            table.add_row(unit.name, name, str(count), str(force.profiles[name].points))
-    out.print(table)
+    rows = [
+        (unit.name, name, count, force.profiles[name].points)
+        for unit in force.units
+        for name, count in unit.models.items()
+    ]
+    out.print(plain_table("<<>>", ("Unit", "Model", "Count", "Points each"), rows))
 
 
 @app.command()
 def mission(
     source: File,
     seed: Annotated[int, typer.Option(min=0, help="Of the scattered terrain: the config's map_seed.")] = 0,
-    copy: Annotated[
-        Path | None, typer.Option("--out", help="Write a .png of the table, or a .toml copy to edit.")
-    ] = None,
+    copy: Copy = None,
     as_json: Json = False,
 ) -> None:
     """Lay out a mission's table for the shipped armies, or say why it cannot be played."""
-    from wargym.envs.core.files import write_atomically
-    from wargym.envs.render.picture import paint
     from wargym.envs.squad.config import Config, build_setups
     from wargym.envs.squad.mission import load_mission
     from wargym.envs.squad.scene import mission_scene
 
     orders = load_mission(source)
     setup = build_setups(Config(mission=(source,), maps=1, map_seed=seed))[0]
-    if copy and copy.suffix.lower() == ".png":
-        paint(mission_scene(setup)).save(picture := BytesIO(), "PNG")
-        write_atomically(copy, picture.getvalue())
-        err.print(f"wrote {copy}", soft_wrap=True)
-    elif copy:
-        _copy_text(source, "squad/missions", "mission", copy)
+    write_copy(copy, lambda: _as_written(source, "squad/missions", "mission"), lambda: mission_scene(setup))
     pieces = int(setup.ground.piece_count)
     if as_json:
         print_json({**orders.model_dump(mode="json"), "pieces": pieces})
@@ -83,14 +72,9 @@ def mission(
     out.print(f"Failure below {orders.partial}, partial success from there, success from {orders.success}.")
 
 
-def _copy_text(source: str, folder: str, kind: str, copy: Path) -> None:
-    """The file as it was written, with its comments."""
+def _as_written(source: str, folder: str, kind: str) -> str:
+    """With its comments."""
     from wargym.envs.core.config import find_file
-    from wargym.envs.core.files import read_text, write_atomically
+    from wargym.envs.core.files import read_text
 
-    if copy.suffix.lower() != ".toml":
-        raise InputError(f"--out {copy}: the name of a copy must end in .toml")
-    if copy.exists():
-        raise InputError(f"--out {copy}: it exists, and may hold your edits; choose another name")
-    write_atomically(copy, read_text(find_file(source, folder, kind)))
-    err.print(f"wrote {copy}", soft_wrap=True)
+    return read_text(find_file(source, folder, kind))
