@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,11 @@ def test_a_translation_has_the_holes_of_its_english(package):
     assert [
         english for english, french in catalogue("fr", package).items() if holes(french) - holes(english)
     ] == []
+
+
+def test_no_sentence_is_translated_twice():
+    counts = Counter(english for package in PACKAGES for english in catalogue("fr", package))
+    assert [english for english, count in counts.items() if count > 1] == []
 
 
 def test_french_is_spoken_only_when_asked_for():

@@ -52,13 +52,6 @@ def heading(east: float, south: float) -> str:
     return points[round(math.atan2(south, east) / math.tau * len(points)) % len(points)]
 
 
-def gap_between(state: Any, model: int, other: int) -> float:
-    x, y, radius = state.bodies.x, state.bodies.y, state.bodies.radius
-    return max(
-        math.dist((x[model], y[model]), (x[other], y[other])) - float(radius[model] + radius[other]), 0.0
-    )
-
-
 def _landmarks(state: Any, setup: Any, but: int) -> Iterator[_Landmark]:
     for number, crate in enumerate(state.caches[: setup.crate_count]):
         yield _Landmark(say("crate {name}", name=crate_letter(number)), crate.x, crate.y, CRATE_RADIUS)

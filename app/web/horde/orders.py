@@ -15,7 +15,8 @@ from wargym.envs.cqb.referee import judge_attack
 from wargym.envs.cqb.rolls import KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, Stride
 from wargym.envs.cqb.wording import inches, percent, sentence, the
-from wargym.web.horde.landmarks import gap_between, place, whereabouts
+from wargym.envs.ground.bodies import gap_between
+from wargym.web.horde.landmarks import place, whereabouts
 from wargym.web.horde.steps import Card, Wording, in_every_language
 from wargym.web.horde.telling import way_of
 
@@ -165,7 +166,7 @@ def _why(state: Any, setup: Any, command: Command) -> str:
     if victim.blood or victim.infection:
         return say("{target} is wounded, and its markers make the injury worse.", target=target)
     enemies = state.bodies.on_table[: setup.first[HORDE]].nonzero()[0]
-    if command.target == min(enemies, key=lambda enemy: gap_between(state, command.actor, enemy)):
+    if command.target == min(enemies, key=lambda enemy: gap_between(state.bodies, command.actor, enemy)):
         return say("{target} is the nearest enemy.", target=target)
     return say("Of the targets open to it, it rates this one best.")
 

@@ -5,6 +5,7 @@ from wargym.envs.cqb.maps.checks import Walks
 from wargym.envs.cqb.maps.load import generate_map
 from wargym.envs.cqb.referee import Referee, judge_attack
 from wargym.envs.cqb.state import HORDE
+from wargym.envs.ground.bodies import gap_between
 from wargym.web.horde.deeds import Activate, Begin, Carry, EndMove, Reveal
 from wargym.web.horde.evening import Evening
 from wargym.web.horde.muster import LEVELS, Muster, horde_agent
@@ -22,6 +23,7 @@ def rehearse(muster: Muster) -> None:
     referee.may_activate(1)
     referee.injure(1, Injury.MINOR)
     judge_attack(table.position, table.setup, 0, 1, 0)
+    gap_between(table.position.bodies, 0, 1)
     foresee(table, table.offers()[0])
     referee.leave(0)
     referee.resume(HORDE)

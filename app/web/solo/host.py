@@ -14,7 +14,7 @@ from wargym.envs.core.config import find_file, shipped_names
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
-from wargym.envs.core.language import FRENCH, language, say
+from wargym.envs.core.language import say
 from wargym.envs.core.table import Table
 from wargym.envs.registry import get_game
 from wargym.envs.render.scene import SEAT_COLOURS, Point, Scene, Shape
@@ -201,20 +201,3 @@ def features_of(table: Table, order: Order) -> Any:
     alike = [menu["commands"][part] == getattr(order, part) for part in ("kind", "actor", "target", "option")]
     actions = np.flatnonzero(np.logical_and.reduce([menu["legal"], *alike]))
     return menu["features"][actions[0]] if len(actions) else None
-
-
-def figure(value: float, digits: int = 1) -> str:
-    text = f"{round(float(value), digits) + 0:g}".replace("-", "−")
-    return text.replace(".", ",") if language() == FRENCH else text
-
-
-def percent(chance: float) -> str:
-    """Never rounded to a certainty."""
-    points = (
-        "<1" if 1e-6 < chance <= 0.005 else ">99" if 0.995 <= chance < 1 - 1e-6 else f"{100 * chance:.0f}"
-    )
-    return say("{n}%", n=points)
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

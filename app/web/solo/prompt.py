@@ -11,8 +11,9 @@ from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Point, Scene, Shape
 from wargym.web.history import Inches, Index, Order
 from wargym.web.section import Form
-from wargym.web.solo.host import Card, Host, Preview, Question, capital
+from wargym.web.solo.host import Card, Host, Preview, Question
 from wargym.web.solo.legality import Area, area_of, legal, refusals
+from wargym.web.solo.wording import capital
 
 MOST_PATH_POINTS = 200
 

@@ -15,9 +15,10 @@ from wargym.envs.core.table import RefusedError, Table
 from wargym.web.history import Order, Step, check_imported, edit_step, play_step, positions, seal
 from wargym.web.section import Contents, Kind
 from wargym.web.solo.games import host_of
-from wargym.web.solo.host import Host, capital
+from wargym.web.solo.host import Host
 from wargym.web.solo.lobby import completed, deal
 from wargym.web.solo.plan import MOST_SEEDS, Plan
+from wargym.web.solo.wording import capital
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, Store
 

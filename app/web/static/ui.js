@@ -106,6 +106,10 @@ export function confirm(question, yes) {
   });
 }
 
+export function levelName(level) {
+  return { rulebook: t("Rulebook"), easy: t("Easy"), normal: t("Normal"), hard: t("Hard"), champion: t("Champion") }[level];
+}
+
 export function die(face, sides = 6) {
   const label = { role: "img", "aria-label": `D${sides}: ${face}` };
   if (sides !== 6) return h("span.die.numbered", label, face);

@@ -14,14 +14,12 @@ import { settings } from "./settings.js";
 
 const MODES = { draft: "live", practice: "practice" };
 
-export async function awaitSolver(view) {
-  await showCompiling(view.element, await get("/captain/ready", view.signal), view.signal);
-}
+const awaitSolver = async (element, signal) => showCompiling(element, await get("/captain/ready", signal), signal);
 
 export async function showMatch(view, id, number, tab = "sheet") {
   const home = `#/captain/${id}/${number}`;
   const mode = MODES[tab];
-  if (mode) await awaitSolver(view);
+  if (mode) await awaitSolver(view.element, view.signal);
   const body = h("div");
   let match, waiting;
 
@@ -89,7 +87,7 @@ function sheetScreen(element, actions, home) {
 }
 
 async function fetchBook(element, id, number, asPage, signal) {
-  await showCompiling(element, await get("/captain/ready", signal), signal);
+  await awaitSolver(element, signal);
   const job = await post(`/captain/events/${id}/${number}/book?as_page=${asPage}`, {}, signal);
   return showProgress(element, job, t("Solving the draft…"), null, signal);
 }

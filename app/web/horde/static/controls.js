@@ -6,11 +6,7 @@ import { attempt, button, confirm, link } from "/static/ui.js";
 import { number, t } from "/static/words.js";
 
 export const inches = (length) => `${number(Math.round(2 * length) / 2)}″`;
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-export function levelName(level) {
-  return { rulebook: t("Rulebook"), easy: t("Easy"), normal: t("Normal"), hard: t("Hard"), champion: t("Champion") }[level];
-}
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const diceOptions = () => [[false, t("The app rolls")], [true, t("We roll our own")]];
 

@@ -2,9 +2,8 @@
 
 import { post } from "/static/api.js";
 import { fill, h } from "/static/dom.js";
-import { button, dialog, field, segmented, showProgress } from "/static/ui.js";
+import { button, dialog, field, levelName, segmented, showProgress } from "/static/ui.js";
 import { percent, plural, t } from "/static/words.js";
-import { levelName } from "./controls.js";
 import { showUntilReady } from "./ready.js";
 
 const FAR_OFF = 0.05;

@@ -3,10 +3,10 @@
 import { get, post } from "/static/api.js";
 import { fill, h } from "/static/dom.js";
 import { icon } from "/static/icons.js";
-import { attempt, button, dialog, field, fileButton, meter, segmented, select, toast } from "/static/ui.js";
+import { attempt, button, dialog, field, fileButton, levelName, meter, segmented, select, toast } from "/static/ui.js";
 import { plural, t, when } from "/static/words.js";
 import { Autosave } from "./autosave.js";
-import { diceOptions, findings, levelName, toggle } from "./controls.js";
+import { diceOptions, findings, toggle } from "./controls.js";
 import { askForFairFight } from "./fair.js";
 import { showUntilReady, whenReady } from "./ready.js";
 import { sizeOf, thumbnail } from "./terrain.js";

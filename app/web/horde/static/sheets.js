@@ -2,9 +2,9 @@
 
 import { get } from "/static/api.js";
 import { h } from "/static/dom.js";
-import { button, exportLink, field, link, logLine, segmented, select } from "/static/ui.js";
+import { button, exportLink, field, levelName, link, logLine, segmented, select } from "/static/ui.js";
 import { t } from "/static/words.js";
-import { diceOptions, inches, levelName, stepper, toggle } from "./controls.js";
+import { diceOptions, inches, stepper, toggle } from "./controls.js";
 import { injuryButtons, relicButtons, reminders } from "./models.js";
 
 const RELICS_IN_PLAY = 16;

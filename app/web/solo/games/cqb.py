@@ -29,14 +29,12 @@ from wargym.web.solo.host import (
     Preview,
     Question,
     Setting,
-    capital,
-    figure,
     offered,
-    percent,
     shipped,
 )
 from wargym.web.solo.legality import legal
 from wargym.web.solo.plan import Plan
+from wargym.web.solo.wording import capital, figure, percent
 
 _TOKEN = MAX_MODELS  # the piece that stands for the token that is to creep
 _BANDS = ("antioch", "pilgrims", "heretics", "grail")

@@ -15,18 +15,9 @@ from wargym.envs.pairing.state import EVEN_SCORE, SCENARIO_COUNT, Refusal, Step
 from wargym.envs.pairing.state import Order as Kind
 from wargym.envs.render.scene import Disc, Piece, Point, Polygon, Scene, Shape, rectangle
 from wargym.web.history import Order
-from wargym.web.solo.host import (
-    PENCIL,
-    Host,
-    Preview,
-    Question,
-    Setting,
-    features_of,
-    figure,
-    offered,
-    percent,
-)
+from wargym.web.solo.host import PENCIL, Host, Preview, Question, Setting, features_of, offered
 from wargym.web.solo.plan import Plan
+from wargym.web.solo.wording import figure, percent
 
 _HEADING_RADIUS = 1.05
 

@@ -40,12 +40,11 @@ from wargym.web.solo.host import (
     Question,
     Setting,
     features_of,
-    figure,
     offered,
-    percent,
     shipped,
 )
 from wargym.web.solo.plan import Plan
+from wargym.web.solo.wording import figure, percent
 
 _TOPICS: dict[int, str] = {Phase.REACT: "react", Phase.CATCH: "catch", Phase.UPGRADE: "upgrade"}
 

@@ -29,14 +29,12 @@ from wargym.web.solo.host import (
     Preview,
     Question,
     Setting,
-    capital,
     features_of,
-    figure,
     offered,
-    percent,
     shipped,
 )
 from wargym.web.solo.plan import Plan
+from wargym.web.solo.wording import capital, figure, percent
 
 _BUILDS = {
     "swift": "speed + third-mount",
@@ -139,7 +137,7 @@ class Race(Host):
         return [order for order in offered(table) if order.kind not in (Kind.SHOOT, Kind.STRIKE)]
 
     def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
-        aimed = [Order.of(command) for command in table.offers().values() if command.target == piece]
+        aimed = [order for order in offered(table) if order.target == piece]
         if table.position.phase != Phase.ATTACK or piece == actor:
             return aimed
         others = [(Kind.SHOOT, 0), (Kind.STRIKE, 0), (Kind.STRIKE, 1)]

@@ -20,13 +20,12 @@ from wargym.web.solo.host import (
     Question,
     Setting,
     features_of,
-    figure,
     offered,
-    percent,
     shipped,
 )
 from wargym.web.solo.legality import legal
 from wargym.web.solo.plan import Plan
+from wargym.web.solo.wording import figure, percent
 
 _GAITS = (Gait.WALK, Gait.TROT, Gait.RUN)
 _ATTACKS = (Act.SHOOT, Act.BOLT, Act.DREAD, Act.ASSAULT)

@@ -3,13 +3,12 @@
 import { get, post } from "/static/api.js";
 import { Board } from "/static/board.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, button, field, link, segmented, select, showCompiling } from "/static/ui.js";
+import { attempt, button, field, levelName, link, segmented, select, showCompiling } from "/static/ui.js";
 import { t } from "/static/words.js";
 import { GAMES, picture, rulesButton } from "./games.js";
 
 const DEALS = 1_000_000;
-
-export const levels = () => [["easy", t("Easy")], ["normal", t("Normal")], ["hard", t("Hard")], ["champion", t("Champion")]];
+const LEVELS = ["easy", "normal", "hard", "champion"];
 
 export async function start(view, plan) {
   await showCompiling(view.element, await post(`/solo/rules/${plan.game}`), view.signal);
@@ -83,7 +82,7 @@ export async function setUp(view, name) {
   view.bar(title, "#/solo", rulesButton(GAMES[name], { iconOnly: true, kind: "quiet" }));
   view.show(h("div.stage.solo-setup", board.element, h("div.side",
     h("div.solo-settings", settings.map(setting)),
-    field(t("The bots' level"), segmented(levels(), level, setLevel)),
+    field(t("The bots' level"), segmented(LEVELS.map((each) => [each, levelName(each)]), level, setLevel)),
     field(t("Who plays"), seating, t("Several people can share this screen.")),
     h("div.row.solo-begin",
       button(t("Start"), begin, { icon: "play", kind: "primary grow" }),
