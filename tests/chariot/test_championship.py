@@ -40,7 +40,7 @@ def test_the_command_prints_names_as_they_are(cli, tmp_path):
     file = tmp_path / "season.toml"
     file.write_text('[[races]]\norder = ["[red]A", "B", "C"]\n' * 5 + '[[races]]\norder = ["B", "C"]\n')
     code, text, _ = cli("chariot", "standings", file)
-    assert (code, text.splitlines()[1].split()[:3]) == (0, ["1", "[red]A", "15"])
+    assert (code, text.splitlines()[2].split()[:3]) == (0, ["1", "[red]A", "15"])
     assert "Race 6 does not count" in text
     assert json.loads(cli("chariot", "standings", file, "--json")[1])["standings"][2]["points"] == 5
 
