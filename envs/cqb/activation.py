@@ -3,9 +3,9 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Refusal
-from wargym.envs.cqb.kit import anyone_has, has
+from wargym.envs.cqb.kit import has, is_near_enemy_with
 from wargym.envs.cqb.markers import bless, heal, infect
-from wargym.envs.cqb.measure import ENGAGED, are_enemies, on_table, within
+from wargym.envs.cqb.measure import ENGAGED, headcount, on_table
 from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.specials import stand_up
 from wargym.envs.cqb.state import Crawl, Setup
@@ -18,10 +18,7 @@ def is_ready(state: Crawl, model: int) -> bool:
 
 @kernel
 def ready_models(state: Crawl, setup: Setup, seat: int) -> int:
-    ready = 0
-    for model in range(setup.first[seat], setup.end[seat]):
-        ready += int(state.bodies.on_table[model] & (not state.models[model].deeds.activated))
-    return ready
+    return headcount(state, setup, seat)[3]
 
 
 @kernel
@@ -63,20 +60,11 @@ def rouse(state: Crawl, setup: Setup, model: int) -> None:
     if actor.down:
         stand_up(state, model)
         actor.deeds.slowed = not has(setup, model, Ability.QUICK_TO_RISE)
-    infect(actor, int(actor.infection > 0) + int(is_beside_disease(state, setup, model)))
+    exposed = is_near_enemy_with(state, setup, model, Ability.DISEASE_CARRIER, ENGAGED)
+    infect(actor, int(actor.infection > 0) + int(exposed))
     regenerated = heal(actor, setup.profiles[model].regenerate)
     if has(setup, model, Ability.STIGMATA):
         bless(actor, regenerated)
-
-
-@kernel
-def is_beside_disease(state: Crawl, setup: Setup, model: int) -> bool:
-    if anyone_has(setup, Ability.DISEASE_CARRIER):
-        for other in range(state.bodies.count):
-            beside = are_enemies(state, model, other) and within(state, model, other, ENGAGED)
-            if beside and has(setup, other, Ability.DISEASE_CARRIER):
-                return True
-    return False
 
 
 @kernel

@@ -27,7 +27,8 @@ from wargym.envs.cqb.state import RELIC, Claim, Crawl, Deeds, Setup, Step, Task
 from wargym.envs.cqb.success import aimed_at
 from wargym.envs.cqb.tasks import push
 from wargym.envs.cqb.verdicts import as_ruled
-from wargym.envs.ground.bodies import base, base_of, gap, gap_between
+from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.geometry import base, gap
 from wargym.envs.ground.lanes import members
 
 BURST_SPREAD = 6.0

@@ -18,7 +18,8 @@ from wargym.envs.cqb.measure import (
 from wargym.envs.cqb.state import Crawl, Setup, Step, Task
 from wargym.envs.cqb.success import aimed_at
 from wargym.envs.cqb.tasks import push
-from wargym.envs.ground.bodies import base, base_of, gap
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import base, gap
 from wargym.envs.ground.lanes import members
 from wargym.envs.ground.sight import sees
 

@@ -12,9 +12,11 @@ from wargym.envs.cqb.movement import copy_body, movement_of, set_out, stir_refus
 from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.state import Claim, Crawl, Setup
 from wargym.envs.cqb.verdicts import as_ruled
-from wargym.envs.ground.bodies import TOUCH, Bodies
+from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.detours import Crowd, first_met, gather
-from wargym.envs.ground.walking import Route, cut_short, follow, walk_to_contact
+from wargym.envs.ground.geometry import TOUCH
+from wargym.envs.ground.routes import Route, cut_short, follow
+from wargym.envs.ground.walking import walk_to_contact
 
 LONGEST_CHARGE = 12.0
 NO_ROLL_IS_ENOUGH = 7

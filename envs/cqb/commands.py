@@ -37,7 +37,7 @@ from wargym.envs.cqb.state import HORDE, Crawl, Model, Phase, Setup, Step, Strid
 from wargym.envs.cqb.tasks import in_hand, push
 from wargym.envs.cqb.tokens import creep, creep_refusal
 from wargym.envs.cqb.turn import carry_on, next_creep, next_deployment
-from wargym.envs.ground.walking import Route
+from wargym.envs.ground.routes import Route
 
 _MODEL_BYTES = Model.dtype.itemsize
 
@@ -121,6 +121,7 @@ def answer_refusal(state: Crawl, setup: Setup, command: Command) -> int:
 @kernel
 def apply(state: Crawl, setup: Setup, command: Command) -> None:
     prefetch(state.models[0], setup.end[HORDE] * _MODEL_BYTES)  # the menu and the view will read them all
+    prefetch(state.tasks[0], 1)
     if state.phase == Phase.DEPLOY:
         deploy(state, setup, command)
         next_deployment(state, setup)

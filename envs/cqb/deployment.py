@@ -9,7 +9,8 @@ from wargym.envs.cqb.measure import ENGAGED, are_enemies, cache_base, in_sight, 
 from wargym.envs.cqb.profile import ENTRANCES_PER_BAND, Ability
 from wargym.envs.cqb.state import HORDE, Crawl, Fate, Setup
 from wargym.envs.cqb.tokens import REVEAL, is_waiting
-from wargym.envs.ground.bodies import base, base_of, gap, is_free, nearest_free, place
+from wargym.envs.ground.bodies import base_of, is_free, nearest_free, place
+from wargym.envs.ground.geometry import base, gap
 
 
 @kernel

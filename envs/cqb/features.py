@@ -4,11 +4,11 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import ActionFeatures, Command, Menu, offer
-from wargym.envs.core.records import Array, Float32, Int8, Int64, Record, sized
+from wargym.envs.core.records import Array, Float32, Float64, Int8, Int64, Record, sized
 from wargym.envs.cqb.attacks import friend_in_the_way, is_in_melee
 from wargym.envs.cqb.blast import is_struck
 from wargym.envs.cqb.codes import Goal, Order
-from wargym.envs.cqb.errands import expected_inches, last_leg
+from wargym.envs.cqb.errands import expected_inches, has_errand, last_leg, next_leg
 from wargym.envs.cqb.kit import weapon_of
 from wargym.envs.cqb.markers import wounds
 from wargym.envs.cqb.measure import (
@@ -25,7 +25,8 @@ from wargym.envs.cqb.odds import attack_chances, hit_chances
 from wargym.envs.cqb.state import HORDE, MAX_MARKERS, MAX_MODELS, TOKENS, Crawl, Setup, Task
 from wargym.envs.cqb.success import aimed_at, is_risky
 from wargym.envs.cqb.tokens import REVEAL
-from wargym.envs.ground.bodies import Base, base_of, gap, gap_between
+from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.geometry import Base, gap
 from wargym.envs.ground.lanes import members
 
 ACTIONS = 24
@@ -77,6 +78,7 @@ class Outlook(Record):
 
     model: Int8
     bearer: Int8  # the nearest other model that carries a relic, or NOBODY
+    leg: Float64  # inches to its cache or its way out, if it has an errand
     foe_count: Int8
     foes: Array[Int8] = sized(NEAREST_FOES)  # the nearest first
     gaps: Array[Float32] = sized(NEAREST_FOES)
@@ -91,14 +93,16 @@ class _Ranking(Record):
 @kernel
 def look_around(outlook: Outlook, state: Crawl, setup: Setup, model: int) -> None:
     outlook.model, outlook.bearer = model, NOBODY
+    errand, (x, y, _) = state.models[model].errand, base_of(state.bodies, model)
+    if has_errand(state, model, errand):
+        outlook.leg = next_leg(state, setup, model, errand, x, y)
     to_bearer, ranking, foes = BEYOND, local(_Ranking), 0
     for other in range(setup.first[HORDE]):
         if state.models[other].relic and other != model and within(state, model, other, to_bearer):
             outlook.bearer, to_bearer = other, gap_between(state.bodies, model, other)
     for enemy in members(enemies_near(state, model, BEYOND)):
-        key = (
-            int((gap_between(state.bodies, model, enemy) - 2 * BEYOND) * 2**20) * MAX_MODELS + enemy
-        )  # below 0
+        below_zero = gap_between(state.bodies, model, enemy) - 2 * BEYOND  # so that blank keys come last
+        key = int(below_zero * 2**20) * MAX_MODELS + enemy
         for rank in range(NEAREST_FOES):
             ranking.keys[rank], key = min(ranking.keys[rank], key), max(ranking.keys[rank], key)
         foes += 1

@@ -18,8 +18,9 @@ from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Task
 from wargym.envs.cqb.success import aimed_at, is_risky, needs_roll, success_dice
 from wargym.envs.cqb.tasks import in_hand
 from wargym.envs.cqb.tokens import creep_end, creeping_token
-from wargym.envs.ground.bodies import base_of, gap
-from wargym.envs.ground.walking import Route, route_end
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import gap
+from wargym.envs.ground.routes import Route, route_end
 
 
 class Forecast(Record):

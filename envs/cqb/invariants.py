@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from wargym.envs.core.events import NOBODY
 from wargym.envs.cqb.state import (
     HORDE,
@@ -17,8 +15,7 @@ from wargym.envs.cqb.state import (
     TURNS,
     Fate,
 )
-
-_ROUNDING = 0.02  # inches
+from wargym.envs.ground.invariants import check_bases
 
 
 def check(states: Any, setups: Any) -> None:
@@ -35,13 +32,7 @@ def check(states: Any, setups: Any) -> None:
         states.caches.relics.sum(axis=1) + models.relic.sum(axis=1) + states.forces.relics_out.sum(axis=1)
     )
     assert (relics <= RELICS_PER_CRATE * setups["crate_count"]).all(), "a relic has come from nowhere"
-
-    for bodies, here, ground in zip(states.bodies, present, setups["ground"], strict=True):
-        x, y, radius = (field[:MAX_MODELS][here] for field in (bodies.x, bodies.y, bodies.radius))
-        edges = np.array([x, y, ground["width"] - x, ground["depth"] - y])
-        assert (edges >= radius - _ROUNDING).all(), "a base is off the table"
-        gaps = np.hypot(x[:, None] - x, y[:, None] - y) - radius[:, None] - radius
-        assert (gaps[np.triu_indices(len(x), 1)] >= -_ROUNDING).all(), "two bases overlap"
+    check_bases(states.bodies, setups["ground"], MAX_MODELS)
 
 
 def _check_indices(states: Any) -> None:

@@ -1,9 +1,10 @@
 """A model's weapons and keywords, as CQB plays them."""
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.cqb.measure import are_enemies, within
+from wargym.envs.cqb.measure import enemies_near, within
 from wargym.envs.cqb.profile import Ability, Keyword, Profile, Weapon
 from wargym.envs.cqb.state import RELIC, Crawl, Setup
+from wargym.envs.ground.lanes import members
 
 MAX_RANGE = 8.0
 AURA = 8.0
@@ -89,10 +90,9 @@ def ignores_fear(state: Crawl, setup: Setup, model: int) -> bool:
 
 
 @kernel
-def hears_hymns(state: Crawl, setup: Setup, model: int) -> bool:
-    if anyone_has(setup, Ability.UNHOLY_HYMNS):
-        for other in range(state.bodies.count):
-            near = are_enemies(state, model, other) and within(state, model, other, AURA)
-            if near and has(setup, other, Ability.UNHOLY_HYMNS):
+def is_near_enemy_with(state: Crawl, setup: Setup, model: int, ability: int, inches: float) -> bool:
+    if anyone_has(setup, ability):
+        for enemy in members(enemies_near(state, model, inches)):
+            if has(setup, enemy, ability) and within(state, model, enemy, inches):
                 return True
     return False

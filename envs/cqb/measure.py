@@ -4,10 +4,11 @@ import math
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.cqb.state import HORDE, MAX_MODELS, Claim, Crawl, Setup
+from wargym.envs.cqb.state import HORDE, MAX_MODELS, Claim, Crawl, Fate, Setup
 from wargym.envs.cqb.verdicts import as_ruled
-from wargym.envs.ground.bodies import NO_SIDE, Base, around, base, base_of, gap, gap_between
+from wargym.envs.ground.bodies import NO_SIDE, around, base_of, gap_between
 from wargym.envs.ground.distances import signed_distance, walking_distance
+from wargym.envs.ground.geometry import Base, base, gap
 from wargym.envs.ground.lanes import Set, members
 from wargym.envs.ground.sight import cover_from, sees
 
@@ -23,6 +24,18 @@ BEYOND = 200.0  # further than anything on a table
 def on_table(state: Crawl, model: int) -> bool:
     """Safe for any number."""
     return 0 <= model < MAX_MODELS and state.bodies.on_table[model]
+
+
+@kernel
+def headcount(state: Crawl, setup: Setup, seat: int) -> tuple[int, int, int, int]:
+    """A force's models on the table, those of them that are Down, its losses, and those yet to activate."""
+    present = down = lost = ready = 0
+    for number in range(setup.first[seat], setup.end[seat]):
+        model = state.models[number]
+        present, down = present + state.bodies.on_table[number], down + model.down
+        ready += state.bodies.on_table[number] & (not model.deeds.activated)
+        lost += (model.fate == Fate.OUT_OF_ACTION) | (model.fate == Fate.FLED)
+    return present, down, lost, ready
 
 
 @kernel

@@ -4,6 +4,7 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Happening, Nerve
 from wargym.envs.cqb.kit import has
+from wargym.envs.cqb.measure import headcount
 from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.relics import remove
 from wargym.envs.cqb.rolls import KEPT, SUCCESS, roll_and_keep
@@ -13,20 +14,8 @@ LEAST_HORDE_LOSSES = 3
 
 
 @kernel
-def headcount(state: Crawl, setup: Setup, seat: int) -> tuple[int, int, int]:
-    """A force's models on the table, those of them that are Down, and its losses."""
-    present = down = lost = 0
-    for model in range(setup.first[seat], setup.end[seat]):
-        fate = state.models[model].fate
-        present += int(state.bodies.on_table[model])
-        down += int(state.models[model].down)
-        lost += int((fate == Fate.OUT_OF_ACTION) | (fate == Fate.FLED))
-    return present, down, lost
-
-
-@kernel
 def must_test(state: Crawl, setup: Setup, seat: int) -> bool:
-    present, down, lost = headcount(state, setup, seat)
+    present, down, lost, _ = headcount(state, setup, seat)
     if seat == HORDE:
         return state.forces[HORDE].shaken or lost >= max(LEAST_HORDE_LOSSES, present)
     return present > 0 and (

@@ -11,17 +11,10 @@ from wargym.envs.cqb.relics import remove
 from wargym.envs.cqb.state import HORDE, Crawl, Fate, Phase, Setup, Stride
 from wargym.envs.cqb.tasks import in_hand
 from wargym.envs.cqb.tokens import reveal_near
-from wargym.envs.ground.bodies import TOUCH, Bodies, base, base_of, gap, is_free, place
-from wargym.envs.ground.walking import (
-    Obstacle,
-    Route,
-    begin,
-    check_walk,
-    cut_short,
-    follow,
-    route_end,
-    walk_toward,
-)
+from wargym.envs.ground.bodies import Bodies, base_of, is_free, place
+from wargym.envs.ground.geometry import TOUCH, base, gap
+from wargym.envs.ground.routes import Route, begin, cut_short, follow, route_end
+from wargym.envs.ground.walking import Obstacle, check_walk, walk_toward
 
 DOORWAY = 0.5  # a model that brings its base this near to an entrance steps out
 

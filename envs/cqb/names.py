@@ -1,13 +1,11 @@
-"""The names of forces, models and weapons, which a setup holds as bytes."""
+"""The names of forces, models and weapons."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
 
 from wargym.envs.core.language import say
 from wargym.envs.cqb.state import HORDE, NAME_BYTES, RELIC, Setup
+from wargym.envs.ground.names import read_name
 
 _ROOM_FOR_A_NUMBER = 4
 
@@ -23,25 +21,16 @@ def numbered(names: Sequence[str]) -> list[str]:
     return result
 
 
-def write_name(field: Any, name: str) -> None:
-    encoded = name.encode()[:NAME_BYTES]
-    field[: len(encoded)] = np.frombuffer(encoded, np.uint8)
-
-
-def _read(field: Any) -> str:
-    return bytes(field).rstrip(b"\0").decode(errors="ignore")
-
-
 def force_name(setup: Setup, seat: int) -> str:
-    return say("the Horde") if seat == HORDE else _read(setup.names.forces[seat])
+    return say("the Horde") if seat == HORDE else read_name(setup.names.forces[seat])
 
 
 def model_name(setup: Setup, model: int) -> str:
-    return _read(setup.names.models[model])
+    return read_name(setup.names.models[model])
 
 
 def weapon_name(setup: Setup, model: int, slot: int) -> str:
-    return say("relic") if slot == RELIC else _read(setup.names.weapons[model, slot])
+    return say("relic") if slot == RELIC else read_name(setup.names.weapons[model, slot])
 
 
 def crate_letter(crate: int) -> str:

@@ -3,12 +3,12 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.cqb.activation import acting_model, is_ready, ready_models
+from wargym.envs.cqb.activation import acting_model, is_ready
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.errands import has_errand
 from wargym.envs.cqb.features import feet
 from wargym.envs.cqb.markers import wounds
-from wargym.envs.cqb.morale import headcount
+from wargym.envs.cqb.measure import headcount
 from wargym.envs.cqb.relics import relics_held
 from wargym.envs.cqb.state import (
     HORDE,
@@ -113,9 +113,9 @@ def observe(state: Crawl, setup: Setup, seat: int, view: View) -> None:
 
 @kernel
 def muster(tally: Muster, state: Crawl, setup: Setup, seat: int) -> None:
-    present, down, lost = headcount(state, setup, seat)
+    present, down, lost, ready = headcount(state, setup, seat)
     tally.present += present / 10
-    tally.ready += ready_models(state, setup, seat) / 10
+    tally.ready += ready / 10
     tally.down += down / 10
     tally.lost += lost / 10
     tally.shaken += state.forces[seat].shaken

@@ -5,7 +5,8 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Happening, Refusal
 from wargym.envs.cqb.measure import MARKER_RADIUS, TOUCHING, cache_base
 from wargym.envs.cqb.state import HORDE, SEATS, Crawl, Fate, Setup
-from wargym.envs.ground.bodies import Base, base_of, gap
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import Base, gap
 
 
 @kernel

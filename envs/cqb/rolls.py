@@ -51,15 +51,18 @@ def chance_of_success(net: int) -> float:
 
 def _chances_of_totals(keep: int, net: int) -> NDArray[np.float64]:
     """Counts the ways by dealing out the faces, the kept end first."""
-    rolled = keep + abs(net)
-    ways = Counter({(0, 0): 1})  # by the dice dealt so far, and the sum of those kept
-    for face in range(6, 0, -1) if net > 0 else range(1, 7):
+    rolled, totals = keep + abs(net), [0] * _TOTALS
+    ways = Counter({(0, 0): 1})  # by the dice dealt so far, while all are kept, and their sum
+    for faces_left, face in zip(range(5, -1, -1), range(6, 0, -1) if net > 0 else range(1, 7), strict=True):
         before, ways = ways, Counter()
         for (dealt, total), count in before.items():
             for more in range(rolled - dealt + 1):
-                kept = min(more, max(keep - dealt, 0))
-                ways[dealt + more, total + kept * face] += count * comb(rolled - dealt, more)
-    return np.array([ways[rolled, total] / 6**rolled for total in range(_TOTALS)])
+                chosen = count * comb(rolled - dealt, more)
+                if dealt + more < keep:
+                    ways[dealt + more, total + more * face] += chosen
+                else:
+                    totals[total + (keep - dealt) * face] += chosen * faces_left ** (rolled - dealt - more)
+    return np.array(totals) / 6**rolled
 
 
 def _tabulate() -> NDArray[np.float64]:

@@ -12,7 +12,7 @@ from wargym.envs.cqb.names import crate_letter, force_name, model_name
 from wargym.envs.cqb.profile import ENTRANCES_PER_BAND
 from wargym.envs.cqb.state import HORDE, RELICS_TO_WIN, TURNS, Fate
 from wargym.envs.cqb.wording import sentence
-from wargym.envs.ground.drawing import base_shapes, terrain_shapes
+from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
 from wargym.envs.render.scene import (
     INK,
     PAPER,
@@ -118,22 +118,25 @@ def _piece(state: Any, setup: Any, number: int) -> Piece:
     pips = [BLOOD] * int(model.blood) + [PLAGUE] * int(model.infection) + [GOLD] * int(model.blessings)
     for index, pip in enumerate(pips):
         shapes.append(Disc(0.24 * (index - (len(pips) - 1) / 2), radius + 0.14, 0.12, pip, PAPER, 0.03))
-    return Piece(number, *_spot(state, number), 0.0, shapes)
-
-
-def _spot(state: Any, model: int) -> tuple[float, float]:
-    return float(state.bodies.x[model]), float(state.bodies.y[model])
+    return Piece(number, *spot_of(state.bodies, number), 0.0, shapes)
 
 
 def _marks(state: Any, event: Event) -> Iterator[Shape]:
     if event.kind == Happening.SHOT:
-        yield Line([_spot(state, event.actor), (float(event.x), float(event.y))], "#f07f2d", 0.12, arrow=True)
+        yield Line(
+            [spot_of(state.bodies, event.actor), (float(event.x), float(event.y))],
+            "#f07f2d",
+            0.12,
+            arrow=True,
+        )
     elif event.kind in (Happening.STRUCK, Happening.PARTING_BLOW):
-        yield Line([_spot(state, event.actor), _spot(state, event.target)], INK, 0.14, arrow=True)
+        yield Line(
+            [spot_of(state.bodies, event.actor), spot_of(state.bodies, event.target)], INK, 0.14, arrow=True
+        )
     elif event.kind == Happening.BLAST:
         yield Disc(float(event.x), float(event.y), event.value / 10, "#f07f2d44", "#f07f2d")
     elif event.kind == Happening.INJURY and event.value != Injury.NO_EFFECT:
-        x, y = _spot(state, event.target)
+        x, y = spot_of(state.bodies, event.target)
         yield Label(x, y - 1.2, say(_INJURY_WORDS[Injury.of(event.value)]), BLOOD, 0.9)
 
 

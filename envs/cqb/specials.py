@@ -16,7 +16,8 @@ from wargym.envs.cqb.rolls import CRITICAL
 from wargym.envs.cqb.state import Crawl, Setup, Task
 from wargym.envs.ground.bodies import gap_between
 from wargym.envs.ground.geometry import along
-from wargym.envs.ground.walking import Route, walk_toward
+from wargym.envs.ground.routes import Route
+from wargym.envs.ground.walking import walk_toward
 
 FIRST_SPECIAL, LAST_SPECIAL = int(Ability.AIM), int(Ability.PUPPET_MASTER)
 PRAYER_RANGE, MEDIC_RANGE, PUPPET_RANGE = 6.0, 1.0, 12.0

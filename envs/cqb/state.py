@@ -187,9 +187,9 @@ class Crawl(GameState):
     task_count: Int8
     verdict_count: Int8
     forces: Array[Force] = sized(SEATS)
+    bodies: Bodies  # early, since the driver fetches only the start of a state ahead of time
     tokens: Array[Token] = sized(TOKENS)
     caches: Array[Cache] = sized(MAX_CACHES)  # the crates come first
-    bodies: Bodies
     models: Array[Model] = sized(MAX_MODELS)
     tasks: Array[Task] = sized(MAX_MODELS + 1)  # a stack, deep enough for a blast that strikes everyone
     verdicts: Array[Verdict] = sized(MAX_VERDICTS)

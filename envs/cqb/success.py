@@ -3,12 +3,13 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.kit import carries, has, hears_hymns, ignores_fear, range_of, weapon_of
+from wargym.envs.cqb.kit import AURA, carries, has, ignores_fear, is_near_enemy_with, range_of, weapon_of
 from wargym.envs.cqb.measure import are_friends, has_cover, models_near, within
 from wargym.envs.cqb.profile import Ability, Keyword, Weapon
 from wargym.envs.cqb.state import Claim, Crawl, Setup, Task
 from wargym.envs.cqb.verdicts import as_ruled
-from wargym.envs.ground.bodies import Base, base, base_of, gap
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import Base, base, gap
 from wargym.envs.ground.lanes import members
 
 CROWD = 3.0  # the inches within which friends help an Overwhelming Horde
@@ -17,7 +18,8 @@ CROWD = 3.0  # the inches within which friends help an Overwhelming Horde
 @kernel
 def success_dice(state: Crawl, setup: Setup, task: Task) -> int:
     actor = task.actor
-    net = task.marker_dice - int(state.models[actor].down) - int(hears_hymns(state, setup, actor))
+    hears_hymns = is_near_enemy_with(state, setup, actor, Ability.UNHOLY_HYMNS, AURA)
+    net = task.marker_dice - int(state.models[actor].down) - int(hears_hymns)
     if task.order == Order.SHOOT:
         net += shooting_dice(state, setup, task)
     elif task.order == Order.FIGHT:

@@ -18,8 +18,9 @@ from wargym.envs.cqb.measure import (
     nearest_exit,
 )
 from wargym.envs.cqb.state import HORDE, TOKENS, Crawl, Fate, Setup
-from wargym.envs.ground.bodies import Base, base, base_of, gap, nearest_free, place
-from wargym.envs.ground.distances import settle, stride, walking_distance
+from wargym.envs.ground.bodies import base_of, nearest_free, place
+from wargym.envs.ground.distances import course_to, settle, stride, stride_along, walking_distance
+from wargym.envs.ground.geometry import Base, base, gap
 from wargym.envs.ground.layout import clear_run, fits
 
 REVEAL = 8.0  # inches
@@ -158,8 +159,9 @@ def keeps_ambush(state: Crawl, setup: Setup, spot: Base, watched: bool) -> bool:
 @kernel
 def creep_toward(state: Crawl, setup: Setup, token: Base, x: float, y: float, watched: bool) -> Base:
     """Where a token ends that goes as many whole inches toward a point as its ambush allows."""
+    course = course_to(setup.ground, token, x, y)
     for inches in range(CREEP, 0, -1):
-        to_x, to_y, _ = stride(setup.ground, token, x, y, inches)
+        to_x, to_y, _ = stride_along(setup.ground, token, course, inches, 0.0)
         if keeps_ambush(state, setup, marker_at(to_x, to_y), watched):
             return marker_at(to_x, to_y)
     return token

@@ -10,8 +10,8 @@ from wargym.envs.cqb.codes import Happening
 from wargym.envs.cqb.deployment import next_to_deploy
 from wargym.envs.cqb.errands import note_trip, plan_errands
 from wargym.envs.cqb.kit import has
-from wargym.envs.cqb.measure import CRATE_RADIUS
-from wargym.envs.cqb.morale import check_morale, headcount
+from wargym.envs.cqb.measure import CRATE_RADIUS, headcount
+from wargym.envs.cqb.morale import check_morale
 from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.relics import relics_held, relics_out
 from wargym.envs.cqb.resolution import resolve_tasks
@@ -93,7 +93,7 @@ def initiative(state: Crawl, setup: Setup) -> int:
     holder, fewest = NOBODY, 0
     tied = 0  # a bit for each band
     for band in range(1, setup.bands + 1):
-        present, down, _ = headcount(state, setup, band)
+        present, down, _, _ = headcount(state, setup, band)
         if present > 0 and (holder == NOBODY or present - down < fewest):
             holder, fewest, tied = band, present - down, 1 << band
         elif present > 0 and present - down == fewest:

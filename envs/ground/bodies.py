@@ -10,8 +10,6 @@ from wargym.envs.ground.geometry import SLACK, TOUCH, Base, along, base, gap
 from wargym.envs.ground.lanes import HALF_SET, LANES, Set, as_bits, lanes, members
 from wargym.envs.ground.layout import Ground, clear_run, fits
 
-__all__ = ["MAX_BODIES", "TOUCH", "Base", "Bodies", "base", "gap"]
-
 MAX_BODIES = 2 * HALF_SET
 NO_SIDE = -1
 
@@ -73,13 +71,17 @@ def berth(bodies: Bodies, body: int, other: int, keep_off: float) -> float:
 
 
 @kernel
+def _crowds(bodies: Bodies, body: int, other: int, x: float, y: float, keep_off: float) -> bool:
+    least = berth(bodies, body, other, keep_off) - SLACK
+    return (bodies.x[other] - x) ** 2 + (bodies.y[other] - y) ** 2 < least * least
+
+
+@kernel
 def in_the_way(bodies: Bodies, body: int, x: float, y: float, keep_off: float, spared: int) -> int:
     """A body that keeps another from standing at a point, or NOBODY. `spared` need not be kept off."""
     for other in members(around(bodies, base(x, y, bodies.radius[body]), keep_off + 2 * TOUCH, NO_SIDE)):
-        if other != body:
-            least = berth(bodies, body, other, 0.0 if other == spared else keep_off) - SLACK
-            if (bodies.x[other] - x) ** 2 + (bodies.y[other] - y) ** 2 < least * least:
-                return other
+        if other != body and _crowds(bodies, body, other, x, y, 0.0 if other == spared else keep_off):
+            return other
     return NOBODY
 
 
@@ -102,7 +104,8 @@ def nearest_free(
     spot_x, spot_y = along(bodies.x[other], bodies.y[other], x, y, berth(bodies, body, other, keep_off))
     fallback, east, south = (False, x, y), 1.0, 0.0
     for spot in range(1, _SPIRAL_SPOTS):  # first just clear of that body, then on a sunflower's spiral
-        if is_free(ground, bodies, body, spot_x, spot_y, keep_off):
+        is_beyond = not _crowds(bodies, body, other, spot_x, spot_y, keep_off)  # quick, and often enough
+        if is_beyond and is_free(ground, bodies, body, spot_x, spot_y, keep_off):
             if clear_run(ground, (x, y, TOUCH), spot_x, spot_y):
                 return True, spot_x, spot_y
             if not fallback[0]:

@@ -3,12 +3,10 @@
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.records import Array, Float64, Record, sized
-from wargym.envs.ground.distances import shortest_way, stride
+from wargym.envs.ground.distances import shortest_way
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, along, clamp, heading, length
 from wargym.envs.ground.layout import Edge, Ground, clear_run, edges_in, first_edge, fits, gap_to_edge, window
 from wargym.envs.ground.sight import sees
-
-__all__ = ["stride"]
 
 Found = tuple[bool, float, float]
 

@@ -9,15 +9,15 @@ import math
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, UInt8, sized
+from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Int64, Record, UInt8, sized
 from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, Bodies, around, berth
-from wargym.envs.ground.distances import distance_from_corner, network_for, post_near, shortest_way
+from wargym.envs.ground.distances import distance_from_corner, network_for, post_near
 from wargym.envs.ground.geometry import FAR, SLACK, TOUCH, Base, along, base, clamp, heading, length
 from wargym.envs.ground.lanes import LANES, as_bits, lanes, least, lowest_bit, members, most
-from wargym.envs.ground.layout import MAX_CORNERS, Ground, clear_run, fits
+from wargym.envs.ground.layout import MAX_CORNERS, TICKS, Ground, clear_run, fits
 from wargym.envs.ground.routes import Route, extend, may_stop, route_end, route_length
 
-MAX_SPOTS = 200
+MAX_SPOTS = 200  # each one's place fits in 8 bits
 MAX_REACHED = 60  # a search that has not got through by then settles for the nearest spot
 
 _COMPASS = tuple((math.cos(math.tau * point / 16), math.sin(math.tau * point / 16)) for point in range(16))
@@ -26,6 +26,7 @@ _RING_OUT = 1 / math.cos(math.pi / _RING)
 # Weights of the way still to go. A heavier one searches less, for a way that may be as much longer.
 _CARE, _HASTE = 1.03, 1.6
 _HASTY_REACHED = 12
+_RANKS_AN_INCH = 2**40
 
 
 class Crowd(Record):
@@ -44,7 +45,9 @@ class Spot(Record):
     left: Float32  # to the goal, if no body is in the way
     barred: Int64  # a bit for each reached spot from which the run here is blocked
     before: Int8  # among the reached
+    corner: Int16  # a corner for which `left` is still only as the crow flies; or NOBODY
     is_goal: Bool
+    has_corners: Bool  # whether the corners in reach of it have been added
 
 
 class Search(Record):
@@ -57,6 +60,7 @@ class Search(Record):
     open_count: Int64
     reached_count: Int64
     open: Array[Spot] = sized(MAX_SPOTS)
+    ranks: Array[Int64] = sized(MAX_SPOTS)  # of the open spots: whole numbers, whose minimum needs no branch
     reached: Array[Spot] = sized(MAX_REACHED)
     encircled: Bool  # whether spots all round the goal have been added
     ringed: Array[UInt8] = sized(MAX_BODIES)  # a bit for each corner of a body's octagon that has been added
@@ -106,20 +110,30 @@ def may_end_at(ground: Ground, bodies: Bodies, route: Route, goal: Base, x: floa
 
 @kernel
 def find_detour(
-    ground: Ground, bodies: Bodies, crowd: Crowd, route: Route, goal: Base, aim_x: float, aim_y: float
+    ground: Ground,
+    bodies: Bodies,
+    crowd: Crowd,
+    route: Route,
+    goal: Base,
+    aim_x: float,
+    aim_y: float,
+    inches: float,
 ) -> bool:
-    """Extend a route toward the rim of `goal`, to the end of its allowance or past. True if it gets there."""
+    """Extend a route toward the rim of `goal`, to the end of its allowance or past. True if it gets there.
+
+    The aim is the spot nearest to the goal's centre where the base fits, and `inches` the tabled way to it.
+    """
     search = local(Search)
     search.radius, search.aim_x, search.aim_y = bodies.radius[route.body], aim_x, aim_y
     search.stop, search.allowance = goal[2], route.allowance + TOUCH
     start = search.reached[0]
     start.x, start.y = route_end(route)
     start.gone, start.before, search.reached_count = route_length(route), NOBODY, 1
-    start.left = shortest_way(ground, base(start.x, start.y, search.radius), aim_x, aim_y)[0] - search.stop
-    _add_goal(ground, bodies, route, search, goal, start)
+    start.left = inches - search.stop
     # The last fraction of an inch matters only to a move that could arrive.
     could_arrive = start.gone + start.left < search.allowance + 0.5
     search.weight, limit = (_CARE, MAX_REACHED) if could_arrive else (_HASTE, _HASTY_REACHED)
+    _add_goal(ground, bodies, route, search, goal, start)
     while search.reached_count < limit and _reach_next(ground, crowd, search):
         spot = search.reached[search.reached_count - 1]
         if spot.is_goal or spot.gone >= route.allowance:
@@ -148,27 +162,40 @@ def _add_goal(ground: Ground, bodies: Bodies, route: Route, search: Search, goal
 
 
 @kernel
-def _add(search: Search, x: float, y: float, left: float, is_goal: bool) -> None:
+def _add(search: Search, x: float, y: float, left: float, is_goal: bool, corner: int = NOBODY) -> None:
     if search.open_count < MAX_SPOTS:
         spot = search.open[search.open_count]
+        spot.x, spot.y, spot.left, spot.barred = x, y, max(left, 0.0), 0
+        spot.is_goal, spot.corner = is_goal, corner
+        _choose_before(search, search.open_count)
         search.open_count += 1
-        spot.x, spot.y, spot.left, spot.barred, spot.is_goal = x, y, max(left, 0.0), 0, is_goal
-        _choose_before(search, spot)
 
 
 @kernel
-def _choose_before(search: Search, spot: Spot) -> None:
-    spot.gone = FAR
-    for index in range(search.reached_count):
-        if not (spot.barred >> index) & 1:
-            _try_before(search, spot, index)
+def _choose_before(search: Search, place: int) -> None:
+    spot = search.open[place]
+    spot.gone, unbarred = FAR, ~spot.barred & ((1 << search.reached_count) - 1)
+    while unbarred:
+        _try_before(search, spot, lowest_bit(unbarred))
+        unbarred &= unbarred - 1
+    _rank(search, place)
 
 
 @kernel
-def _try_before(search: Search, spot: Spot, index: int) -> None:
+def _try_before(search: Search, spot: Spot, index: int) -> bool:
+    """Whether the way through that reached spot is the shortest so far."""
     before = search.reached[index]
     gone = before.gone + length(spot.x - before.x, spot.y - before.y)
-    spot.gone, spot.before = (gone, index) if gone < spot.gone else (float(spot.gone), int(spot.before))
+    if gone >= spot.gone:
+        return False
+    spot.gone, spot.before = gone, index
+    return True
+
+
+@kernel
+def _rank(search: Search, place: int) -> None:
+    spot = search.open[place]
+    search.ranks[place] = int((spot.gone + search.weight * spot.left) * _RANKS_AN_INCH)
 
 
 @kernel
@@ -179,27 +206,31 @@ def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
         if best == NOBODY:
             return False
         spot = search.open[best]
-        if _is_blocked(ground, crowd, search, search.reached[spot.before], spot):
+        if spot.corner != NOBODY:
+            network = network_for(ground, search.radius)
+            left = distance_from_corner(ground, network, spot.corner, search.aim_x, search.aim_y)
+            spot.left, spot.corner = max(left - search.stop, 0.0), NOBODY
+            _rank(search, best)
+        elif _is_blocked(ground, crowd, search, search.reached[spot.before], spot):
             spot.barred |= 1 << int(spot.before)
-            _choose_before(search, spot)
+            _choose_before(search, best)
         else:
-            search.open_count -= 1
+            last = search.open_count = search.open_count - 1
             search.reached[search.reached_count] = spot
-            search.open[best] = search.open[search.open_count]
-            for index in range(search.open_count):
-                _try_before(search, search.open[index], search.reached_count)
+            search.open[best], search.ranks[best] = search.open[last], search.ranks[last]
+            for place in range(search.open_count):
+                if _try_before(search, search.open[place], search.reached_count):
+                    _rank(search, place)
             search.reached_count += 1
             return True
 
 
 @kernel
 def _most_promising(search: Search) -> int:
-    best, shortest = NOBODY, FAR / 2
-    for index in range(search.open_count):
-        whole = search.open[index].gone + search.weight * search.open[index].left
-        if whole < shortest:
-            best, shortest = index, whole
-    return best
+    best = hopeless = int(FAR / 2 * _RANKS_AN_INCH) << 8
+    for place in range(search.open_count):
+        best = min(best, search.ranks[place] << 8 | place)
+    return NOBODY if best == hopeless else best & 0xFF
 
 
 @kernel
@@ -221,14 +252,17 @@ def _is_blocked(ground: Ground, crowd: Crowd, search: Search, start: Spot, end: 
 
 @kernel
 def _add_corners(ground: Ground, search: Search, start: Spot) -> None:
-    network = network_for(ground, search.radius)
+    if start.has_corners:
+        return
+    start.has_corners, network = True, network_for(ground, search.radius)
     post = post_near(ground, network, start.x, start.y)
     for entry in range(post.first, post.first + post.count):
         corner = ground.tables[entry]
         if not search.listed[corner]:
             search.listed[corner] = True
-            left = distance_from_corner(ground, network, corner, search.aim_x, search.aim_y) - search.stop
-            _add(search, network.corners[corner].x, network.corners[corner].y, left, False)
+            x, y = network.corners[corner].x, network.corners[corner].y
+            at_least = length(search.aim_x - x, search.aim_y - y) - 1 / TICKS  # the tables are rounded
+            _add(search, x, y, at_least - search.stop, False, corner)
 
 
 @kernel

@@ -18,6 +18,7 @@ from wargym.envs.ground.layout import (
 )
 
 Way = tuple[float, int, int]  # its length, and its first and last corners: NOBODY if it has none
+Course = tuple[Way, float, float, float]  # a way, the spot where it ends, and its length on to the goal
 
 
 class Sign(Record):
@@ -139,27 +140,34 @@ def waypoint(ground: Ground, network: Network, corner: int, last: int) -> tuple[
 
 
 @kernel
-def walking_distance(ground: Ground, disc: Base, x: float, y: float) -> float:
-    """How far a base's centre must go to a point, or FAR. Where it cannot fit, the last bit is straight."""
+def course_to(ground: Ground, disc: Base, x: float, y: float) -> Course:
+    """The way to any point. Where the base cannot fit, the last bit is straight."""
     to_x, to_y = settle(ground, (x, y, disc[2]))
-    return min(shortest_way(ground, disc, to_x, to_y)[0] + length(x - to_x, y - to_y), FAR)
+    way = shortest_way(ground, disc, to_x, to_y)
+    return way, to_x, to_y, min(way[0] + length(x - to_x, y - to_y), FAR)
+
+
+@kernel
+def walking_distance(ground: Ground, disc: Base, x: float, y: float) -> float:
+    """How far a base's centre must go to a point, or FAR."""
+    return course_to(ground, disc, x, y)[3]
 
 
 @kernel
 def stride(ground: Ground, disc: Base, x: float, y: float, allowance: float) -> tuple[float, float, float]:
     """Where a move toward a point would end, and the length of the whole way."""
-    return stride_short_of(ground, disc, (x, y, 0.0), allowance)
+    return stride_along(ground, disc, course_to(ground, disc, x, y), allowance, 0.0)
 
 
 @kernel
-def stride_short_of(ground: Ground, disc: Base, goal: Base, allowance: float) -> tuple[float, float, float]:
-    """As `stride`, for a move that stops with the goal's radius still to walk."""
-    to_x, to_y = settle(ground, (goal[0], goal[1], disc[2]))
-    inches, corner, last = shortest_way(ground, disc, to_x, to_y)
+def stride_along(
+    ground: Ground, disc: Base, course: Course, allowance: float, short: float
+) -> tuple[float, float, float]:
+    """As `stride`, for a move that stops with `short` inches still to walk."""
+    (inches, corner, last), to_x, to_y, whole = course
     if inches >= FAR:
         return disc[0], disc[1], FAR
-    whole = inches + length(goal[0] - to_x, goal[1] - to_y)
-    allowance = min(allowance, whole - goal[2])
+    allowance = min(allowance, whole - short)
     if inches > allowance:
         to_x, to_y = _part_way(ground, disc, corner, last, to_x, to_y, allowance)
     return to_x, to_y, whole

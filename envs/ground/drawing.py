@@ -2,6 +2,7 @@
 
 import math
 
+from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.layout import Edge, Ground
 from wargym.envs.render.scene import INK, Disc, Label, Point, Polygon, Shape
 
@@ -28,6 +29,10 @@ def _wall_outline(edge: Edge) -> list[Point]:
         angles = (first_angle + math.pi * step / _ARC_STEPS for step in range(_ARC_STEPS + 1))
         points += [(x + half * math.cos(angle), y + half * math.sin(angle)) for angle in angles]
     return points
+
+
+def spot_of(bodies: Bodies, body: int) -> Point:
+    return float(bodies.x[body]), float(bodies.y[body])
 
 
 def base_shapes(radius: float, colour: str, label: str) -> list[Shape]:

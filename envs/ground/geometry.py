@@ -9,6 +9,7 @@ Base = tuple[float, float, float]  # x, y and radius
 TOUCH = 0.01  # bases with no more than this between them are in contact
 SLACK = 0.002  # an overlap this small is rounding: positions are stored in 32 bits
 FAR = 1000.0  # the distance to what cannot be reached
+MILLIMETRES_PER_INCH = 25.4
 
 
 @kernel

@@ -20,7 +20,7 @@ from wargym.envs.core.records import (
     UInt16,
     sized,
 )
-from wargym.envs.ground.geometry import FAR, SLACK, Base, clamp, heading, length
+from wargym.envs.ground.geometry import SLACK, Base, clamp, heading, length
 from wargym.envs.ground.lanes import LANES, Lanes, as_bits, lanes, least, lowest_bit, most
 
 SHORT_SIDE, LONG_SIDE = 48, 72
@@ -186,17 +186,6 @@ def piece_at(ground: Ground, x: float, y: float) -> int:
     if not (0 <= x <= ground.width and 0 <= y <= ground.depth):
         return NOBODY
     return int(ground.pixels[int(y * PIXELS) * ground.pixel_columns + int(x * PIXELS)]) - 1
-
-
-@kernel
-def gap_to_piece(ground: Ground, disc: Base, piece: int) -> float:
-    """The distance from a base to a piece of terrain: 0 if it touches it or stands on it."""
-    if piece_at(ground, disc[0], disc[1]) == piece:
-        return 0.0
-    nearest, first = FAR, ground.pieces[piece].first_edge
-    for index in range(first, first + ground.pieces[piece].edge_count):
-        nearest = min(nearest, gap_to_edge(ground.edges[index], disc))
-    return max(nearest, 0.0)
 
 
 @kernel

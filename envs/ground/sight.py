@@ -62,8 +62,11 @@ def _masked_by_edge(edge: Edge, viewer: Base, target: Base, east: float, south: 
 
 
 @kernel
-def _stands_on(ground: Ground, disc: Base, piece: int) -> bool:
-    return not ground.pieces[piece].blocks_move and piece_at(ground, disc[0], disc[1]) == piece
+def _parts(ground: Ground, edge: Edge, viewer: Base, target: Base) -> bool:
+    """The edges of a piece that either stands on hide nothing."""
+    if ground.pieces[edge.piece].blocks_move:
+        return True
+    return edge.piece not in (piece_at(ground, viewer[0], viewer[1]), piece_at(ground, target[0], target[1]))
 
 
 @kernel
@@ -91,7 +94,7 @@ def masked_by_terrain(ground: Ground, viewer: Base, target: Base, height: float)
             bits = _in_the_corridor(sheaf, (viewer[0], viewer[1], widest), east, south, span, height)
             while bits:
                 edge, bits = ground.edges[sheaf.edge[lowest_bit(bits)]], bits & (bits - 1)
-                if not (_stands_on(ground, viewer, edge.piece) or _stands_on(ground, target, edge.piece)):
+                if _parts(ground, edge, viewer, target):
                     masked |= _masked_by_edge(edge, viewer, target, east, south, span)
                     if masked == ALL_LINES:
                         return masked
@@ -110,9 +113,42 @@ def masked_by_base(viewer: Base, target: Base, other: Base) -> int:
 
 
 @kernel
+def _across(
+    sheaf: Sheaf, viewer: Base, east: float, south: float, span: float, height: float
+) -> tuple[int, int]:
+    """A bit for each high edge that may cross the middle line, and one for each that surely masks all."""
+    _, aside, _, end_aside = all_in_frame(sheaf, viewer[0], viewer[1], east, south)
+    left, right = least(aside, end_aside), most(aside, end_aside)
+    edge_east, edge_south = lanes(sheaf.east, 0), lanes(sheaf.south, 0)
+    viewer_out = (viewer[0] - lanes(sheaf.x, 0)) * edge_south - (viewer[1] - lanes(sheaf.y, 0)) * edge_east
+    target_out = viewer_out + span * (east * edge_south - south * edge_east)
+    behind, before = least(viewer_out, target_out), most(viewer_out, target_out)
+    high, half, widest = lanes(sheaf.height, 0) > height, lanes(sheaf.half, 0) + TOUCH, viewer[2] + TOUCH
+    crosses = (left < half) & (right + half > 0) & (behind < half) & (before + half > 0)
+    slant = widest * (east * edge_east + south * edge_south)
+    clear = most(slant, 0 - slant) + TOUCH  # from the edge's line, so that no line ends across it
+    shuts = (left + widest < 0) & (right > widest) & (behind + clear < 0) & (before > clear)
+    return as_bits(high & crosses), as_bits(high & shuts)
+
+
+@kernel
 def sees(ground: Ground, viewer: Base, target: Base, height: float) -> bool:
-    """Whether any line between two bases is clear of terrain higher than `height`."""
-    return masked_by_terrain(ground, viewer, target, height) != ALL_LINES
+    """Whether any line between two bases is clear of terrain higher than `height`.
+
+    Mostly the middle line is clear, or one edge masks them all, and the lines need not be counted.
+    """
+    east, south, span = heading(target[0] - viewer[0], target[1] - viewer[1])
+    crossed, widest = 0, max(viewer[2], target[2])
+    box = window(viewer[0], viewer[1], target[0], target[1], widest)
+    for word in range(ground.screens.words):
+        sheaves = edges_in(ground.screens, box, word)
+        while sheaves:
+            sheaf, sheaves = first_sheaf(ground.screens, word, sheaves), sheaves & (sheaves - 1)
+            crosses, shuts = _across(sheaf, (viewer[0], viewer[1], widest), east, south, span, height)
+            if shuts and _parts(ground, ground.edges[sheaf.edge[lowest_bit(shuts)]], viewer, target):
+                return False
+            crossed |= crosses
+    return not crossed or masked_by_terrain(ground, viewer, target, height) != ALL_LINES
 
 
 @kernel

@@ -12,24 +12,18 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Codes, Float32
 from wargym.envs.ground.bodies import Bodies, base_of, gap_between, in_the_way, nearest_free
 from wargym.envs.ground.detours import Crowd, find_detour, first_met, gather, may_end_at
-from wargym.envs.ground.distances import network_for, settle, shortest_way, waypoint
+from wargym.envs.ground.distances import Way, network_for, settle, shortest_way, waypoint
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, along, base, length
 from wargym.envs.ground.layout import Ground, clear_run, fits, on_the_table
 from wargym.envs.ground.routes import (
     Route,
     affordable,
-    begin,
-    cut_short,
     extend,
-    first_entry,
-    follow,
     keep_to_allowance,
     may_stop,
     route_end,
     route_length,
 )
-
-__all__ = ["Obstacle", "Route", "begin", "cut_short", "first_entry", "follow", "route_end"]
 
 
 class Obstacle(Codes):
@@ -91,21 +85,21 @@ def _head_for(ground: Ground, bodies: Bodies, route: Route, goal: Base) -> bool:
     crowd, count = local(Crowd), route.count
     gather(crowd, bodies, route)
     aim_x, aim_y = settle(ground, base(goal[0], goal[1], bodies.radius[route.body]))
-    arrives = _take_tabled_way(ground, bodies, route, goal, aim_x, aim_y)
+    x, y = route_end(route)
+    way = shortest_way(ground, base(x, y, bodies.radius[route.body]), aim_x, aim_y)
+    arrives = _take_tabled_way(ground, bodies, route, goal, way)
     if (arrives or route_length(route) >= route.allowance) and _is_clear(ground, bodies, crowd, route, count):
         return arrives
     route.count = count
-    return find_detour(ground, bodies, crowd, route, goal, aim_x, aim_y)
+    return find_detour(ground, bodies, crowd, route, goal, aim_x, aim_y, way[0])
 
 
 @kernel
-def _take_tabled_way(
-    ground: Ground, bodies: Bodies, route: Route, goal: Base, aim_x: float, aim_y: float
-) -> bool:
+def _take_tabled_way(ground: Ground, bodies: Bodies, route: Route, goal: Base, way: Way) -> bool:
     """Extend a route as if it met nobody."""
     x, y = route_end(route)
     radius = bodies.radius[route.body]
-    inches, corner, last = shortest_way(ground, base(x, y, radius), aim_x, aim_y)
+    inches, corner, last = way
     if inches >= FAR:
         return False
     while corner != NOBODY:

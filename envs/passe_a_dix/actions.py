@@ -4,9 +4,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command, Menu, offer
-from wargym.envs.ground.bodies import Base, base, base_of, gap
+from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
-from wargym.envs.ground.geometry import along
+from wargym.envs.ground.geometry import Base, along, base, gap
 from wargym.envs.passe_a_dix.activation import REACTIVATION, activation_refusal, current_order
 from wargym.envs.passe_a_dix.alchemy import upgrade_refusal
 from wargym.envs.passe_a_dix.codes import Order, Phase, Refusal

@@ -5,7 +5,8 @@ import numpy as np
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
-from wargym.envs.ground.bodies import base, base_of, gap, gap_between
+from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.geometry import base, gap
 from wargym.envs.passe_a_dix.activation import current_order
 from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.estimates import HAIR

@@ -4,8 +4,10 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.ground.bodies import TOUCH, base_of, gap
-from wargym.envs.ground.walking import Obstacle, Route, begin, check_walk, walk_to_contact
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import TOUCH, gap
+from wargym.envs.ground.routes import Route, begin
+from wargym.envs.ground.walking import Obstacle, check_walk, walk_to_contact
 from wargym.envs.passe_a_dix.activation import current_order, is_next
 from wargym.envs.passe_a_dix.codes import Happening, Order, Refusal
 from wargym.envs.passe_a_dix.estimates import misjudged

@@ -9,7 +9,7 @@ from wargym.envs.core.menu import Command, Menu, offer
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.distances import walking_distance
-from wargym.envs.ground.walking import Route
+from wargym.envs.ground.routes import Route
 from wargym.envs.passe_a_dix.activation import authority_refusal, budget, cost_of
 from wargym.envs.passe_a_dix.alchemy import (
     HOSTILE,

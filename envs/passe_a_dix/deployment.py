@@ -4,7 +4,8 @@ from wargym.envs.core.dice import pick
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into
-from wargym.envs.ground.bodies import base, is_free, place
+from wargym.envs.ground.bodies import is_free, place
+from wargym.envs.ground.geometry import base
 from wargym.envs.passe_a_dix.codes import Phase, Refusal
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_STARTS, PEBBLES, is_on_table, is_within_zone
 from wargym.envs.passe_a_dix.models import among, band_of, is_alchemist, only, seat_of

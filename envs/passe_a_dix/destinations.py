@@ -7,9 +7,10 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu, offer
 from wargym.envs.core.records import Bool, Float64, Int64, Record
-from wargym.envs.ground.bodies import Base, base, base_of, gap, gap_between
-from wargym.envs.ground.destinations import away_from, stride
-from wargym.envs.ground.geometry import along, length
+from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.destinations import away_from
+from wargym.envs.ground.distances import stride
+from wargym.envs.ground.geometry import Base, along, base, gap, length
 from wargym.envs.passe_a_dix.activation import cost_of
 from wargym.envs.passe_a_dix.codes import Order
 from wargym.envs.passe_a_dix.features import AP, DAMAGE, POINTS, Features, describe_spot, mark_target

@@ -4,7 +4,8 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import ActionFeatures
 from wargym.envs.core.records import Float32
-from wargym.envs.ground.bodies import Base, base_of, gap
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import Base, gap
 from wargym.envs.passe_a_dix.activation import REACTIVATION
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLES, TABLE, as_seen_by
 from wargym.envs.passe_a_dix.models import (

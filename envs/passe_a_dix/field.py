@@ -1,7 +1,7 @@
 """The scenario's table: its halves, its deployment zones and where the pebbles start."""
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import Base
+from wargym.envs.ground.geometry import Base
 
 SIDE_NAMES = ("red", "blue")
 TABLE = 24.0

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from wargym.envs.core.events import NOBODY
+from wargym.envs.ground.invariants import ROUNDING, check_bases, gaps_between
 from wargym.envs.passe_a_dix.codes import Phase
-from wargym.envs.passe_a_dix.field import PEBBLES, TABLE
+from wargym.envs.passe_a_dix.field import PEBBLES
 from wargym.envs.passe_a_dix.models import REACH
 from wargym.envs.passe_a_dix.profile import MAX_BAND
 from wargym.envs.passe_a_dix.state import MODELS
-
-TOLERANCE = 0.02
 
 
 def check(states: Any, setups: Any) -> None:
@@ -23,7 +22,8 @@ def check(states: Any, setups: Any) -> None:
     assert ((models.stones >= 0) & (models.components <= models.profile.capacity)).all()
     assert (states.pebbles.best.sum(axis=1) <= states.scores).all()
     _check_pebbles(states, present)
-    _check_bases(states, present)
+    check_bases(states.bodies, setups.ground, MODELS)
+    _check_combats(states, present)
 
 
 def _check_pebbles(states: Any, present: Any) -> None:
@@ -33,17 +33,9 @@ def _check_pebbles(states: Any, present: Any) -> None:
     assert (states.models.pebble[~present] == NOBODY).all()
 
 
-def _check_bases(states: Any, present: Any) -> None:
-    x, y, radius = (states.bodies[field][:, :MODELS] for field in ("x", "y", "radius"))
-    assert (np.minimum(np.minimum(x, y), TABLE - np.maximum(x, y)) >= radius - TOLERANCE)[present].all()
-    gaps = (
-        np.hypot(x[:, :, None] - x[:, None], y[:, :, None] - y[:, None])
-        - radius[:, :, None]
-        - radius[:, None]
-    )
-    pairs = present[:, :, None] & present[:, None] & ~np.eye(MODELS, dtype=bool)
-    assert (gaps[pairs] >= -TOLERANCE).all()
+def _check_combats(states: Any, present: Any) -> None:
+    pairs, gaps = present[:, :, None] & present[:, None], gaps_between(states.bodies, MODELS)
     fighting = (states.models.foes[:, :, None] >> np.arange(MODELS)) & 1 == 1
     seats = np.arange(MODELS) // MAX_BAND
     assert (fighting == fighting.transpose(0, 2, 1)).all()
-    assert (pairs & (seats[:, None] != seats) & (gaps <= REACH + TOLERANCE))[fighting].all()
+    assert (pairs & (seats[:, None] != seats) & (gaps <= REACH + 2 * ROUNDING))[fighting].all()

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from wargym.envs.core.config import Document, Section, Source, find_file, load_document
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.records import Codes
+from wargym.envs.ground.names import write_name
 from wargym.envs.passe_a_dix.profile import (
     COLUMNS,
     MAX_BAND,
@@ -25,7 +26,6 @@ from wargym.envs.passe_a_dix.profile import (
     Formula,
     Profile,
     Skill,
-    write_name,
 )
 
 LISTS, FACTIONS = "passe-a-dix/lists", "passe-a-dix/factions"

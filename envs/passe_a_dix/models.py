@@ -2,7 +2,8 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import TOUCH, gap_between
+from wargym.envs.ground.bodies import gap_between
+from wargym.envs.ground.geometry import TOUCH
 from wargym.envs.passe_a_dix.profile import COLUMNS, MAX_BAND, Circle, Skill, total_life
 from wargym.envs.passe_a_dix.rolls import RED, WHITE, YELLOW
 from wargym.envs.passe_a_dix.state import MODELS, Match, Model

@@ -4,8 +4,10 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import MAX_POINTS, Command
-from wargym.envs.ground.bodies import Base, base, base_of, gap
-from wargym.envs.ground.walking import Obstacle, Route, begin, check_walk, follow, route_end, walk_toward
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import Base, base, gap
+from wargym.envs.ground.routes import Route, begin, follow, route_end
+from wargym.envs.ground.walking import Obstacle, check_walk, walk_toward
 from wargym.envs.passe_a_dix.blows import GLANCING, strike
 from wargym.envs.passe_a_dix.codes import Happening, Order, Refusal
 from wargym.envs.passe_a_dix.field import is_on_table

@@ -4,7 +4,8 @@ import math
 
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import TOUCH, Base, base, base_of, gap
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import TOUCH, Base, base, gap
 from wargym.envs.passe_a_dix.codes import Happening
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE
 from wargym.envs.passe_a_dix.models import among, is_bearer, only

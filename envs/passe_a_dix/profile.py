@@ -77,10 +77,6 @@ class Profile(Record):
     formulas: Array[Bool] = sized(FORMULAS)
 
 
-class Name(Record):
-    utf8: Array[UInt8] = sized(4 * MAX_NAME)
-
-
 class Band(Record):
     """A list, ready to be put on the table."""
 
@@ -88,19 +84,10 @@ class Band(Record):
     cards: Int8
     element: Int8
     profiles: Array[Profile] = sized(MAX_BAND)
-    title: Name
-    names: Array[Name] = sized(MAX_BAND)
+    title: Array[UInt8] = sized(4 * MAX_NAME)
+    names: Array[UInt8] = sized(MAX_BAND, 4 * MAX_NAME)
 
 
 @kernel
 def total_life(profile: Profile) -> int:
     return profile.life[0] + profile.life[1] + profile.life[2]
-
-
-def write_name(name: Name, text: str) -> None:
-    for place, byte in enumerate(text.encode()):
-        name.utf8[place] = byte
-
-
-def read_name(name: Name) -> str:
-    return bytes(name.utf8).rstrip(b"\0").decode()

@@ -5,8 +5,8 @@ import math
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, sized
-from wargym.envs.ground.bodies import Base, base, base_of, gap
-from wargym.envs.ground.geometry import along, clamp, length
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import Base, along, base, clamp, gap, length
 from wargym.envs.ground.layout import fits
 from wargym.envs.passe_a_dix.codes import Refusal
 from wargym.envs.passe_a_dix.estimates import rounded_up

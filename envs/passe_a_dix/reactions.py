@@ -4,8 +4,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Command
-from wargym.envs.ground.bodies import base_of, gap
-from wargym.envs.ground.walking import Route
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import gap
+from wargym.envs.ground.routes import Route
 from wargym.envs.passe_a_dix.activation import current_order, is_next
 from wargym.envs.passe_a_dix.charges import can_engage, charge_home, engage
 from wargym.envs.passe_a_dix.codes import Order, Phase, Refusal

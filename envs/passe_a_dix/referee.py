@@ -5,7 +5,7 @@ import math
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.ground.walking import Route
+from wargym.envs.ground.routes import Route
 from wargym.envs.passe_a_dix.activation import activation_refusal, authority_refusal, budget, cost_of
 from wargym.envs.passe_a_dix.alchemy import formula_refusal, may_concentrate, target_refusal, upgrade_refusal
 from wargym.envs.passe_a_dix.charges import can_engage, charge_refusal

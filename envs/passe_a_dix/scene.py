@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
-from wargym.envs.ground.drawing import base_shapes, terrain_shapes
+from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
+from wargym.envs.ground.names import read_name
 from wargym.envs.passe_a_dix.codes import Ending, Happening
 from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLE_STARTS, SIDE_NAMES, TABLE, ZONE
 from wargym.envs.passe_a_dix.maps import KINDS, Map
 from wargym.envs.passe_a_dix.models import health, life_left
 from wargym.envs.passe_a_dix.narration import band_in_play
-from wargym.envs.passe_a_dix.profile import MAX_BAND, read_name, total_life
+from wargym.envs.passe_a_dix.profile import MAX_BAND, total_life
 from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
 from wargym.envs.passe_a_dix.turns import WINNING_SCORE
 from wargym.envs.render.scene import (
@@ -48,17 +49,13 @@ ARROWS: dict[int, str] = {
 
 def scene(state: Match, setup: Setup, events: list[Event]) -> Scene:
     pieces = [
-        Piece(index, *_spot(state, index), 0.0, list(_model_shapes(state, index)))
+        Piece(index, *spot_of(state.bodies, index), 0.0, list(_model_shapes(state, index)))
         for index in range(MODELS)
         if state.bodies.on_table[index]
     ]
     panel = [row for seat in range(2) for row in _rows(state, setup, seat)]
     marks = list(_marks(state, events))
     return Scene(TABLE, TABLE, GROUND, _title(state), list(_ground(state, setup)), pieces, marks, panel)
-
-
-def _spot(state: Match, index: int) -> Point:
-    return float(state.bodies.x[index]), float(state.bodies.y[index])
 
 
 def _title(state: Match) -> str:
@@ -104,10 +101,10 @@ def _ground(state: Match, setup: Setup) -> Iterator[Shape]:
             yield _token(token.x, token.y, token.seat)
     for index, model in enumerate(state.models):
         if model.aura:
-            yield Disc(*_spot(state, index), float(model.aura + model.profile.radius), f"{MAGIC}30")
+            yield Disc(*spot_of(state.bodies, index), float(model.aura + model.profile.radius), f"{MAGIC}30")
         for foe in range(index):
             if model.foes >> foe & 1:
-                yield Line([_spot(state, index), _spot(state, foe)], BLOOD, 0.3)
+                yield Line([spot_of(state.bodies, index), spot_of(state.bodies, foe)], BLOOD, 0.3)
     for pebble in state.pebbles:
         if pebble.bearer == NOBODY:
             yield _pebble(pebble.x, pebble.y)
@@ -135,13 +132,13 @@ def _marks(state: Match, events: list[Event]) -> Iterator[Shape]:
         elif event.kind == Happening.WOUNDED:
             yield Label(float(event.x), float(event.y) - 1, f"−{event.value}", BLOOD, 0.8)
         elif event.kind == Happening.SCORED:
-            x, y = _spot(state, event.actor)
+            x, y = spot_of(state.bodies, event.actor)
             yield Label(min(max(x, 1), TABLE - 1), y - 1.2, f"+{event.x:.0f}", INK, 1.0)
 
 
 def _rim_to_rim(state: Match, index: int, other: int) -> list[Point]:
     """The ends of an arrow that leaves the numbers on both bases in view."""
-    (x, y), (to_x, to_y) = _spot(state, index), _spot(state, other)
+    (x, y), (to_x, to_y) = spot_of(state.bodies, index), spot_of(state.bodies, other)
     span = max(math.hypot(to_x - x, to_y - y), 1.0)
     shares = ARROW_GAP / span, 1 - ARROW_GAP / span
     return [(x + share * (to_x - x), y + share * (to_y - y)) for share in shares]

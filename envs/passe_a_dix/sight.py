@@ -4,7 +4,8 @@ import math
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import TOUCH, Base, base_of, gap
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import TOUCH, Base, gap
 from wargym.envs.ground.layout import piece_at
 from wargym.envs.ground.sight import ALL_LINES, cover_from, masked_by_base, masked_by_terrain, sees
 from wargym.envs.passe_a_dix.maps import RAISED

@@ -8,9 +8,11 @@ from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.ground.bodies import TOUCH, Base, base, base_of, gap
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import TOUCH, Base, base, gap
 from wargym.envs.ground.layout import fits
-from wargym.envs.ground.walking import Route, walk_toward
+from wargym.envs.ground.routes import Route
+from wargym.envs.ground.walking import walk_toward
 from wargym.envs.passe_a_dix.codes import Happening, Phase, Refusal
 from wargym.envs.passe_a_dix.estimates import HAIR, announce, rounded_up, wrong_by
 from wargym.envs.passe_a_dix.field import PEBBLE_RADIUS, half_of, is_on_table, touches_zone

@@ -11,8 +11,6 @@ from wargym.envs.core.config import Document, Section, load_document
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.squad.state import LONGEST_RANGE, MAX_ARMY, MAX_UNITS, NAME_LETTERS
 
-MILLIMETRES = 25.4  # to the inch
-
 
 def _printable(name: str) -> str:
     if not name.strip() or any(unicodedata.category(sign) in ("Cc", "Cs", "Zl", "Zp") for sign in name):

@@ -1,6 +1,7 @@
 """The game's options, and the pool of setups that they make."""
 
 import math
+from collections import Counter
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -8,13 +9,15 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from wargym.envs.core.config import GameConfig, Source
 from wargym.envs.core.errors import InputError
+from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
+from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
-from wargym.envs.squad.army import MILLIMETRES, Army, Profile, listed, load_army
+from wargym.envs.squad.army import Army, Profile, listed, load_army
 from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
 from wargym.envs.squad.mission import Mission, load_mission
 from wargym.envs.squad.recruiting import random_army
 from wargym.envs.squad.rules.attacks import ESTIMATE_MARGIN
-from wargym.envs.squad.state import LONGEST_RANGE, Name, Setup
+from wargym.envs.squad.state import LONGEST_RANGE, Setup
 
 MAX_SETUPS = 96
 RANDOM = "random"  # in place of an army
@@ -115,16 +118,6 @@ def _estimate_odds(error: float) -> list[float]:
     return [math.erf(ESTIMATE_MARGIN / (spread * math.sqrt(2))) if spread else 1.0 for spread in spreads]
 
 
-def write_name(name: Name, text: str) -> None:
-    letters: Any = name.letters
-    encoded = text.encode()[: len(letters)]
-    letters[: len(encoded)] = np.frombuffer(encoded, np.uint8)
-
-
-def read_name(name: Name) -> str:
-    return bytes(name.letters).rstrip(b"\0").decode(errors="ignore")
-
-
 def _record_armies(setup: Any, armies: list[Army]) -> None:
     model = first_unit = 0
     for side, army in enumerate(armies):
@@ -137,21 +130,22 @@ def _record_armies(setup: Any, armies: list[Army]) -> None:
             index for rank, index in sorted((rank, index) for index, rank in enumerate(ranks, model)) if rank
         ]
         record.officer_count, record.officers[: len(officers)] = len(officers), officers
-        for index, (unit, name) in enumerate(muster, model):
-            profile, span = setup.profiles[index], setup.units[first_unit + unit]
-            profile.side, profile.unit = side, first_unit + unit
-            first_peer = model + muster.index((unit, name))
-            profile.peers = first_peer, first_peer + muster.count((unit, name))
-            span.first, span.end = span.first if span.end else index, index + 1
-            write_name(setup.model_names[index], name)
+        for (unit, name), count in Counter(muster).items():
+            first = model + muster.index((unit, name))
+            profile, span = setup.profiles[first], setup.units[first_unit + unit]
+            profile.side, profile.unit, profile.peers = side, first_unit + unit, (first, first + count)
+            span.first, span.end = span.first if span.end else first, first + count
+            write_name(setup.model_names[first], name)
             _record_profile(profile, army.profiles[name])
+            for records in (setup.profiles, setup.model_names):
+                records[first : first + count] = records[first]
         model, first_unit = model + len(muster), first_unit + len(army.units)
 
 
 def _record_profile(record: Any, profile: Profile) -> None:
     for field in (*_NUMBERS, *_PAIRS):
         record[field] = getattr(profile, field)
-    record.cost, record.radius = profile.points, profile.base / MILLIMETRES / 2
+    record.cost, record.radius = profile.points, profile.base / MILLIMETRES_PER_INCH / 2
     record.maximum_move = profile.maximum_move or 2 * profile.move
     record.all_for_one = "all-for-one" in profile.special
     if "cold-blood" in profile.special:

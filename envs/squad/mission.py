@@ -11,6 +11,7 @@ from wargym.envs.core.config import Document, Section, load_document
 from wargym.envs.core.errors import unknown
 from wargym.envs.ground.layout import LONG_SIDE, SHORT_SIDE
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall
+from wargym.envs.render.scene import Point
 from wargym.envs.squad.army import AS_TYPED, Name
 from wargym.envs.squad.codes import Cover, Going
 from wargym.envs.squad.state import MAX_OBJECTIVES, MAX_TURNS
@@ -40,7 +41,7 @@ def _is_kind(name: str) -> str:
 
 
 KindName = Annotated[str, AS_TYPED, AfterValidator(_is_kind)]
-Point = tuple[float, float]
+Bounds = tuple[complex, complex]  # the lowest and the highest corner
 
 
 class Feature(Section):
@@ -60,10 +61,11 @@ class Feature(Section):
             raise ValueError("the area has no inside: for a line, give only its two ends")
         return self
 
-    def piece(self) -> Area | Wall:
-        if len(self.points) == 2:
-            return Wall(self.points[0], self.points[1], self.thickness, KINDS[self.kind])
-        return Area(self.points, KINDS[self.kind])
+
+def _piece(kind: str, points: tuple[Point, ...], thickness: float) -> Area | Wall:
+    return (
+        Wall(points[0], points[1], thickness, KINDS[kind]) if len(points) == 2 else Area(points, KINDS[kind])
+    )
 
 
 def _cross(first: tuple[complex, complex], second: tuple[complex, complex]) -> bool:
@@ -124,29 +126,28 @@ class Mission(Document):
     def lay_out(self, seed: int) -> Terrain:
         """Scattered pieces keep out of the zones, and each has a twin across the table's centre."""
         random, centre = np.random.default_rng(seed), complex(self.width, self.depth) / 2
-        features = list(self.terrain)
+        pieces = [_piece(feature.kind, feature.points, feature.thickness) for feature in self.terrain]
+        taken = [_bounds([complex(*point) for point in feature.points]) for feature in self.terrain]
         for kind, count in self.scatter.items():
             for _ in range(count):
-                for corners in self._find_room(random, kind, features, centre):
+                for corners in self._find_room(random, kind, taken, centre):
                     points = tuple((corner.real, corner.imag) for corner in corners)
-                    features.append(
-                        Feature(kind=kind, points=points, thickness=1.2 if kind == "trench" else 0.6)
-                    )
-        return Terrain(self.width, self.depth, [feature.piece() for feature in features])
+                    pieces.append(_piece(kind, points, 1.2 if kind == "trench" else 0.6))
+                    taken.append(_bounds(corners))
+        return Terrain(self.width, self.depth, pieces)
 
     def _find_room(
-        self, random: np.random.Generator, kind: str, features: list[Feature], centre: complex
+        self, random: np.random.Generator, kind: str, taken: list[Bounds], centre: complex
     ) -> list[list[complex]]:
-        taken = [_bounds([complex(*point) for point in feature.points]) for feature in features]
         if KINDS[kind].blocks_move:
-            taken += [_bounds([complex(*point)]) for point in self.objectives]
+            taken = taken + [_bounds([complex(*point)]) for point in self.objectives]
         for _ in range(_TRIES):
             middle = complex(random.uniform(0, self.width), random.uniform(self.zone, self.depth / 2))
             corners = [middle + offset for offset in _outline(random, kind)]
             twin, (low, high) = [2 * centre - corner for corner in corners], _bounds(corners)
             is_inside = low.real > 0 and high.real < self.width and low.imag > self.zone + 0.5
-            is_apart = all(_are_apart(_bounds(new), old) for new in (corners, twin) for old in taken)
-            if is_inside and is_apart and _are_apart((low, high), _bounds(twin)):
+            both = (low, high), _bounds(twin)
+            if is_inside and _are_apart(*both) and all(_are_apart(new, old) for new in both for old in taken):
                 return [corners, twin]
         return []
 
@@ -164,12 +165,12 @@ def _outline(random: np.random.Generator, kind: str) -> list[complex]:
     return [complex(point.real * wide, point.imag * deep) * turn for point in rim]
 
 
-def _bounds(points: list[complex]) -> tuple[complex, complex]:
+def _bounds(points: list[complex]) -> Bounds:
     xs, ys = [point.real for point in points], [point.imag for point in points]
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
-def _are_apart(first: tuple[complex, complex], second: tuple[complex, complex]) -> bool:
+def _are_apart(first: Bounds, second: Bounds) -> bool:
     ahead, behind = second[0] - first[1], first[0] - second[1]
     return max(ahead.real, ahead.imag, behind.real, behind.imag) >= _LANE
 

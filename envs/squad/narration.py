@@ -3,8 +3,8 @@
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say
 from wargym.envs.core.menu import Command
+from wargym.envs.ground.names import read_name
 from wargym.envs.squad.codes import Act, Aim, Fright, Gait, Going, Happening, Outcome, Phase
-from wargym.envs.squad.config import read_name
 from wargym.envs.squad.state import SIDES, Battle, Setup
 
 _COMMANDS = {

@@ -5,7 +5,8 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.squad.codes import Act, Aim, Goal
-from wargym.envs.squad.features import MOST, TENTHS
+from wargym.envs.squad.features import MOST
+from wargym.envs.squad.prospects import worth_of
 from wargym.envs.squad.rules.missions import full_wounds, is_quarry, lead_on, way_to_score
 from wargym.envs.squad.rules.reactions import slowness
 from wargym.envs.squad.state import (
@@ -144,7 +145,7 @@ def _observe_side(state: Battle, setup: Setup, seat: int, whose: int, view: View
 def _observe_actor(state: Battle, setup: Setup, seat: int, index: int, seen: ActorView) -> None:
     model, profile = state.models[index], setup.profiles[index]
     seen.x, seen.y = _turned(setup, seat, state.bodies.x[index], state.bodies.y[index])
-    seen.worth = TENTHS * profile.cost / setup.armies[profile.side].cost
+    seen.worth = worth_of(setup, index)
     seen.wounds, seen.ap, seen.rank = model.wounds / 2, min(model.ap / 3, MOST), profile.rank / 2
     seen.range, seen.shot_price, seen.power = (
         profile.weapon.range / 24,

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
-from wargym.envs.ground.drawing import base_shapes, terrain_shapes
+from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
+from wargym.envs.ground.names import read_name
 from wargym.envs.render.scene import (
     INK,
     PAPER,
@@ -14,7 +15,6 @@ from wargym.envs.render.scene import (
     Label,
     Line,
     Piece,
-    Point,
     Polygon,
     Row,
     Scene,
@@ -22,7 +22,6 @@ from wargym.envs.render.scene import (
     rectangle,
 )
 from wargym.envs.squad.codes import Act, Goal, Happening, Outcome, Phase
-from wargym.envs.squad.config import read_name
 from wargym.envs.squad.narration import army_name, model_name
 from wargym.envs.squad.state import SIDES, Battle, Setup
 
@@ -90,12 +89,8 @@ def _objectives(setup: Setup) -> Iterator[Shape]:
         yield Disc(x, y, 0.25, _GOLD, INK, 0.05)
 
 
-def _spot(state: Battle, model: int) -> Point:
-    return float(state.bodies.x[model]), float(state.bodies.y[model])
-
-
 def _body(state: Battle, model: int) -> Iterator[Shape]:
-    (x, y), colour = _spot(state, model), f"{SEAT_COLOURS[state.bodies.side[model]]}90"
+    (x, y), colour = spot_of(state.bodies, model), f"{SEAT_COLOURS[state.bodies.side[model]]}90"
     if state.models[model].heaped:
         yield Disc(x, y, float(state.bodies.radius[model]), f"{_BLOOD}70")
     for slant in (-0.3, 0.3):
@@ -115,7 +110,7 @@ def _piece(state: Battle, setup: Setup, index: int) -> Piece:
         shapes.append(Disc(0.8 * radius, -0.8 * radius, 0.22, _BLOOD, PAPER, 0.05))
     if model.stunned or model.disoriented:
         shapes.append(Label(-radius, -radius, "!" if model.stunned else "?", INK, 0.9))
-    return Piece(index, *_spot(state, index), 0.0, shapes)
+    return Piece(index, *spot_of(state.bodies, index), 0.0, shapes)
 
 
 def _marks(state: Battle, events: list[Event]) -> Iterator[Shape]:
@@ -123,11 +118,16 @@ def _marks(state: Battle, events: list[Event]) -> Iterator[Shape]:
     for event in events:
         if event.kind == Happening.ATTACKED:
             colour = _SORCERY if event.value in (Act.BOLT, Act.DREAD) else INK
-            yield Line([_spot(state, event.actor), _spot(state, event.target)], colour, 0.08, arrow=True)
+            yield Line(
+                [spot_of(state.bodies, event.actor), spot_of(state.bodies, event.target)],
+                colour,
+                0.08,
+                arrow=True,
+            )
         elif event.kind in _NOTES:
             notes.setdefault(int(event.target), []).append(say(_NOTES[Happening.of(event.kind)]))
     for model, words in notes.items():
-        x, y = _spot(state, model)
+        x, y = spot_of(state.bodies, model)
         yield Label(x, y - 1.2 if y > 2 else y + 1.2, ", ".join(words), _BLOOD, 0.8)
 
 

@@ -21,10 +21,6 @@ LONGEST_RANGE = 72
 MODEL_HEIGHT = 1.5  # terrain higher than this blocks sight
 
 
-class Name(Record):
-    letters: Array[UInt8] = sized(4 * NAME_LETTERS)  # UTF-8
-
-
 class Span(Record):
     """The numbers from `first` up to, but without, `end`."""
 
@@ -106,9 +102,9 @@ class Setup(Record):
     armies: Array[Army] = sized(SIDES)
     units: Array[Span] = sized(SIDES * MAX_UNITS)  # their models
     profiles: Array[Profile] = sized(MAX_MODELS)
-    mission_name: Name
-    army_names: Array[Name] = sized(SIDES)
-    model_names: Array[Name] = sized(MAX_MODELS)
+    mission_name: Array[UInt8] = sized(4 * NAME_LETTERS)
+    army_names: Array[UInt8] = sized(SIDES, 4 * NAME_LETTERS)
+    model_names: Array[UInt8] = sized(MAX_MODELS, 4 * NAME_LETTERS)
     ground: Ground
 
 

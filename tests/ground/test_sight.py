@@ -25,6 +25,20 @@ def test_sight_agrees_with_lines_drawn_between_the_rims():
     assert sum(agreed) >= 97  # a slanting glimpse through a slit is missed
 
 
+def test_sight_is_blocked_just_when_every_line_is_masked():
+    rng = np.random.default_rng(0)
+    woods = [box(x, 9, x + 4, 14, Kind("wood", height=OPAQUE)) for x in (3, 15)]
+    ground = table(*woods, box(9, 2, 10, 8), Wall((4, 17), (12, 21)), Wall((20, 3), (20, 3), 2))
+    masks = set()
+    for points, radii in zip(
+        rng.integers(96, size=(3000, 2, 2)) / 4, rng.choice([0, 0.5, 1], (3000, 2)), strict=True
+    ):
+        discs = [at(*point, radius) for point, radius in zip(points, radii, strict=True)]
+        masks.add(masked := masked_by_terrain(ground, *discs, 1.0))
+        assert sees(ground, *discs, 1.0) == (masked != ALL_LINES)
+    assert masks > {0, ALL_LINES}
+
+
 @pytest.mark.parametrize(("height", "seen"), [(0.5, False), (1.0, True)])
 def test_terrain_hides_only_those_lower_than_it(height, seen):
     assert sees(table(Wall((8, 0), (8, 24), kind=LOW_WALL)), at(2, 5), at(12, 5), height) == seen

@@ -5,7 +5,6 @@ from tests.ground.probes import at, surveyed, table
 from wargym.envs.core.errors import InputError
 from wargym.envs.ground.distances import walking_distance
 from wargym.envs.ground.drawing import terrain_shapes
-from wargym.envs.ground.layout import gap_to_piece
 from wargym.envs.ground.terrain import Area, Terrain, Wall, box
 
 
@@ -38,10 +37,6 @@ def test_a_table_of_many_pillars_takes_every_size_of_base():
     pillars = [box(x, y, x + 2, y + 2) for x in range(3, 44, 6) for y in range(3, 68, 6)]
     ground = surveyed(Terrain(48, 72, pillars), [0.49, 0.63, 0.79, 0.98, 1.18])
     assert walking_distance(ground, at(1, 4, 0.49), 7.0, 4.0) == pytest.approx(6.9, abs=0.5)
-
-
-def test_the_gap_to_a_piece_is_from_edge_to_edge():
-    assert gap_to_piece(table(box(2, 2, 4, 4)), at(7, 8), 0) == pytest.approx(4.5)
 
 
 def test_a_wall_is_drawn_as_thick_as_it_is():

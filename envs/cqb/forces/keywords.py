@@ -12,8 +12,8 @@ from wargym.envs.cqb.forces.model import Model
 from wargym.envs.cqb.forces.names import distinct, key_of
 from wargym.envs.cqb.forces.schema import WEAPON_TYPES, Kit
 from wargym.envs.cqb.profile import MAX_ATTACKS, MAX_DICE, MAX_WEAPONS, Ability, Keyword, Profile, Weapon
+from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
 
-MILLIMETRES_PER_INCH = 25.4
 LARGEST_BLAST = 12
 DUAL_PURPOSE = "DUAL PURPOSE"  # a ranged weapon that also fights, though it is no PISTOL
 

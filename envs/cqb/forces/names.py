@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Generic, TypeVar
 
 from pydantic import AfterValidator, Field
@@ -9,6 +10,7 @@ from pydantic import AfterValidator, Field
 Value = TypeVar("Value")
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """What is left of a name without its case, accents, punctuation and plural."""
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))

@@ -6,12 +6,12 @@ from itertools import combinations
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
-from wargym.envs.cqb.forces.keywords import MILLIMETRES_PER_INCH, radius_of
+from wargym.envs.cqb.forces.keywords import radius_of
 from wargym.envs.cqb.maps.map import Map, centre_of
 from wargym.envs.cqb.maps.schema import BAND_ENTRANCES, WALL
 from wargym.envs.cqb.profile import ENTRANCES_PER_BAND
 from wargym.envs.ground.distances import walking_distance
-from wargym.envs.ground.geometry import FAR
+from wargym.envs.ground.geometry import FAR, MILLIMETRES_PER_INCH
 from wargym.envs.ground.layout import Ground, fits
 from wargym.envs.ground.survey import survey
 from wargym.envs.render.scene import Point

@@ -9,7 +9,6 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from networkx.utils import UnionFind
 from numpy.typing import NDArray
 
 from wargym.envs.core.config import FORMAT_VERSION
@@ -54,6 +53,8 @@ def generate(seed: int) -> MapFile:
 
 def _knock_through(grid: Grid, dice: Random) -> None:
     """Join every room to the rest, as Kruskal's algorithm does, and then add loops."""
+    from networkx.utils import UnionFind  # slow to import, and only a generated map needs it
+
     partitions = list(_partitions(grid))
     dice.shuffle(partitions)
     joined = UnionFind()

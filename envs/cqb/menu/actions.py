@@ -50,7 +50,7 @@ from wargym.envs.cqb.state import RELIC, Crawl, Setup, Stride, Task
 from wargym.envs.cqb.success import is_risky
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import along
-from wargym.envs.ground.walking import Route, route_end
+from wargym.envs.ground.routes import Route, route_end
 
 TARGETS = 2  # the nearest that can be attacked; bearers are offered besides, up to twice as many
 
@@ -99,7 +99,7 @@ def show_next_move(row: Features, state: Crawl, setup: Setup, outlook: Outlook) 
     here = base_of(state.bodies, model)
     leg = outlook.gaps[0] - ENGAGED - TOUCHING if outlook.foe_count > 0 else 0.0
     if has_errand(state, model, cache):
-        leg = next_leg(state, setup, model, cache, here[0], here[1])
+        leg = outlook.leg
         row.slack, row.assigned = spare_feet(state, setup, model, cache, leg), 1.0
     row.progress = row.chance * feet(min(max(leg, 0.0), movement_of(state, setup, model)))
     row.arrives = leg <= movement_of(state, setup, model)
@@ -170,7 +170,7 @@ def show_charge_errand(
         end_x, end_y = route_end(route)
         x, y = along(end_x, end_y, state.bodies.x[target], state.bodies.y[target], ENGAGED)
         leg = next_leg(state, setup, model, cache, x, y)
-        row.progress = row.chance * feet(next_leg(state, setup, model, cache, route.x[0], route.y[0]) - leg)
+        row.progress = row.chance * feet(outlook.leg - leg)
         row.arrives, row.assigned = leg == 0, leg < ENGAGED
 
 

@@ -40,8 +40,9 @@ from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.rolls import chance_of_success
 from wargym.envs.cqb.state import HORDE, Crawl, Setup, Task
 from wargym.envs.cqb.tokens import creep_toward, creeping_token, is_watched
-from wargym.envs.ground.bodies import Base, base, base_of, gap_between
+from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.distances import stride, walking_distance
+from wargym.envs.ground.geometry import Base, base
 
 
 @kernel
@@ -134,8 +135,9 @@ def show_prospect(row: Features, state: Crawl, setup: Setup, model: int, target:
     closes = dash * charge_chance(state, setup, model, apart - ENGAGED - movement)
     if seen:
         closes = max(closes, charge_chance(state, setup, model, apart - ENGAGED))
-    _, kill, severity = best_blade(state, setup, model, target)
-    show_if_better(row, state, setup, target, closes, kill, severity)
+    if closes > 0:
+        _, kill, severity = best_blade(state, setup, model, target)
+        show_if_better(row, state, setup, target, closes, kill, severity)
     for slot in range(setup.profiles[model].weapon_count):
         reach = range_of(weapon_of(setup, model, slot))
         if reach > 0 and apart > ENGAGED and apart <= movement + (reach if seen else reach / 2):

@@ -31,10 +31,11 @@ from wargym.envs.cqb.measure import (
 from wargym.envs.cqb.movement import DOORWAY, allowance_of, melee_refusal, trace_exit, trace_move
 from wargym.envs.cqb.relics import touches_cache
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
-from wargym.envs.ground.bodies import Base, base, base_of, is_free
+from wargym.envs.ground.bodies import base_of, is_free
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
-from wargym.envs.ground.distances import signed_distance, signed_stride, stride, stride_short_of
-from wargym.envs.ground.walking import Route
+from wargym.envs.ground.distances import course_to, signed_distance, signed_stride, stride, stride_along
+from wargym.envs.ground.geometry import Base, base
+from wargym.envs.ground.routes import Route
 
 LEAST_MOVE = 0.2  # inches; anything shorter is not worth offering
 RING = 12  # spots tried round a cache
@@ -85,9 +86,9 @@ def offer_move(
     cache = target if goal == Goal.CACHE else errand
     if state.models[model].seat != HORDE and has_errand(state, model, cache):
         leg = next_leg(state, setup, model, cache, x, y)
-        row.progress = feet(
-            next_leg(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model]) - leg
-        )
+        here = base_of(state.bodies, model)
+        before = outlook.leg if cache == errand else next_leg(state, setup, model, cache, here[0], here[1])
+        row.progress = feet(before - leg)
         row.slack = spare_feet(state, setup, model, cache, leg + allowance_of(state, setup, model))
         row.assigned = goal == Goal.EXIT or (goal == Goal.CACHE and cache == errand)
     return row
@@ -129,7 +130,7 @@ def foresee_stride(
         if whole > allowance + to[2] + NEARLY_THERE:
             x, y = signed_stride(setup.ground, landmark.signs, here[0], here[1], allowance)
             return x, y, whole
-    return stride_short_of(setup.ground, here, to, allowance)
+    return stride_along(setup.ground, here, course_to(setup.ground, here, to[0], to[1]), allowance, to[2])
 
 
 @kernel
@@ -143,13 +144,15 @@ def offer_approach(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Ou
 
 
 @kernel
-def offer_cache(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, cache: int) -> None:
-    """Toward a cache, and at the last to a free spot that touches it, if its guards have left one."""
+def offer_cache(
+    state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, cache: int, leg: float
+) -> None:
+    """Toward a cache `leg` inches off, and at last to a spot that touches it, if its guards leave one."""
     model, here = outlook.model, base_of(state.bodies, outlook.model)
     if cache == NOBODY or touches_cache(state, here, cache):
         return
     x, y, inches = state.caches[cache].x, state.caches[cache].y, allowance_of(state, setup, model)
-    if inches_to_cache(state, setup, model, cache, here[0], here[1]) > inches:
+    if leg > inches:
         offer_stride(state, setup, menu, outlook, Goal.CACHE, cache, base(x, y, 0.0))
         return
     found, spot_x, spot_y = spot_at_cache(state, setup, model, cache, False)
@@ -191,7 +194,7 @@ def offer_shuffle(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Out
 def shuffle_to_cache(state: Crawl, setup: Setup, outlook: Outlook) -> tuple[bool, float, float]:
     model, here = outlook.model, base_of(state.bodies, outlook.model)
     cache = NOBODY if state.models[model].relic else state.models[model].errand
-    if cache == NOBODY or not 0 < inches_to_cache(state, setup, model, cache, here[0], here[1]) < SHUFFLE:
+    if cache == NOBODY or not 0 < outlook.leg < SHUFFLE:
         return False, here[0], here[1]
     command = local(Command)
     found, command.points[0, 0], command.points[0, 1] = spot_at_cache(state, setup, model, cache, True)
@@ -203,16 +206,16 @@ def shuffle_to_cache(state: Crawl, setup: Setup, outlook: Outlook) -> tuple[bool
 @kernel
 def list_caches(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
     """The model's own errand, and the shortest other trip."""
-    model, other, least = outlook.model, NOBODY, BEYOND
+    model, other, its_leg, least = outlook.model, NOBODY, BEYOND, BEYOND
     errand = state.models[model].errand
     for cache in range(state.cache_count):
         if state.caches[cache].relics > 0 and cache != errand:
-            trip = inches_to_cache(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model])
-            trip += inches_home(state, setup, cache)
+            leg = inches_to_cache(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model])
+            trip = leg + inches_home(state, setup, cache)
             if trip < least:
-                other, least = cache, trip
-    offer_cache(state, setup, menu, outlook, errand)
-    offer_cache(state, setup, menu, outlook, other)
+                other, its_leg, least = cache, leg, trip
+    offer_cache(state, setup, menu, outlook, errand, outlook.leg)
+    offer_cache(state, setup, menu, outlook, other, its_leg)
 
 
 @kernel
