@@ -93,14 +93,11 @@ class Arena:
 
     def observe(self, where: Rows | None = None) -> NDArray[np.float32]:
         """The learner's observations, of the rows in `where` alone if it is given."""
-        batch, rows, over = self.batch, self.batch.rows(where), ~self.batch.playing()
+        batch = self.batch
+        seats = np.where(batch.playing(), batch.to_move, self.seat)
         if self._observation:
-            seats = np.where(over, self.seat, batch.to_move)
-            return custom_observation(self._observation, batch.state, seats)[rows]
-        observation = batch.observation.copy() if where is None else batch.observation[rows]
-        if (over & rows).any():
-            observation[over[rows]] = batch.observe(self.seat, over & rows)
-        return observation
+            return custom_observation(self._observation, batch.state, seats)[batch.rows(where)]
+        return batch.observe(seats, where)
 
     def masks(self) -> NDArray[np.bool_]:
         """Legal actions. A finished game allows action 0, since an empty mask turns a softmax into NaN."""

@@ -79,7 +79,7 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _final(self, done: Rows) -> dict[str, Any]:
         observations = np.full(self.num_envs, None, object)
-        for row, observation in zip(np.flatnonzero(done), self.arena.observe()[done], strict=True):
+        for row, observation in zip(np.flatnonzero(done), self.arena.observe(done), strict=True):
             observations[row] = observation
         final = {"final_obs": observations, "final_info": self._infos(done)}
         return final | {f"_{key}": done.copy() for key in final}

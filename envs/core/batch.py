@@ -153,15 +153,10 @@ class Batch:
 
         With `where`, only those rows are returned.
         """
-        game, rows = self.game, self.rows(where)
-        seats = self._seats(seat)[rows]
-        views = np.zeros(len(seats), game.view.dtype)
-        self._driver.observe(
-            self._states if where is None else self._states[rows], self._setups, views, seats
-        )
-        observation = np.where((self.to_move[rows] == seats)[:, None], self.observation[rows], np.float32(0))
-        observation[:, : game.view_size] = views.view(np.float32).reshape(len(seats), game.view_size)
-        return observation
+        rows, seats = self.rows(where), self._seats(seat)
+        observations = np.zeros(np.count_nonzero(rows), self.game.flat_observation)
+        self._driver.observe(*self._arrays(slice(None))[:3], np.flatnonzero(rows), seats, observations)
+        return observations.view(np.float32).reshape(len(observations), self.game.observation_size)
 
     def take(self, indices: ArrayLike) -> Self:
         """Exact copies of some games, in any order and with repeats."""

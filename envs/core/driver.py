@@ -10,7 +10,7 @@ from wargym.envs.core.dice import Dice, mix, pick
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.game import Game
 from wargym.envs.core.kernel import kernel, specialise
-from wargym.envs.core.memory import clear, local, prefetch
+from wargym.envs.core.memory import clear, copy_into, local, prefetch
 from wargym.envs.core.menu import Menu, nth_legal, withdraw_offers
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Record, UInt64, sized
 from wargym.envs.core.state import EMPTY_SEAT, GAME_OVER, MAX_SEATS, GameState
@@ -57,16 +57,16 @@ def _advance(states: Any, setups: Any, outputs: Any, slots: Any, autoreset: bool
         slot.done = slot.illegal = False
         slot.reward[:] = 0.0
         if row + 1 < len(states) and slots[row + 1].job != Job.IDLE:
-            _fetch_ahead(states[row + 1], outputs[row + 1], min(states.itemsize, _MOST_FETCHED))
+            prefetch(states[row + 1], min(states.itemsize, _MOST_FETCHED))
+            _fetch_output(outputs[row + 1])
         if slot.job != Job.IDLE:
             rules.run(states[row], setups, outputs[row], slot, autoreset, hold)
 
 
 @kernel
-def _fetch_ahead(state: GameState, output: Any, state_size: int) -> None:
+def _fetch_output(output: Any) -> None:
     """A large batch does not fit in the cache, and waiting for memory would cost as much as the rules."""
     menu = output.menu
-    prefetch(state, state_size)
     prefetch(output, _MOST_FETCHED // 2)  # the view and the first actions' features
     prefetch(menu.commands[0], _MOST_FETCHED // 8)
     prefetch(menu.commands[len(menu.commands) - 1], _MOST_FETCHED // 16)  # the mask follows it
@@ -159,11 +159,20 @@ def _choose(states: Any, setups: Any, outputs: Any, rows: Any, actions: Any, bot
 
 
 @kernel
-def _observe(states: Any, setups: Any, views: Any, seats: Any) -> None:
-    for row in range(len(states)):
-        state = states[row]
-        if state.team[seats[row]] != EMPTY_SEAT:
-            rules.observe(state, setups[state.setup], seats[row], views[row])
+def _observe(states: Any, setups: Any, outputs: Any, rows: Any, seats: Any, blanks: Any) -> None:
+    """The mover's observation is ready. Most of it is the zeros of illegal actions, which need not be read."""
+    for index in range(len(rows)):
+        row, blank = rows[index], blanks[index]
+        state, output, seat = states[row], outputs[row], seats[row]
+        if index + 1 < len(rows):
+            _fetch_output(outputs[rows[index + 1]])
+        if seat == state.to_move:
+            copy_into(blank.seen, output.seen)
+            for action in range(len(output.menu.legal)):
+                if output.menu.legal[action]:
+                    copy_into(blank.features[action], output.menu.features[action])
+        elif state.team[seat] != EMPTY_SEAT:
+            rules.observe(state, setups[state.setup], seat, blank.seen)
 
 
 @kernel

@@ -111,6 +111,11 @@ class Game:
         return record_dtype([("seen", self.view.dtype), ("menu", menu)])
 
     @cached_property
+    def flat_observation(self) -> np.dtype[np.void]:
+        """The beginning of `output`, as a record of its own."""
+        return record_dtype([("seen", self.view.dtype), ("features", self.features.dtype, (self.actions,))])
+
+    @cached_property
     def layout(self) -> dict[str, slice]:
         """The slices of the flat observation."""
         sizes = {name: self.view.dtype[name].itemsize // 4 for name in self.view.fields}
