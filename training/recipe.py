@@ -45,7 +45,8 @@ class SelfPlay(Section):
     discount: float = Field(1.0, gt=0, le=1, description="From one of a team's decisions to its next.")
     gae_lambda: float = Field(0.9, ge=0, le=1, description="Of generalised advantage estimation.")
     clip: float = Field(0.2, gt=0, description="PPO's bound on the change of an action's probability.")
-    entropy: float = Field(0.01, ge=0, description="The weight of the entropy bonus.")
+    entropy: float = Field(0.015, ge=0, description="The weight of the entropy bonus at the start.")
+    final_entropy: float = Field(0.002, ge=0, description="What that weight moves evenly to.")
     value_weight: float = Field(1.0, ge=0, description="The weight of the value loss.")
     variants: list[dict[str, Any] | Source] = Field(
         [{}], min_length=1, description="Configs to lay over `config`; they share the games evenly."

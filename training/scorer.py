@@ -19,6 +19,11 @@ class Decisions(NamedTuple):
     rows: Tensor  # its decision
     actions: Tensor  # and its number there
 
+    def only(self, kept: Tensor) -> "Decisions":
+        """With no actions but those of an (n, actions) mask."""
+        chosen = kept[self.rows, self.actions].nonzero()[:, 0]
+        return Decisions(self.views, *(column.index_select(0, chosen) for column in self[1:]))
+
 
 class Scorer(nn.Module):
     """A trunk reads the view once; one small head reads each legal action's features in turn."""

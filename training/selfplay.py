@@ -17,13 +17,15 @@ from wargym.envs.core.batch import Batch, Rows
 from wargym.envs.core.errors import InputError
 from wargym.training.advantages import team_advantages
 from wargym.training.run import Run
-from wargym.training.scorer import Decisions, Scorer
+from wargym.training.scorer import ILLEGAL, Decisions, Scorer
+from wargym.training.soap import Soap
 from wargym.training.sparring import Sparring, StandIn
 from wargym.training.torch_state import load_state, state_arrays, under
 
 _OLD_SELVES = 10  # one is kept at each tenth of the budget
 _OWN_MOVES_WHILE_CLONING = 0.3  # so that it also sees how the teacher would mend its mistakes
 _GRADIENT_LIMIT = 0.5
+_NEGLIGIBLE = 1e-3  # an action with less chance has almost no gradient, and most actions are such
 
 
 @dataclass
@@ -52,7 +54,7 @@ class SelfPlayLearner:
         self._network = Scorer(recipe.network, game.view_size, game.actions, game.feature_size).to(
             recipe.device
         )
-        self._optimiser = torch.optim.Adam(self._network.parameters(), eps=1e-5, fused=True)
+        self._optimiser = Soap(self._network.parameters())
         self._teacher = load_agent(game, self._settings.cloning.teacher, run.seed)
         self._old_selves: list[Weights] = []
         self._old_self = StandIn(self._teacher)
@@ -96,14 +98,17 @@ class SelfPlayLearner:
         arenas = [(arena, arena.learners_turn()) for arena in self._arenas]
         decisions = self._decisions([(arena.batch, own) for arena, own in arenas])
         logits, values = self._network.rate(decisions)
-        log_chances = logits.log_softmax(dim=1)
-        totals = logits.softmax(dim=1).cumsum(dim=1)
+        chances = logits.softmax(dim=1)
+        totals = chances.cumsum(dim=1)
         actions = taught = (totals > torch.rand_like(values) * totals[:, -1:]).byte().argmax(dim=1)
         if ask_teacher:
             answers = [self._teacher.act(arena.batch, own)[own] for arena, own in arenas]
             taught = self._tensor(np.concatenate(answers))
         if imitating:
             actions = torch.where(torch.rand_like(values[:, 0]) < _OWN_MOVES_WHILE_CLONING, actions, taught)
+        else:
+            kept = (chances > _NEGLIGIBLE).scatter_(1, torch.stack([actions, taught], dim=1), True)
+            decisions, logits = decisions.only(kept), logits.where(kept, ILLEGAL)
         teams = np.concatenate([arena.movers() for arena, _ in arenas])
         parts = actions.cpu().split([int(own.sum()) for _, own in arenas])
         results = [arena.step(part.numpy()) for (arena, _), part in zip(arenas, parts, strict=True)]
@@ -114,7 +119,7 @@ class SelfPlayLearner:
             done=np.concatenate([done for _, done in results]),
             decisions=decisions,
             actions=actions,
-            log_chances=log_chances.gather(1, actions[:, None])[:, 0],
+            log_chances=logits.log_softmax(dim=1).gather(1, actions[:, None])[:, 0],
             values=values[:, 0],
             taught=taught,
         )
@@ -132,9 +137,10 @@ class SelfPlayLearner:
         run, settings, totals = self._run, self._settings, defaultdict(list)
         advantages, usable = self._advantages(rollout)
         self._optimiser.param_groups[0]["lr"] = run.learning_rate
+        entropy = settings.entropy + (settings.final_entropy - settings.entropy) * run.progress
         weights = {
             "policy": 0.0 if imitating else 1.0,
-            "entropy": 0.0 if imitating else -settings.entropy,
+            "entropy": 0.0 if imitating else -entropy,
             "imitation": 1.0 if imitating else anchor,
             "value": settings.value_weight,
         }

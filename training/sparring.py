@@ -47,6 +47,7 @@ class Sparring:
             np.array([*range(len(opponents)), ITSELF]),
             np.array(weights) / sum(weights),
         )
+        self._banked = self._shaping(batch)
         self._deal(batch.rows(None))
 
     def movers(self) -> NDArray[np.int64]:
@@ -61,9 +62,10 @@ class Sparring:
         batch, theirs = self.batch, self._lineup.waiting()
         actions = self._lineup.answers(theirs)
         actions[~theirs] = own_actions
-        before, shaping = batch.copy_states() if self._reward else None, self._shaping()
+        before = batch.copy_states() if self._reward else None
         self._lineup.play_compiled(batch.rows(None), actions)
-        rewards, done = self._results(before) + self._shaping() - shaping, ~batch.playing()
+        banked, self._banked = self._banked, self._shaping(batch)
+        rewards, done = self._results(before) + self._banked - banked, ~batch.playing()
         self._deal(done)
         return rewards, done
 
@@ -76,8 +78,9 @@ class Sparring:
         ]
         return np.stack(columns, axis=1)
 
-    def _shaping(self) -> NDArray[np.float32]:
-        return shaping_total(self.batch.game, self.batch.config, self.batch.state)
+    @staticmethod
+    def _shaping(batch: Batch) -> NDArray[np.float32]:
+        return shaping_total(batch.game, batch.config, batch.state)
 
     def _deal(self, rows: Rows) -> None:
         batch = self.batch
@@ -89,4 +92,5 @@ class Sparring:
             opponent = self._random.choice(self._choices, len(batch), p=self._chances)
             self._lineup.seating[rows] = np.where(teammates(batch, seat), OPEN_SEAT, opponent[:, None])[rows]
             self._lineup.play_compiled(rows)
+            self._banked[rows] = self._shaping(batch.take(rows))
             rows = ~batch.playing()
