@@ -37,16 +37,15 @@ def _direction(state: dict[str, Tensor], gradient: Tensor) -> Tensor:
             state[f"{side}_spread"] = gradient.new_zeros(size, size)
             state[side] = torch.eye(size, device=gradient.device)
     step = int(state["step"].add_(1))
+    state["left_spread"].addmm_(gradient, gradient.T, beta=_SPREAD_DECAY)
+    state["right_spread"].addmm_(gradient.T, gradient, beta=_SPREAD_DECAY)
+    if step % _STEPS_BETWEEN_TURNS == 1:
+        _turn_axes(state)
     left, right = state["left"], state["right"]
     mean = state["mean"].lerp_(gradient, 1 - _MOMENTUM)
     squares = state["squares"].lerp_((left.T @ gradient @ right).square_(), 1 - _SQUARES_DECAY)
     scale = (squares / (1 - _SQUARES_DECAY**step)).sqrt_().add_(_TINY).mul_(1 - _MOMENTUM**step)
-    direction = left @ (left.T @ mean @ right).div_(scale) @ right.T
-    state["left_spread"].addmm_(gradient, gradient.T, beta=_SPREAD_DECAY)
-    state["right_spread"].addmm_(gradient.T, gradient, beta=_SPREAD_DECAY)
-    if step % _STEPS_BETWEEN_TURNS == 0:
-        _turn_axes(state)
-    return direction
+    return left @ (left.T @ mean @ right).div_(scale) @ right.T
 
 
 def _turn_axes(state: dict[str, Tensor]) -> None:
