@@ -35,6 +35,7 @@ class Budget(Section):
     candidates: int = Field(8, ge=2, le=1024, description="How many of the likeliest actions are tried.")
     cutoff: float = Field(6.0, gt=0, description="An action whose log-prior trails by more is not tried.")
     evidence: float = Field(1.0, gt=0, description="What a lead of one standard error is worth in log-prior.")
+    doubt: float = Field(0.0, ge=0, description="The error in a playout's result that no count removes.")
     mixing: float = Field(1.0, gt=0, description="The temperature of its mix at a secret choice.")
 
 
@@ -67,7 +68,7 @@ class SearchAgent:
 
     def _search(self, batch: Batch, rows: NDArray[np.bool_], at_least: int = 1) -> tuple[Grid, Grid]:
         games, budget = batch.take(rows), self.budget
-        tally = _Tally(self.prior(games).astype(float), budget.evidence)
+        tally = _Tally(self.prior(games).astype(float), budget)
         secret = games.choosing_in_secret()[:, None]
         plausible = tally.prior >= tally.prior.max(axis=1, keepdims=True) - budget.cutoff
         tried = _best(tally.prior, budget.candidates) & (plausible | _best(tally.prior, at_least))
@@ -107,8 +108,8 @@ class SearchAgent:
 class _Tally:
     """Sums of results, and the noise left once each action's and each draw's own level is taken out."""
 
-    def __init__(self, prior: Grid, evidence: float) -> None:
-        self.prior, self._evidence, self.draws = prior, evidence, 0
+    def __init__(self, prior: Grid, budget: Budget) -> None:
+        self.prior, self._budget, self.draws = prior, budget, 0
         self._sums, self._counts = np.zeros((2, *prior.shape))
         self._squares, self._freedom = np.zeros((2, len(prior), 1))
 
@@ -128,9 +129,10 @@ class _Tally:
 
     def scores(self, tried: NDArray[np.bool_]) -> Grid:
         means = np.where(tried, np.nan_to_num(self.means()), -np.inf)
-        error = np.sqrt(2 * self._squares / np.maximum(1, self._freedom) / max(1, self.draws))
-        behind = (means.max(axis=1, keepdims=True) - means) / (error + 1e-9)
-        return np.where(tried, self.prior - self._evidence * np.minimum(behind, _MOST_EVIDENCE), -np.inf)
+        variance = 2 * self._squares / np.maximum(1, self._freedom) / max(1, self.draws)
+        error = np.sqrt(variance + self._budget.doubt**2)
+        behind = np.minimum((means.max(axis=1, keepdims=True) - means) / (error + 1e-9), _MOST_EVIDENCE)
+        return np.where(tried, self.prior - self._budget.evidence * behind, -np.inf)
 
 
 def _best(scores: Grid, count: int) -> NDArray[np.bool_]:
