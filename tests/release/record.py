@@ -22,18 +22,23 @@ from wargym.web.store import Store
 
 
 def record_sweep():
-    """One small trial, stopped half way: a sweep's record, a run's, a checkpoint and a bot."""
+    """A small trial of each trainer, stopped half way: a sweep's record, and runs, checkpoints and bots."""
     shutil.rmtree(path := STORED / "sweep", ignore_errors=True)
-    keys = {"algo": "maskable-ppo", "steps": 2048, "envs": 32, "checkpoints": 2, "learning_rate": 0.1}
+    keys = {"steps": 2048, "envs": 32, "checkpoints": 2, "learning_rate": 0.1}
     keys |= {"network": {"trunk": [4], "head": 4}, "validation_games": 10, "test_games": 10}
-    recipe = build_recipe(game := get_game("hill"), [("the record", keys)])
-    (sweep := Sweep.plan(path, game, [Setting(labels={}, recipe=recipe)], 1, True)).save()
-    (trial,) = sweep.trials()
-    train_trial(trial.folder, lambda _: len(trial.curve()) < 2)
-    for name in "tensorboard", "checkpoints":
-        shutil.rmtree(trial.folder.path / name)
-    chances = wargym.load_agent(game, trial.folder.path).probabilities(wargym.make_batch("hill"))
-    (STORED / "bot-chances.json").write_text(json.dumps(chances[0].round(6).tolist()) + "\n")
+    game, chances = get_game("hill"), []
+    settings = [
+        Setting(labels={"algo": algo}, recipe=build_recipe(game, [("the record", keys | {"algo": algo})]))
+        for algo in ("maskable-ppo", "selfplay")
+    ]
+    (sweep := Sweep.plan(path, game, settings, 1, False)).save()
+    for trial in sweep.trials():
+        train_trial(trial.folder, lambda _, trial=trial: len(trial.curve()) < 2)
+        for name in "tensorboard", "checkpoints":
+            shutil.rmtree(trial.folder.path / name)
+        bot = wargym.load_agent(game, trial.folder.path)
+        chances.append(bot.probabilities(wargym.make_batch("hill"))[0].round(6).tolist())
+    (STORED / "bot-chances.json").write_text(json.dumps(chances) + "\n")
 
 
 def record_saves():

@@ -41,12 +41,14 @@ def test_a_stored_sheet_stored_results_and_stored_teams():
 
 
 def test_a_stored_bot_plays_as_it_did_and_its_run_and_sweep_resume(cli, tmp_path):
-    (trial,) = Sweep.open(shutil.copytree(STORED / "sweep", tmp_path / "sweep")).trials()
-    chances = wargym.load_agent("hill", trial.folder.path).probabilities(wargym.make_batch("hill"))
-    assert np.allclose(chances[0], json.loads((STORED / "bot-chances.json").read_text()), atol=1e-5)
-    before = trial.curve()
+    trials = Sweep.open(shutil.copytree(STORED / "sweep", tmp_path / "sweep")).trials()
+    for trial, expected in zip(trials, json.loads((STORED / "bot-chances.json").read_text()), strict=True):
+        chances = wargym.load_agent("hill", trial.folder.path).probabilities(wargym.make_batch("hill"))
+        assert np.allclose(chances[0], expected, atol=1e-5)
+    curves = [trial.curve() for trial in trials]
     assert cli("sweep", "--resume", tmp_path / "sweep")[0] == 0
-    assert trial.finished and trial.curve()[:-1] == before and len(before) == 2
+    for trial, before in zip(trials, curves, strict=True):
+        assert trial.finished and trial.curve()[:-1] == before and len(before) == 2
 
 
 @contextmanager
