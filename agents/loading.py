@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -70,6 +71,12 @@ def load_agent(
     if path.suffix == ".zip":
         return _sb3_agent(game, path, seed, observation, trust)
     return _trained_agent(game, path / RUN_BOT if path.is_dir() else path, seed, observation, trust)
+
+
+def refuse_untrusted(addresses: Iterable[str], source: object, trust: bool) -> None:
+    """A shared file may name code, which is imported only if the user says so."""
+    if (code := sorted(set(addresses))) and not trust:
+        raise InputError(f"{source}: it would import {', '.join(code)}. If that is your code, add --trust")
 
 
 def is_address(source: str) -> bool:

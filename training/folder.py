@@ -45,6 +45,13 @@ class Checkpoint(Card):
     curve: list[CurvePoint] = Field(default_factory=list)
 
 
+def refuse_to_overwrite(path: Path, command: str, record: str) -> None:
+    """`record` is the file by which the command would know a folder that it can resume."""
+    if path.exists() and not (path.is_dir() and next(path.iterdir(), None) is None):
+        resume = f", or go on with: wargym {command} --resume {path}" if (path / record).exists() else ""
+        raise InputError(f"{path}: exists, and wargym overwrites nothing. Choose another --out{resume}")
+
+
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
@@ -52,15 +59,7 @@ class RunFolder:
     recipe: Recipe
 
     def check_is_free(self) -> None:
-        if self.path.exists() and not (self.path.is_dir() and next(self.path.iterdir(), None) is None):
-            resume = (
-                f", or go on with: wargym train --resume {self.path}"
-                if (self.path / _RECORD).exists()
-                else ""
-            )
-            raise InputError(
-                f"{self.path}: exists, and a run overwrites nothing. Choose another --out{resume}"
-            )
+        refuse_to_overwrite(self.path, "train", _RECORD)
 
     def create(self) -> None:
         """Making `checkpoints` claims the folder, which only one process can do."""

@@ -100,6 +100,10 @@ class Recipe(Document):
             return merge(data, {"network": {"kind": "mlp"}})
         return data
 
+    def spent(self, steps: int, minutes: float) -> float:
+        """The share of the budget that so much training takes, at most 1."""
+        return min(1.0, steps / self.steps if self.steps else minutes / (self.minutes or 1.0))
+
     def varied_configs(self, game: Game) -> list[dict[str, Any]]:
         """The config of each of self-play's variants, which are tables, presets or files."""
         return [

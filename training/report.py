@@ -28,9 +28,9 @@ def write_report(run: Run) -> Match:
     match = run.match(recipe.opponent, recipe.test_games, _TEST_SEED)
     result = {"format": "wargym result", "version": 1, **versions(run.game, [recipe.opponent])}
     result |= {"against": recipe.opponent, "steps": run.steps, "minutes": run.minutes, **match.summary()}
-    write_atomically(path / "result.json", json.dumps(result, indent=2) + "\n")
     table, seat = Table(run.game, run.config, _TEST_SEED), run.game.seats_of(recipe.side)[0]
     save_shots(path / "game.gif", play_shots(table, run.agent(), load_agent(run.game, recipe.opponent), seat))
+    write_atomically(path / "result.json", json.dumps(result, indent=2) + "\n")  # last: it marks the end
     return match
 
 

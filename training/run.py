@@ -59,9 +59,7 @@ class Run:
 
     @property
     def progress(self) -> float:
-        """The share of the budget that is spent."""
-        recipe = self.recipe
-        return min(1.0, self.steps / recipe.steps if recipe.steps else self.minutes / (recipe.minutes or 1.0))
+        return self.recipe.spent(self.steps, self.minutes)
 
     @property
     def finished(self) -> bool:

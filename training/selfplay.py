@@ -25,6 +25,7 @@ from wargym.training.torch_state import load_state, state_arrays, under
 _OLD_SELVES = 10  # one is kept at each tenth of the budget
 _OWN_MOVES_WHILE_CLONING = 0.3  # so that it also sees how the teacher would mend its mistakes
 _GRADIENT_LIMIT = 0.5
+_SHORTEST_HORIZON = 8  # a team must decide twice in it for the first to have an advantage
 _NEGLIGIBLE = 1e-3  # an action with less chance has almost no gradient, and most actions are such
 
 
@@ -80,9 +81,16 @@ class SelfPlayLearner:
                 cloning.anchor * max(0.0, 1.0 - run.progress / cloning.anchor_until) * (cloning.share > 0)
             )
             self._pick_old_self(imitating)
-            rollout = [self._play(imitating, imitating or anchor > 0) for _ in range(self._settings.horizon)]
+            rollout = [self._play(imitating, imitating or anchor > 0) for _ in range(self._horizon())]
             self._update(rollout, imitating, anchor)
             run.advance(sum(len(step.actions) for step in rollout))
+
+    def _horizon(self) -> int:
+        """Shorter where a small budget of steps would otherwise be spent between two validations."""
+        recipe, horizon = self._run.recipe, self._settings.horizon
+        if recipe.steps is None:
+            return horizon
+        return min(horizon, max(_SHORTEST_HORIZON, recipe.steps // (recipe.checkpoints * recipe.envs)))
 
     def _pick_old_self(self, imitating: bool) -> None:
         run = self._run

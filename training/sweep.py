@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from wargym.agents.array_file import Card
+from wargym.agents.loading import refuse_untrusted
 from wargym.envs.core.config import Section, validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_json, write_atomically
@@ -21,7 +22,7 @@ from wargym.evaluation.reports.report import Bars, Curves, Report, Row, Table
 from wargym.evaluation.variations import MAX_CASES
 from wargym.evaluation.versions import versions
 from wargym.evaluation.workers import Workers
-from wargym.training.folder import CurvePoint, RunFolder
+from wargym.training.folder import CurvePoint, RunFolder, refuse_to_overwrite
 from wargym.training.recipe import Recipe
 from wargym.training.trial import train_trial
 
@@ -62,8 +63,7 @@ class Trial:
         return [point for point in curve if point.against == self.folder.recipe.opponent]
 
     def spent(self, point: CurvePoint) -> float:
-        recipe = self.folder.recipe
-        return point.steps / recipe.steps if recipe.steps else point.minutes / (recipe.minutes or 1.0)
+        return self.folder.recipe.spent(point.steps, point.minutes)
 
     def point_at(self, rung: float) -> CurvePoint | None:
         return next((point for point in self.curve() if self.spent(point) >= rung), None)
@@ -77,9 +77,7 @@ class Sweep:
 
     @classmethod
     def plan(cls, path: Path, game: Game, settings: Sequence[Setting], seeds: int, stop_early: bool) -> Self:
-        if path.exists() and not (path.is_dir() and next(path.iterdir(), None) is None):
-            resume = f", or go on with: wargym sweep --resume {path}" if (path / _RECORD).exists() else ""
-            raise InputError(f"{path}: exists, and a sweep overwrites nothing. Choose another --out{resume}")
+        refuse_to_overwrite(path, "sweep", _RECORD)
         keys = {"game": game.name, "game_version": game.version, "seeds": seeds, "stop_early": stop_early}
         return cls(path, game, validate(SweepRecord, keys | {"settings": settings}, "the sweep"))
 
@@ -93,10 +91,7 @@ class Sweep:
         record = validate(SweepRecord, read_json(file, _RECORD_LIMIT), file)
         sweep = cls(path, get_game(record.game), record)
         record.check_is_for(sweep.game, file)
-        if (code := sweep.own_code()) and not trust:
-            raise InputError(
-                f"{path}: resuming would import {', '.join(code)}. If that is your code, add --trust"
-            )
+        refuse_untrusted(sweep.own_code(), path, trust)
         return sweep
 
     def own_code(self) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import torch
 from threadpoolctl import threadpool_limits
 
+from wargym.agents.loading import refuse_untrusted
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import Game
 from wargym.evaluation.match import Match
@@ -29,10 +30,7 @@ def start(game: Game, recipe: Recipe, path: Path, listener: Listener = lambda _:
 def resume(path: Path, listener: Listener = lambda _: None, *, trust: bool = False) -> Match:
     """Go on from the folder's last checkpoint."""
     folder = RunFolder.open(path)
-    if (code := folder.recipe.own_code()) and not trust:
-        raise InputError(
-            f"{path}: resuming would import {', '.join(code)}. If that is your code, add --trust"
-        )
+    refuse_untrusted(folder.recipe.own_code(), path, trust)
     run = Run(folder)
     return _train(run, make_learner(run), listener)
 

@@ -160,7 +160,7 @@ def _choose(states: Any, setups: Any, outputs: Any, rows: Any, actions: Any, bot
 
 @kernel
 def _observe(states: Any, setups: Any, outputs: Any, rows: Any, seats: Any, blanks: Any) -> None:
-    """The mover's observation is ready. Most of it is the zeros of illegal actions, which need not be read."""
+    """The mover's observation is ready, and mostly the zeros of illegal actions, which need no copying."""
     for index in range(len(rows)):
         row, blank = rows[index], blanks[index]
         state, output, seat = states[row], outputs[row], seats[row]

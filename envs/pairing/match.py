@@ -11,6 +11,7 @@ from wargym.envs.pairing.config import Config, Rules
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS, Sheet
 from wargym.envs.pairing.sheets import read_sheet
 from wargym.envs.pairing.state import EVEN_SCORE, KEPT, NAME_BYTES, Battle, Match, Objective, Procedure, Setup
+from wargym.envs.pairing.tournament.standings import BANDS
 
 TEAM_SIZES: dict[str, Sequence[int]] = {
     "inter-region": (6,),
@@ -21,7 +22,6 @@ TEAM_SIZES: dict[str, Sequence[int]] = {
 USUAL_TEAM = {"inter-region": 6, "wtc": 8, "crossed": 8, "warmachine": 5}
 WIN_TOTALS = {3: 32, 4: 43, 5: 53, 6: 64, 7: 75, 8: 86, 9: 96, 10: 107}
 INTER_REGION_WIN = 61
-SIX_PLAYER_BANDS = (55, 61, 66)
 
 
 def build_match(sheet: Sheet, rules: Rules) -> Any:
@@ -122,4 +122,4 @@ def _bands(players: int, rules: Rules) -> Sequence[float]:
             f"the objective standing needs bands for {players} players: "
             "the totals that each earn one more tournament point"
         )
-    return SIX_PLAYER_BANDS if players == len(SCENARIOS) else ()
+    return BANDS if players == len(SCENARIOS) else ()

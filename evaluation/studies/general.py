@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator
 
-from wargym.agents.loading import is_address, load_agent
+from wargym.agents.loading import is_address, load_agent, refuse_untrusted
 from wargym.envs.core.config import (
     Document,
     GameConfig,
@@ -81,8 +81,7 @@ class GeneralStudy:
         path = find_file(source, FOLDER, "study")
         plan = validate(Plan, read_toml(path), path)
         named = [name for question in plan.questions for name in (*question.agents, question.against)]
-        if (code := sorted(set(filter(is_address, named)))) and not terms.trust:
-            raise InputError(f"{path}: it would import {', '.join(code)}. If that is your code, add --trust")
+        refuse_untrusted(filter(is_address, named), path, terms.trust)
         questions = [
             question.model_copy(
                 update={
