@@ -144,7 +144,9 @@ class SelfPlayLearner:
     def _update(self, rollout: list[Step], imitating: bool, anchor: float) -> None:
         run, settings, totals = self._run, self._settings, defaultdict(list)
         advantages, usable = self._advantages(rollout)
-        self._optimiser.param_groups[0]["lr"] = run.learning_rate
+        self._optimiser.param_groups[0]["lr"] = run.learning_rate * (
+            settings.cloning.pace if imitating else 1
+        )
         entropy = settings.entropy + (settings.final_entropy - settings.entropy) * run.progress
         weights = {
             "policy": 0.0 if imitating else 1.0,
