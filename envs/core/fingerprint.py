@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 _VERSIONED_ELSEWHERE = ("builtins", "math", "numpy", "numba")
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 _digests: dict[FunctionType, str] = {}
 
 
@@ -26,8 +27,7 @@ def fingerprint(function: FunctionType) -> str:
         _digests[function] = function.__qualname__  # what a recursive call sees
         codes = list(_codes_in(function.__code__))
         names = [name for code in codes for name in code.co_names]
-        steps = (step for code in codes for step in dis.get_instructions(code))
-        loaded = dict.fromkeys(step.argval for step in steps if step.opname == "LOAD_GLOBAL")
+        loaded = dict.fromkeys(name for code in codes for name in _globals_loaded(code))
         used = [function.__globals__.get(name) for name in loaded]
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         hints = [(name, repr(hint)) for name, hint in function.__annotations__.items()]
@@ -53,6 +53,18 @@ def _codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from _codes_in(constant)
 
 
+def _globals_loaded(code: CodeType) -> Iterator[str]:
+    """What `dis.get_instructions` would tell, at a tenth of its cost to every start."""
+    high = 0
+    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if operation == _LOAD_GLOBAL:
+            yield code.co_names[(high | low) >> 1]
+        high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
+
+
+_spelled_out = cache(str)  # NumPy is slow to print a nested dtype
+
+
 def _describe(value: Any, names: list[str], modules: tuple[ModuleType, ...] = ()) -> Iterator[object]:
     if hasattr(value, "py_func"):
         yield fingerprint(value.py_func), sorted(value.targetoptions.items())
@@ -72,7 +84,7 @@ def _describe(value: Any, names: list[str], modules: tuple[ModuleType, ...] = ()
     elif isinstance(value, EnumType):
         yield [(name, member._value_) for name, member in vars(value)["_member_map_"].items()]
     elif isinstance(value, type) and isinstance(getattr(value, "dtype", None), np.dtype):
-        yield str(vars(value).get("dtype"))
+        yield _spelled_out(vars(value).get("dtype"))
     elif callable(value):
         module = getattr(inspect.unwrap(value), "__module__", None) or "numpy"
         yield getattr(value, "__name__", type(value).__name__)

@@ -59,9 +59,9 @@ def _measure_batch(game: Game, clock: Clock, size: int) -> dict[str, Any]:
     vector, overhead = games.vector_step(game, clock, size)
     rates = {
         "rules": games.rules_alone(batch, clock),
-        "full_step": games.full_step(batch, clock),
         "vector_step": vector,
         "scripted_games": games.scripted_games(game, clock, size),
+        "full_step": games.full_step(batch, clock),  # next to its twin below, since a machine's speed drifts
     }
     if size > 1:
         rates |= {

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import wargym
+from wargym.envs.core.threads import in_threads
 
 WAIT, MARCH, FIRE = 0, 1, 4
 
@@ -155,3 +156,10 @@ def test_a_worker_process_steps_after_its_parent_has(method):
 def test_batches_may_be_stepped_from_several_threads_at_once():
     with ThreadPoolExecutor(3) as pool:
         assert set(pool.map(final_states, [2, 2, 2])) == {final_states(1)}
+
+
+@pytest.mark.parametrize(("rows", "threads"), [(1, 2), (64, 2), (4099, 2), (50_000, 3)])
+def test_threads_do_each_row_once(rows, threads):
+    counts = np.zeros(rows, int)
+    in_threads(lambda part: np.add(counts[part], 1, out=counts[part]), rows, threads)
+    assert (counts == 1).all()

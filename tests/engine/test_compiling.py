@@ -1,10 +1,12 @@
 """The kernel cache, seen from new processes."""
 
+import dis
 import os
 
 import pytest
 
 from tests.process import run_python
+from wargym.envs.core.fingerprint import _globals_loaded
 
 HELPER = """
 from wargym.envs.core.kernel import kernel
@@ -89,3 +91,11 @@ def test_a_first_start_says_that_it_compiles_and_leaves_torchs_threads_alone(tmp
     )
     output, errors = run_python(code, WARGYM_CACHE=tmp_path)
     assert output == "3\n" and "compiling hill" in errors
+
+
+def test_a_fingerprint_finds_the_globals_that_the_disassembler_does():
+    code = compile(
+        f"def many(x): return {' + '.join(f'name{n}(x.field{n})' for n in range(200))}", "many", "exec"
+    ).co_consts[0]
+    expected = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+    assert list(_globals_loaded(code)) == expected and len(expected) == 200
