@@ -8,7 +8,17 @@ from pydantic import Field, model_validator
 
 from wargym.agents.loading import is_address
 from wargym.agents.network import Architecture
-from wargym.envs.core.config import SHIPPED, Document, GameConfig, Section, Source, find_file, merge, validate
+from wargym.envs.core.config import (
+    SHIPPED,
+    Document,
+    GameConfig,
+    Section,
+    Source,
+    find_file,
+    merge,
+    shipped_names,
+    validate,
+)
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
@@ -28,7 +38,7 @@ class Cloning(Section):
         0.05, ge=0, description="The first weight of the loss that keeps it near the teacher."
     )
     anchor_until: float = Field(
-        0.4, gt=0, le=1, description="The part of the budget by which that weight is 0."
+        0.4, gt=0, description="The part of the budget by which that weight is 0; above 1, it never is."
     )
 
 
@@ -36,7 +46,8 @@ class Opponents(Section):
     itself: float = Field(0.4, ge=0, description="The weight of games in which the learner has every seat.")
     old_selves: float = Field(0.15, ge=0, description="The weight of games against its earlier versions.")
     named: dict[str, Annotated[float, Field(ge=0)]] = Field(
-        {"scripted": 0.45}, description="The weights of games against other agents."
+        {"scripted": 0.45},
+        description="The weights of games against other agents; it replaces a lower layer's.",
     )
 
 
@@ -122,7 +133,9 @@ Layer = tuple[object, Mapping[str, Any]]  # where some keys came from, and the k
 
 
 def recipe_file(game: Game, source: str | Path) -> Layer:
-    path = find_file(source, f"{game.name}/recipes", f"{game.name} recipe")
+    own = f"{game.name}/recipes"
+    is_common = source in shipped_names("recipes") and source not in shipped_names(own)
+    path = find_file(source, "recipes" if is_common else own, f"{game.name} recipe")
     return path, read_toml(path)
 
 
@@ -164,6 +177,8 @@ def _lay_over(game: Game, data: dict[str, Any], keys: Mapping[str, Any], source:
         raise InputError(f"{source}: give steps or minutes, not both")
     if "steps" in keys or "minutes" in keys:
         data = {key: value for key, value in data.items() if key not in ("steps", "minutes")}
+    if "named" in _table(_table(keys, "selfplay"), "opponents"):
+        data = merge(data, {"selfplay": {"opponents": {"named": None}}})  # or none could be taken away
     data = merge(data, keys)
     recipe = validate(Recipe, data, source)
     config = game.validate_config(recipe.config, source)

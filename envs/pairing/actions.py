@@ -10,6 +10,7 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import ActionFeatures, Menu, offer
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.pairing.armies import nth, rank_in, size
+from wargym.envs.pairing.balance import Mixes, balance
 from wargym.envs.pairing.blacklist import unclickable
 from wargym.envs.pairing.forecast import (
     Payoffs,
@@ -26,7 +27,6 @@ from wargym.envs.pairing.state import KEPT, THROWN, Moves, Order, Procedure, Set
 from wargym.envs.pairing.survey import par
 
 POINTS_PER_UNIT = 5.0
-_DOUBT = 1.5  # the enemy is not expected to make a move that looks this many points worse than its best
 
 
 class Features(ActionFeatures):
@@ -45,8 +45,9 @@ class Features(ActionFeatures):
     later: Float32  # for the last click, the average edge of the kept army and of the likely refused one
     safety: Float32  # the lowest edge that the move's armies would risk if they were thrown in a later round
     round_low: Float32  # the estimated edge of the whole round, if the enemy foresees the move
-    round_likely: Float32  # the same against the moves that look best to the enemy
+    round_likely: Float32  # the same against the enemy's rough equilibrium
     round_mean: Float32  # the same against any move
+    mix: Float32  # the move's chance in a rough equilibrium of those estimates; 0 where there is none
 
 
 class _ByArmy(Record):
@@ -201,24 +202,15 @@ def _describe(features: Features, edges: Any, count: int) -> tuple[float, float,
 
 @kernel
 def _describe_round(payoffs: Payoffs, rows: int, columns: int, menu: Menu[Features]) -> None:
-    """The enemy judges a move by its worst case and its average alike."""
-    edges, weights, best, total = payoffs.edges, local(_ByArmy).values, math.inf, 0.0
-    for column in range(columns):
-        high, mean = -math.inf, 0.0
-        for row in range(rows):
-            high, mean = max(high, edges[row, column]), mean + edges[row, column]
-        weights[column] = (high + mean / rows) / 2
-        best = min(best, weights[column])
-    for column in range(columns):
-        weights[column] = max(best + _DOUBT - weights[column], 0.0)
-        total += weights[column]
+    edges, mixes = payoffs.edges, local(Mixes)
+    balance(edges, rows, columns, mixes)
     for row in range(rows):
         features, low, likely, mean = menu.features[row], math.inf, 0.0, 0.0
         for column in range(columns):
             edge = edges[row, column]
-            low, likely, mean = min(low, edge), likely + edge * weights[column], mean + edge
-        features.round_low, features.round_likely = scaled(low), scaled(likely / total)
-        features.round_mean = scaled(mean / columns)
+            low, likely, mean = min(low, edge), likely + edge * mixes.columns[column], mean + edge
+        features.round_low, features.round_likely = scaled(low), scaled(likely)
+        features.round_mean, features.mix = scaled(mean / columns), mixes.rows[row]
 
 
 @kernel

@@ -75,7 +75,10 @@ GAME = Game(
     secret_commands=(Order.THROW, Order.CLICK, Order.CHOOSE),
     terms={"lead": lead, "prospect": prospect},
     statistics={"total": total, "bans": bans},
-    agents={"exact": "wargym.agents.pairing.exact:ExactAgent"},
+    agents={
+        "mixed": "wargym.agents.pairing.mixed:MixedAgent",
+        "exact": "wargym.agents.pairing.exact:ExactAgent",
+    },
     reports={"exploitability": "wargym.agents.pairing.exploit:report"},
     samples={
         "many-bans": {"advantage": -24, "objective": "standing"},

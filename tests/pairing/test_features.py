@@ -4,6 +4,7 @@ import pytest
 import wargym
 from wargym.agents.pairing import Draft, Sheet
 from wargym.envs.pairing.actions import POINTS_PER_UNIT
+from wargym.envs.pairing.balance import Mixes, balance
 from wargym.envs.pairing.deal import deal
 
 
@@ -60,3 +61,20 @@ def test_an_early_choice_counts_the_armies_that_it_leaves_at_their_average():
     expected = np.array(totals) - 6 * scores.mean()
     assert feature(batch, "round_low") == pytest.approx(expected.min(axis=1), abs=1e-4)
     assert feature(batch, "round_mean") == pytest.approx(expected.mean(axis=1), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("edges", "rows", "columns"),
+    [
+        ([[1, -1], [-1, 1]], [1 / 2, 1 / 2], [1 / 2, 1 / 2]),
+        ([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], [1 / 3] * 3, [1 / 3] * 3),
+        ([[5, -3, 0], [4, 1, 2]], [0, 1], [0, 1, 0]),
+    ],
+    ids=["matching pennies", "rock paper scissors", "a saddle"],
+)
+def test_a_rough_equilibrium_is_within_one_reply_of_the_true_one(edges, rows, columns):
+    mixes = Mixes.blank()
+    balance(np.array(edges, np.float32), len(rows), len(columns), mixes)
+    for found, true in ((mixes.rows, rows), (mixes.columns, columns)):
+        assert found.sum() == pytest.approx(1)
+        assert found[: len(true)] == pytest.approx(true, abs=1 / 6 + 1e-6)

@@ -174,3 +174,13 @@ def test_the_report_is_on_the_seeds_sheet_and_gives_up_on_a_slow_agent(monkeypat
     assert exploit.report(agent("exact"), config, 0) < 1e-6 < exploit.report(agent("greedy"), config, 0)
     monkeypatch.setattr(exploit, "SAMPLED_REPORT_SECONDS", -1)
     assert exploit.report(OnlyActs(Uniform()), config, 0) is None
+
+
+@pytest.mark.parametrize("name", ["mixed", "policy"])
+def test_a_captain_who_mixes_gives_away_under_half_as_much_as_the_script(name):
+    sheets = [Sheet.of(np.random.default_rng(seed).integers(4, 17, (6, 6))) for seed in range(6)]
+    own, script = (
+        sum(exploitability(agent(each), sheet, procedure="crossed") for sheet in sheets)
+        for each in (name, "scripted")
+    )
+    assert 0 < own < script / 2

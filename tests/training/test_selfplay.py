@@ -5,7 +5,7 @@ from wargym.agents.network import Architecture
 from wargym.envs.registry import get_game
 from wargym.training import train
 from wargym.training.folder import RunFolder
-from wargym.training.recipe import build_recipe
+from wargym.training.recipe import build_recipe, recipe_file
 from wargym.training.scorer import Decisions, Scorer
 from wargym.training.soap import Soap
 
@@ -46,3 +46,9 @@ def test_a_small_budget_of_steps_is_kept_to(tmp_path):
     train.start(game := get_game("hill"), build_recipe(game, [("test", keys)]), tmp_path)
     steps = np.unique([point.steps for point in RunFolder.open(tmp_path).read_checkpoint()[0].curve])
     assert len(steps) == 5 and 4096 <= steps[-1] < 4096 + 1024
+
+
+def test_an_exploiter_faces_the_shipped_network_and_nobody_else():
+    game = get_game("cqb")
+    recipe = build_recipe(game, [recipe_file(game, "exploiter"), ("test", {"side": "warband"})])
+    assert recipe.selfplay.opponents.model_dump() == {"itself": 0, "old_selves": 0, "named": {"policy": 1}}

@@ -1,0 +1,52 @@
+"""A quick, rough equilibrium of a small matrix game, for the action features. The solver's are exact."""
+
+import math
+
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
+from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.pairing.sheet import MAX_PLAYERS
+
+_REPLIES = 6
+
+
+class Mixes(Record):
+    rows: Array[Float32] = sized(MAX_PLAYERS)
+    columns: Array[Float32] = sized(MAX_PLAYERS)
+
+
+@kernel
+def balance(edges: Array[float], rows: int, columns: int, mixes: Mixes) -> None:
+    """Fictitious play: each side in turn makes the best reply to all that the other has played.
+
+    The rows want a high edge. Each side begins by judging a move by its worst case and its average alike.
+    """
+    totals, best_row, highest = local(Mixes), 0, -math.inf
+    for row in range(rows):
+        low, total = math.inf, 0.0
+        for column in range(columns):
+            low, total = min(low, edges[row, column]), total + edges[row, column]
+        totals.rows[row] = (low + total / columns) / 2
+        if totals.rows[row] > highest:
+            best_row, highest = row, totals.rows[row]
+    for column in range(columns):
+        high, total = -math.inf, 0.0
+        for row in range(rows):
+            high, total = max(high, edges[row, column]), total + edges[row, column]
+        totals.columns[column] = (high + total / rows) / 2
+    for _ in range(_REPLIES):
+        mixes.rows[best_row] += 1 / _REPLIES
+        best_column, lowest = 0, math.inf
+        for column in range(columns):
+            totals.columns[column] += edges[best_row, column]
+            is_best = totals.columns[column] < lowest
+            best_column, lowest = (
+                best_column + is_best * (column - best_column),
+                min(lowest, totals.columns[column]),
+            )
+        mixes.columns[best_column] += 1 / _REPLIES
+        highest = -math.inf
+        for row in range(rows):
+            totals.rows[row] += edges[row, best_column]
+            is_best = totals.rows[row] > highest
+            best_row, highest = best_row + is_best * (row - best_row), max(highest, totals.rows[row])
