@@ -34,6 +34,7 @@ class Cloning(Section):
         0.1, ge=0, le=1, description="The part of the budget spent on that; 0 starts from nothing."
     )
     pace: float = Field(1.0, gt=0, description="Multiplies the learning rate then, as there is little noise.")
+    softening: float = Field(1.0, ge=1, description="Divides the clone's scores, so that PPO explores more.")
     anchor: float = Field(
         0.05, ge=0, description="The first weight of the loss that keeps it near the teacher."
     )
@@ -52,13 +53,14 @@ class Opponents(Section):
 
 
 class SelfPlay(Section):
+    optimiser: Literal["adam", "soap"] = Field("adam", description="`soap` fits subtle features sooner.")
     horizon: int = Field(64, ge=2, le=4096, description="Decisions in each game between updates.")
     epochs: int = Field(1, ge=1, le=64, description="Passes over each rollout.")
     discount: float = Field(1.0, gt=0, le=1, description="From one of a team's decisions to its next.")
     gae_lambda: float = Field(0.9, ge=0, le=1, description="Of generalised advantage estimation.")
     clip: float = Field(0.2, gt=0, description="PPO's bound on the change of an action's probability.")
-    entropy: float = Field(0.015, ge=0, description="The weight of the entropy bonus at the start.")
-    final_entropy: float = Field(0.002, ge=0, description="What that weight moves evenly to.")
+    entropy: float = Field(0.01, ge=0, description="The weight of the entropy bonus at the start.")
+    final_entropy: float = Field(0.01, ge=0, description="What that weight moves evenly to.")
     value_weight: float = Field(1.0, ge=0, description="The weight of the value loss.")
     variants: list[dict[str, Any] | Source] = Field(
         [{}], min_length=1, description="Configs to lay over `config`; they share the games evenly."

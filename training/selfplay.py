@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from wargym.training.soap import Soap
 from wargym.training.sparring import Sparring, StandIn
 from wargym.training.torch_state import load_state, state_arrays, under
 
+_OPTIMISERS: dict[str, Any] = {"adam": partial(torch.optim.Adam, eps=1e-5, fused=True), "soap": Soap}
 _OLD_SELVES = 10  # one is kept at each tenth of the budget
 _OWN_MOVES_WHILE_CLONING = 0.3  # so that it also sees how the teacher would mend its mistakes
 _GRADIENT_LIMIT = 0.5
@@ -55,7 +57,7 @@ class SelfPlayLearner:
         self._network = Scorer(recipe.network, game.view_size, game.actions, game.feature_size).to(
             recipe.device
         )
-        self._optimiser = Soap(self._network.parameters())
+        self._optimiser = _OPTIMISERS[self._settings.optimiser](self._network.parameters())
         self._teacher = load_agent(game, self._settings.cloning.teacher, run.seed)
         self._old_selves: list[Weights] = []
         self._old_self = StandIn(self._teacher)
@@ -80,7 +82,8 @@ class SelfPlayLearner:
             anchor = (
                 cloning.anchor * max(0.0, 1.0 - run.progress / cloning.anchor_until) * (cloning.share > 0)
             )
-            self._pick_old_self(imitating)
+            if not imitating:
+                self._prepare_to_spar()
             rollout = [self._play(imitating, imitating or anchor > 0) for _ in range(self._horizon())]
             self._update(rollout, imitating, anchor)
             run.advance(sum(len(step.actions) for step in rollout))
@@ -92,10 +95,11 @@ class SelfPlayLearner:
             return horizon
         return min(horizon, max(_SHORTEST_HORIZON, recipe.steps // (recipe.checkpoints * recipe.envs)))
 
-    def _pick_old_self(self, imitating: bool) -> None:
+    def _prepare_to_spar(self) -> None:
+        """Pick the old self to face. The first is the clone, made less sure of itself so that it explores."""
         run = self._run
-        if imitating:
-            return
+        if not self._old_selves:
+            self._network.score.weight.data /= self._settings.cloning.softening
         if len(self._old_selves) <= (run.progress - self._settings.cloning.share) * _OLD_SELVES:
             self._old_selves.append(self.playing_weights())
         weights = self._old_selves[self._random.integers(len(self._old_selves))]
