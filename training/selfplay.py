@@ -83,7 +83,7 @@ class SelfPlayLearner:
                 cloning.anchor * max(0.0, 1.0 - run.progress / cloning.anchor_until) * (cloning.share > 0)
             )
             if not imitating:
-                self._prepare_to_spar()
+                self._pick_old_self()
             rollout = [self._play(imitating, imitating or anchor > 0) for _ in range(self._horizon())]
             self._update(rollout, imitating, anchor)
             run.advance(sum(len(step.actions) for step in rollout))
@@ -95,11 +95,8 @@ class SelfPlayLearner:
             return horizon
         return min(horizon, max(_SHORTEST_HORIZON, recipe.steps // (recipe.checkpoints * recipe.envs)))
 
-    def _prepare_to_spar(self) -> None:
-        """Pick the old self to face. The first is the clone, made less sure of itself so that it explores."""
+    def _pick_old_self(self) -> None:
         run = self._run
-        if not self._old_selves:
-            self._network.score.weight.data /= self._settings.cloning.softening
         if len(self._old_selves) <= (run.progress - self._settings.cloning.share) * _OLD_SELVES:
             self._old_selves.append(self.playing_weights())
         weights = self._old_selves[self._random.integers(len(self._old_selves))]

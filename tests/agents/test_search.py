@@ -30,6 +30,15 @@ def test_search_finds_the_winning_move_against_its_habit(last_order):
     assert agent.values(games)[0] == pytest.approx([0.5, 1, 0.5, 0.5, 0.5, 0.5, 0.5])
 
 
+@pytest.mark.parametrize(("doubt", "choice"), [(0.05, MARCH), (0.2, WAIT)])
+def test_a_lead_overturns_a_habit_only_beyond_the_doubt(last_order, monkeypatch, doubt, choice):
+    """Marching leads by 0.1 with no noise, and the habit is worth one error."""
+    games, budget = last_order.take([0]), Budget(rollouts=48, doubt=doubt)
+    agent = SearchAgent(habit_of(Waits(), 1), lambda _, actions: 0.1 * (actions == MARCH), budget)
+    monkeypatch.setattr(games, "choosing_in_secret", lambda: np.zeros(1, bool))
+    assert agent.act(games).tolist() == [choice]
+
+
 def test_search_mixes_at_a_secret_choice_and_nowhere_else(last_order, monkeypatch):
     agent = SearchAgent(
         habit_of(Waits(), np.log(6)), lambda batch, _: np.zeros(len(batch)), Budget(rollouts=4)

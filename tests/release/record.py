@@ -22,14 +22,14 @@ from wargym.web.store import Store
 
 
 def record_sweep():
-    """A small trial of each trainer, stopped half way: a sweep's record, and runs, checkpoints and bots."""
+    """A small trial of each trainer and optimiser, stopped half way: a sweep's record, and runs, checkpoints and bots."""
     shutil.rmtree(path := STORED / "sweep", ignore_errors=True)
     keys = {"steps": 2048, "envs": 32, "checkpoints": 2, "learning_rate": 0.1}
     keys |= {"network": {"trunk": [4], "head": 4}, "validation_games": 10, "test_games": 10}
     game, chances = get_game("hill"), []
     settings = [
-        Setting(labels={"algo": algo}, recipe=build_recipe(game, [("the record", keys | {"algo": algo})]))
-        for algo in ("maskable-ppo", "selfplay")
+        Setting(labels={}, recipe=build_recipe(game, [("the record", keys | own)]))
+        for own in ({"algo": "maskable-ppo"}, {}, {"selfplay": {"optimiser": "soap"}})
     ]
     (sweep := Sweep.plan(path, game, settings, 1, False)).save()
     for trial in sweep.trials():
