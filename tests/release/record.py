@@ -22,7 +22,7 @@ from wargym.web.store import Store
 
 
 def record_sweep():
-    """A small trial of each trainer and optimiser, stopped half way: a sweep's record, and runs, checkpoints and bots."""
+    """A small trial of each trainer and optimiser, stopped half way, with its record, checkpoint and bot."""
     shutil.rmtree(path := STORED / "sweep", ignore_errors=True)
     keys = {"steps": 2048, "envs": 32, "checkpoints": 2, "learning_rate": 0.1}
     keys |= {"network": {"trunk": [4], "head": 4}, "validation_games": 10, "test_games": 10}
