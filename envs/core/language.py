@@ -28,6 +28,10 @@ def plural(n: int, one: str, many: str, /, **values: object) -> str:
     return say(one if n == 1 or (n == 0 and language() == FRENCH) else many, n=n, **values)
 
 
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def language() -> str:
     return _spoken.get()[0]
 

@@ -100,3 +100,9 @@ def forecast_answer(out: Forecast, state: Crawl, setup: Setup, command: Command)
 def forecast_success(out: Forecast, state: Crawl, setup: Setup, task: Task) -> None:
     out.rolled, out.risky = needs_roll(setup, task), is_risky(state, setup, task)
     out.dice, out.chance = success_dice(state, setup, task), success_chances(state, setup, task)[0]
+
+
+def foresee(state: Crawl, setup: Setup, command: Command) -> Forecast:
+    foreseen = Forecast.blank()
+    forecast(foreseen, state, setup, command)
+    return foreseen

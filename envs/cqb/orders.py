@@ -1,14 +1,14 @@
 """Commands as plain orders with their odds, which a player could carry out on a real table."""
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import plural, say
+from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import Goal, Order
-from wargym.envs.cqb.forecast import Forecast, forecast
+from wargym.envs.cqb.forecast import Forecast, foresee
 from wargym.envs.cqb.names import weapon_name
 from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.state import RELIC, Crawl, Phase, Setup, Stride
-from wargym.envs.cqb.wording import inches, percent, point, sentence, the
+from wargym.envs.cqb.wording import inches, percent, point, the
 
 _ORDERS: dict[int, str] = {
     Order.DEPLOY: "{actor} comes in by entrance {number}",
@@ -60,8 +60,7 @@ _WAYS: dict[int, str] = {
 
 def describe(state: Crawl, setup: Setup, command: Command) -> str:
     """A legal command, before it is played."""
-    foreseen = Forecast.blank()
-    forecast(foreseen, state, setup, command)
+    foreseen = foresee(state, setup, command)
     words = _words(state, setup, command, foreseen)
     words["way"] = say(_WAYS.get(command.option, _WAYS[Goal.SPOT]), **words)
     order = say(_template(state, command, foreseen), **words)

@@ -6,10 +6,6 @@ from wargym.envs.cqb.names import model_name
 from wargym.envs.cqb.state import HORDE, Setup
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def the(setup: Setup, model: int) -> str:
     """A model's name in a sentence: "the Lieutenant", but "Thrall 3" and "Odo". Empty if there is none."""
     if not 0 <= model < setup.end[HORDE]:

@@ -15,6 +15,7 @@ from wargym.envs.core.menu import Command
 from wargym.envs.core.records import named
 from wargym.envs.core.table import MoreDiceError, RefusedError, Table
 from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.forecast import foresee
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.state import HORDE, Phase
@@ -24,7 +25,7 @@ from wargym.web.cells import changed_cells, write_cells
 from wargym.web.history import Line, snapshot
 from wargym.web.horde.deeds import Activate, Deed, Play, Report, Stand
 from wargym.web.horde.muster import STAND_IN, Level, Muster, horde_agent
-from wargym.web.horde.orders import card_for, foresee
+from wargym.web.horde.orders import card_for
 from wargym.web.horde.rolls import roll_wanted
 from wargym.web.horde.steps import Card, Prompt, Roll, Tap, Trail
 from wargym.web.horde.telling import line, tell, trails
@@ -156,7 +157,7 @@ class Evening:
                 idle = trial.setup, last.actor
                 self._lines += line(lambda: say("{actor} activates, and stays where it is", actor=the(*idle)))
             return todo, None
-        if last.kind == Order.MOVE and foresee(trial, last).inches < _LEAST_MOVE:
+        if last.kind == Order.MOVE and foresee(trial.position, trial.setup, last).inches < _LEAST_MOVE:
             return todo, None
         return todo, card_for(trial, last, self.table.position, self.level == "rulebook")
 
@@ -214,7 +215,9 @@ class Evening:
                     given.append(pool.pop(0))
                     continue
                 shot = deed.order if isinstance(deed, Play) and deed.order.kind == Order.SHOOT else None
-                into_melee = shot is not None and foresee(table, shot.command()).into_melee
+                into_melee = (
+                    shot is not None and foresee(table.position, table.setup, shot.command()).into_melee
+                )
                 if self.own_dice and (roll := roll_wanted(table, wanted.events, len(given), into_melee)):
                     raise _UnrolledError(given, roll) from None
                 given.append(thrown(wanted.sides))

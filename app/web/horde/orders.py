@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import say
+from wargym.envs.core.language import say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Goal, Order
-from wargym.envs.cqb.forecast import Forecast, forecast
+from wargym.envs.cqb.forecast import Forecast, foresee
 from wargym.envs.cqb.names import weapon_name
 from wargym.envs.cqb.profile import Ability
 from wargym.envs.cqb.referee import judge_attack
 from wargym.envs.cqb.rolls import KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, Stride
-from wargym.envs.cqb.wording import inches, percent, sentence, the
+from wargym.envs.cqb.wording import inches, percent, the
 from wargym.envs.ground.bodies import gap_between
 from wargym.web.horde.landmarks import place, whereabouts
 from wargym.web.horde.steps import Card, Wording, in_every_language
@@ -23,15 +23,10 @@ from wargym.web.horde.telling import way_of
 _ATTACKS = (Order.SHOOT, Order.FIGHT)
 
 
-def foresee(table: Table, command: Command) -> Forecast:
-    foreseen = Forecast.blank()
-    forecast(foreseen, table.position, table.setup, command)
-    return foreseen
-
-
 def card_for(table: Table, command: Command, before: Any, by_the_book: bool) -> Card:
     """`before` is the position that the players see, in which the model may have yet to activate."""
-    state, setup, foreseen = table.position, table.setup, foresee(table, command)
+    state, setup = table.position, table.setup
+    foreseen = foresee(state, setup, command)
     kind, actor = Order.of(command.kind), int(command.actor)
     target = NOBODY if kind == Order.MOVE else int(command.target)
     cover = long_range = False

@@ -1,6 +1,7 @@
 """A few taps of an evening that nobody sees, so that no kernel is compiled while players wait."""
 
 from wargym.envs.cqb.codes import Injury
+from wargym.envs.cqb.forecast import foresee
 from wargym.envs.cqb.maps.checks import Walks
 from wargym.envs.cqb.maps.load import generate_map
 from wargym.envs.cqb.referee import Referee, judge_attack
@@ -9,7 +10,6 @@ from wargym.envs.ground.bodies import gap_between
 from wargym.web.horde.deeds import Activate, Begin, Carry, EndMove, Reveal
 from wargym.web.horde.evening import Evening
 from wargym.web.horde.muster import LEVELS, Muster, horde_agent
-from wargym.web.horde.orders import foresee
 
 
 def rehearse(muster: Muster) -> None:
@@ -24,7 +24,7 @@ def rehearse(muster: Muster) -> None:
     referee.injure(1, Injury.MINOR)
     judge_attack(table.position, table.setup, 0, 1, 0)
     gap_between(table.position.bodies, 0, 1)
-    foresee(table, table.offers()[0])
+    foresee(table.position, table.setup, table.offers()[0])
     referee.leave(0)
     referee.resume(HORDE)
     for level in LEVELS:

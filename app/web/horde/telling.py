@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Any
 
 from wargym.envs.core.events import MOVED, NOBODY, ROLLED, Event
-from wargym.envs.core.language import ENGLISH, plural, say
+from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Happening
 from wargym.envs.cqb.names import crate_letter, model_name
 from wargym.envs.cqb.turn import STEALS_FROM
-from wargym.envs.cqb.wording import inches, sentence, the
+from wargym.envs.cqb.wording import inches, the
 from wargym.web.history import Line
 from wargym.web.horde.landmarks import heading, place, whereabouts
 from wargym.web.horde.steps import Trail, in_every_language

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import plural, say
+from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.forces.report import describe
+from wargym.envs.cqb.forecast import foresee
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.names import crate_letter, force_name, model_name
 from wargym.envs.cqb.profile import Ability
@@ -16,11 +17,10 @@ from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.scene import seat_colour
 from wargym.envs.cqb.state import HORDE, MAX_MARKERS, RELICS_TO_WIN, TURNS, Fate, Phase
 from wargym.envs.cqb.tokens import REVEAL
-from wargym.envs.cqb.wording import inches, percent, sentence, the
+from wargym.envs.cqb.wording import inches, percent, the
 from wargym.web.history import Line
 from wargym.web.horde.evening import Evening
 from wargym.web.horde.muster import LEVELS
-from wargym.web.horde.orders import foresee
 from wargym.web.horde.steps import in_own_language
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json
@@ -117,7 +117,7 @@ def _cache(state: Any, setup: Any, number: int) -> Json:
 def _question(table: Table) -> Json:
     """What the rules ask of the players in the middle of the Horde's action."""
     state, offers = table.position, table.offers()
-    foreseen, task = foresee(table, offers[min(offers)]), state.tasks[state.task_count - 1]
+    foreseen, task = foresee(state, table.setup, offers[min(offers)]), state.tasks[state.task_count - 1]
     subject = the(table.setup, foreseen.subject)
     if state.phase == Phase.EVADE:
         text = say(
@@ -135,7 +135,7 @@ def _question(table: Table) -> Json:
 
 
 def _answer(table: Table, command: Command) -> Json:
-    foreseen = foresee(table, command)
+    foreseen = foresee(table.position, table.setup, command)
     markers = plural(command.option, "{n} marker", "{n} markers")
     text = {
         Order.PASS: say("No"),

@@ -6,14 +6,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from wargym.envs.core.language import say
+from wargym.envs.core.language import say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Point, Scene, Shape
 from wargym.web.history import Inches, Index, Order
 from wargym.web.section import Form
 from wargym.web.solo.host import Card, Host, Preview, Question
 from wargym.web.solo.legality import Area, area_of, legal, refusals
-from wargym.web.solo.wording import capital
 
 MOST_PATH_POINTS = 200
 
@@ -52,7 +51,7 @@ class Prompt:
 
 
 def why(table: Table, code: int) -> str:
-    return capital(say(table.game.refusals.of(code).text))
+    return sentence(say(table.game.refusals.of(code).text))
 
 
 def prompt(host: Host, table: Table, scene: Scene, touch: Touch) -> Prompt:

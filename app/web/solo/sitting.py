@@ -9,7 +9,7 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.language import say
+from wargym.envs.core.language import say, sentence
 from wargym.envs.core.seeds import mixed
 from wargym.envs.core.table import RefusedError, Table
 from wargym.web.history import Order, Step, check_imported, edit_step, play_step, positions, seal
@@ -18,7 +18,6 @@ from wargym.web.solo.games import host_of
 from wargym.web.solo.host import Host
 from wargym.web.solo.lobby import completed, deal
 from wargym.web.solo.plan import MOST_SEEDS, Plan
-from wargym.web.solo.wording import capital
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, Store
 
@@ -37,7 +36,7 @@ def take_step(table: Table, order: Order, by: str) -> Step:
     try:
         step = play_step(table, order.command())
     except RefusedError as error:
-        raise InputError(capital(say(str(error)))) from None
+        raise InputError(sentence(say(str(error)))) from None
     step.notes["by"] = by
     if secret:
         step.notes["secret"] = True

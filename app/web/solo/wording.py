@@ -14,7 +14,3 @@ def percent(chance: float) -> str:
         "<1" if 1e-6 < chance <= 0.005 else ">99" if 0.995 <= chance < 1 - 1e-6 else f"{100 * chance:.0f}"
     )
     return say("{n}%", n=points)
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

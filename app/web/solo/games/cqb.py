@@ -6,11 +6,11 @@ from math import dist
 from typing import Any
 
 from wargym.envs.core.events import NOBODY, Event
-from wargym.envs.core.language import plural, say
+from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
-from wargym.envs.cqb.forecast import Forecast, forecast
+from wargym.envs.cqb.forecast import foresee
 from wargym.envs.cqb.measure import MARKER_RADIUS
 from wargym.envs.cqb.names import model_name, weapon_name
 from wargym.envs.cqb.profile import Ability
@@ -34,7 +34,7 @@ from wargym.web.solo.host import (
 )
 from wargym.web.solo.legality import legal
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.wording import capital, figure, percent
+from wargym.web.solo.wording import figure, percent
 
 _TOKEN = MAX_MODELS  # the piece that stands for the token that is to creep
 _BANDS = ("antioch", "pilgrims", "heretics", "grail")
@@ -127,7 +127,7 @@ class Crawl(Host):
                 return Question(say("Evade the charge?"), say("Tap a spot in the blue area."))
             case Phase.GUARD:
                 return Question(say("Let a bodyguard take the hit?"))
-        odds = _forecast(table, offered(table)[0])
+        odds = foresee(table.position, table.setup, offered(table)[0].command())
         name = model_name(table.setup, odds.subject)
         roll = (
             say("On the injury roll against {name}.", name=name)
@@ -282,7 +282,7 @@ class Crawl(Host):
         }[Kind.of(order.kind)]
 
     def preview(self, table: Table, order: Order) -> Preview:
-        odds = _forecast(table, order)
+        odds = foresee(table.position, table.setup, order.command())
         match order.kind:
             case Kind.DEPLOY:
                 spot = _doors(table)[order.target] if order.target >= 0 else order.points[0]
@@ -330,12 +330,6 @@ class Crawl(Host):
         return super().utmost(table, advised)
 
 
-def _forecast(table: Table, order: Order) -> Any:
-    odds = Forecast.blank()
-    forecast(odds, table.position, table.setup, order.command())
-    return odds
-
-
 def _roll(odds: Any) -> list[str]:
     kill = [say("{chance} Out of Action", chance=percent(odds.kill))] if odds.kill or odds.injures else []
     if odds.injures:
@@ -352,7 +346,7 @@ def _signed(number: int) -> str:
 
 
 def _ability(ability: Ability) -> str:
-    return say(capital(ability.name.lower().replace("_", " ")))
+    return say(sentence(ability.name.lower().replace("_", " ")))
 
 
 def _token(table: Table) -> Point:

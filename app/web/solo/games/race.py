@@ -14,7 +14,7 @@ from wargym.envs.chariot.odds import impact_odds
 from wargym.envs.chariot.state import MAX_CHARIOTS, Happening, Pace, Part, Phase
 from wargym.envs.chariot.state import Order as Kind
 from wargym.envs.core.events import MOVED, Event
-from wargym.envs.core.language import plural, say
+from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Line, Point, Polygon, Shape, rectangle
 from wargym.web.history import Order
@@ -34,7 +34,7 @@ from wargym.web.solo.host import (
     shipped,
 )
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.wording import capital, figure, percent
+from wargym.web.solo.wording import figure, percent
 
 _BUILDS = {
     "swift": "speed + third-mount",
@@ -101,7 +101,7 @@ class Race(Host):
             (say("Shoot"), f"{profile.shoot}+"),
             (say("Range"), f"{profile.reach}″"),
         ]
-        return Card(figures, [capital(say(upgrade.text)) for upgrade in upgrades_in(chariot.build)])
+        return Card(figures, [sentence(say(upgrade.text)) for upgrade in upgrades_in(chariot.build)])
 
     def verdict(self, table: Table, seat: int) -> str:
         place = table.position.chariots[seat].place
@@ -109,7 +109,7 @@ class Race(Host):
 
     def question(self, table: Table) -> Question:
         state = table.position
-        title = capital(say(Phase.of(state.phase).text))
+        title = sentence(say(Phase.of(state.phase).text))
         match state.phase:
             case Phase.BUILD:
                 left = points_left(state.chariots[state.to_move].build)
@@ -161,7 +161,7 @@ class Race(Host):
     def label(self, table: Table, order: Order) -> str:
         match order.kind:
             case Kind.BUY:
-                return capital(say(Upgrade.of(order.option).text))
+                return sentence(say(Upgrade.of(order.option).text))
             case Kind.INITIATIVE:
                 return say("Plus") if order.option > 0 else say("Minus")
             case Kind.REPAIR:
