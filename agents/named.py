@@ -37,6 +37,7 @@ class Spec(Section):
     )
     temperature: float | None = Field(None, ge=0, description="In place of the network's own.")
     search: Search | None = None
+    side_search: dict[str, Search] = Field({}, description="In place of `search`, for a side's own network.")
     lapses: float = Field(
         0.0, ge=0, le=1, description="The share of decisions that it leaves to `lapses_into`."
     )
@@ -58,7 +59,7 @@ def build(game: Game, spec: Spec, seed: int, seconds: float | None, load: Callab
     """`load` gives another agent of the game by name."""
     agent: Agent
     if spec.network and "{side}" in spec.network:
-        own = (spec.model_copy(update={"network": spec.network.format(side=side)}) for side in game.sides)
+        own = (_for_side(spec, spec.network, side) for side in game.sides)
         return BySide([build(game, each, seed, seconds, load) for each in own], list(game.sides.values()))
     if spec.network:
         agent = with_network(game, _shipped_bot(game, spec.network), spec, seed, seconds, load(spec.plays))
@@ -70,6 +71,11 @@ def build(game: Game, spec: Spec, seed: int, seconds: float | None, load: Callab
     if spec.lapses:
         return Lapsing([agent, load(spec.lapses_into)], spec.lapses, seed)
     return agent
+
+
+def _for_side(spec: Spec, network: str, side: str) -> Spec:
+    search = spec.side_search.get(side, spec.search)
+    return spec.model_copy(update={"network": network.format(side=side), "search": search})
 
 
 def with_network(game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | None, others: Agent) -> Agent:

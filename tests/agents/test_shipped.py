@@ -7,7 +7,7 @@ import pytest
 
 import wargym
 from wargym.agents.bot_file import read_bot
-from wargym.agents.named import BySide
+from wargym.agents.named import BySide, Spec, build
 from wargym.agents.search import Budget
 from wargym.envs.core.config import SHIPPED
 from wargym.envs.registry import get_game
@@ -42,3 +42,11 @@ def test_a_champion_is_blind_to_secrets_and_future_dice(game):
         if step < 12 or step % 10 == 0:
             other_world = batch.sample(np.maximum(batch.to_move, 0), seed=step)
             assert np.array_equal(agent.values(batch), agent.values(other_world), equal_nan=True)
+
+
+def test_a_side_can_have_a_search_of_its_own():
+    game = get_game("cqb")
+    spec = Spec(network="{side}", search={"rollouts": 8}, side_search={"warband": {"rollouts": 16}})
+    agent = build(game, spec, 0, None, lambda name: wargym.load_agent(game, name))
+    rollouts = {side: each.budget.rollouts for side, each in zip(game.sides, agent.agents, strict=True)}
+    assert rollouts == {"horde": 8, "warband": 16}
