@@ -6,6 +6,7 @@ The public names are imported when first used, so that this loads neither Numba 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from wargym.aliases import install_aliases
 from wargym.envs.core.errors import InputError
 from wargym.gym_ids import register_game, register_installed_games
 
@@ -52,4 +53,5 @@ def __dir__() -> list[str]:
     return __all__
 
 
+install_aliases()
 register_installed_games()

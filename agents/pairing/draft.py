@@ -22,8 +22,8 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.core.records import named
 from wargym.envs.pairing.config import Rules
 from wargym.envs.pairing.match import battle_score, build_match
-from wargym.envs.pairing.objectives import payoff, win_chance
-from wargym.envs.pairing.procedure import NO_MOVE, has_a_say
+from wargym.envs.pairing.rules.objectives import payoff, win_chance
+from wargym.envs.pairing.rules.procedure import NO_MOVE, has_a_say
 from wargym.envs.pairing.sheet import BATTLE_POINTS, Sheet
 from wargym.envs.pairing.state import Match, Objective, Step
 

@@ -15,7 +15,7 @@ from wargym.agents.pairing.fork import Fork
 from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, select
 from wargym.agents.pairing.pace import CHUNK, Pace, Progress
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.objectives import payoff
+from wargym.envs.pairing.rules.objectives import payoff
 from wargym.envs.pairing.state import MAX_MOVES, Objective, Step
 
 # A memo that is this full starts again. Positions inside a round are quick to work out afresh.

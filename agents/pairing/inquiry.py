@@ -17,12 +17,12 @@ from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.seeds import mixed
 from wargym.envs.pairing.config import Config, Rules
 from wargym.envs.pairing.deal import deal
-from wargym.envs.pairing.forecast import forecast_last_throws
 from wargym.envs.pairing.game import GAME
-from wargym.envs.pairing.procedure import NO_MOVE, list_moves
+from wargym.envs.pairing.menu.forecast import forecast_last_throws
+from wargym.envs.pairing.menu.outlook import take_survey
+from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves
 from wargym.envs.pairing.sheet import Sheet
 from wargym.envs.pairing.state import PLACES, Moves
-from wargym.envs.pairing.survey import take_survey
 
 SAMPLES = 64  # answers that stand for the probabilities of an agent that gives none
 _ROWS = 512

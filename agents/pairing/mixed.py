@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from wargym.agents.matrix_game import Floats
 from wargym.envs.core.agent import CompiledBot, draw_actions, tempered
 from wargym.envs.core.batch import Batch
-from wargym.envs.pairing.actions import POINTS_PER_UNIT
 from wargym.envs.pairing.game import GAME
+from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT
 
 _SLACK = 0.3  # points; where there is no `mix`, a move worse by this much is e times rarer
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.armies import size
-from wargym.envs.pairing.procedure import open_draft
+from wargym.envs.pairing.rules.armies import size
+from wargym.envs.pairing.rules.procedure import open_draft
 from wargym.envs.pairing.sheet import MAX_PLAYERS
 from wargym.envs.pairing.state import PLACES, Position, Step
 

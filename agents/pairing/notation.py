@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.pairing.armies import members
-from wargym.envs.pairing.procedure import NO_MOVE, ban, banned
+from wargym.envs.pairing.rules.armies import members
+from wargym.envs.pairing.rules.procedure import NO_MOVE, ban, banned
 from wargym.envs.pairing.sheet import SCENARIOS, Sheet
 from wargym.envs.pairing.state import KEPT, LAST_HAND, PLACES, Step
 

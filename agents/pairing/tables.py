@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from wargym.agents.pairing.fork import Fork
 from wargym.agents.pairing.nodes import opening
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.armies import nth_pair, pairs_among, size
-from wargym.envs.pairing.blacklist import may_click, may_throw
-from wargym.envs.pairing.procedure import places_in_play
+from wargym.envs.pairing.rules.armies import nth_pair, pairs_among, size
+from wargym.envs.pairing.rules.blacklist import may_click, may_throw
+from wargym.envs.pairing.rules.procedure import places_in_play
 from wargym.envs.pairing.state import LAST_HAND, PLACES, Match, Position, Procedure
 
 NO_BATTLE = PLACES * LAST_HAND**2

@@ -12,7 +12,7 @@ from wargym.cli.output import out, print_json
 from wargym.cli.tables import plain_table
 
 if TYPE_CHECKING:
-    from wargym.envs.chariot.track import TrackFile
+    from wargym.envs.chariot.files.track import TrackFile
 
 app = typer.Typer(help="Check the chariot race's tracks, and keep a championship.")
 
@@ -24,7 +24,7 @@ def track(
     as_json: Json = False,
 ) -> None:
     """Check a track: say what it is like, or why it is impossible."""
-    from wargym.envs.chariot.track import load_track
+    from wargym.envs.chariot.files.track import load_track
 
     _show_track(load_track(source), Path(source).stem, copy, as_json)
 
@@ -37,7 +37,7 @@ def generate(
     as_json: Json = False,
 ) -> None:
     """Draw a track from a seed."""
-    from wargym.envs.chariot.generator import generate_track
+    from wargym.envs.chariot.files.generator import generate_track
 
     _show_track(generate_track(seed, number), "", copy, as_json)
 
@@ -48,7 +48,7 @@ def standings(
     as_json: Json = False,
 ) -> None:
     """Rank a championship: the best five races of each driver count."""
-    from wargym.envs.chariot import championship
+    from wargym.envs.chariot.files import championship
 
     races = championship.read_season(results).races
     rows = championship.standings(race.order for race in races)
@@ -69,8 +69,8 @@ def standings(
 def _show_track(file: "TrackFile", fallback_name: str, copy: Path | None, as_json: bool) -> None:
     import tomli_w
 
+    from wargym.envs.chariot.files.track import lay_track, summary
     from wargym.envs.chariot.scene import track_scene
-    from wargym.envs.chariot.track import lay_track, summary
 
     facts: dict[str, Any] = {"name": file.name or fallback_name, **summary(file)}
     write_copy(

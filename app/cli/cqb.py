@@ -13,7 +13,7 @@ from wargym.cli.options import Json
 from wargym.cli.output import out, print_json
 
 if TYPE_CHECKING:
-    from wargym.envs.cqb.forces.force import Kind
+    from wargym.envs.cqb.files.forces.force import Kind
 
 app = typer.Typer(help="Check CQB's bands, Hordes and maps.")
 
@@ -46,10 +46,10 @@ def check_map(
     as_json: Json = False,
 ) -> None:
     """Check a map, and show how far each band walks to each crate."""
-    from wargym.envs.cqb.forces.keywords import radius_of
-    from wargym.envs.cqb.maps.checks import Walks, walk_to
-    from wargym.envs.cqb.maps.load import read_map
-    from wargym.envs.cqb.maps.picture import map_scene
+    from wargym.envs.cqb.files.forces.keywords import radius_of
+    from wargym.envs.cqb.files.maps.checks import Walks, walk_to
+    from wargym.envs.cqb.files.maps.load import read_map
+    from wargym.envs.cqb.files.maps.picture import map_scene
 
     table, warnings = read_map(source, bands=None, radius=radius_of(_BIGGEST_USUAL_BASE))
     walks = Walks(table)
@@ -82,8 +82,8 @@ def _map_lines(report: dict[str, Any]) -> Iterator[str]:
 
 
 def _show_force(source: str, kind: "Kind", copy: Path | None, as_json: bool) -> None:
-    from wargym.envs.cqb.forces.force import read_force
-    from wargym.envs.cqb.forces.report import as_toml, describe
+    from wargym.envs.cqb.files.forces.force import read_force
+    from wargym.envs.cqb.files.forces.report import as_toml, describe
 
     force = read_force(source, kind)
     write_copy(copy, lambda: as_toml(force))

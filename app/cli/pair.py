@@ -12,8 +12,8 @@ from wargym.envs.core.errors import InputError
 
 if TYPE_CHECKING:
     from wargym.agents.pairing import Draft, Reply
+    from wargym.envs.pairing.files import Reading
     from wargym.envs.pairing.sheet import Sheet
-    from wargym.envs.pairing.sheets import Reading
 
 
 def _option(metavar: str, meaning: str, *names: str) -> Any:
@@ -72,7 +72,7 @@ def pair(
     from wargym.cli import pair_report
     from wargym.envs.core.config import validate
     from wargym.envs.pairing.config import Rules
-    from wargym.envs.pairing.sheets import interpret
+    from wargym.envs.pairing.files import interpret
 
     rules = {
         "procedure": procedure,
@@ -171,8 +171,8 @@ def _their_sheet(reading: "Reading", ours: "Sheet") -> "Sheet":
 
 
 def _write_blank(path: Path, us: str | None, them: str | None, procedure: str, json: bool) -> None:
+    from wargym.envs.pairing.files import write_blank_sheet
     from wargym.envs.pairing.match import USUAL_TEAM
-    from wargym.envs.pairing.sheets import write_blank_sheet
 
     teams = [_listed(names) if names else [] for names in (us, them)]
     counts = [

@@ -12,8 +12,8 @@ from rich.text import Text
 
 from wargym.cli.output import out
 from wargym.cli.tables import plain_table
+from wargym.envs.pairing.files import Reading
 from wargym.envs.pairing.sheet import BATTLE_POINTS, Sheet
-from wargym.envs.pairing.sheets import Reading
 
 if TYPE_CHECKING:
     from wargym.agents.pairing import Draft, Option, Reply

@@ -11,7 +11,7 @@ from wargym.cli.output import out, print_json
 from wargym.cli.tables import plain_table
 
 if TYPE_CHECKING:
-    from wargym.envs.passe_a_dix.maps import Map
+    from wargym.envs.passe_a_dix.files.maps import Map
 
 app = typer.Typer(help="Check the lists and maps of Passe à Dix.")
 
@@ -21,7 +21,7 @@ File = Annotated[str, typer.Argument(metavar="FILE", help="A .toml file, or a sh
 @app.command("list")
 def check_list(source: File, as_json: Json = False) -> None:
     """Check a list: show its cards, or say why it is illegal."""
-    from wargym.envs.passe_a_dix.lists import MAX_POINTS, load_list
+    from wargym.envs.passe_a_dix.files.lists import MAX_POINTS, load_list
 
     band = load_list(source)
     cards = [{"name": card.name, "models": count, "points": card.cost * count} for card, count in band.cards]
@@ -35,7 +35,7 @@ def check_list(source: File, as_json: Json = False) -> None:
 @app.command("map")
 def check_map(source: File, copy: Copy = None, as_json: Json = False) -> None:
     """Check a map: show its terrain, or say which rule of the set-up it breaks."""
-    from wargym.envs.passe_a_dix.maps import load_map
+    from wargym.envs.passe_a_dix.files.maps import load_map
 
     _show(load_map(source), copy, as_json)
 
@@ -47,7 +47,7 @@ def generate(
     as_json: Json = False,
 ) -> None:
     """Draw a legal map from a seed."""
-    from wargym.envs.passe_a_dix.maps import generate_map
+    from wargym.envs.passe_a_dix.files.maps import generate_map
 
     _show(generate_map(seed), copy, as_json)
 

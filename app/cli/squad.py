@@ -28,7 +28,7 @@ def army(
     as_json: Json = False,
 ) -> None:
     """Price an army, or say why it cannot be fielded."""
-    from wargym.envs.squad.army import load_army
+    from wargym.envs.squad.files.army import load_army
 
     force = load_army(source, points)
     write_copy(copy, lambda: _as_written(source, "squad/armies", "army"))
@@ -54,7 +54,7 @@ def mission(
 ) -> None:
     """Lay out a mission's table for the shipped armies, or say why it cannot be played."""
     from wargym.envs.squad.config import Config, build_setups
-    from wargym.envs.squad.mission import load_mission
+    from wargym.envs.squad.files.mission import load_mission
     from wargym.envs.squad.scene import mission_scene
 
     orders = load_mission(source)

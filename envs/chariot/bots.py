@@ -1,8 +1,8 @@
 """The scripted drivers. They read the menu's features and what is on the table, and no secret."""
 
-from wargym.envs.chariot.damage import team_wounds
-from wargym.envs.chariot.features import EDGE_SCALE, MOVE_SCALE, WOUND_SCALE, Features
-from wargym.envs.chariot.geometry import FAR, clamp
+from wargym.envs.chariot.menu.features import EDGE_SCALE, MOVE_SCALE, WOUND_SCALE, Features
+from wargym.envs.chariot.rules.damage import team_wounds
+from wargym.envs.chariot.rules.geometry import FAR, clamp
 from wargym.envs.chariot.state import Part, Phase, Race, Setup
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.kernel import kernel

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from wargym.envs.chariot.builds import COSTS, POINTS, WEAPONS, Upgrade, build_of, upgrades_in
-from wargym.envs.chariot.generator import generate_track
+from wargym.envs.chariot.files.generator import generate_track
+from wargym.envs.chariot.files.track import TrackFile, lay_track, load_track
+from wargym.envs.chariot.menu.paces import survey_track
+from wargym.envs.chariot.rules.builds import COSTS, POINTS, WEAPONS, Upgrade, build_of, upgrades_in
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
-from wargym.envs.chariot.survey import survey_track
-from wargym.envs.chariot.track import TrackFile, lay_track, load_track
 from wargym.envs.core.config import GameConfig, Section, Source
 from wargym.envs.core.errors import unknown
 

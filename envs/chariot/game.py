@@ -1,7 +1,9 @@
 """The chariot race, as the engine sees it."""
 
-from wargym.envs.chariot import actions, bots, config, measures, narration, observation, scene, turn
-from wargym.envs.chariot.features import Features
+from wargym.envs.chariot import bots, config, measures, narration, observation, scene
+from wargym.envs.chariot.menu import actions
+from wargym.envs.chariot.menu.features import Features
+from wargym.envs.chariot.rules import turn
 from wargym.envs.chariot.state import MAX_CHARIOTS, Happening, Order, Race, Refusal
 from wargym.envs.core.game import Game
 

@@ -1,6 +1,6 @@
 """Commands and events in words."""
 
-from wargym.envs.chariot.builds import Upgrade, upgrades_in
+from wargym.envs.chariot.rules.builds import Upgrade, upgrades_in
 from wargym.envs.chariot.state import Happening, Order, Pace, Part, Phase, Race, Setup
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say

@@ -1,10 +1,10 @@
 """What a seat sees of the race."""
 
-from wargym.envs.chariot.builds import BOW, POINTS, SPEED, points_left
-from wargym.envs.chariot.damage import has_guard, living_mounts, team_wounds
-from wargym.envs.chariot.features import LEAD_SCALE, MOVE_SCALE
-from wargym.envs.chariot.forecast import outlook_at
-from wargym.envs.chariot.geometry import (
+from wargym.envs.chariot.menu.features import LEAD_SCALE, MOVE_SCALE
+from wargym.envs.chariot.menu.forecast import outlook_at
+from wargym.envs.chariot.rules.builds import BOW, POINTS, SPEED, points_left
+from wargym.envs.chariot.rules.damage import has_guard, living_mounts, team_wounds
+from wargym.envs.chariot.rules.geometry import (
     HALF_WIDTH,
     bearing,
     clamp,
@@ -13,7 +13,7 @@ from wargym.envs.chariot.geometry import (
     station_at,
     stations_in,
 )
-from wargym.envs.chariot.placing import in_the_race
+from wargym.envs.chariot.rules.placing import in_the_race
 from wargym.envs.chariot.state import MAX_CHARIOTS, Chariot, Part, Phase, Race, Setup, Status
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized

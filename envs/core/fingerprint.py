@@ -22,17 +22,19 @@ _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 _digests: dict[FunctionType, str] = {}
 
 
-def fingerprint(function: FunctionType) -> str:
+def fingerprint(function: FunctionType, callers: tuple[object, ...] = ()) -> str:
+    if function in callers:
+        return function.__qualname__
     if function not in _digests:
-        _digests[function] = function.__qualname__  # what a recursive call sees
         codes = list(_codes_in(function.__code__))
         names = [name for code in codes for name in code.co_names]
         loaded = dict.fromkeys(name for code in codes for name in _globals_loaded(code))
         used = [function.__globals__.get(name) for name in loaded]
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         hints = [(name, repr(hint)) for name, hint in function.__annotations__.items()]
-        parts = (function.__qualname__, function.__code__, function.__defaults__, hints, used, cells)
-        _digests[function] = digest(*_describe(parts, names))
+        name = f"{function.__module__}.{function.__qualname__}"
+        parts = (name, function.__code__, function.__defaults__, hints, used, cells)
+        _digests[function] = digest(*_describe(parts, names, (*callers, function)))
     return _digests[function]
 
 
@@ -65,20 +67,21 @@ def _globals_loaded(code: CodeType) -> Iterator[str]:
 _spelled_out = cache(str)  # NumPy is slow to print a nested dtype
 
 
-def _describe(value: Any, names: list[str], modules: tuple[ModuleType, ...] = ()) -> Iterator[object]:
+def _describe(value: Any, names: list[str], within: tuple[object, ...]) -> Iterator[object]:
+    """`within` holds the functions and modules that led here, so that a cycle ends."""
     if hasattr(value, "py_func"):
-        yield fingerprint(value.py_func), sorted(value.targetoptions.items())
+        yield fingerprint(value.py_func, within), sorted(value.targetoptions.items())
     elif isinstance(value, CodeType):
         yield value.co_code, value.co_names, value.co_varnames
-        yield from _describe(value.co_consts, names)
+        yield from _describe(value.co_consts, names, within)
     elif isinstance(value, ModuleType):
         yield value.__name__
-        if value not in modules and value.__name__.split(".")[0] not in _VERSIONED_ELSEWHERE:
-            yield from _describe([vars(value).get(name) for name in names], names, (*modules, value))
+        if value not in within and value.__name__.split(".")[0] not in _VERSIONED_ELSEWHERE:
+            yield from _describe([vars(value).get(name) for name in names], names, (*within, value))
     elif isinstance(value, tuple | list):
         yield len(value), getattr(value, "_fields", ())
         for item in value:
-            yield from _describe(item, names, modules)
+            yield from _describe(item, names, within)
     elif isinstance(value, np.ndarray | np.void):
         yield str(value.dtype), value.shape, hashlib.blake2b(value.tobytes()).hexdigest()
     elif isinstance(value, EnumType):

@@ -6,8 +6,8 @@ from wargym.envs.core.dice import Dice
 from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.menu import Command, Menu
 from wargym.envs.cqb.codes import Goal, Order
-from wargym.envs.cqb.features import Features
-from wargym.envs.cqb.profile import Ability
+from wargym.envs.cqb.menu.features import Features
+from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.state import HORDE, Crawl, Phase, Setup
 
 NEVER = -1.0  # less than passing scores

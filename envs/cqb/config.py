@@ -10,11 +10,11 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from wargym.envs.core.config import GameConfig, Section, Source
-from wargym.envs.cqb.forces import Force, load_band, load_horde
-from wargym.envs.cqb.maps import Map, load_map
-from wargym.envs.cqb.measure import MARKER_RADIUS
+from wargym.envs.cqb.files.forces import Force, load_band, load_horde
+from wargym.envs.cqb.files.maps import Map, load_map
 from wargym.envs.cqb.names import numbered
-from wargym.envs.cqb.profile import MAX_BANDS, Keyword, Weapon
+from wargym.envs.cqb.rules.measure import MARKER_RADIUS
+from wargym.envs.cqb.rules.profile import MAX_BANDS, Keyword, Weapon
 from wargym.envs.cqb.state import HORDE, Setup
 from wargym.envs.ground.distances import post_signs
 from wargym.envs.ground.names import write_name

@@ -5,19 +5,19 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Bool, Float64, Int64, Record
-from wargym.envs.cqb.activation import passing_model
-from wargym.envs.cqb.attacks import is_in_melee, is_off_hand, retreat_chances
-from wargym.envs.cqb.charge import charge_chance, inches_needed, roll_needed, trace_charge
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.injury import injury_dice
-from wargym.envs.cqb.markers import add_markers, subject_of
-from wargym.envs.cqb.measure import distance
-from wargym.envs.cqb.movement import trace_exit, trace_move
 from wargym.envs.cqb.odds import attack_chances, imagine, injury_chances, success_chances
+from wargym.envs.cqb.rules.activation import passing_model
+from wargym.envs.cqb.rules.attacks import is_in_melee, is_off_hand, retreat_chances
+from wargym.envs.cqb.rules.charge import charge_chance, inches_needed, roll_needed, trace_charge
+from wargym.envs.cqb.rules.injury import injury_dice
+from wargym.envs.cqb.rules.markers import add_markers, subject_of
+from wargym.envs.cqb.rules.measure import distance
+from wargym.envs.cqb.rules.movement import trace_exit, trace_move
+from wargym.envs.cqb.rules.success import aimed_at, is_risky, needs_roll, success_dice
+from wargym.envs.cqb.rules.tasks import in_hand
+from wargym.envs.cqb.rules.tokens import creep_end, creeping_token
 from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Task
-from wargym.envs.cqb.success import aimed_at, is_risky, needs_roll, success_dice
-from wargym.envs.cqb.tasks import in_hand
-from wargym.envs.cqb.tokens import creep_end, creeping_token
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import gap
 from wargym.envs.ground.routes import Route, route_end

@@ -4,9 +4,9 @@ from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import say, sentence
 from wargym.envs.cqb.codes import Happening, Order
 from wargym.envs.cqb.names import crate_letter, force_name
-from wargym.envs.cqb.rolls import CRITICAL, SUCCESS
+from wargym.envs.cqb.rules.rolls import CRITICAL, SUCCESS
+from wargym.envs.cqb.rules.turn import STEALS_FROM
 from wargym.envs.cqb.state import Crawl, Setup
-from wargym.envs.cqb.turn import STEALS_FROM
 from wargym.envs.cqb.wording import point, the
 
 _PLAIN: dict[int, str] = {

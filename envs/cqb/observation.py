@@ -3,13 +3,15 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.cqb.activation import acting_model, is_ready
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.errands import has_errand
-from wargym.envs.cqb.features import feet
-from wargym.envs.cqb.markers import wounds
-from wargym.envs.cqb.measure import headcount
-from wargym.envs.cqb.relics import relics_held
+from wargym.envs.cqb.menu.errands import has_errand
+from wargym.envs.cqb.menu.features import feet
+from wargym.envs.cqb.rules.activation import acting_model, is_ready
+from wargym.envs.cqb.rules.markers import wounds
+from wargym.envs.cqb.rules.measure import headcount
+from wargym.envs.cqb.rules.relics import relics_held
+from wargym.envs.cqb.rules.tasks import in_hand
+from wargym.envs.cqb.rules.tokens import spare_tokens
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_MARKERS,
@@ -23,8 +25,6 @@ from wargym.envs.cqb.state import (
     Stride,
     Task,
 )
-from wargym.envs.cqb.tasks import in_hand
-from wargym.envs.cqb.tokens import spare_tokens
 
 RUNNERS = 6
 

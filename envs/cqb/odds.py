@@ -6,7 +6,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.cqb.codes import Injury
-from wargym.envs.cqb.injury import (
+from wargym.envs.cqb.rules.injury import (
     DOWN_FROM,
     MINOR_FROM,
     OUT_FROM,
@@ -16,10 +16,10 @@ from wargym.envs.cqb.injury import (
     injury_modifier,
     softened,
 )
-from wargym.envs.cqb.markers import bloodbath_cost, wounds
-from wargym.envs.cqb.rolls import CRITICAL, KEPT, chance_of_success, chance_of_total
+from wargym.envs.cqb.rules.markers import bloodbath_cost, wounds
+from wargym.envs.cqb.rules.rolls import CRITICAL, KEPT, chance_of_success, chance_of_total
+from wargym.envs.cqb.rules.success import needs_roll, success_dice
 from wargym.envs.cqb.state import Crawl, Setup, Task
-from wargym.envs.cqb.success import needs_roll, success_dice
 
 # How much of a model each Injury is thought to take away. Only bots and features use it.
 SEVERITY = np.array([0.0, 0.12, 0.45, 1.0])

@@ -6,7 +6,7 @@ from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import Goal, Order
 from wargym.envs.cqb.forecast import Forecast, foresee
 from wargym.envs.cqb.names import weapon_name
-from wargym.envs.cqb.profile import Ability
+from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.state import RELIC, Crawl, Phase, Setup, Stride
 from wargym.envs.cqb.wording import inches, percent, point, the
 

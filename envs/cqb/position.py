@@ -5,9 +5,9 @@ from typing import Any
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.errands import plan_errands
-from wargym.envs.cqb.measure import MARKER_RADIUS
+from wargym.envs.cqb.menu.errands import plan_errands
 from wargym.envs.cqb.names import model_name
+from wargym.envs.cqb.rules.measure import MARKER_RADIUS
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_CACHES,

@@ -8,20 +8,20 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.language import say
 from wargym.envs.core.memory import local
-from wargym.envs.cqb.activation import activate, partner_of, ready_models, rouse
 from wargym.envs.cqb.codes import Injury, Order
-from wargym.envs.cqb.injury import injury_markers, take_out
-from wargym.envs.cqb.kit import weapon_of
-from wargym.envs.cqb.markers import bleed
-from wargym.envs.cqb.measure import ENGAGED, has_cover
 from wargym.envs.cqb.names import model_name
 from wargym.envs.cqb.odds import imagine
 from wargym.envs.cqb.position import Editor
-from wargym.envs.cqb.relics import remove, take_relic
+from wargym.envs.cqb.rules.activation import activate, partner_of, ready_models, rouse
+from wargym.envs.cqb.rules.injury import injury_markers, take_out
+from wargym.envs.cqb.rules.kit import weapon_of
+from wargym.envs.cqb.rules.markers import bleed
+from wargym.envs.cqb.rules.measure import ENGAGED, has_cover
+from wargym.envs.cqb.rules.relics import remove, take_relic
+from wargym.envs.cqb.rules.success import is_long_shot
+from wargym.envs.cqb.rules.tokens import reveal_near
+from wargym.envs.cqb.rules.turn import carry_on, end_game, is_settled, next_activation, next_creep
 from wargym.envs.cqb.state import HORDE, MAX_VERDICTS, Claim, Crawl, Deeds, Fate, Phase, Setup, Task
-from wargym.envs.cqb.success import is_long_shot
-from wargym.envs.cqb.tokens import reveal_near
-from wargym.envs.cqb.turn import carry_on, end_game, is_settled, next_activation, next_creep
 from wargym.envs.ground.bodies import nearest_free
 
 

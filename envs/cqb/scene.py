@@ -7,9 +7,9 @@ from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.cqb.codes import Happening, Injury
-from wargym.envs.cqb.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.names import crate_letter, force_name, model_name
-from wargym.envs.cqb.profile import ENTRANCES_PER_BAND
+from wargym.envs.cqb.rules.measure import CRATE_RADIUS, MARKER_RADIUS
+from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND
 from wargym.envs.cqb.state import HORDE, RELICS_TO_WIN, TURNS, Fate
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
 from wargym.envs.render.scene import (

@@ -2,7 +2,7 @@
 
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int64, Record, UInt8, sized
 from wargym.envs.core.state import GameState
-from wargym.envs.cqb.profile import (
+from wargym.envs.cqb.rules.profile import (
     MAX_ATTACKS,
     MAX_BAND_MODELS,
     MAX_BANDS,

@@ -1,7 +1,7 @@
 """The small phrases that orders and narration share."""
 
 from wargym.envs.core.language import plural, say
-from wargym.envs.cqb.forces.catalogue import factions
+from wargym.envs.cqb.files.forces.catalogue import factions
 from wargym.envs.cqb.names import model_name
 from wargym.envs.cqb.state import HORDE, Setup
 

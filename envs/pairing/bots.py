@@ -5,8 +5,8 @@ import math
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Menu
-from wargym.envs.pairing.actions import Features, scaled
-from wargym.envs.pairing.procedure import is_last_round
+from wargym.envs.pairing.menu.actions import Features, scaled
+from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State, Step
 
 LAST_BLACKLIST = 3  # this many bans dictate the enemy's whole last round, so they are saved for it

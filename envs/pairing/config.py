@@ -6,8 +6,8 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from wargym.envs.core.config import GameConfig, Section, Source
+from wargym.envs.pairing.files import SheetOptions
 from wargym.envs.pairing.sheet import MAX_PLAYERS, MAX_SPREAD, MIN_PLAYERS
-from wargym.envs.pairing.sheets import SheetOptions
 from wargym.envs.pairing.state import MAX_BANDS
 
 MAX_ADVANTAGE = 100

@@ -12,9 +12,9 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into
 from wargym.envs.pairing.config import MAX_ADVANTAGE, Config
 from wargym.envs.pairing.match import build_match
+from wargym.envs.pairing.rules.turns import begin
 from wargym.envs.pairing.sheet import Sheet
 from wargym.envs.pairing.state import Match
-from wargym.envs.pairing.turns import begin
 
 
 def deal(batch: Batch, sheets: Sequence[Sheet], advantages: ArrayLike | None = None) -> None:

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from wargym.envs.core.game import Game
-from wargym.envs.pairing import bots, turns
-from wargym.envs.pairing.actions import Features, list_actions
+from wargym.envs.pairing import bots
 from wargym.envs.pairing.config import Config
 from wargym.envs.pairing.match import build_setups
+from wargym.envs.pairing.menu.actions import Features, list_actions
 from wargym.envs.pairing.narration import describe, narrate
 from wargym.envs.pairing.observation import View, observe
+from wargym.envs.pairing.rules import turns
 from wargym.envs.pairing.scene import scene
 from wargym.envs.pairing.sheet import BATTLE_POINTS
 from wargym.envs.pairing.state import EVEN_SCORE, MAX_MOVES, Happening, Order, Refusal, State, Step

@@ -8,8 +8,8 @@ import numpy as np
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.pairing.config import Config, Rules
+from wargym.envs.pairing.files import read_sheet
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS, Sheet
-from wargym.envs.pairing.sheets import read_sheet
 from wargym.envs.pairing.state import EVEN_SCORE, KEPT, NAME_BYTES, Battle, Match, Objective, Procedure, Setup
 from wargym.envs.pairing.tournament.standings import BANDS
 

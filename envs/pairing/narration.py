@@ -7,8 +7,8 @@ import numpy as np
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.armies import members
 from wargym.envs.pairing.match import battle_score
+from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.sheet import BATTLE_POINTS
 from wargym.envs.pairing.state import KEPT, Battle, Happening, Order, Procedure, Setup, State
 

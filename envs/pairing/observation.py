@@ -4,9 +4,9 @@ import math
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.pairing.actions import POINTS_PER_UNIT, scaled
-from wargym.envs.pairing.armies import nth, size
-from wargym.envs.pairing.procedure import is_last_round
+from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT, scaled
+from wargym.envs.pairing.rules.armies import nth, size
+from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.sheet import MAX_PLAYERS
 from wargym.envs.pairing.state import EVEN_SCORE, Objective, Procedure, Setup, State, Step
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
-from wargym.envs.pairing.armies import members
 from wargym.envs.pairing.match import battle_score, cell_scores
 from wargym.envs.pairing.narration import TEAMS, army_name, scenario_name, split
+from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.sheet import BATTLE_POINTS
 from wargym.envs.pairing.state import (
     EVEN_SCORE,

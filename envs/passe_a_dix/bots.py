@@ -6,13 +6,13 @@ from wargym.envs.core.dice import Dice, uniform
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command, Menu
 from wargym.envs.passe_a_dix.codes import Phase
-from wargym.envs.passe_a_dix.deeds import ATTACKS, STOP, THROWS
-from wargym.envs.passe_a_dix.destinations import HUNT, MARK, PAST_PEBBLE, POST
-from wargym.envs.passe_a_dix.features import AP, DAMAGE, LIFE, POINTS, Features
-from wargym.envs.passe_a_dix.field import MIDLINE, TABLE, ZONE, as_seen_by
-from wargym.envs.passe_a_dix.models import band_of, friends_of, is_present, survivors
+from wargym.envs.passe_a_dix.menu.declarations import ATTACKS, STOP, THROWS
+from wargym.envs.passe_a_dix.menu.destinations import HUNT, MARK, PAST_PEBBLE, POST
+from wargym.envs.passe_a_dix.menu.features import AP, DAMAGE, LIFE, POINTS, Features
+from wargym.envs.passe_a_dix.rules.field import MIDLINE, TABLE, ZONE, as_seen_by
+from wargym.envs.passe_a_dix.rules.models import band_of, friends_of, is_present, survivors
+from wargym.envs.passe_a_dix.rules.turns import FEWEST_MODELS
 from wargym.envs.passe_a_dix.state import Match, Setup
-from wargym.envs.passe_a_dix.turns import FEWEST_MODELS
 
 TIE_BREAK = 0.01
 URGENT = 100.0  # outweighs all else

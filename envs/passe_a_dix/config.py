@@ -8,10 +8,10 @@ from pydantic import Field, field_validator
 
 from wargym.envs.core.config import GameConfig, Source
 from wargym.envs.ground.survey import survey
-from wargym.envs.passe_a_dix.field import SIDE_NAMES
-from wargym.envs.passe_a_dix.lists import load_list
-from wargym.envs.passe_a_dix.maps import generate_map, load_map
-from wargym.envs.passe_a_dix.rolls import count_odds
+from wargym.envs.passe_a_dix.files.lists import load_list
+from wargym.envs.passe_a_dix.files.maps import generate_map, load_map
+from wargym.envs.passe_a_dix.rules.field import SIDE_NAMES
+from wargym.envs.passe_a_dix.rules.rolls import count_odds
 from wargym.envs.passe_a_dix.state import EYE_RANGE, EYE_STEPS, MAX_LISTS, Setup
 
 SHIPPED_LISTS = ["avalon", "triad", "aurlok", "avalon-alchemy", "triad-alchemy"]

@@ -1,20 +1,20 @@
 """Passe à Dix, as the engine sees it."""
 
 from wargym.envs.core.game import Game
-from wargym.envs.passe_a_dix.actions import list_actions
 from wargym.envs.passe_a_dix.bots import greedy, scripted
 from wargym.envs.passe_a_dix.codes import Happening, Order, Refusal
 from wargym.envs.passe_a_dix.config import MAX_TURNS, Config, build_setups
-from wargym.envs.passe_a_dix.deployment import start
-from wargym.envs.passe_a_dix.features import ACTIONS, Features
 from wargym.envs.passe_a_dix.invariants import check
+from wargym.envs.passe_a_dix.measures import STATISTICS, TERMS
+from wargym.envs.passe_a_dix.menu.actions import list_actions
+from wargym.envs.passe_a_dix.menu.features import ACTIONS, Features
 from wargym.envs.passe_a_dix.narration import describe, narrate
 from wargym.envs.passe_a_dix.observation import View, observe, redraw
-from wargym.envs.passe_a_dix.play import apply
-from wargym.envs.passe_a_dix.referee import refusal
+from wargym.envs.passe_a_dix.rules.deployment import start
+from wargym.envs.passe_a_dix.rules.play import apply
+from wargym.envs.passe_a_dix.rules.refusals import refusal
 from wargym.envs.passe_a_dix.scene import scene
 from wargym.envs.passe_a_dix.state import Match
-from wargym.envs.passe_a_dix.tallies import STATISTICS, TERMS
 
 MOST_DECISIONS_A_TURN = 800
 

@@ -7,9 +7,9 @@ import numpy as np
 from wargym.envs.core.events import NOBODY
 from wargym.envs.ground.invariants import ROUNDING, check_bases, gaps_between
 from wargym.envs.passe_a_dix.codes import Phase
-from wargym.envs.passe_a_dix.field import PEBBLES
-from wargym.envs.passe_a_dix.models import REACH
-from wargym.envs.passe_a_dix.profile import MAX_BAND
+from wargym.envs.passe_a_dix.rules.field import PEBBLES
+from wargym.envs.passe_a_dix.rules.models import REACH
+from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 from wargym.envs.passe_a_dix.state import MODELS
 
 

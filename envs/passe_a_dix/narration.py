@@ -5,8 +5,8 @@ from wargym.envs.core.language import FRENCH, language, say
 from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.ground.names import read_name
 from wargym.envs.passe_a_dix.codes import Happening, Order, Phase
-from wargym.envs.passe_a_dix.field import SIDE_NAMES
-from wargym.envs.passe_a_dix.profile import CARDS, FORMULAS, MAX_BAND, Band, Card, Formula
+from wargym.envs.passe_a_dix.rules.field import SIDE_NAMES
+from wargym.envs.passe_a_dix.rules.profile import CARDS, FORMULAS, MAX_BAND, Band, Card, Formula
 from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
 
 PASSES = {

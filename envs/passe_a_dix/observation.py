@@ -5,19 +5,19 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.ground.bodies import base_of
-from wargym.envs.passe_a_dix.activation import current_order
 from wargym.envs.passe_a_dix.codes import DECISIONS, Phase
-from wargym.envs.passe_a_dix.features import AP, ATTRIBUTE, LIFE, POINTS
-from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLES, as_seen_by
-from wargym.envs.passe_a_dix.melee import choosing, may_play
-from wargym.envs.passe_a_dix.models import first_of, is_present, life_left, seat_of
-from wargym.envs.passe_a_dix.pebbles import pebble_base
-from wargym.envs.passe_a_dix.profile import CARDS, MAX_BAND
-from wargym.envs.passe_a_dix.prospects import banked, best_catcher
-from wargym.envs.passe_a_dix.shooting import is_armed
+from wargym.envs.passe_a_dix.menu.features import AP, ATTRIBUTE, LIFE, POINTS
+from wargym.envs.passe_a_dix.menu.prospects import banked, best_catcher
+from wargym.envs.passe_a_dix.rules.activation import current_order
+from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLES, as_seen_by
+from wargym.envs.passe_a_dix.rules.melee import choosing, may_play
+from wargym.envs.passe_a_dix.rules.models import first_of, is_present, life_left, seat_of
+from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
+from wargym.envs.passe_a_dix.rules.profile import CARDS, MAX_BAND
+from wargym.envs.passe_a_dix.rules.shooting import is_armed
+from wargym.envs.passe_a_dix.rules.throws import LONGEST_ESTIMATE, arm_of
+from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
 from wargym.envs.passe_a_dix.state import ATTACKER, Match, Setup
-from wargym.envs.passe_a_dix.throws import LONGEST_ESTIMATE, arm_of
-from wargym.envs.passe_a_dix.turns import WINNING_SCORE
 
 STONES = 10.0
 MIGHT = 1000.0

@@ -9,13 +9,13 @@ from wargym.envs.core.state import GAME_OVER
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
 from wargym.envs.ground.names import read_name
 from wargym.envs.passe_a_dix.codes import Ending, Happening
-from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS, PEBBLE_STARTS, SIDE_NAMES, TABLE, ZONE
-from wargym.envs.passe_a_dix.maps import KINDS, Map
-from wargym.envs.passe_a_dix.models import health, life_left
+from wargym.envs.passe_a_dix.files.maps import KINDS, Map
 from wargym.envs.passe_a_dix.narration import band_in_play
-from wargym.envs.passe_a_dix.profile import MAX_BAND, total_life
+from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLE_STARTS, SIDE_NAMES, TABLE, ZONE
+from wargym.envs.passe_a_dix.rules.models import health, life_left
+from wargym.envs.passe_a_dix.rules.profile import MAX_BAND, total_life
+from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
 from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
-from wargym.envs.passe_a_dix.turns import WINNING_SCORE
 from wargym.envs.render.scene import (
     INK,
     PAPER,

@@ -5,9 +5,9 @@ from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, R
 from wargym.envs.core.state import GameState
 from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.layout import Ground
-from wargym.envs.passe_a_dix.field import PEBBLES, TOKENS
-from wargym.envs.passe_a_dix.profile import FORMULAS, MAX_BAND, MAX_PER_CARD, Band, Profile
-from wargym.envs.passe_a_dix.rolls import Odds
+from wargym.envs.passe_a_dix.rules.field import PEBBLES, TOKENS
+from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND, MAX_PER_CARD, Band, Profile
+from wargym.envs.passe_a_dix.rules.rolls import Odds
 
 MODELS = 2 * MAX_BAND  # red's are numbered from 0 and blue's from MAX_BAND; a set of them is a bit each
 MAX_LISTS = 8

@@ -7,9 +7,9 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Menu
 from wargym.envs.core.records import Float32, Record
 from wargym.envs.squad.codes import Act, Goal, Phase
-from wargym.envs.squad.features import Features
+from wargym.envs.squad.menu.features import Features
+from wargym.envs.squad.menu.prospects import wound_worth
 from wargym.envs.squad.observation import pace_needed, quickness
-from wargym.envs.squad.prospects import wound_worth
 from wargym.envs.squad.rules.missions import is_quarry
 from wargym.envs.squad.state import Battle, Setup, reacting
 

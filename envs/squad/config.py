@@ -12,10 +12,10 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
 from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
-from wargym.envs.squad.army import Army, Profile, listed, load_army
 from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
-from wargym.envs.squad.mission import Mission, load_mission
-from wargym.envs.squad.recruiting import random_army
+from wargym.envs.squad.files.army import Army, Profile, listed, load_army
+from wargym.envs.squad.files.mission import Mission, load_mission
+from wargym.envs.squad.files.recruiting import random_army
 from wargym.envs.squad.rules.attacks import ESTIMATE_MARGIN
 from wargym.envs.squad.state import LONGEST_RANGE, Setup
 

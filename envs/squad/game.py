@@ -1,20 +1,20 @@
 """The squad game, as the engine sees it."""
 
 from wargym.envs.core.game import Game
-from wargym.envs.squad.actions import list_actions
 from wargym.envs.squad.bots import greedy, scripted
 from wargym.envs.squad.codes import Act, Happening, Refusal
 from wargym.envs.squad.config import Config, build_setups
-from wargym.envs.squad.features import Features
 from wargym.envs.squad.invariants import check
+from wargym.envs.squad.measures import STATISTICS, TERMS
+from wargym.envs.squad.menu.actions import list_actions
+from wargym.envs.squad.menu.features import Features
+from wargym.envs.squad.menu.offers import ACTIONS
 from wargym.envs.squad.narration import describe, narrate
 from wargym.envs.squad.observation import View, observe
-from wargym.envs.squad.offers import ACTIONS
 from wargym.envs.squad.rules.refusals import refusal
 from wargym.envs.squad.rules.turn import apply, redraw, start
 from wargym.envs.squad.scene import scene
 from wargym.envs.squad.state import SIDES, Battle
-from wargym.envs.squad.tallies import STATISTICS, TERMS
 
 GAME = Game(
     name="squad",

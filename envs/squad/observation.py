@@ -5,8 +5,8 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.squad.codes import Act, Aim, Goal
-from wargym.envs.squad.features import MOST
-from wargym.envs.squad.prospects import worth_of
+from wargym.envs.squad.menu.features import MOST
+from wargym.envs.squad.menu.prospects import worth_of
 from wargym.envs.squad.rules.missions import full_wounds, is_quarry, lead_on, way_to_score
 from wargym.envs.squad.rules.reactions import slowness
 from wargym.envs.squad.state import (

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.chariot.positions import PASS, asked, chariot, command, new_table
-from wargym.envs.chariot.builds import Upgrade
+from wargym.envs.chariot.rules.builds import Upgrade
 from wargym.envs.chariot.state import Order, Phase, Refusal
 from wargym.envs.core.errors import InputError
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from wargym.envs.chariot.championship import standings
+from wargym.envs.chariot.files.championship import standings
 
 
 def points_of(races):

@@ -7,9 +7,9 @@ import tomli_w
 from PIL import Image
 
 from wargym.envs.chariot.config import track_pool
+from wargym.envs.chariot.files.generator import generate_track
+from wargym.envs.chariot.files.track import load_track, summary
 from wargym.envs.chariot.game import GAME
-from wargym.envs.chariot.generator import generate_track
-from wargym.envs.chariot.track import load_track, summary
 from wargym.envs.core.agent import CompiledBot
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.config import shipped_names

@@ -6,8 +6,8 @@ import pytest
 import wargym
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.measure import way_out
 from wargym.envs.cqb.names import force_name, model_name
+from wargym.envs.cqb.rules.measure import way_out
 
 
 def setups_of(config):

@@ -3,9 +3,9 @@ import pytest
 
 import wargym
 from wargym.agents.pairing import Draft, Sheet
-from wargym.envs.pairing.actions import POINTS_PER_UNIT
-from wargym.envs.pairing.balance import Mixes, balance
 from wargym.envs.pairing.deal import deal
+from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT
+from wargym.envs.pairing.menu.balance import Mixes, balance
 
 
 def dealt(procedure, players, seed):

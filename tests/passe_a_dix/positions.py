@@ -10,7 +10,7 @@ from wargym.envs.core.menu import make_command
 from wargym.envs.core.table import Table
 from wargym.envs.passe_a_dix.codes import Order, Phase
 from wargym.envs.passe_a_dix.game import GAME
-from wargym.envs.passe_a_dix.profile import MAX_BAND
+from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 
 # Red has "avalon-alchemy" and blue "triad-alchemy", unless a test says otherwise.
 GARLAN, KNIGHT, PRIEST, CROSSBOW, CROSSBOW_2, RECRUIT, RECRUIT_2 = range(7)

@@ -25,7 +25,7 @@ from tests.passe_a_dix.positions import (
     stage,
 )
 from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
-from wargym.envs.passe_a_dix.profile import Card, Circle, Formula
+from wargym.envs.passe_a_dix.rules.profile import Card, Circle, Formula
 
 
 def prepared(caster, others=None, concentration=2, at=(8, 6)):

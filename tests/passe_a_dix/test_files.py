@@ -15,8 +15,8 @@ import wargym
 from wargym.cli.main import main
 from wargym.envs.core.config import SHIPPED
 from wargym.envs.core.errors import InputError
-from wargym.envs.passe_a_dix.lists import load_list
-from wargym.envs.passe_a_dix.maps import generate_map, load_map
+from wargym.envs.passe_a_dix.files.lists import load_list
+from wargym.envs.passe_a_dix.files.maps import generate_map, load_map
 
 SEEDED = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 

@@ -23,7 +23,7 @@ from tests.passe_a_dix.positions import (
     stage,
 )
 from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
-from wargym.envs.passe_a_dix.profile import Card
+from wargym.envs.passe_a_dix.rules.profile import Card
 
 SENTINEL = LEE + 1  # of the list "triad"
 

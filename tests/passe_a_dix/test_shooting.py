@@ -23,7 +23,7 @@ from tests.passe_a_dix.positions import (
 )
 from wargym.envs.core.menu import make_command
 from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
-from wargym.envs.passe_a_dix.profile import Card
+from wargym.envs.passe_a_dix.rules.profile import Card
 
 WRONG = 0.0  # as an estimate
 

@@ -7,9 +7,9 @@ from wargym.envs.core.menu import make_command
 from wargym.envs.passe_a_dix import narration, scene
 from wargym.envs.passe_a_dix.codes import Ending, Happening, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.config import SHIPPED_LISTS
-from wargym.envs.passe_a_dix.lists import load_list
-from wargym.envs.passe_a_dix.maps import KINDS
-from wargym.envs.passe_a_dix.profile import Card, Formula, Skill
+from wargym.envs.passe_a_dix.files.lists import load_list
+from wargym.envs.passe_a_dix.files.maps import KINDS
+from wargym.envs.passe_a_dix.rules.profile import Card, Formula, Skill
 
 
 def fields(sentence):

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wargym.envs.chariot.championship import read_season
-from wargym.envs.chariot.track import load_track
-from wargym.envs.cqb.forces.force import read_force
-from wargym.envs.cqb.maps.load import read_map
+from wargym.envs.chariot.files.championship import read_season
+from wargym.envs.chariot.files.track import load_track
+from wargym.envs.cqb.files.forces.force import read_force
+from wargym.envs.cqb.files.maps.load import read_map
 from wargym.envs.pairing.tournament.monstrosity import check_team, load_prices
-from wargym.envs.passe_a_dix.lists import load_list
-from wargym.envs.passe_a_dix.maps import load_map
+from wargym.envs.passe_a_dix.files.lists import load_list
+from wargym.envs.passe_a_dix.files.maps import load_map
 from wargym.envs.registry import get_game
-from wargym.envs.squad.army import load_army
-from wargym.envs.squad.mission import load_mission
+from wargym.envs.squad.files.army import load_army
+from wargym.envs.squad.files.mission import load_mission
 from wargym.evaluation.studies import load_study
 from wargym.evaluation.studies.study import Terms
 from wargym.training.recipe import build_recipe, recipe_file

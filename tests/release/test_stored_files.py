@@ -12,7 +12,7 @@ import pytest
 import wargym
 from tests.release.formats import FORMATS, STORED
 from wargym.envs.core.files import csv_text
-from wargym.envs.pairing.sheets import read_sheet
+from wargym.envs.pairing.files import read_sheet
 from wargym.envs.pairing.tournament.event import read_event
 from wargym.envs.registry import REGISTRY
 from wargym.training.sweep import Sweep

@@ -14,10 +14,10 @@ import wargym
 from tests.squad.positions import NO_GOAL, strip
 from wargym.envs.core.config import SHIPPED
 from wargym.envs.core.errors import InputError
-from wargym.envs.squad.army import Profile, load_army
+from wargym.envs.squad.files.army import Profile, load_army
+from wargym.envs.squad.files.mission import KINDS, load_mission
+from wargym.envs.squad.files.recruiting import random_army
 from wargym.envs.squad.game import GAME
-from wargym.envs.squad.mission import KINDS, load_mission
-from wargym.envs.squad.recruiting import random_army
 
 seeded = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 

@@ -6,10 +6,11 @@ from tests.web.test_words import holes, said_in
 from wargym.envs import squad
 from wargym.envs.core.config import shipped_names
 from wargym.envs.core.language import catalogue, speaking
-from wargym.envs.squad import codes, narration, recruiting, scene
-from wargym.envs.squad.army import load_army
+from wargym.envs.squad import codes, narration, scene
 from wargym.envs.squad.codes import Act, Phase
-from wargym.envs.squad.mission import load_mission
+from wargym.envs.squad.files import recruiting
+from wargym.envs.squad.files.army import load_army
+from wargym.envs.squad.files.mission import load_mission
 
 
 def test_a_shot_is_told_in_either_language(battle):

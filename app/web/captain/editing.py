@@ -8,8 +8,8 @@ from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
 from wargym.envs.pairing.config import Rules
+from wargym.envs.pairing.files.cells import folded
 from wargym.envs.pairing.match import TEAM_SIZES
-from wargym.envs.pairing.sheets.cells import folded
 from wargym.web.captain.model import Index, Line, Match, Score, Side, Spread
 from wargym.web.section import Change, Name
 

@@ -9,9 +9,9 @@ from pydantic import Base64Bytes, Field
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
 from wargym.envs.pairing.config import Rules
-from wargym.envs.pairing.sheets import Problem, Reading, SheetError, SheetOptions, Upload, interpret
-from wargym.envs.pairing.sheets.cells import Tab, column_letters, position
-from wargym.envs.pairing.sheets.files import read_tabs
+from wargym.envs.pairing.files import Problem, Reading, SheetError, SheetOptions, Upload, interpret
+from wargym.envs.pairing.files.cells import Tab, column_letters, position
+from wargym.envs.pairing.files.files import read_tabs
 from wargym.web.captain.model import MAX_MATCHES, Estimates, Match
 from wargym.web.section import Form, Name
 from wargym.web.store import Json

@@ -10,8 +10,10 @@ from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.cqb.codes import Injury
 from wargym.envs.cqb.names import force_name, model_name
-from wargym.envs.cqb.profile import MAX_BANDS, MAX_CRATES
 from wargym.envs.cqb.referee import Referee
+from wargym.envs.cqb.rules.profile import MAX_BANDS, MAX_CRATES
+from wargym.envs.cqb.rules.tokens import reveal
+from wargym.envs.cqb.rules.turn import next_deployment
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_CACHES,
@@ -23,8 +25,6 @@ from wargym.envs.cqb.state import (
     Claim,
     Fate,
 )
-from wargym.envs.cqb.tokens import reveal
-from wargym.envs.cqb.turn import next_deployment
 from wargym.envs.cqb.wording import the
 from wargym.web.history import Inches, Order
 from wargym.web.horde.landmarks import whereabouts

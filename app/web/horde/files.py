@@ -13,9 +13,9 @@ from wargym.envs.core.config import Document, validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import decode_text, read_toml
 from wargym.envs.core.language import say
-from wargym.envs.cqb.forces.force import Force, Kind, read_force
-from wargym.envs.cqb.forces.schema import BandFile, HordeFile
-from wargym.envs.cqb.maps.schema import MapFile
+from wargym.envs.cqb.files.forces.force import Force, Kind, read_force
+from wargym.envs.cqb.files.forces.schema import BandFile, HordeFile
+from wargym.envs.cqb.files.maps.schema import MapFile
 from wargym.web.store import Json
 
 Sort = Literal["map", "band", "horde"]

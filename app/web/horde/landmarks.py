@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.language import say
-from wargym.envs.cqb.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.names import crate_letter
+from wargym.envs.cqb.rules.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.state import HORDE
 from wargym.envs.cqb.wording import inches, the
 

@@ -13,14 +13,14 @@ from wargym.envs.core.config import SHIPPED, shipped_names
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.language import language, say
-from wargym.envs.cqb.forces.catalogue import armoury, factions
-from wargym.envs.cqb.forces.force import Kind as ForceKind
-from wargym.envs.cqb.forces.report import describe
+from wargym.envs.cqb.files.forces.catalogue import armoury, factions
+from wargym.envs.cqb.files.forces.force import Kind as ForceKind
+from wargym.envs.cqb.files.forces.report import describe
+from wargym.envs.cqb.files.maps.checks import COMMON_RADIUS, Walks, walk_to
+from wargym.envs.cqb.files.maps.generator import generate
+from wargym.envs.cqb.files.maps.load import read_map
+from wargym.envs.cqb.files.maps.schema import FLOOR
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.maps.checks import COMMON_RADIUS, Walks, walk_to
-from wargym.envs.cqb.maps.generator import generate
-from wargym.envs.cqb.maps.load import read_map
-from wargym.envs.cqb.maps.schema import FLOOR
 from wargym.envs.ground.layout import LONG_SIDE
 from wargym.web.horde import photos
 from wargym.web.horde.files import Sort, as_toml, checked, force_of, notes_on, read_upload, scratch

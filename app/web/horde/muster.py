@@ -9,9 +9,9 @@ from pydantic import Field
 from wargym.agents.loading import load_agent
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.forces.force import Force
+from wargym.envs.cqb.files.forces.force import Force
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.profile import MAX_BANDS
+from wargym.envs.cqb.rules.profile import MAX_BANDS
 from wargym.web.horde.files import force_of, scratch
 from wargym.web.section import Form, Name
 from wargym.web.store import Json

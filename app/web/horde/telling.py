@@ -11,7 +11,7 @@ from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Happening
 from wargym.envs.cqb.names import crate_letter, model_name
-from wargym.envs.cqb.turn import STEALS_FROM
+from wargym.envs.cqb.rules.turn import STEALS_FROM
 from wargym.envs.cqb.wording import inches, the
 from wargym.web.history import Line
 from wargym.web.horde.landmarks import heading, place, whereabouts

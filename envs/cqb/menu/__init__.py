@@ -2,10 +2,10 @@
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Menu
-from wargym.envs.cqb.features import Features
 from wargym.envs.cqb.menu.actions import list_model_actions
 from wargym.envs.cqb.menu.answers import list_bodyguards, list_evasions, list_spending
 from wargym.envs.cqb.menu.choices import list_creeps, list_deployments, list_ready_models
+from wargym.envs.cqb.menu.features import Features
 from wargym.envs.cqb.state import Crawl, Phase, Setup
 
 

@@ -4,27 +4,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
-from wargym.envs.cqb.activation import acting_model
-from wargym.envs.cqb.attacks import (
-    best_blade,
-    blade_refusal,
-    blow_refusal,
-    gun_refusal,
-    is_off_hand,
-    reach_refusal,
-    retreat_chances,
-)
-from wargym.envs.cqb.charge import (
-    LONGEST_CHARGE,
-    charge_chance,
-    charge_distance,
-    charger_refusal,
-    inches_needed,
-    trace_charge,
-)
 from wargym.envs.cqb.codes import Order, Refusal
-from wargym.envs.cqb.errands import has_errand, next_leg
-from wargym.envs.cqb.features import (
+from wargym.envs.cqb.menu.errands import has_errand, next_leg
+from wargym.envs.cqb.menu.features import (
     Features,
     Outlook,
     add,
@@ -38,16 +20,34 @@ from wargym.envs.cqb.features import (
     spare_feet,
     worth,
 )
-from wargym.envs.cqb.kit import MAX_RANGE, is_heavy, weapon_of
-from wargym.envs.cqb.measure import BEYOND, ENGAGED, TOUCHING, can_see
 from wargym.envs.cqb.menu.moves import list_moves, offer_shuffle, shuffle_to_cache
 from wargym.envs.cqb.menu.specials import list_specials
-from wargym.envs.cqb.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
 from wargym.envs.cqb.odds import imagine, success_chances
-from wargym.envs.cqb.profile import Keyword
-from wargym.envs.cqb.relics import take_refusal
+from wargym.envs.cqb.rules.activation import acting_model
+from wargym.envs.cqb.rules.attacks import (
+    best_blade,
+    blade_refusal,
+    blow_refusal,
+    gun_refusal,
+    is_off_hand,
+    reach_refusal,
+    retreat_chances,
+)
+from wargym.envs.cqb.rules.charge import (
+    LONGEST_CHARGE,
+    charge_chance,
+    charge_distance,
+    charger_refusal,
+    inches_needed,
+    trace_charge,
+)
+from wargym.envs.cqb.rules.kit import MAX_RANGE, is_heavy, weapon_of
+from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, TOUCHING, can_see
+from wargym.envs.cqb.rules.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
+from wargym.envs.cqb.rules.profile import Keyword
+from wargym.envs.cqb.rules.relics import take_refusal
+from wargym.envs.cqb.rules.success import is_risky
 from wargym.envs.cqb.state import RELIC, Crawl, Setup, Stride, Task
-from wargym.envs.cqb.success import is_risky
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import along
 from wargym.envs.ground.routes import Route, route_end

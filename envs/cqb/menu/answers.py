@@ -4,9 +4,8 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Menu
-from wargym.envs.cqb.attacks import can_guard
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.features import (
+from wargym.envs.cqb.menu.features import (
     Features,
     Outlook,
     add,
@@ -17,12 +16,13 @@ from wargym.envs.cqb.features import (
     show_spot,
     worth_to,
 )
-from wargym.envs.cqb.markers import add_markers, bloodbath_cost, spendable, subject_of
 from wargym.envs.cqb.menu.moves import list_shelters
 from wargym.envs.cqb.odds import injury_chances, success_chances
+from wargym.envs.cqb.rules.attacks import can_guard
+from wargym.envs.cqb.rules.markers import add_markers, bloodbath_cost, spendable, subject_of
+from wargym.envs.cqb.rules.success import is_risky
+from wargym.envs.cqb.rules.tasks import in_hand
 from wargym.envs.cqb.state import MAX_MARKERS, Crawl, Phase, Setup, Step, Task
-from wargym.envs.cqb.success import is_risky
-from wargym.envs.cqb.tasks import in_hand
 from wargym.envs.ground.bodies import base_of
 
 # What a success is worth to the model that rolls, as a share of that model's worth.

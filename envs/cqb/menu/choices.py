@@ -4,13 +4,16 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
-from wargym.envs.cqb.activation import activation_refusal, is_ready, partner_of
-from wargym.envs.cqb.attacks import best_blade
-from wargym.envs.cqb.charge import charge_chance
 from wargym.envs.cqb.codes import Goal, Order, Refusal
-from wargym.envs.cqb.deployment import entrances_of, infiltration_refusal, next_to_deploy
-from wargym.envs.cqb.errands import LONGEST_TRIP, Errands, best_errand_from, has_errand, next_leg, share_out
-from wargym.envs.cqb.features import (
+from wargym.envs.cqb.menu.errands import (
+    LONGEST_TRIP,
+    Errands,
+    best_errand_from,
+    has_errand,
+    next_leg,
+    share_out,
+)
+from wargym.envs.cqb.menu.features import (
     FOOT,
     Features,
     add,
@@ -23,8 +26,14 @@ from wargym.envs.cqb.features import (
     spare_feet,
     worth,
 )
-from wargym.envs.cqb.kit import has, range_of, weapon_of
-from wargym.envs.cqb.measure import (
+from wargym.envs.cqb.menu.moves import nearest_relics
+from wargym.envs.cqb.odds import attack_chances, imagine
+from wargym.envs.cqb.rules.activation import activation_refusal, is_ready, partner_of
+from wargym.envs.cqb.rules.attacks import best_blade
+from wargym.envs.cqb.rules.charge import charge_chance
+from wargym.envs.cqb.rules.deployment import entrances_of, infiltration_refusal, next_to_deploy
+from wargym.envs.cqb.rules.kit import has, range_of, weapon_of
+from wargym.envs.cqb.rules.measure import (
     BEYOND,
     ENGAGED,
     can_see,
@@ -34,12 +43,10 @@ from wargym.envs.cqb.measure import (
     nearest_enemy,
     nearest_exit,
 )
-from wargym.envs.cqb.menu.moves import nearest_relics
-from wargym.envs.cqb.odds import attack_chances, imagine
-from wargym.envs.cqb.profile import Ability
-from wargym.envs.cqb.rolls import chance_of_success
+from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.rolls import chance_of_success
+from wargym.envs.cqb.rules.tokens import creep_toward, creeping_token, is_watched
 from wargym.envs.cqb.state import HORDE, Crawl, Setup, Task
-from wargym.envs.cqb.tokens import creep_toward, creeping_token, is_watched
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.distances import stride, walking_distance
 from wargym.envs.ground.geometry import Base, base

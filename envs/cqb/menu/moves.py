@@ -7,8 +7,8 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command, Menu
 from wargym.envs.cqb.codes import Goal, Order, Refusal
-from wargym.envs.cqb.errands import has_errand, inches_home, inches_to_cache, next_leg
-from wargym.envs.cqb.features import (
+from wargym.envs.cqb.menu.errands import has_errand, inches_home, inches_to_cache, next_leg
+from wargym.envs.cqb.menu.features import (
     FOOT,
     Features,
     Outlook,
@@ -20,7 +20,7 @@ from wargym.envs.cqb.features import (
     show_spot,
     spare_feet,
 )
-from wargym.envs.cqb.measure import (
+from wargym.envs.cqb.rules.measure import (
     BEYOND,
     ENGAGED,
     MODEL_HEIGHT,
@@ -28,8 +28,8 @@ from wargym.envs.cqb.measure import (
     distance,
     nearest_exit,
 )
-from wargym.envs.cqb.movement import DOORWAY, allowance_of, melee_refusal, trace_exit, trace_move
-from wargym.envs.cqb.relics import touches_cache
+from wargym.envs.cqb.rules.movement import DOORWAY, allowance_of, melee_refusal, trace_exit, trace_move
+from wargym.envs.cqb.rules.relics import touches_cache
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
 from wargym.envs.ground.bodies import base_of, is_free
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot

@@ -5,12 +5,22 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
 from wargym.envs.cqb.codes import Injury, Order, Refusal
-from wargym.envs.cqb.features import FOOT, Features, Outlook, add, aim_last, feet, has_room, show_model, worth
-from wargym.envs.cqb.kit import MAX_RANGE
-from wargym.envs.cqb.measure import are_enemies, nearest_exit
+from wargym.envs.cqb.menu.features import (
+    FOOT,
+    Features,
+    Outlook,
+    add,
+    aim_last,
+    feet,
+    has_room,
+    show_model,
+    worth,
+)
 from wargym.envs.cqb.odds import SEVERITY, imagine, success_chances
-from wargym.envs.cqb.profile import Ability
-from wargym.envs.cqb.specials import (
+from wargym.envs.cqb.rules.kit import MAX_RANGE
+from wargym.envs.cqb.rules.measure import are_enemies, nearest_exit
+from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.specials import (
     FIRST_SPECIAL,
     LAST_SPECIAL,
     answers_call,
@@ -18,8 +28,8 @@ from wargym.envs.cqb.specials import (
     special_refusal,
     special_target_refusal,
 )
+from wargym.envs.cqb.rules.success import is_risky
 from wargym.envs.cqb.state import MAX_MARKERS, Crawl, Setup, Task
-from wargym.envs.cqb.success import is_risky
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.distances import stride
 

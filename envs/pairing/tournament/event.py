@@ -7,11 +7,11 @@ from itertools import groupby
 from random import Random
 
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.pairing.sheets.cells import Cell, Tab, folded, words_of
-from wargym.envs.pairing.sheets.files import FileLike, read_tabs
-from wargym.envs.pairing.sheets.layers import name_in
-from wargym.envs.pairing.sheets.marks import plain_number, read_mark
-from wargym.envs.pairing.sheets.vocabulary import SUMMARY, THEM, says
+from wargym.envs.pairing.files.cells import Cell, Tab, folded, words_of
+from wargym.envs.pairing.files.files import FileLike, read_tabs
+from wargym.envs.pairing.files.layers import name_in
+from wargym.envs.pairing.files.marks import plain_number, read_mark
+from wargym.envs.pairing.files.vocabulary import SUMMARY, THEM, says
 from wargym.envs.pairing.tournament.standings import (
     BYE_SCORE,
     MAX_TEAMS,

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from wargym.envs.core.config import Document, Section, load_document
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.pairing.sheets.cells import words_of
+from wargym.envs.pairing.files.cells import words_of
 
 FOLDER, INTER_REGION = "pairing/tournament", "inter-region-2013"
 CHOICE_COST = 1

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import tomli_w
 
-from wargym.envs.cqb.forces.force import read_force
+from wargym.envs.cqb.files.forces.force import read_force
 
 
 def model(unit, *kit, **keys):

@@ -6,9 +6,9 @@ import pytest
 
 from tests.cqb.forces.files import band, model
 from wargym.envs.core.config import shipped_names
-from wargym.envs.cqb.forces import load_band, load_horde
-from wargym.envs.cqb.forces.catalogue import Catalogue, armoury, factions
-from wargym.envs.cqb.profile import Ability, Keyword
+from wargym.envs.cqb.files.forces import load_band, load_horde
+from wargym.envs.cqb.files.forces.catalogue import Catalogue, armoury, factions
+from wargym.envs.cqb.rules.profile import Ability, Keyword
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -27,10 +27,10 @@ from tests.cqb.forces.files import (
     weapon,
 )
 from wargym.envs.core.errors import InputError
-from wargym.envs.cqb.forces.exports.unpack import EXPORT_LIMIT
-from wargym.envs.cqb.forces.force import read_force
-from wargym.envs.cqb.forces.report import as_toml
-from wargym.envs.cqb.profile import Ability, Keyword
+from wargym.envs.cqb.files.forces.exports.unpack import EXPORT_LIMIT
+from wargym.envs.cqb.files.forces.force import read_force
+from wargym.envs.cqb.files.forces.report import as_toml
+from wargym.envs.cqb.rules.profile import Ability, Keyword
 
 SUIT = battlekit("Standard Armour", 15, "Armour", "-1 INJURY MODIFIER")
 SHIELD = battlekit("Trench Shield", 10, "Shield", "-1 INJURY MODIFIER")

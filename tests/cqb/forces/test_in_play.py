@@ -8,7 +8,7 @@ import tomli_w
 import wargym
 from tests.cqb.forces.files import model, record, recruit
 from tests.cqb.forces.test_exports import WARDENS
-from wargym.envs.cqb.forces.catalogue import Catalogue
+from wargym.envs.cqb.files.forces.catalogue import Catalogue
 
 
 def play_out(config):

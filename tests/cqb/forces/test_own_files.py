@@ -6,8 +6,8 @@ import pytest
 
 from tests.cqb.forces.files import band, model, told
 from wargym.envs.core.errors import InputError
-from wargym.envs.cqb.forces.force import read_force
-from wargym.envs.cqb.profile import MAX_BAND_MODELS, Ability, Keyword
+from wargym.envs.cqb.files.forces.force import read_force
+from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS, Ability, Keyword
 
 LIEUTENANT, PROPHET, PRIEST = model("Lieutenant"), model("War Prophet"), model("Heretic Priest")
 KNIGHT = model("Plague Knight", "Standard Armour")

@@ -10,9 +10,9 @@ from PIL import Image
 
 import wargym
 from wargym.envs.core.errors import InputError
-from wargym.envs.cqb.maps import generate_map, load_map
-from wargym.envs.cqb.maps.checks import Walks, walk_to
-from wargym.envs.cqb.maps.load import read_map
+from wargym.envs.cqb.files.maps import generate_map, load_map
+from wargym.envs.cqb.files.maps.checks import Walks, walk_to
+from wargym.envs.cqb.files.maps.load import read_map
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

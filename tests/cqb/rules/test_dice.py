@@ -10,8 +10,8 @@ from tests.cqb.rules.sandbox import TROOPER, model
 from wargym.envs.core.dice import Dice, GivenRolls
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.forecast import Forecast, forecast
-from wargym.envs.cqb.injury import injury_table
-from wargym.envs.cqb.rolls import chance_of_total, roll_and_keep
+from wargym.envs.cqb.rules.injury import injury_table
+from wargym.envs.cqb.rules.rolls import chance_of_total, roll_and_keep
 
 # By net DICE: failures, successes with criticals, and criticals.
 SUCCESS_ROLLS = {

@@ -4,7 +4,7 @@ import pytest
 
 from tests.cqb.rules.sandbox import HIT, MISS, NO_STEAL, STEAL, TROOPER, model
 from wargym.envs.cqb.codes import Order, Refusal
-from wargym.envs.cqb.profile import Ability
+from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.state import Phase
 
 

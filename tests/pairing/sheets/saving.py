@@ -9,7 +9,7 @@ import xlsxwriter
 import xlwt
 from odf import opendocument, table, text
 
-from wargym.envs.pairing.sheets import SheetError, Upload, interpret
+from wargym.envs.pairing.files import SheetError, Upload, interpret
 
 US = ["Anna", "Björn", "Chloé", "Dev"]
 THEM = ["Orcs", "Elves", "Undead", "Dwarfs"]

@@ -5,7 +5,7 @@ import pytest
 
 from tests.pairing.sheets.saving import SCORES, THEM, US
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.sheets import read_sheet, write_blank_sheet
+from wargym.envs.pairing.files import read_sheet, write_blank_sheet
 
 RISKY = ["=1+1", "+Ann", "@Bob", "-Zoë"]
 

@@ -19,7 +19,7 @@ from tests.pairing.sheets.saving import (
     read,
 )
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.sheets import Upload, interpret
+from wargym.envs.pairing.files import Upload, interpret
 
 
 @pytest.mark.parametrize("separator", ",;\t|")

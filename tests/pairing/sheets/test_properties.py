@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.pairing.sheets.saving import as_csv, as_xlsx, assert_is, grid, question, read
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.sheets import Upload
+from wargym.envs.pairing.files import Upload
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.pairing.sheets.saving import as_xlsx
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.sheets import Upload
+from wargym.envs.pairing.files import Upload
 from wargym.envs.pairing.tournament.event import read_event
 from wargym.envs.pairing.tournament.standings import Match
 

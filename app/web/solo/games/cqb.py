@@ -11,11 +11,11 @@ from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
 from wargym.envs.cqb.forecast import foresee
-from wargym.envs.cqb.measure import MARKER_RADIUS
 from wargym.envs.cqb.names import model_name, weapon_name
-from wargym.envs.cqb.profile import Ability
+from wargym.envs.cqb.rules.measure import MARKER_RADIUS
+from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.specials import FIRST_SPECIAL, LAST_SPECIAL
 from wargym.envs.cqb.scene import seat_colour
-from wargym.envs.cqb.specials import FIRST_SPECIAL, LAST_SPECIAL
 from wargym.envs.cqb.state import HORDE, MAX_MODELS, RELIC, SEATS, Phase
 from wargym.envs.render.scene import Disc, Piece, Point, Scene, Shape
 from wargym.web.history import Order

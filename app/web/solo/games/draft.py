@@ -7,7 +7,7 @@ from typing import Any
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.table import Table
-from wargym.envs.pairing.actions import POINTS_PER_UNIT
+from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT
 from wargym.envs.pairing.narration import army_name, scenario_name, split
 from wargym.envs.pairing.scene import CELL_HEIGHT, CELL_WIDTH, LEFT, TOP
 from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS

@@ -7,26 +7,26 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.language import plural, say
 from wargym.envs.core.table import Table
 from wargym.envs.ground.bodies import gap_between
-from wargym.envs.passe_a_dix.activation import cost_of
-from wargym.envs.passe_a_dix.alchemy import HOSTILE
 from wargym.envs.passe_a_dix.codes import Happening, Phase, Refusal
 from wargym.envs.passe_a_dix.codes import Order as Kind
-from wargym.envs.passe_a_dix.features import DAMAGE
-from wargym.envs.passe_a_dix.field import MIDLINE, PEBBLE_RADIUS
-from wargym.envs.passe_a_dix.forecasts import (
+from wargym.envs.passe_a_dix.menu.features import DAMAGE
+from wargym.envs.passe_a_dix.menu.forecasts import (
     aim_chance,
     expected_shot,
     expected_strike,
     formula_chance,
     right_chance,
 )
-from wargym.envs.passe_a_dix.models import life_left
+from wargym.envs.passe_a_dix.menu.prospects import points_now
 from wargym.envs.passe_a_dix.narration import model_name
-from wargym.envs.passe_a_dix.profile import FORMULAS, MAX_BAND, Formula, Skill
-from wargym.envs.passe_a_dix.profile import Card as CombatCard
-from wargym.envs.passe_a_dix.prospects import points_now
-from wargym.envs.passe_a_dix.shooting import in_range, point_blank
-from wargym.envs.passe_a_dix.throws import arm_of
+from wargym.envs.passe_a_dix.rules.activation import cost_of
+from wargym.envs.passe_a_dix.rules.alchemy import HOSTILE
+from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS
+from wargym.envs.passe_a_dix.rules.models import life_left
+from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND, Formula, Skill
+from wargym.envs.passe_a_dix.rules.profile import Card as CombatCard
+from wargym.envs.passe_a_dix.rules.shooting import in_range, point_blank
+from wargym.envs.passe_a_dix.rules.throws import arm_of
 from wargym.envs.render.scene import Disc, Point, Shape
 from wargym.web.history import Order
 from wargym.web.solo.games import foot

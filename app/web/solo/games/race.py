@@ -4,13 +4,13 @@ import cmath
 from collections.abc import Sequence
 from typing import Any
 
-from wargym.envs.chariot.builds import COSTS, Upgrade, points_left, upgrades_in
-from wargym.envs.chariot.collisions import CHARGE
-from wargym.envs.chariot.features import MOVE_SCALE, WOUND_SCALE
-from wargym.envs.chariot.geometry import HALF_LENGTH, HALF_WIDTH
-from wargym.envs.chariot.movement import STRAIGHT, pivots_allowed
+from wargym.envs.chariot.menu.features import MOVE_SCALE, WOUND_SCALE
+from wargym.envs.chariot.menu.odds import impact_odds
 from wargym.envs.chariot.narration import PLACES, name_of
-from wargym.envs.chariot.odds import impact_odds
+from wargym.envs.chariot.rules.builds import COSTS, Upgrade, points_left, upgrades_in
+from wargym.envs.chariot.rules.collisions import CHARGE
+from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
+from wargym.envs.chariot.rules.movement import STRAIGHT, pivots_allowed
 from wargym.envs.chariot.state import MAX_CHARIOTS, Happening, Pace, Part, Phase
 from wargym.envs.chariot.state import Order as Kind
 from wargym.envs.core.events import MOVED, Event

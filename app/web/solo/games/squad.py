@@ -7,9 +7,9 @@ from wargym.envs.core.language import say
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Point, Shape
 from wargym.envs.squad.codes import Act, Aim, Gait, Phase, Refusal
-from wargym.envs.squad.features import Features
+from wargym.envs.squad.menu.features import Features
+from wargym.envs.squad.menu.prospects import judge_attack, risk_ahead, wound_worth
 from wargym.envs.squad.narration import model_name
-from wargym.envs.squad.prospects import judge_attack, risk_ahead, wound_worth
 from wargym.web.history import Order
 from wargym.web.solo.games import foot
 from wargym.web.solo.host import (

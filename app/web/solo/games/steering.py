@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wargym.envs.chariot.movement import SHARPEST_DEGREES, STRAIGHT, pivots_allowed
+from wargym.envs.chariot.rules.movement import SHARPEST_DEGREES, STRAIGHT, pivots_allowed
 
 _GRID = 0.5  # inches between the places where a pivot is tried
 _BEYOND = 3.0  # inches past the move's end, which settle the way that it then faces

@@ -1,0 +1,50 @@
+"""Loading a map by name, path or seed."""
+
+import re
+import warnings
+from pathlib import Path
+
+from wargym.envs.core.config import find_file, validate
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.files import read_toml
+from wargym.envs.cqb.files.maps import checks
+from wargym.envs.cqb.files.maps.generator import generate
+from wargym.envs.cqb.files.maps.map import Map, read_drawing
+from wargym.envs.cqb.files.maps.schema import MapFile
+
+
+def generate_map(seed: int) -> Map:
+    return read_drawing(generate(seed), f"generated-{seed}")
+
+
+def load_map(source: str | Path, bands: int = 1, radius: float = checks.COMMON_RADIUS) -> Map:
+    """A shipped map, a player's file, or "generated-SEED".
+
+    It warns of the set-up rules that the map breaks for so many bands, and of crates that a base of
+    that radius cannot reach.
+    """
+    table, faults = read_map(source, bands, radius)
+    if faults:
+        warnings.warn("\n  ".join([f"{source}:", *faults]), stacklevel=2)
+    return table
+
+
+def read_map(source: str | Path, bands: int | None, radius: float) -> tuple[Map, list[str]]:
+    """The map and its warnings: with `bands` None, for as many bands as it has entrances for."""
+    if seeded := re.fullmatch(r"generated-(\d{1,20})", str(source)):
+        file, name = generate(int(seeded[1])), seeded[0]
+    else:
+        source = path = find_file(source, "cqb/maps", "map")
+        file, name = validate(MapFile, read_toml(path), path), path.stem
+    try:
+        table = read_drawing(file, name)
+        checks.refuse_if_unplayable(table)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    bands = bands or table.bands
+    faults = [
+        *checks.crate_faults(table),
+        *checks.entrance_faults(table, bands),
+        *checks.walking_faults(table, bands, radius),
+    ]
+    return table, faults

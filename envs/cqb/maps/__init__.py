@@ -1,6 +1,0 @@
-"""Maps: files drawn in a text editor, and a seeded generator."""
-
-from wargym.envs.cqb.maps.load import generate_map, load_map
-from wargym.envs.cqb.maps.map import Map
-
-__all__ = ["Map", "generate_map", "load_map"]

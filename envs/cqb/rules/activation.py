@@ -1,0 +1,88 @@
+"""Choosing a model, and what happens as it activates."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.cqb.codes import Refusal
+from wargym.envs.cqb.rules.kit import has, is_near_enemy_with
+from wargym.envs.cqb.rules.markers import bless, heal, infect
+from wargym.envs.cqb.rules.measure import ENGAGED, headcount, on_table
+from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.specials import stand_up
+from wargym.envs.cqb.state import Crawl, Setup
+
+
+@kernel
+def is_ready(state: Crawl, model: int) -> bool:
+    return on_table(state, model) and not state.models[model].deeds.activated
+
+
+@kernel
+def ready_models(state: Crawl, setup: Setup, seat: int) -> int:
+    return headcount(state, setup, seat)[3]
+
+
+@kernel
+def partner_of(state: Crawl, setup: Setup, model: int) -> int:
+    """The other member of its FIRETEAM, if that is ready too; or NOBODY."""
+    fireteam, seat = setup.profiles[model].fireteam, state.models[model].seat
+    if fireteam > 0:
+        for other in range(setup.first[seat], setup.end[seat]):
+            if other != model and setup.profiles[other].fireteam == fireteam and is_ready(state, other):
+                return other
+    return NOBODY
+
+
+@kernel
+def activation_refusal(state: Crawl, setup: Setup, model: int, partner: int) -> int:
+    if not (is_ready(state, model) and state.models[model].seat == state.to_move):
+        return Refusal.WRONG_MODEL
+    named = state.forces[state.to_move].named
+    if named != model and is_ready(state, named):
+        return Refusal.MUST_BE_NAMED
+    return (
+        Refusal.NONE if partner == NOBODY or partner == partner_of(state, setup, model) else Refusal.NO_TARGET
+    )
+
+
+@kernel
+def activate(state: Crawl, setup: Setup, model: int, partner: int) -> None:
+    state.forces[state.to_move].named = NOBODY
+    state.active, state.partner = model, partner
+    rouse(state, setup, model)
+    if partner != NOBODY:
+        rouse(state, setup, partner)
+
+
+@kernel
+def rouse(state: Crawl, setup: Setup, model: int) -> None:
+    actor = state.models[model]
+    actor.deeds.activated = True
+    if actor.down:
+        stand_up(state, model)
+        actor.deeds.slowed = not has(setup, model, Ability.QUICK_TO_RISE)
+    exposed = is_near_enemy_with(state, setup, model, Ability.DISEASE_CARRIER, ENGAGED)
+    infect(actor, int(actor.infection > 0) + int(exposed))
+    regenerated = heal(actor, setup.profiles[model].regenerate)
+    if has(setup, model, Ability.STIGMATA):
+        bless(actor, regenerated)
+
+
+@kernel
+def may_act(state: Crawl, model: int) -> bool:
+    """Whether a model is in the middle of its activation. Safe for any number."""
+    acting = model == state.active or model == state.partner
+    return acting and on_table(state, model) and not state.models[model].deeds.over
+
+
+@kernel
+def acting_model(state: Crawl) -> int:
+    """The active model until it has finished, then its partner, and then NOBODY."""
+    if may_act(state, state.active):
+        return state.active
+    return state.partner if may_act(state, state.partner) else NOBODY
+
+
+@kernel
+def passing_model(state: Crawl, named: int) -> int:
+    """Whose activation a PASS ends. It need name a model only to choose between the two of a fireteam."""
+    return named if may_act(state, named) else acting_model(state)

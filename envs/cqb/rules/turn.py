@@ -1,0 +1,228 @@
+"""The order of play: deployment, activations and steals, the end of a turn, and who wins."""
+
+from wargym.envs.core.dice import d6
+from wargym.envs.core.events import NOBODY, emit
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import clear
+from wargym.envs.core.state import finish
+from wargym.envs.cqb.codes import Happening
+from wargym.envs.cqb.menu.errands import note_trip, plan_errands
+from wargym.envs.cqb.rules.activation import acting_model, ready_models
+from wargym.envs.cqb.rules.deployment import next_to_deploy
+from wargym.envs.cqb.rules.kit import has
+from wargym.envs.cqb.rules.measure import CRATE_RADIUS, headcount
+from wargym.envs.cqb.rules.morale import check_morale
+from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.relics import relics_held, relics_out
+from wargym.envs.cqb.rules.resolution import resolve_tasks
+from wargym.envs.cqb.rules.tokens import spawn
+from wargym.envs.cqb.state import HORDE, RELICS_PER_CRATE, RELICS_TO_WIN, TOKENS, TURNS, Crawl, Phase, Setup
+
+STEALS_FROM = 4  # on a D6
+
+
+@kernel
+def start(state: Crawl, setup: Setup) -> None:
+    state.active = state.partner = NOBODY
+    for seat in range(setup.bands + 1):
+        state.team[seat] = seat if setup.opposed else min(seat, 1)
+        state.forces[seat].named = NOBODY
+        for number in range(setup.first[seat], setup.end[seat]):
+            model = state.models[number]
+            model.seat, model.dug_in = seat, has(setup, number, Ability.SHOVEL)
+            model.hit_by = model.errand = NOBODY
+            state.bodies.side[number] = state.team[seat]
+            state.bodies.radius[number] = setup.profiles[number].radius
+    state.cache_count = setup.crate_count
+    for crate in range(setup.crate_count):
+        cache = state.caches[crate]
+        cache.relics, cache.radius = RELICS_PER_CRATE, CRATE_RADIUS
+        cache.x, cache.y = setup.crates[crate].x, setup.crates[crate].y
+    state.band = largest_band(setup) - 1
+    next_deployment(state, setup)
+
+
+@kernel
+def largest_band(setup: Setup) -> int:
+    largest = 1
+    for band in range(2, setup.bands + 1):
+        if setup.end[band] - setup.first[band] > setup.end[largest] - setup.first[largest]:
+            largest = band
+    return largest
+
+
+@kernel
+def ask(state: Crawl, seat: int, phase: int) -> None:
+    state.to_move, state.phase = seat, phase
+
+
+@kernel
+def ask_band(state: Crawl, setup: Setup, band: int) -> None:
+    """To choose a model."""
+    state.band = band
+    plan_errands(state, setup)
+    ask(state, band, Phase.CHOOSE)
+
+
+@kernel
+def next_deployment(state: Crawl, setup: Setup) -> None:
+    for _ in range(setup.bands):
+        state.band = state.band % setup.bands + 1
+        if next_to_deploy(state, setup, state.band) != NOBODY:
+            ask(state, state.band, Phase.DEPLOY)
+            return
+    spawn(state, setup)
+    begin_turn(state, setup)
+
+
+@kernel
+def begin_turn(state: Crawl, setup: Setup) -> None:
+    if is_settled(state, setup):
+        end_game(state, setup)
+        return
+    state.turn += 1
+    emit(state.log, Happening.TURN, NOBODY, NOBODY, state.turn)
+    for model in range(setup.end[HORDE]):
+        clear(state.models[model].deeds)
+    ask_band(state, setup, initiative(state, setup))
+
+
+@kernel
+def initiative(state: Crawl, setup: Setup) -> int:
+    """The band with the fewest models standing begins. Rivals roll off a tie; allies go by their seats."""
+    holder, fewest = NOBODY, 0
+    tied = 0  # a bit for each band
+    for band in range(1, setup.bands + 1):
+        present, down, _, _ = headcount(state, setup, band)
+        if present > 0 and (holder == NOBODY or present - down < fewest):
+            holder, fewest, tied = band, present - down, 1 << band
+        elif present > 0 and present - down == fewest:
+            tied |= 1 << band
+    return roll_off(state, setup, tied) if setup.opposed and tied != 1 << holder else holder
+
+
+@kernel
+def roll_off(state: Crawl, setup: Setup, bands: int) -> int:
+    """One D6 each for the bands whose bits are set, again and again for those who tie highest."""
+    winner = NOBODY
+    while winner == NOBODY or bands != 1 << winner:
+        rolling, highest = bands, 0
+        for band in range(1, setup.bands + 1):
+            if (rolling >> band) & 1:
+                face = d6(state.dice)
+                if face > highest:
+                    winner, highest, bands = band, face, 1 << band
+                elif face == highest:
+                    bands |= 1 << band
+    return winner
+
+
+@kernel
+def carry_on(state: Crawl, setup: Setup) -> None:
+    """From the middle of an activation to the next decision."""
+    if not resolve_tasks(state, setup):
+        return
+    note_trip(state, setup, state.active)
+    if state.partner != NOBODY:
+        note_trip(state, setup, state.partner)
+    if is_settled(state, setup):
+        end_activation(state)
+        end_game(state, setup)
+    elif acting_model(state) != NOBODY:
+        ask(state, state.models[state.active].seat, Phase.ACT)
+    else:
+        stolen = state.models[state.active].seat == HORDE
+        end_activation(state)
+        next_activation(state, setup, stolen)
+
+
+@kernel
+def end_activation(state: Crawl) -> None:
+    if state.partner != NOBODY:
+        for model in range(state.bodies.count):
+            state.models[model].hit_by = NOBODY
+    state.active = state.partner = NOBODY
+
+
+@kernel
+def next_activation(state: Crawl, setup: Setup, stolen: bool) -> None:
+    band, horde_is_ready = next_band(state, setup), ready_models(state, setup, HORDE) > 0
+    if band == NOBODY:
+        if horde_is_ready and setup.leftovers_act:
+            ask(state, HORDE, Phase.CHOOSE)
+        else:
+            end_turn(state, setup)
+    elif horde_is_ready and not stolen and steals(state):
+        ask(state, HORDE, Phase.CHOOSE)
+    else:
+        ask_band(state, setup, band)
+
+
+@kernel
+def next_band(state: Crawl, setup: Setup) -> int:
+    """The next round the table that has a model to activate, or NOBODY."""
+    band = int(state.band)
+    for _ in range(setup.bands):
+        band = band % setup.bands + 1
+        if ready_models(state, setup, band) > 0:
+            return band
+    return NOBODY
+
+
+@kernel
+def steals(state: Crawl) -> bool:
+    face = d6(state.dice)
+    emit(state.log, Happening.STEAL, NOBODY, NOBODY, face)
+    return face >= STEALS_FROM
+
+
+@kernel
+def end_turn(state: Crawl, setup: Setup) -> None:
+    if state.turn < TURNS:
+        next_creep(state, setup, 0)
+        return
+    if setup.opposed:  # a band that flees now drops its relics; nothing else can change the result
+        for band in range(1, setup.bands + 1):
+            check_morale(state, setup, band)
+    end_game(state, setup)
+
+
+@kernel
+def next_creep(state: Crawl, setup: Setup, first: int) -> None:
+    """Ask where the next token creeps. After the last come new tokens, morale and a new turn."""
+    for number in range(first, TOKENS):
+        if state.tokens[number].on_table:
+            state.creeping = number
+            ask(state, HORDE, Phase.CREEP)
+            return
+    spawn(state, setup)
+    for band in range(1, setup.bands + 1):
+        check_morale(state, setup, band)
+    check_morale(state, setup, HORDE)
+    begin_turn(state, setup)
+
+
+@kernel
+def is_settled(state: Crawl, setup: Setup) -> bool:
+    """Whether nothing can change the result: allies have their relics out, or no band is left."""
+    if not setup.opposed and relics_out(state) >= RELICS_TO_WIN:
+        return True
+    for model in range(setup.first[HORDE]):
+        if state.bodies.on_table[model]:
+            return False
+    return True
+
+
+@kernel
+def end_game(state: Crawl, setup: Setup) -> None:
+    winners, most = 1 << HORDE, 0
+    if setup.opposed:
+        for band in range(1, setup.bands + 1):
+            held = relics_held(state, setup, band)
+            if held > most:
+                winners, most = 1 << band, held
+            elif held == most and held > 0:
+                winners |= 1 << band
+    elif relics_out(state) >= RELICS_TO_WIN:
+        winners = 1 << state.team[1]
+    finish(state, winners)

@@ -1,0 +1,154 @@
+"""The long layout: one line for each battle, with our player, theirs, perhaps a scenario, and the score."""
+
+from collections import Counter
+from collections.abc import Callable, Container
+from typing import NamedTuple
+
+from wargym.envs.core.language import say
+from wargym.envs.pairing.files.cells import Cell, Tab, folded, words_of
+from wargym.envs.pairing.files.layers import Find, Layer, Titles, check_team_size, name_in, unequal_teams
+from wargym.envs.pairing.files.problems import Problem, SheetError
+from wargym.envs.pairing.files.vocabulary import SCENARIO, SUMMARY, THEM, US, Role, role_in, says
+from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
+
+_FEWEST_LINES = MIN_PLAYERS**2 - 1
+
+
+class _Columns(NamedTuple):
+    top: int  # the first line after the header
+    us: int
+    them: int
+    scenario: int | None
+    scores: dict[Role, int]
+
+
+def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> Find | None:
+    columns = _by_header(tab) or _by_shape(tab, is_mark)
+    if columns is None:
+        return None
+    lines, notes, uses = [], [], Counter(row[columns.us] for row in tab.rows)
+    for row in range(columns.top, tab.height):
+        line = tab.row(row)
+        names = [line[columns.us], line[columns.them]]
+        is_header = columns.top and names[0].text == tab.rows[columns.top - 1][columns.us]
+        has_score = any(is_mark(line[column].text) for column in columns.scores.values())
+        if any(folded(name_in(cell)) in dropped for cell in names) or (is_header and not has_score):
+            continue
+        if any(says(cell.text, SUMMARY) for cell in names):
+            notes.append(say("Left out: row {row}, a total or a note.", row=row + 1))
+        elif has_score or (names[1].text and uses[names[0].text] > 1):  # a blank estimate, not a note
+            lines.append(line)
+    if len(lines) < _FEWEST_LINES:
+        return None
+    first = lines[0][columns.us]
+    try:
+        return Find(first, len(lines), _layers(tab, lines, columns), notes)
+    except SheetError as error:
+        return Find(first, len(lines), error=error)
+
+
+def _by_header(tab: Tab) -> _Columns | None:
+    for number, row in enumerate(tab.rows[: 4 * MAX_PLAYERS]):
+        found: dict[str | Role, int] = {}
+        for column, text in enumerate(row):
+            found.setdefault(_meaning(text), column)
+        scores = {role: found[role] for role in Role if role in found}
+        if "us" in found and "them" in found and scores.keys() & {Role.SCORE, Role.BEST}:
+            return _Columns(number + 1, found["us"], found["them"], found.get("scenario"), scores)
+    return None
+
+
+def _meaning(header: str) -> str | Role:
+    role, rest = role_in(header)
+    words = set(words_of(header))
+    if role is not Role.SCORE:
+        return "" if rest else role
+    if any(word.isdigit() for word in words - {"0", "20"}):  # "Opponent 1" is a name
+        return ""
+    if words & SCENARIO:
+        return "scenario"
+    if words & Role.SCORE.value:
+        return "" if words & THEM else Role.SCORE
+    return "them" if words & THEM else "us" if words & US else ""
+
+
+def _by_shape(tab: Tab, is_mark: Callable[[str], bool]) -> _Columns | None:
+    """Under any other header, or none: two or three columns of names that repeat, and then one of scores."""
+    shapes = [
+        "".join("m" if is_mark(text) else "t" if text else " " for text in row).rstrip() for row in tab.rows
+    ]
+    shape, count = Counter(filter(None, shapes)).most_common(1)[0]
+    if shape.lstrip() not in ("ttm", "tttm") or count < _FEWEST_LINES:
+        return None
+    us, them, *scenario, score = range(shape.index("t"), len(shape))
+    rows = [row for row, other in zip(tab.rows, shapes, strict=True) if other == shape]
+    if any(len({row[column] for row in rows}) * 2 > count for column in (us, them)):
+        return None
+    top = shapes.index(shape)
+    while top and tab.rows[top - 1][us] in {row[us] for row in rows}:  # it starts with blanks or slips
+        top -= 1
+    return _Columns(top, us, them, scenario[0] if scenario else None, {Role.SCORE: score})
+
+
+def _layers(tab: Tab, lines: list[list[Cell]], columns: _Columns) -> list[Layer]:
+    us: dict[str, Cell] = {}
+    them: dict[str, Cell] = {}
+    scenarios: dict[str, str] = {}
+    battles: dict[tuple[str, str, str], list[Cell]] = {}
+    player = Cell("")
+    for line in lines:
+        player = line[columns.us] if line[columns.us].text or not player.text else player  # a merged cell
+        opponent, scenario = (
+            line[columns.them],
+            "" if columns.scenario is None else line[columns.scenario].text,
+        )
+        for cell in (player, opponent):
+            if not cell.text:
+                raise cell.error(
+                    Problem.MISSING_NAME, f"a name is missing. Give one with {cell.retype('NAME')}", "cells"
+                )
+        key = folded(scenario), folded(player.text), folded(opponent.text)
+        scenarios.setdefault(key[0], scenario if scenario.strip("*") else "base")
+        us.setdefault(key[1], player)
+        them.setdefault(key[2], opponent)
+        _check_repeat(battles.setdefault(key, line), line, columns)
+    first = lines[0][columns.us]
+    if len(us) != len(them):
+        raise unequal_teams(
+            first,
+            _rarest_last(us, [key[1] for key in battles]),
+            _rarest_last(them, [key[2] for key in battles]),
+        )
+    check_team_size(first, len(us))
+
+    def cell_at(key: tuple[str, str, str], column: int) -> Cell:
+        return battles[key][column] if key in battles else Cell("", tab.source)
+
+    return [
+        Layer(
+            list(us.values()),
+            list(them.values()),
+            [[cell_at((scenario, ours, theirs), column) for theirs in them] for ours in us],
+            Titles("" if role is Role.SCORE else role.name, title, tab=tab.name),
+        )
+        for scenario, title in scenarios.items()
+        for role, column in columns.scores.items()
+    ]
+
+
+def _check_repeat(earlier: list[Cell], line: list[Cell], columns: _Columns) -> None:
+    for column in columns.scores.values():
+        if earlier[column].text != line[column].text:
+            cell, battle = (
+                line[column],
+                f"{name_in(earlier[columns.us])} against {name_in(line[columns.them])}",
+            )
+            cause = (
+                f"{battle} is repeated, and {earlier[column].address} says otherwise. Make them agree with"
+            )
+            raise cell.error(Problem.REPEATED_NAME, f"{cause} {cell.retype(earlier[column].text)}", "cells")
+
+
+def _rarest_last(names: dict[str, Cell], uses: list[str]) -> list[Cell]:
+    """A misspelt name is the one to point at."""
+    return [names[key] for key, _ in Counter(uses).most_common()]

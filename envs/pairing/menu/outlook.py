@@ -1,0 +1,83 @@
+"""How a captain reads the sheet at the start of a round. Here an army is its rank in its hand.
+
+Every army must play once, so a high score is no gain if that army scores well against anyone. A battle's
+*edge* is its score less what the two armies average in the battles still open to them.
+"""
+
+from typing import Any
+
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import clear, local
+from wargym.envs.core.records import Array, Float64, Record, sized
+from wargym.envs.pairing.rules.armies import nth, size
+from wargym.envs.pairing.rules.procedure import cell_of, is_last_round, score_at
+from wargym.envs.pairing.sheet import MAX_PLAYERS
+from wargym.envs.pairing.state import EVEN_SCORE, KEPT, THROWN, State, Survey
+
+
+class _Totals(Record):
+    scores: Array[Float64] = sized(MAX_PLAYERS, MAX_PLAYERS)
+
+
+@kernel
+def take_survey(state: State) -> None:
+    survey, left = state.survey, size(state.draft.hands[0])
+    clear(survey)
+    _average_scenarios(state, left)
+    for army in range(left):
+        ours = theirs = 0.0
+        for enemy in range(left):
+            ours = min(ours, usual_edge(survey, 0, army, enemy))
+            theirs = min(theirs, usual_edge(survey, 1, army, enemy))
+        survey.safety[0, army], survey.safety[1, army] = ours, theirs
+    _read_edges(state, left, THROWN, survey.thrown)
+    if is_last_round(state.draft, state.match):
+        _read_edges(state, left, KEPT, survey.kept)
+
+
+@kernel
+def _average_scenarios(state: State, left: int) -> None:
+    survey, draft, totals = state.survey, state.draft, local(_Totals).scores
+    for rank in range(size(draft.unplayed)):
+        scenario = nth(draft.unplayed, rank)
+        for row in range(left):
+            own = nth(draft.hands[0], row)
+            for column in range(left):
+                totals[row, column] += score_at(
+                    cell_of(state.match, scenario, own, nth(draft.hands[1], column)), KEPT
+                )
+    per_scenario, lead = 1.0 / size(draft.unplayed), 0.0
+    for army in range(left):
+        ours = theirs = 0.0
+        for enemy in range(left):
+            survey.grid[army, enemy] = totals[army, enemy] * per_scenario - EVEN_SCORE
+            ours, theirs = ours + totals[army, enemy], theirs + totals[enemy, army]
+        survey.strength[0, army] = ours * (per_scenario / left) - EVEN_SCORE
+        survey.strength[1, army] = EVEN_SCORE - theirs * (per_scenario / left)
+        lead += survey.strength[0, army]
+    survey.lead = lead / left
+
+
+@kernel
+def _read_edges(state: State, left: int, place: int, edges: Any) -> None:
+    draft, match = state.draft, state.match
+    for row in range(left):
+        ours = nth(draft.hands[0], row)
+        for column in range(left):
+            theirs, level = nth(draft.hands[1], column), EVEN_SCORE + par(state.survey, 0, row, column)
+            at_ours = score_at(cell_of(match, draft.scenarios[place], ours, theirs), place)
+            at_theirs = score_at(cell_of(match, draft.scenarios[place + 1], ours, theirs), place + 1)
+            edges[0, row, column], edges[1, column, row] = at_ours - level, level - at_theirs
+
+
+@kernel
+def par(survey: Survey, side: int, own: int, enemy: int) -> float:
+    """The lead over an even score that a side would expect from the two armies' averages alone."""
+    return survey.strength[side, own] - survey.strength[1 - side, enemy] - (1 - 2 * side) * survey.lead
+
+
+@kernel
+def usual_edge(survey: Survey, side: int, own: int, enemy: int) -> float:
+    """A battle's edge, averaged over the scenarios left."""
+    lead = survey.grid[own, enemy] if side == 0 else -survey.grid[enemy, own]
+    return lead - par(survey, side, own, enemy)

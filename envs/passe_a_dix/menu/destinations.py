@@ -1,0 +1,281 @@
+"""The walks and runs on a model's menu: to pebbles, to where throws pay, at the enemy and away from it."""
+
+import math
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
+from wargym.envs.core.menu import Menu, offer
+from wargym.envs.core.records import Bool, Float64, Int64, Record
+from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.destinations import away_from
+from wargym.envs.ground.distances import stride
+from wargym.envs.ground.geometry import Base, along, base, gap, length
+from wargym.envs.passe_a_dix.codes import Order
+from wargym.envs.passe_a_dix.menu.features import AP, DAMAGE, POINTS, Features, describe_spot, mark_target
+from wargym.envs.passe_a_dix.menu.prospects import (
+    Outlook,
+    Stakes,
+    best_station,
+    interception_stake,
+    look_out,
+    prospect_at,
+)
+from wargym.envs.passe_a_dix.rules.activation import cost_of
+from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TOKENS, as_seen_by
+from wargym.envs.passe_a_dix.rules.models import (
+    among,
+    enemies_of,
+    friends_of,
+    is_bearer,
+    is_present,
+    only,
+    seat_of,
+)
+from wargym.envs.passe_a_dix.rules.pebbles import loose_pebble_at, pebble_base
+from wargym.envs.passe_a_dix.state import Match, Pebble, Setup
+
+# Slots of the menu. Where a walk has a run to the same goal, the run is in the next one.
+PEBBLE, NEXT_PEBBLE, PAST_PEBBLE, STATION, HUNT, POST, RETREAT, COMPONENTS = 17, 19, 21, 23, 25, 27, 29, 30
+ADVANCE, HOME, MARK = 31, 32, 33
+
+# Spots in the enemy's half, as red sees them, at a good throw from much of its own.
+POSTS = ((1.5, 16.0), (22.5, 16.0), (12.0, 21.0))
+# And in its own, just clear of the deployment zone.
+HOMES = ((1.5, 3.8), (22.5, 3.8), (12.0, 3.8))
+POST_WIDTH = 4.0
+OVERLAP = 0.1  # how far onto a pebble a model walks, to be sure of touching it
+STANDOFF = 1.5  # between a hunter and its quarry
+WORTHWHILE = 0.3  # points, for a change of station
+
+
+class Mover(Record):
+    """What all of one model's moves have in common."""
+
+    index: Int64
+    ap: Int64
+    may_run: Bool
+    harm: Float64  # expected in disengaging
+    prospect: Float64  # where it stands
+    outlook: Outlook
+    stakes: Stakes
+
+
+@kernel
+def offer_moves(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    index, model = mover.index, state.models[mover.index]
+    own = base_of(state.bodies, index)
+    offer_stations(state, setup, menu, mover)
+    if not is_bearer(model):
+        offer_pebbles(state, setup, menu, mover)
+        offer_hunt(state, setup, menu, mover)
+        offer_marking(state, setup, menu, mover)
+    x, y = nearest_post(state, index, POSTS)
+    offer_goal(state, setup, menu, mover, POST, x, y)
+    if as_seen_by(seat_of(index), own[1]) < MIDLINE:
+        x, y = nearest_post(state, index, HOMES)
+        offer_move(state, setup, menu, mover, HOME, Order.WALK, x, y)
+    y = own[1] + model.profile.walk * (1 - 2 * seat_of(index))
+    offer_move(state, setup, menu, mover, ADVANCE, Order.WALK, own[0], y)
+    enemy = nearest_enemy(state, index)
+    if enemy != NOBODY and (is_bearer(model) or menu.features[0].threat > 0):
+        x, y = away_from(setup.ground, own, state.bodies.x[enemy], state.bodies.y[enemy], model.profile.walk)
+        offer_move(state, setup, menu, mover, RETREAT, Order.WALK, x, y)
+    if model.components < model.profile.capacity and not model.harvested:
+        offer_components(state, setup, menu, mover)
+
+
+@kernel
+def offer_goal(
+    state: Match, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, x: float, y: float
+) -> None:
+    """A walk toward the point, and a run if a walk would not get there."""
+    inches = offer_move(state, setup, menu, mover, slot, Order.WALK, x, y)
+    if mover.may_run and inches > state.models[mover.index].profile.walk:
+        offer_move(state, setup, menu, mover, slot + 1, Order.RUN, x, y)
+
+
+@kernel
+def offer_move(
+    state: Match, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, kind: int, x: float, y: float
+) -> float:
+    """Returns the length of the whole way. A move that would achieve nothing is left out."""
+    index, model, own = mover.index, state.models[mover.index], base_of(state.bodies, mover.index)
+    x, y, inches = stride(
+        setup.ground, own, x, y, model.profile.run if kind == Order.RUN else model.profile.walk
+    )
+    spot = base(x, y, own[2])
+    number = NOBODY if is_bearer(model) else loose_pebble_at(state, spot)
+    takes = number != NOBODY and not among(claimed_pebbles(state), number)
+    if length(x - own[0], y - own[1]) < OVERLAP and not takes:
+        return inches
+    command, row = offer(menu, slot, kind, index, NOBODY), menu.features[slot]
+    command.points[0, 0], command.points[0, 1] = x, y
+    describe_spot(row, state, index, spot)
+    row.move, row.halts, row.takes_pebble, row.harm = 1.0, kind == Order.RUN, takes, mover.harm / DAMAGE
+    row.cost, row.ap_left = cost_of(kind) / AP, (mover.ap - cost_of(kind)) / AP
+    row.intercepts = interception_stake(state, mover.stakes, index, spot) / POINTS
+    prospect = (
+        prospect_as_bearer(state, setup, index, spot)
+        if takes
+        else prospect_at(state, setup, mover.outlook, spot)
+    )
+    row.prospect, row.prospect_gain = prospect / POINTS, (prospect - mover.prospect) / POINTS
+    return inches
+
+
+@kernel
+def prospect_as_bearer(state: Match, setup: Setup, index: int, spot: Base) -> float:
+    outlook = local(Outlook)
+    look_out(outlook, state, setup, index, True)
+    return prospect_at(state, setup, outlook, spot)
+
+
+@kernel
+def offer_stations(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    profile, to_beat = state.models[mover.index].profile, mover.prospect + WORTHWHILE
+    found, x, y = best_station(state, setup, mover.outlook, profile.walk, to_beat)
+    if found:
+        offer_move(state, setup, menu, mover, STATION, Order.WALK, x, y)
+        to_beat = max(to_beat, menu.features[STATION].prospect * POINTS + WORTHWHILE)
+    if mover.may_run:
+        found, x, y = best_station(state, setup, mover.outlook, profile.run, to_beat)
+        if found:
+            offer_move(state, setup, menu, mover, STATION + 1, Order.RUN, x, y)
+
+
+@kernel
+def offer_pebbles(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    """The two nearest on the ground, and the nearest from across the midline, to throw it back."""
+    own, profile = base_of(state.bodies, mover.index), state.models[mover.index].profile
+    claimed = claimed_pebbles(state)
+    nearest = nearest_pebble(state, own, claimed)
+    next_nearest = NOBODY if nearest == NOBODY else nearest_pebble(state, own, claimed | only(nearest))
+    for slot, number in ((PEBBLE, nearest), (NEXT_PEBBLE, next_nearest)):
+        if number != NOBODY:
+            x, y = beside(state.pebbles[number], own, own[1] - state.pebbles[number].y)
+            offer_goal(state, setup, menu, mover, slot, x, y)
+    if nearest != NOBODY and abs(state.pebbles[nearest].y - MIDLINE) < PEBBLE_RADIUS:
+        x, y = beside(state.pebbles[nearest], own, state.pebbles[nearest].y - own[1])
+        inches = length(x - own[0], y - own[1])
+        if inches <= profile.walk:
+            offer_move(state, setup, menu, mover, PAST_PEBBLE, Order.WALK, x, y)
+        elif inches <= profile.run and mover.may_run:
+            offer_move(state, setup, menu, mover, PAST_PEBBLE + 1, Order.RUN, x, y)
+
+
+@kernel
+def claimed_pebbles(state: Match) -> int:
+    """The set of those that another model of the card has just declared a move onto."""
+    claimed = 0
+    for place in range(state.activation.declared):
+        order = state.activation.orders[place]
+        if order.kind in (Order.WALK, Order.RUN) and not is_bearer(state.models[order.actor]):
+            x, y = order.points[order.option, 0], order.points[order.option, 1]
+            number = loose_pebble_at(state, base(x, y, state.bodies.radius[order.actor]))
+            claimed |= 0 if number == NOBODY else only(number)
+    return claimed
+
+
+@kernel
+def nearest_pebble(state: Match, own: Base, excluded: int) -> int:
+    """Of those on the ground, leaving out the set `excluded`."""
+    found, nearest = NOBODY, math.inf
+    for number in range(PEBBLES):
+        pebble = state.pebbles[number]
+        if (
+            pebble.bearer == NOBODY
+            and not among(excluded, number)
+            and gap(own, pebble_base(pebble)) < nearest
+        ):
+            found, nearest = number, gap(own, pebble_base(pebble))
+    return found
+
+
+@kernel
+def beside(pebble: Pebble, own: Base, side: float) -> tuple[float, float]:
+    """Where to stand to pick it up: the nearest spot, or by the midline one clear of it, above or below."""
+    apart = own[2] + PEBBLE_RADIUS - OVERLAP
+    if abs(pebble.y - MIDLINE) < PEBBLE_RADIUS:
+        return float(pebble.x), pebble.y + math.copysign(apart, side)
+    return along(pebble.x, pebble.y, own[0], own[1], apart)
+
+
+@kernel
+def nearest_enemy(state: Match, index: int) -> int:
+    found, nearest = NOBODY, math.inf
+    for enemy in enemies_of(index):
+        if is_present(state, enemy) and gap_between(state.bodies, index, enemy) < nearest:
+            found, nearest = enemy, gap_between(state.bodies, index, enemy)
+    return found
+
+
+@kernel
+def offer_hunt(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    """Toward the nearest enemy with a pebble, or if none has one the nearest of all."""
+    quarry, nearest = nearest_enemy(state, mover.index), math.inf
+    for enemy in enemies_of(mover.index):
+        if is_bearer(state.models[enemy]) and gap_between(state.bodies, mover.index, enemy) < nearest:
+            quarry, nearest = enemy, gap_between(state.bodies, mover.index, enemy)
+    offer_approach(state, setup, menu, mover, HUNT, quarry)
+
+
+@kernel
+def offer_marking(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    """Toward the nearest enemy that a pebble is likely to be thrown to."""
+    quarry, nearest = NOBODY, math.inf
+    for catcher in mover.stakes.catchers:
+        if catcher != NOBODY and gap_between(state.bodies, mover.index, catcher) < nearest:
+            quarry, nearest = catcher, gap_between(state.bodies, mover.index, catcher)
+    offer_approach(state, setup, menu, mover, MARK, quarry)
+
+
+@kernel
+def offer_approach(
+    state: Match, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, quarry: int
+) -> None:
+    if quarry == NOBODY or gap_between(state.bodies, mover.index, quarry) <= STANDOFF:
+        return
+    own, (x, y, radius) = base_of(state.bodies, mover.index), base_of(state.bodies, quarry)
+    x, y = along(x, y, own[0], own[1], radius + own[2] + STANDOFF)
+    offer_goal(state, setup, menu, mover, slot, x, y)
+    for action in (slot, slot + 1):
+        if menu.legal[action]:
+            mark_target(menu.features[action], state, mover.stakes, quarry)
+
+
+@kernel
+def nearest_post(state: Match, index: int, posts: tuple[tuple[float, float], ...]) -> tuple[float, float]:
+    """The nearest that no friend holds."""
+    own, seat = base_of(state.bodies, index), seat_of(index)
+    best, nearest = (own[0], own[1]), math.inf
+    for across, forward in posts:
+        post = base(as_seen_by(seat, across), as_seen_by(seat, forward), 0.0)
+        if gap(own, post) < nearest and not is_held(state, index, post):
+            best, nearest = (post[0], post[1]), gap(own, post)
+    return best
+
+
+@kernel
+def is_held(state: Match, index: int, post: Base) -> bool:
+    for friend in friends_of(index):
+        if (
+            friend != index
+            and is_present(state, friend)
+            and gap(post, base_of(state.bodies, friend)) < POST_WIDTH
+        ):
+            return True
+    return False
+
+
+@kernel
+def offer_components(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    own, best, nearest = base_of(state.bodies, mover.index), base(0.0, 0.0, 0.0), math.inf
+    for number in range(TOKENS):
+        token = base(setup.tokens[number].x, setup.tokens[number].y, 0.0)
+        if state.tokens_left[number] and gap(own, token) < nearest:
+            best, nearest = token, gap(own, token)
+    if nearest < math.inf:
+        x, y = along(best[0], best[1], own[0], own[1], 2 * own[2])
+        offer_move(state, setup, menu, mover, COMPONENTS, Order.WALK, x, y)
+        menu.features[COMPONENTS].alchemy = menu.legal[COMPONENTS]

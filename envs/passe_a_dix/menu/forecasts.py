@@ -1,0 +1,139 @@
+"""The odds of blows, shots and formulas, for the menu's features."""
+
+import math
+from typing import Any
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.ground.bodies import gap_between
+from wargym.envs.passe_a_dix.rules.alchemy import alchemy_dice, mastery
+from wargym.envs.passe_a_dix.rules.blows import GLANCING, armour, melee_damage, needed_to_strike
+from wargym.envs.passe_a_dix.rules.melee import WEIGHT, bonus_dice, is_attack
+from wargym.envs.passe_a_dix.rules.models import (
+    combat,
+    enemies_of,
+    health,
+    life_left,
+    mind,
+    reflex_roll,
+    toughness,
+)
+from wargym.envs.passe_a_dix.rules.movement import holds, quickest_holder
+from wargym.envs.passe_a_dix.rules.profile import COLUMNS, Card
+from wargym.envs.passe_a_dix.rules.rolls import HIGHEST, MAX_BONUS, WHITE, capped, is_decided, wins
+from wargym.envs.passe_a_dix.rules.shooting import COVER_NEEDS, needed_to_shoot, shot_damage, useful_cover
+from wargym.envs.passe_a_dix.state import EYE_RANGE, EYE_STEPS, Match, Setup
+
+
+@kernel
+def right_chance(setup: Setup, distance: float, limit: float) -> float:
+    """Of a bot's estimate. Just inside the limit it cannot be too long, which halves its mistakes."""
+    if distance > limit:
+        return 0.0
+    chance = float(setup.accuracy[min(int(max(distance, 0.0) * EYE_STEPS), EYE_RANGE * EYE_STEPS - 1)])
+    return (1 + chance) / 2 if distance + 1 >= limit else chance
+
+
+@kernel
+def charge_chance(setup: Setup, inches: float, allowance: float) -> float:
+    doubt = max(setup.eye_error * inches, 1e-6)
+    return (1 + math.erf((allowance - inches) / doubt / math.sqrt(2))) / 2
+
+
+@kernel
+def at_least(setup: Setup, colour: int, bonus: int, needed: int) -> float:
+    chance = 0.0
+    for total in range(max(needed, 0), HIGHEST):
+        chance += setup.odds.totals[colour, capped(bonus) + MAX_BONUS, total]
+    return chance
+
+
+@kernel
+def opposed_chance(setup: Setup, one: tuple[int, int, int], other: tuple[int, int, int]) -> float:
+    """That the first wins an opposed roll."""
+    ours: Any = setup.odds.totals[one[0], capped(one[1]) + MAX_BONUS]
+    theirs: Any = setup.odds.totals[other[0], capped(other[1]) + MAX_BONUS]
+    edge, won, drawn, below = one[2] - other[2], 0.0, 0.0, 0.0
+    for total in range(min(0, -edge), HIGHEST):
+        level = theirs[total + edge] if 0 <= total + edge < HIGHEST else 0.0
+        own = ours[total] if total >= 0 else 0.0
+        won += own * (below + level * wins(0, edge))
+        drawn += own * level * (not is_decided(0, edge))
+        below += level
+    return won / (1 - drawn)
+
+
+@kernel
+def expected_blow(
+    state: Match, setup: Setup, index: int, target: int, bonus: int, shift: int, needed: int
+) -> float:
+    model, tough, life = state.models[index], armour(state, index, target), life_left(state.models[target])
+    chances: Any = setup.odds.hits[health(model), capped(bonus), max(0, min(needed, HIGHEST))]
+    damage = 0.0
+    for column in range(COLUMNS):
+        damage += chances[column] * min(melee_damage(model, column + shift, tough), life)
+    return damage
+
+
+@kernel
+def expected_strike(state: Match, setup: Setup, index: int, target: int, bonus: int, shift: int) -> float:
+    return expected_blow(state, setup, index, target, bonus, shift, needed_to_strike(state, index, target))
+
+
+@kernel
+def expected_of_card(state: Match, setup: Setup, role: int, card: int, against: int) -> float:
+    """The damage that a card deals against another, leaving out ripostes, Follow-up and who is first."""
+    if not is_attack(card):
+        return 0.0
+    index, target = state.exchange.fighters[role], state.exchange.fighters[1 - role]
+    bonus = bonus_dice(state, role, card, against)
+    if against != Card.PARRY:
+        return expected_strike(state, setup, index, target, bonus, WEIGHT[card])
+    attacker, parrier = state.models[index], state.models[target]
+    attack = health(attacker), bonus, combat(attacker)
+    parry = health(parrier), bonus_dice(state, 1 - role, against, card), combat(parrier)
+    return opposed_chance(setup, attack, parry) * expected_blow(
+        state, setup, index, target, 0, WEIGHT[card], 0
+    )
+
+
+@kernel
+def expected_in_leaving(state: Match, setup: Setup, index: int, kept: int) -> float:
+    """The damage that it takes if it disengages from all but the set `kept`."""
+    holder = quickest_holder(state, index, kept) if state.models[index].foes else NOBODY
+    if holder == NOBODY:
+        return 0.0
+    damage = 0.0
+    for enemy in enemies_of(index):
+        if holds(state, enemy, index, kept):
+            damage += expected_strike(state, setup, enemy, index, 0, GLANCING)
+    return damage * opposed_chance(
+        setup, reflex_roll(state.models[holder], 0), reflex_roll(state.models[index], 0)
+    )
+
+
+@kernel
+def aim_chance(state: Match, setup: Setup, index: int, target: int) -> float:
+    return right_chance(setup, gap_between(state.bodies, index, target), math.inf)
+
+
+@kernel
+def expected_shot(state: Match, setup: Setup, index: int, target: int, aim: float, shift: int) -> float:
+    """The damage to the target, given the chance of the Aim bonus."""
+    model, victim, tough = state.models[index], state.models[target], toughness(state, target)
+    hits: Any = setup.odds.hits[health(model)]
+    needed = max(0, min(needed_to_shoot(state, index, target), HIGHEST))
+    damage = 0.0
+    for column in range(COLUMNS):
+        chance = aim * hits[1, needed, column] + (1 - aim) * hits[0, needed, column]
+        damage += chance * min(shot_damage(model, column + shift, tough), life_left(victim))
+    if useful_cover(state, setup, index, target) != NOBODY:
+        damage *= 1 - at_least(setup, WHITE, 0, COVER_NEEDS[victim.profile.stature])
+    return damage
+
+
+@kernel
+def formula_chance(state: Match, setup: Setup, index: int, target: int) -> float:
+    model = state.models[index]
+    needed = mind(state, target) - model.concentration - mastery(model)
+    return at_least(setup, health(model), alchemy_dice(model), needed)

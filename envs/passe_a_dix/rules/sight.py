@@ -1,0 +1,73 @@
+"""Who sees whom, and what gives cover, by Alkemy's sizes."""
+
+import math
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import TOUCH, Base, gap
+from wargym.envs.ground.layout import piece_at
+from wargym.envs.ground.sight import ALL_LINES, cover_from, masked_by_base, masked_by_terrain, sees
+from wargym.envs.passe_a_dix.files.maps import RAISED
+from wargym.envs.passe_a_dix.rules.models import among, is_enemy, is_present
+from wargym.envs.passe_a_dix.state import MODELS, Match, Model, Setup
+
+COVER_RANGE = 1.0
+TERRAIN = MODELS  # as the giver of cover
+
+
+@kernel
+def is_on_hill(setup: Setup, spot: Base) -> bool:
+    piece = piece_at(setup.ground, spot[0], spot[1])
+    return piece != NOBODY and setup.ground.pieces[piece].roughness == RAISED
+
+
+@kernel
+def height_at(setup: Setup, model: Model, spot: Base) -> int:
+    return model.profile.stature + int(is_on_hill(setup, spot))
+
+
+@kernel
+def in_sight(state: Match, setup: Setup, index: int, other: int) -> bool:
+    return seen_at(state, setup, index, other, base_of(state.bodies, other))
+
+
+@kernel
+def seen_at(state: Match, setup: Setup, index: int, other: int, spot: Base) -> bool:
+    """Whether the model would see the other on that spot. Only what is taller than both hides them."""
+    own = base_of(state.bodies, index)
+    height = max(state.models[index].height, height_at(setup, state.models[other], spot))
+    if state.tallest <= height:
+        return sees(setup.ground, own, spot, height)
+    masked = masked_by_terrain(setup.ground, own, spot, height)
+    for third in range(MODELS):
+        if is_between(state, third, index, other) and state.models[third].profile.stature > height:
+            masked |= masked_by_base(own, spot, base_of(state.bodies, third))
+    return masked != ALL_LINES
+
+
+@kernel
+def is_between(state: Match, third: int, index: int, other: int) -> bool:
+    return is_present(state, third) and third != index and third != other
+
+
+@kernel
+def cover_at(state: Match, setup: Setup, shooter: int, target: int, spot: Base) -> int:
+    """What would cover the target there, or NOBODY.
+
+    Its player likes best an enemy, the nearest to the shooter, then TERRAIN, and last a friend.
+    """
+    own, cover, nearest = base_of(state.bodies, shooter), NOBODY, math.inf
+    for third in range(MODELS):
+        screen = base_of(state.bodies, third)
+        if is_between(state, third, shooter, target) and gap(spot, screen) <= COVER_RANGE:
+            fighting = among(state.models[target].foes, third) and gap(spot, screen) <= TOUCH
+            if not fighting and masked_by_base(own, spot, screen) == 0:
+                continue
+            if is_enemy(state, target, third) and gap(own, screen) < nearest:
+                cover, nearest = third, gap(own, screen)
+            elif cover == NOBODY:
+                cover = third
+    if is_enemy(state, target, cover) or is_on_hill(setup, spot):
+        return cover
+    return cover if cover_from(setup.ground, own, spot, COVER_RANGE) == NOBODY else TERRAIN

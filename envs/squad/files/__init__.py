@@ -1,0 +1,1 @@
+"""Reading, writing and generating the files that players bring."""

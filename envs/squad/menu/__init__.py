@@ -1,0 +1,1 @@
+"""What a bot is offered: candidate commands, their forecasts and their features."""

@@ -1,0 +1,176 @@
+"""The menu: what the model in hand can do in this phase, or how its side can react."""
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.menu import Menu, offer
+from wargym.envs.core.records import Array, Int8, Record, sized
+from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.geometry import FAR, TOUCH, along, base, gap
+from wargym.envs.ground.sight import sees
+from wargym.envs.squad.codes import Act, Aim, Cover, Phase, Refusal
+from wargym.envs.squad.menu.destinations import offer_moves, offer_regrouping, offer_spot, refuge
+from wargym.envs.squad.menu.features import MOST, Features, bounded
+from wargym.envs.squad.menu.offers import SHORTLIST, Shortlist, add, consider
+from wargym.envs.squad.menu.outlook import Outlook, look_around
+from wargym.envs.squad.menu.prospects import best_assault, declared_harm, judge_aim, judge_target, risk_ahead
+from wargym.envs.squad.rules.attacks import Attack, cover_against, cover_at, plan_attack, range_of
+from wargym.envs.squad.rules.missions import is_near_objective, is_quarry, way_to_score
+from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
+from wargym.envs.squad.rules.movement import allowance_of
+from wargym.envs.squad.rules.reactions import is_attacked, is_ready, reaction_price, reaction_refusal
+from wargym.envs.squad.rules.refusals import ability_refusal, attack_refusal
+from wargym.envs.squad.state import (
+    MAX_MODELS,
+    MODEL_HEIGHT,
+    Battle,
+    Setup,
+    alive,
+    enemies_of,
+    peers_of,
+    reacting,
+)
+
+# Targets are ranked in inches: each of these counts as so much more distance.
+_PER_COVER, _PER_ARMOUR, _WOUNDED, _ON_OBJECTIVE = 6.0, 3.0, 4.0, -8.0
+_MUCH_BETTER = 3.0  # what it takes for one target to displace an identical one
+
+
+class Covers(Record):
+    grades: Array[Int8] = sized(MAX_MODELS)
+
+
+@kernel
+def list_actions(state: Battle, setup: Setup, menu: Menu[Features]) -> None:
+    model = state.actor
+    if reacting(state):
+        _offer_pass(menu, Act.PASS, NOBODY)
+        _offer_reactions(state, setup, menu)
+    elif model == NOBODY or not alive(state, model):
+        _offer_pass(menu, Act.END_PHASE, NOBODY)
+    else:
+        _offer_pass(menu, Act.PASS, model)
+        menu.features[0].ap_left = min(state.models[model].ap / 3, MOST)
+        if state.phase == Phase.MOVE:
+            offer_moves(state, setup, menu, model)
+        elif state.phase == Phase.REGROUP:
+            offer_regrouping(state, setup, menu, model)
+        elif state.phase == Phase.ASSAULT:
+            _offer_attacks(state, setup, menu, Act.ASSAULT, model, SHORTLIST)
+        else:
+            menu.features[0].melee = best_assault(state, setup, model)
+            _offer_attacks(state, setup, menu, Act.SHOOT, model, SHORTLIST)
+            _offer_attacks(state, setup, menu, Act.BOLT, model, 2)
+            _offer_attacks(state, setup, menu, Act.DREAD, model, 3)
+
+
+@kernel
+def _offer_pass(menu: Menu[Features], kind: int, model: int) -> None:
+    offer(menu, 0, kind, model, NOBODY)
+    menu.features[0].passes = 1.0
+
+
+@kernel
+def _offer_attacks(
+    state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int, most: int
+) -> None:
+    """On the commander to be killed and the easiest of the rest, but on only one of identical models."""
+    if ability_refusal(state, setup, kind, model, 0) != Refusal.NONE:
+        return
+    targets, covers = local(Shortlist), local(Covers)
+    for first in enemies_of(setup, model):
+        if first == setup.profiles[first].peers.first:
+            target, cover, key = _easiest_peer(state, setup, kind, model, first)
+            if target != NOBODY:
+                covers.grades[target] = cover
+                consider(targets, target, key + _PER_ARMOUR * setup.profiles[target].armour)
+    for index in range(min(targets.count, most)):
+        target = targets.entries[index]
+        _offer_aims(state, setup, menu, kind, model, target, covers.grades[target])
+
+
+@kernel
+def _easiest_peer(state: Battle, setup: Setup, kind: int, model: int, first: int) -> tuple[int, int, float]:
+    """The best target among identical models, or NOBODY; its cover; and its rank."""
+    best, its_cover, least = NOBODY, 0, FAR
+    for enemy in peers_of(setup, first):
+        if not alive(state, enemy):
+            continue
+        key = gap_between(state.bodies, model, enemy) + _WOUNDED * state.models[enemy].wounded
+        key -= FAR * is_quarry(setup, enemy)
+        for objective in range(setup.mission.objective_count):
+            key += _ON_OBJECTIVE * is_near_objective(state, setup, objective, enemy, 0.0)
+        if key < least - _MUCH_BETTER and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
+            cover = cover_against(state, setup, model, enemy) if kind == Act.SHOOT else 0
+            if key + _PER_COVER * cover < least:
+                best, its_cover, least = enemy, cover, key + _PER_COVER * cover
+    return best, its_cover, least
+
+
+@kernel
+def _offer_aims(
+    state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int, target: int, cover: int
+) -> None:
+    """To kill and, where it would do something, to wound."""
+    attack, to_kill = local(Attack), add(state, setup, menu, kind, model, target, Aim.KILL)
+    plan_attack(attack, state, setup, kind, model, target, cover, False)
+    judge_target(to_kill, state, setup, kind, model, target)
+    to_kill.cover = cover / Cover.TOTAL
+    if kind == Act.ASSAULT:
+        _judge_charge(to_kill, state, setup, model, target)
+    if kind != Act.DREAD and not state.models[target].wounded:
+        to_wound = add(state, setup, menu, kind, model, target, Aim.WOUND)
+        copy_into(to_wound, to_kill)
+        judge_aim(to_wound, attack, state, setup, kind, model, target, Aim.WOUND)
+    judge_aim(to_kill, attack, state, setup, kind, model, target, Aim.KILL)
+
+
+@kernel
+def _judge_charge(row: Features, state: Battle, setup: Setup, model: int, target: int) -> None:
+    """An assault is also a move."""
+    here, there = base_of(state.bodies, model), base_of(state.bodies, target)
+    x, y = along(here[0], here[1], there[0], there[1], gap(here, there))
+    way = way_to_score(state, setup, model, (x, y, here[2]))
+    row.scores, row.progress = way == 0, bounded((way_to_score(state, setup, model, here) - way) / 12)
+    if gap(here, there) > TOUCH:
+        row.moves, row.risk = 1.0, risk_ahead(state, setup, model, x, y)
+
+
+@kernel
+def _offer_reactions(state: Battle, setup: Setup, menu: Menu[Features]) -> None:
+    enemy, shooters = state.declared.actor, local(Shortlist)
+    for model in enemies_of(setup, enemy):
+        if is_ready(state, setup, model):
+            if is_attacked(state, model):
+                _offer_evasion(state, setup, menu, model)
+            if reaction_refusal(state, setup, Act.SHOOT, model) == Refusal.NONE:
+                key = 10 * reaction_price(state, setup, model) - 8 * setup.profiles[model].weapon.dice
+                consider(shooters, model, key + gap_between(state.bodies, model, enemy))
+    for index in range(min(shooters.count, SHORTLIST - 1)):
+        model = shooters.entries[index]
+        _offer_aims(state, setup, menu, Act.SHOOT, model, enemy, cover_against(state, setup, model, enemy))
+
+
+@kernel
+def _offer_evasion(state: Battle, setup: Setup, menu: Menu[Features], model: int) -> None:
+    """The defence and the step of the model that is attacked."""
+    kind, enemy = state.declared.kind, state.declared.actor
+    cover = cover_against(state, setup, enemy, model)
+    harm = declared_harm(state, setup, cover, False)
+    row = add(state, setup, menu, Act.DEFEND, model, NOBODY, 0)
+    row.defends, row.saves = 1.0, harm - declared_harm(state, setup, cover, True)
+    if reaction_refusal(state, setup, Act.STEP, model) != Refusal.NONE:
+        return
+    outlook, threat = local(Outlook), base_of(state.bodies, enemy)
+    x, y = refuge(state, setup, model, enemy, allowance_of(setup, Act.STEP, model, 0))
+    spot = base(x, y, state.bodies.radius[model])
+    escapes = gap(threat, spot) > range_of(setup.profiles[enemy], kind)
+    escapes = escapes or (kind != Act.ASSAULT and not sees(setup.ground, threat, spot, MODEL_HEIGHT))
+    saves = (
+        harm if escapes else harm - declared_harm(state, setup, cover_at(setup, threat, spot, False), False)
+    )
+    if saves > 0:
+        look_around(outlook, state, setup, model)
+        if offer_spot(state, setup, menu, outlook, Act.STEP, 0, x, y):
+            row = menu.features[menu.count - 1]
+            row.saves, row.cohesion = saves, nearest_in_squad(state, setup, model, spot)[1] <= COHESION
