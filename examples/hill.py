@@ -25,7 +25,7 @@ class Order(Codes):
     FIRE = "fires"
 
 
-class Happening(Codes):
+class EventKind(Codes):
     HIT = "a company is hit"
 
 
@@ -100,7 +100,7 @@ def carry_out_orders(state: Battle) -> None:
         side.marched[side.ordered] += side.order == Order.MARCH
         if side.order == Order.FIRE and target != NOBODY and d6(state.dice) + bonus >= 6:
             state.sides[1 - seat].strength[target] -= 1
-            emit(state.log, Happening.HIT, seat, target, 1)
+            emit(state.log, EventKind.HIT, seat, target, 1)
 
 
 @kernel
@@ -179,7 +179,7 @@ GAME = Game(
     features=Features,
     commands=Order,
     secret_commands=tuple(Order),
-    events=Happening,
+    events=EventKind,
     config=Config,
     start=start,
     list_actions=list_actions,

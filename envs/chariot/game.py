@@ -4,7 +4,7 @@ from wargym.envs.chariot import bots, config, measures, narration, observation, 
 from wargym.envs.chariot.menu import actions
 from wargym.envs.chariot.menu.features import Features
 from wargym.envs.chariot.rules import turn
-from wargym.envs.chariot.state import MAX_CHARIOTS, Happening, Order, Race, Refusal
+from wargym.envs.chariot.state import MAX_CHARIOTS, EventKind, Order, Race, Refusal
 from wargym.envs.core.game import Game
 
 GAME = Game(
@@ -18,7 +18,7 @@ GAME = Game(
     commands=Order,
     secret_commands=(Order.BUY, Order.INITIATIVE),
     refusals=Refusal,
-    events=Happening,
+    events=EventKind,
     config=config.Config,
     build_setups=config.build_setups,
     start=turn.start,

@@ -1,7 +1,7 @@
 """Commands and events in words."""
 
 from wargym.envs.chariot.rules.builds import Upgrade, upgrades_in
-from wargym.envs.chariot.state import Happening, Order, Pace, Part, Phase, Race, Setup
+from wargym.envs.chariot.state import EventKind, Order, Pace, Part, Phase, Race, Setup
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say
 from wargym.envs.core.menu import Command
@@ -23,17 +23,17 @@ PACES = {
     Pace.WHIP: "{who} whips the team",
 }
 NEWS = {
-    Happening.PACE: '{who} must cover {value}"',
-    Happening.RESTART: "{who} restarts from the centre line",
-    Happening.SWEEP: "{who}'s scythes catch {target}: {hits}",
-    Happening.RAM: "{who} rams {target}: {hits}",
-    Happening.THROWN: '{who} is thrown {value}" forward',
-    Happening.ACCIDENT: "{who} crashes into the edge of the track",
-    Happening.STRIKE: "{who}'s guard makes {attacks} on {target}'s crew",
-    Happening.SHOT: "{who} shoots at {target}: {hits}",
-    Happening.BALL_LANDS: "{who}'s cannonball lands and bounces",
-    Happening.WRECK: "{who} is wrecked, and set beside the track",
-    Happening.REMOVAL: "{who} drove the wrong way, and is removed",
+    EventKind.PACE: '{who} must cover {value}"',
+    EventKind.RESTART: "{who} restarts from the centre line",
+    EventKind.SWEEP: "{who}'s scythes catch {target}: {hits}",
+    EventKind.RAM: "{who} rams {target}: {hits}",
+    EventKind.THROWN: '{who} is thrown {value}" forward',
+    EventKind.ACCIDENT: "{who} crashes into the edge of the track",
+    EventKind.STRIKE: "{who}'s guard makes {attacks} on {target}'s crew",
+    EventKind.SHOT: "{who} shoots at {target}: {hits}",
+    EventKind.BALL_LANDS: "{who}'s cannonball lands and bounces",
+    EventKind.WRECK: "{who} is wrecked, and set beside the track",
+    EventKind.REMOVAL: "{who} drove the wrong way, and is removed",
 }
 
 
@@ -103,25 +103,25 @@ def _route(distance: float, command: Command) -> str:
 def narrate(state: Race, setup: Setup, event: Event) -> str:
     who, value = name_of(event.actor), int(event.value)
     match event.kind:
-        case Happening.BUILT:
+        case EventKind.BUILT:
             upgrades = [say(upgrade.text) for upgrade in upgrades_in(state.chariots[event.actor].build)]
             return say("{who} brings {build}", who=who, build=", ".join(upgrades) or say("a stock chariot"))
-        case Happening.INITIATIVE if event.target > 0:
+        case EventKind.INITIATIVE if event.target > 0:
             return say("{who} scores {value} on plus", who=who, value=value)
-        case Happening.INITIATIVE:
+        case EventKind.INITIATIVE:
             return say("{who} scores {value} on minus", who=who, value=value)
-        case Happening.MISFIRE if value == 1:
+        case EventKind.MISFIRE if value == 1:
             return say("{who}'s cannon bursts", who=who)
-        case Happening.MISFIRE:
+        case EventKind.MISFIRE:
             return say("{who}'s cannon jams" if value <= 3 else "{who}'s cannon sputters", who=who)
-        case Happening.WOUND:
+        case EventKind.WOUND:
             return say(
                 "{who}'s {part} takes a wound ({value} left)",
                 who=who,
                 part=say(Part.of(event.target).text),
                 value=value,
             )
-        case Happening.FINISH:
+        case EventKind.FINISH:
             return say("{who} finishes {place}", who=who, place=say(PLACES[value - 1]))
-    news, hits = NEWS.get(Happening.of(event.kind), ""), plural(value, "{n} hit", "{n} hits")
+    news, hits = NEWS.get(EventKind.of(event.kind), ""), plural(value, "{n} hit", "{n} hits")
     return say(news, who=who, target=name_of(event.target), value=value, hits=hits, attacks=_attacks(value))

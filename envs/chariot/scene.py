@@ -11,7 +11,7 @@ from wargym.envs.chariot.files.track import CentreLine
 from wargym.envs.chariot.narration import PLACES, name_of
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
 from wargym.envs.chariot.rules.placing import standing
-from wargym.envs.chariot.state import STATIONS, TEAM, TRAIL, Chariot, Happening, Part, Race, Setup, Status
+from wargym.envs.chariot.state import STATIONS, TEAM, TRAIL, Chariot, EventKind, Part, Race, Setup, Status
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
@@ -158,19 +158,19 @@ def _marks(state: Race, events: list[Event]) -> Iterator[Shape]:
         other = state.chariots[event.target % state.players].pose
         there, colour = (float(other.x), float(other.y)), SEAT_COLOURS[event.actor % len(SEAT_COLOURS)]
         match event.kind:
-            case Happening.SHOT:
+            case EventKind.SHOT:
                 yield Line([here, there], INK, 0.3, arrow=True)
                 yield Line([here, there], colour, 0.16, arrow=True)
-            case Happening.BALL_LANDS:
-                gun, stop = state.chariots[event.actor].pose, last[Happening.BALL_STOPS]
+            case EventKind.BALL_LANDS:
+                gun, stop = state.chariots[event.actor].pose, last[EventKind.BALL_STOPS]
                 yield from (Line([(gun.x, gun.y), here], colour, 0.16), Line([here, stop], INK, 0.4))
                 yield from (_burst(*here, 0.8), Disc(*stop, 0.45, INK))
-            case Happening.ACCIDENT | Happening.RAM | Happening.MISFIRE:
+            case EventKind.ACCIDENT | EventKind.RAM | EventKind.MISFIRE:
                 pose = state.chariots[event.actor].pose
                 yield _burst(here[0] + HALF_LENGTH * pose.dx, here[1] + HALF_LENGTH * pose.dy, 1.5)
-            case Happening.SWEEP | Happening.STRIKE:
+            case EventKind.SWEEP | EventKind.STRIKE:
                 yield _burst((here[0] + there[0]) / 2, (here[1] + there[1]) / 2, 1.0)
-            case Happening.WOUND:
+            case EventKind.WOUND:
                 wounds.setdefault(int(event.actor), []).append(here)
     for spots in wounds.values():
         x, y = spots[-1][0], max(spots[-1][1] - 2.4, 1.2)

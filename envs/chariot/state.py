@@ -86,7 +86,7 @@ class Refusal(Codes):
     BAD_DISTANCE = "a cannon's distance is from 12 to 48 inches"
 
 
-class Happening(Codes):
+class EventKind(Codes):
     BUILT = "a build is shown"
     INITIATIVE = "initiative is scored"
     PACE = "the pace is rolled"

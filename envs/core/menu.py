@@ -1,11 +1,13 @@
 """Commands, which the rules take, and the menu of them that bots choose from."""
 
+import math
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.kernel import kernel
+from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.memory import clear
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Record, record_dtype, sized
 
@@ -77,6 +79,30 @@ def nth_legal(menu: Menu[Any], rank: int) -> int:
         if rank < 0:
             return action
     return NOBODY
+
+
+merit: Any = None  # bound by `best_by`
+margin = 0.0
+
+
+@kernel
+def _best_action(state: Any, setup: Any, menu: Menu[Any], context: Any) -> int:
+    choice, best = NOBODY, -math.inf
+    for action in range(len(menu.legal)):
+        if menu.legal[action]:
+            value = merit(state, setup, menu, action, context)
+            if choice == NOBODY or value > best + margin:
+                choice, best = action, value
+    return choice
+
+
+def best_by(merit: Callable[..., float], margin: float = 0.0) -> Callable[[Any, Any, Any, Any], int]:
+    """A kernel of (state, setup, menu, context) that gives the legal action of the highest merit.
+
+    `merit` is a kernel of (state, setup, menu, action, context). A later action must lead by more than
+    `margin`. The result can stand in `Game.bots` as it is, and `context` is then the bot's dice.
+    """
+    return specialise(_best_action, merit=merit, margin=margin)
 
 
 def make_command(

@@ -66,7 +66,7 @@ class Refusal(Codes):
     EXPOSED = "an infiltrator must be out of the enemy's sight, and beyond 8 inches of enemies and crates"
 
 
-class Happening(Codes):
+class EventKind(Codes):
     TURN = "turn `value` begins"
     DEPLOYED = "`actor` is placed at (x, y)"
     TOKEN_PLACED = "token `actor` appears at (x, y)"

@@ -2,7 +2,7 @@
 
 from wargym.envs.core.game import Game
 from wargym.envs.cqb.bots import BOTS
-from wargym.envs.cqb.codes import Happening, Order, Refusal
+from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.config import Config, build_setups
 from wargym.envs.cqb.invariants import check
 from wargym.envs.cqb.measures import STATISTICS, TERMS
@@ -26,7 +26,7 @@ GAME = Game(
     features=Features,
     commands=Order,
     refusals=Refusal,
-    events=Happening,
+    events=EventKind,
     config=Config,
     build_setups=build_setups,
     start=start,

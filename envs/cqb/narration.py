@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import say, sentence
-from wargym.envs.cqb.codes import Happening, Order
+from wargym.envs.cqb.codes import EventKind, Order
 from wargym.envs.cqb.names import crate_letter, force_name
 from wargym.envs.cqb.rules.rolls import CRITICAL, SUCCESS
 from wargym.envs.cqb.rules.turn import STEALS_FROM
@@ -10,20 +10,20 @@ from wargym.envs.cqb.state import Crawl, Setup
 from wargym.envs.cqb.wording import point, the
 
 _PLAIN: dict[int, str] = {
-    Happening.TURN: "turn {value} begins",
-    Happening.TOKEN_PLACED: "token {first} appears at crate {letter}",
-    Happening.REVEALED: "token {second} is {actor}, at {spot}",
-    Happening.ECHO: "token {second} was only an echo",
-    Happening.STOOD_UP: "{actor} stands up",
-    Happening.PARTING_BLOW: "{actor} strikes at {target} as it goes",
-    Happening.TOOK_RELIC: "{actor} has a relic",
-    Happening.DROPPED_RELIC: "{actor} drops its relic",
+    EventKind.TURN: "turn {value} begins",
+    EventKind.TOKEN_PLACED: "token {first} appears at crate {letter}",
+    EventKind.REVEALED: "token {second} is {actor}, at {spot}",
+    EventKind.ECHO: "token {second} was only an echo",
+    EventKind.STOOD_UP: "{actor} stands up",
+    EventKind.PARTING_BLOW: "{actor} strikes at {target} as it goes",
+    EventKind.TOOK_RELIC: "{actor} has a relic",
+    EventKind.DROPPED_RELIC: "{actor} drops its relic",
 }
 _BY_VALUE: dict[int, tuple[str, ...]] = {
-    Happening.CHARGED: ("{actor} falls short", "{actor} reaches {target}"),
-    Happening.LEFT: ("{actor} leaves the table", "{actor} escapes with a relic"),
-    Happening.MORALE: ("{force} holds steady", "{force} is Shaken", "{force} flees"),
-    Happening.INJURY: (
+    EventKind.CHARGED: ("{actor} falls short", "{actor} reaches {target}"),
+    EventKind.LEFT: ("{actor} leaves the table", "{actor} escapes with a relic"),
+    EventKind.MORALE: ("{force} holds steady", "{force} is Shaken", "{force} flees"),
+    EventKind.INJURY: (
         "{target} shrugs it off",
         "{target} takes a minor hit",
         "{target} goes Down",
@@ -43,7 +43,7 @@ def narrate(state: Crawl, setup: Setup, event: Event) -> str:
         _template(event),
         actor=the(setup, event.actor),
         target=the(setup, event.target),
-        force=force_name(setup, event.actor) if event.kind == Happening.MORALE else "",
+        force=force_name(setup, event.actor) if event.kind == EventKind.MORALE else "",
         first=event.actor + 1,
         second=event.target + 1,
         letter=crate_letter(event.target),
@@ -55,13 +55,13 @@ def narrate(state: Crawl, setup: Setup, event: Event) -> str:
 
 def _template(event: Event) -> str:
     match event.kind:
-        case Happening.STEAL if event.value >= STEALS_FROM:
+        case EventKind.STEAL if event.value >= STEALS_FROM:
             return "the Horde steals an activation"
-        case Happening.STRAYED:
+        case EventKind.STRAYED:
             return "the shot is lost in the melee" if event.target == NOBODY else "the shot goes at {target}"
-        case Happening.ROLL if event.target in (Order.SHOOT, Order.FIGHT):
+        case EventKind.ROLL if event.target in (Order.SHOOT, Order.FIGHT):
             return _HIT_ROLLS[int(event.value >= SUCCESS) + int(event.value >= CRITICAL)]
-        case Happening.ROLL:
+        case EventKind.ROLL:
             return _OTHER_ROLLS[int(event.value >= SUCCESS)]
         case kind if kind in _BY_VALUE:
             return _BY_VALUE[kind][event.value]

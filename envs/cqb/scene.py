@@ -6,7 +6,7 @@ from typing import Any
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.state import GAME_OVER
-from wargym.envs.cqb.codes import Happening, Injury
+from wargym.envs.cqb.codes import EventKind, Injury
 from wargym.envs.cqb.names import crate_letter, force_name, model_name
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND
@@ -121,20 +121,20 @@ def _piece(state: Any, setup: Any, number: int) -> Piece:
 
 
 def _marks(state: Any, event: Event) -> Iterator[Shape]:
-    if event.kind == Happening.SHOT:
+    if event.kind == EventKind.SHOT:
         yield Line(
             [spot_of(state.bodies, event.actor), (float(event.x), float(event.y))],
             "#f07f2d",
             0.12,
             arrow=True,
         )
-    elif event.kind in (Happening.STRUCK, Happening.PARTING_BLOW):
+    elif event.kind in (EventKind.STRUCK, EventKind.PARTING_BLOW):
         yield Line(
             [spot_of(state.bodies, event.actor), spot_of(state.bodies, event.target)], INK, 0.14, arrow=True
         )
-    elif event.kind == Happening.BLAST:
+    elif event.kind == EventKind.BLAST:
         yield Disc(float(event.x), float(event.y), event.value / 10, "#f07f2d44", "#f07f2d")
-    elif event.kind == Happening.INJURY and event.value != Injury.NO_EFFECT:
+    elif event.kind == EventKind.INJURY and event.value != Injury.NO_EFFECT:
         x, y = spot_of(state.bodies, event.target)
         yield Label(x, y - 1.2, say(_INJURY_WORDS[Injury.of(event.value)]), BLOOD, 0.9)
 

@@ -14,7 +14,7 @@ from wargym.envs.pairing.observation import View, observe
 from wargym.envs.pairing.rules import turns
 from wargym.envs.pairing.scene import scene
 from wargym.envs.pairing.sheet import BATTLE_POINTS
-from wargym.envs.pairing.state import EVEN_SCORE, MAX_MOVES, Happening, Order, Refusal, State, Step
+from wargym.envs.pairing.state import EVEN_SCORE, MAX_MOVES, EventKind, Order, Refusal, State, Step
 
 
 def lead(states: Any) -> Any:
@@ -59,7 +59,7 @@ GAME = Game(
     features=Features,
     commands=Order,
     refusals=Refusal,
-    events=Happening,
+    events=EventKind,
     config=Config,
     build_setups=build_setups,
     start=turns.start,

@@ -10,7 +10,7 @@ from wargym.envs.core.menu import Command
 from wargym.envs.pairing.match import battle_score
 from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.sheet import BATTLE_POINTS
-from wargym.envs.pairing.state import KEPT, Battle, Happening, Order, Procedure, Setup, State
+from wargym.envs.pairing.state import KEPT, Battle, EventKind, Order, Procedure, Setup, State
 
 TEAMS = ("Red", "Blue")
 
@@ -46,19 +46,19 @@ def describe(state: State, setup: Setup, command: Command) -> str:
 
 
 def narrate(state: State, setup: Setup, event: Event) -> str:
-    if event.kind == Happening.PAIRED:
+    if event.kind == EventKind.PAIRED:
         return _tell_battle(state, setup, state.battles.made[event.value])
     side, team = int(event.actor), say(TEAMS[event.actor])
-    if event.kind == Happening.DREW:
+    if event.kind == EventKind.DREW:
         scenario = scenario_name(setup, event.value)
         if event.target >= KEPT:
             return say("{team} draws {scenario} for its kept army.", team=team, scenario=scenario)
         return say("{team} draws {scenario} to throw on.", team=team, scenario=scenario)
-    if event.kind == Happening.BARRED:
+    if event.kind == EventKind.BARRED:
         army, scenario = army_name(setup, 1 - side, event.target), scenario_name(setup, event.value)
         return say("{team} bars {army} from {scenario}.", team=team, army=army, scenario=scenario)
     army, *others = (army_name(setup, side, each) for each in members(event.value))
-    if event.kind == Happening.THREW:
+    if event.kind == EventKind.THREW:
         return say("{team} throws {army}.", team=team, army=army)
     return say("{team} clicks {army} and {other}.", team=team, army=army, other=others[0])
 

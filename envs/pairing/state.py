@@ -67,7 +67,7 @@ class Refusal(Codes):
     BARRED = "the blacklist forbids it, or would leave no legal way to finish the round"
 
 
-class Happening(Codes):
+class EventKind(Codes):
     DREW = "side `actor` drew the scenario `value` for the place `target`"
     BARRED = "side `actor` barred the enemy army `target` from the scenario `value`"
     THREW = "side `actor` threw the set of armies `value`"

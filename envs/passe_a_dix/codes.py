@@ -73,7 +73,7 @@ class Refusal(Codes):
     OUT_OF_RANGE = "the target is out of range"
 
 
-class Happening(Codes):
+class EventKind(Codes):
     """Each is told with its event's `actor`, `target`, `value` and `x`, which as a length is `inches`."""
 
     TURN = "Turn {value} begins"

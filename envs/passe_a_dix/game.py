@@ -2,7 +2,7 @@
 
 from wargym.envs.core.game import Game
 from wargym.envs.passe_a_dix.bots import greedy, scripted
-from wargym.envs.passe_a_dix.codes import Happening, Order, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Refusal
 from wargym.envs.passe_a_dix.config import MAX_TURNS, Config, build_setups
 from wargym.envs.passe_a_dix.invariants import check
 from wargym.envs.passe_a_dix.measures import STATISTICS, TERMS
@@ -30,7 +30,7 @@ GAME = Game(
     commands=Order,
     secret_commands=(Order.PLAY_CARD,),
     refusals=Refusal,
-    events=Happening,
+    events=EventKind,
     config=Config,
     build_setups=build_setups,
     start=start,

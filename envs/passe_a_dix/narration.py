@@ -4,7 +4,7 @@ from wargym.envs.core.events import Event
 from wargym.envs.core.language import FRENCH, language, say
 from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.ground.names import read_name
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase
 from wargym.envs.passe_a_dix.rules.field import SIDE_NAMES
 from wargym.envs.passe_a_dix.rules.profile import CARDS, FORMULAS, MAX_BAND, Band, Card, Formula
 from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
@@ -79,4 +79,4 @@ def describe(state: Match, setup: Setup, command: Command) -> str:
 
 def narrate(state: Match, setup: Setup, event: Event) -> str:
     words = _words(state, setup, event.actor, event.target, event.value)
-    return say(Happening.of(event.kind).text, value=event.value, x=event.x, inches=_tenths(event.x), **words)
+    return say(EventKind.of(event.kind).text, value=event.value, x=event.x, inches=_tenths(event.x), **words)

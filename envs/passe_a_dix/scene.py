@@ -8,7 +8,7 @@ from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
 from wargym.envs.ground.names import read_name
-from wargym.envs.passe_a_dix.codes import Ending, Happening
+from wargym.envs.passe_a_dix.codes import Ending, EventKind
 from wargym.envs.passe_a_dix.files.maps import KINDS, Map
 from wargym.envs.passe_a_dix.narration import band_in_play
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLE_STARTS, SIDE_NAMES, TABLE, ZONE
@@ -39,11 +39,11 @@ TERRAIN_NAMES = {kind.colour: name for name, kind in KINDS.items()}
 ARROW_GAP = 0.3
 FALLEN = "#55585f"
 ARROWS: dict[int, str] = {
-    Happening.THROWN: PEBBLE,
-    Happening.SHOT: INK,
-    Happening.AIMED: INK,
-    Happening.STRUCK: BLOOD,
-    Happening.CAST: MAGIC,
+    EventKind.THROWN: PEBBLE,
+    EventKind.SHOT: INK,
+    EventKind.AIMED: INK,
+    EventKind.STRUCK: BLOOD,
+    EventKind.CAST: MAGIC,
 }
 
 
@@ -129,9 +129,9 @@ def _marks(state: Match, events: list[Event]) -> Iterator[Shape]:
     for event in events:
         if event.kind in ARROWS and event.actor != event.target:
             yield Line(_rim_to_rim(state, event.actor, event.target), ARROWS[event.kind], 0.1, True)
-        elif event.kind == Happening.WOUNDED:
+        elif event.kind == EventKind.WOUNDED:
             yield Label(float(event.x), float(event.y) - 1, f"−{event.value}", BLOOD, 0.8)
-        elif event.kind == Happening.SCORED:
+        elif event.kind == EventKind.SCORED:
             x, y = spot_of(state.bodies, event.actor)
             yield Label(min(max(x, 1), TABLE - 1), y - 1.2, f"+{event.x:.0f}", INK, 1.0)
 

@@ -116,7 +116,7 @@ class Refusal(Codes):
     TOO_FAR = "there is no way there within the move"
 
 
-class Happening(Codes):
+class EventKind(Codes):
     TURN = "side `actor` begins turn `value`"
     ORDERED = "`actor` gives `target` an AP for `value` command points"
     URGED = "`actor` pays `value` command points for `target` to react"

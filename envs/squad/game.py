@@ -2,7 +2,7 @@
 
 from wargym.envs.core.game import Game
 from wargym.envs.squad.bots import greedy, scripted
-from wargym.envs.squad.codes import Act, Happening, Refusal
+from wargym.envs.squad.codes import Act, EventKind, Refusal
 from wargym.envs.squad.config import Config, build_setups
 from wargym.envs.squad.invariants import check
 from wargym.envs.squad.measures import STATISTICS, TERMS
@@ -26,7 +26,7 @@ GAME = Game(
     features=Features,
     commands=Act,
     refusals=Refusal,
-    events=Happening,
+    events=EventKind,
     config=Config,
     build_setups=build_setups,
     start=start,

@@ -4,7 +4,7 @@ from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.names import read_name
-from wargym.envs.squad.codes import Act, Aim, Fright, Gait, Going, Happening, Outcome, Phase
+from wargym.envs.squad.codes import Act, Aim, EventKind, Fright, Gait, Going, Outcome, Phase
 from wargym.envs.squad.state import SIDES, Battle, Setup
 
 _COMMANDS = {
@@ -23,29 +23,29 @@ _COMMANDS = {
 }
 
 _EVENTS = {
-    Happening.TURN: "Turn {value}: {army}",
-    Happening.ORDERED: "{actor} gives {target} an AP, for {value} CP",
-    Happening.URGED: "{actor} pays {value} CP for {target} to react",
-    Happening.HESITATED: "{actor} is too slow",
-    Happening.STOPPED: "{actor} is stopped by {word}",
-    Happening.MISJUDGED: "{actor} misjudges the range",
-    Happening.FOILED: "{actor} is foiled",
-    Happening.FELL_SHORT: "{actor} falls short",
-    Happening.MISSED: "{actor} misses",
-    Happening.COVER_SAVED: "Cover saves {target}",
-    Happening.ARMOUR_SAVED: "Armour saves {target}",
-    Happening.UNHARMED: "{target} shrugs off the hit",
-    Happening.WOUNDED: "{target} is wounded",
-    Happening.MAIMED: "{target} loses a wound",
-    Happening.KILLED: "{target} is killed",
-    Happening.RECOVERED: "{actor} can move again",
-    Happening.DISORIENTED: "{actor} is cut off and disoriented",
-    Happening.RECALLED: "{actor} is cut off and must rejoin",
-    Happening.LEADERLESS: "{actor} waits for orders that never come",
-    Happening.STOOD_FIRM: "{actor} stands firm",
-    Happening.DAUNTED: "{actor} is daunted",
-    Happening.FRIGHTENED: "{actor} {word}",
-    Happening.ENDED: "{army}: {word}",
+    EventKind.TURN: "Turn {value}: {army}",
+    EventKind.ORDERED: "{actor} gives {target} an AP, for {value} CP",
+    EventKind.URGED: "{actor} pays {value} CP for {target} to react",
+    EventKind.HESITATED: "{actor} is too slow",
+    EventKind.STOPPED: "{actor} is stopped by {word}",
+    EventKind.MISJUDGED: "{actor} misjudges the range",
+    EventKind.FOILED: "{actor} is foiled",
+    EventKind.FELL_SHORT: "{actor} falls short",
+    EventKind.MISSED: "{actor} misses",
+    EventKind.COVER_SAVED: "Cover saves {target}",
+    EventKind.ARMOUR_SAVED: "Armour saves {target}",
+    EventKind.UNHARMED: "{target} shrugs off the hit",
+    EventKind.WOUNDED: "{target} is wounded",
+    EventKind.MAIMED: "{target} loses a wound",
+    EventKind.KILLED: "{target} is killed",
+    EventKind.RECOVERED: "{actor} can move again",
+    EventKind.DISORIENTED: "{actor} is cut off and disoriented",
+    EventKind.RECALLED: "{actor} is cut off and must rejoin",
+    EventKind.LEADERLESS: "{actor} waits for orders that never come",
+    EventKind.STOOD_FIRM: "{actor} stands firm",
+    EventKind.DAUNTED: "{actor} is daunted",
+    EventKind.FRIGHTENED: "{actor} {word}",
+    EventKind.ENDED: "{army}: {word}",
 }
 _ATTACKS = {
     Act.SHOOT: "{actor} fires on {target}",
@@ -54,7 +54,7 @@ _ATTACKS = {
     Act.ASSAULT: "{actor} strikes at {target}",
 }
 _COLOURED = ("{army} (red)", "{army} (blue)")
-_WORDS = {Happening.STOPPED: Going, Happening.FRIGHTENED: Fright, Happening.ENDED: Outcome}
+_WORDS = {EventKind.STOPPED: Going, EventKind.FRIGHTENED: Fright, EventKind.ENDED: Outcome}
 
 
 def model_name(setup: Setup, model: int) -> str:
@@ -87,11 +87,11 @@ def describe(state: Battle, setup: Setup, command: Command) -> str:
 
 
 def narrate(state: Battle, setup: Setup, event: Event) -> str:
-    kind, army = Happening.of(event.kind), army_name(setup, event.actor)
-    if kind == Happening.SCORED:
+    kind, army = EventKind.of(event.kind), army_name(setup, event.actor)
+    if kind == EventKind.SCORED:
         return plural(event.value, "{army}: {n} objective held", "{army}: {n} objectives held", army=army)
     return say(
-        _ATTACKS[Act.of(event.value)] if kind == Happening.ATTACKED else _EVENTS[kind],
+        _ATTACKS[Act.of(event.value)] if kind == EventKind.ATTACKED else _EVENTS[kind],
         actor=model_name(setup, event.actor),
         target=model_name(setup, event.target),
         army=army,

@@ -21,20 +21,20 @@ from wargym.envs.render.scene import (
     Shape,
     rectangle,
 )
-from wargym.envs.squad.codes import Act, Goal, Happening, Outcome, Phase
+from wargym.envs.squad.codes import Act, EventKind, Goal, Outcome, Phase
 from wargym.envs.squad.narration import army_name, model_name
 from wargym.envs.squad.state import SIDES, Battle, Setup
 
 _GRASS, _GOLD, _BLOOD, _SORCERY = "#a9b982", "#ffd84a", "#8c1d18", "#9b59c9"
 _NOTES = {
-    Happening.MISJUDGED: "misjudged",
-    Happening.MISSED: "miss",
-    Happening.COVER_SAVED: "cover",
-    Happening.ARMOUR_SAVED: "armour",
-    Happening.UNHARMED: "unharmed",
-    Happening.WOUNDED: "wounded",
-    Happening.MAIMED: "−1 wound",
-    Happening.KILLED: "killed",
+    EventKind.MISJUDGED: "misjudged",
+    EventKind.MISSED: "miss",
+    EventKind.COVER_SAVED: "cover",
+    EventKind.ARMOUR_SAVED: "armour",
+    EventKind.UNHARMED: "unharmed",
+    EventKind.WOUNDED: "wounded",
+    EventKind.MAIMED: "−1 wound",
+    EventKind.KILLED: "killed",
 }
 _STATUSES = {"wounded": "wounded", "stunned": "stunned", "disoriented": "lost", "holding": "holds"}
 
@@ -116,7 +116,7 @@ def _piece(state: Battle, setup: Setup, index: int) -> Piece:
 def _marks(state: Battle, events: list[Event]) -> Iterator[Shape]:
     notes: dict[int, list[str]] = {}
     for event in events:
-        if event.kind == Happening.ATTACKED:
+        if event.kind == EventKind.ATTACKED:
             colour = _SORCERY if event.value in (Act.BOLT, Act.DREAD) else INK
             yield Line(
                 [spot_of(state.bodies, event.actor), spot_of(state.bodies, event.target)],
@@ -125,7 +125,7 @@ def _marks(state: Battle, events: list[Event]) -> Iterator[Shape]:
                 arrow=True,
             )
         elif event.kind in _NOTES:
-            notes.setdefault(int(event.target), []).append(say(_NOTES[Happening.of(event.kind)]))
+            notes.setdefault(int(event.target), []).append(say(_NOTES[EventKind.of(event.kind)]))
     for model, words in notes.items():
         x, y = spot_of(state.bodies, model)
         yield Label(x, y - 1.2 if y > 2 else y + 1.2, ", ".join(words), _BLOOD, 0.8)

@@ -24,7 +24,7 @@ from tests.passe_a_dix.positions import (
     spot,
     stage,
 )
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.profile import Card, Circle, Formula
 
 
@@ -107,7 +107,7 @@ def test_two_stones_replace_a_component_and_a_formula_is_cast_once_a_turn():
 
 def test_a_formula_beyond_eight_inches_fails_and_its_price_is_lost():
     table = prepared(ALCHEMIST, {KNIGHT: (17.1, 6)})
-    assert happened(cast(table, ALCHEMIST, Formula.VIOLENT_GUST, KNIGHT), Happening.FIZZLED)
+    assert happened(cast(table, ALCHEMIST, Formula.VIOLENT_GUST, KNIGHT), EventKind.FIZZLED)
     assert model(table, ALCHEMIST).components == 1
 
 
@@ -188,7 +188,7 @@ def test_winds_influence_slows_and_weakens_until_the_turn_ends():
     events = order(
         table, Order.WALK, GARLAN, points=[(10, 8)], dice=[6, 1, 1, 2, 2, 1, 1]
     )  # 2 + 4 against 4 + 3
-    assert happened(events, Happening.HELD)
+    assert happened(events, EventKind.HELD)
     end_turn(table)
     assert not model(table, GARLAN).buffeted
 

@@ -22,7 +22,7 @@ from tests.passe_a_dix.positions import (
     play_cards,
     stage,
 )
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.profile import Card
 
 SENTINEL = LEE + 1  # of the list "triad"
@@ -66,7 +66,7 @@ def test_wounds_take_the_mace_off_the_dice(taken, wounds):
 def test_a_red_die_has_no_five(taken, hits):
     table = melee(KNIGHT, GUARD, alert=False)
     model(table, KNIGHT).damage = taken
-    assert bool(happened(exchange(table, KNIGHT, GUARD, Card.NORMAL, dice=[5, 2]), Happening.STRUCK)) == hits
+    assert bool(happened(exchange(table, KNIGHT, GUARD, Card.NORMAL, dice=[5, 2]), EventKind.STRUCK)) == hits
 
 
 def test_a_model_with_no_box_left_is_removed_and_the_combat_ends():
@@ -86,7 +86,7 @@ def test_each_attack_card_has_a_bonus_die_against_one_other(attack, defence):
     reflexes = [6] * (2 + (attack != Card.NORMAL)) + [1] * (2 + (defence != Card.NORMAL))
     first, second = [1] * (2 + ((attack, defence) in BEATS)), [1] * (2 + ((defence, attack) in BEATS))
     events = exchange(table, RECRUIT, ARCHER, attack, defence, reflexes + first + second)
-    miss = [event.kind for event in events].index(Happening.MISSED)
+    miss = [event.kind for event in events].index(EventKind.MISSED)
     assert (events[miss].actor, len(events) - miss - 2) == (RECRUIT, len(second))
     assert model(table, RECRUIT).ap == model(table, ARCHER).ap == 1
 
@@ -95,7 +95,7 @@ def test_each_attack_card_has_a_bonus_die_against_one_other(attack, defence):
 def test_quick_keeps_the_best_reflex_dice_and_brutal_the_worst(choice, first):
     table = melee(RECRUIT, ARCHER)
     events = exchange(table, RECRUIT, ARCHER, choice, Card.NORMAL, [1, 4, 6, 4, 3, 1, 1, 1, 1, 1])
-    assert happened(events, Happening.MISSED)[0].actor == first
+    assert happened(events, EventKind.MISSED)[0].actor == first
 
 
 def test_the_loser_of_a_duel_strikes_back_in_its_new_colour():
@@ -156,7 +156,7 @@ def test_a_model_held_at_reach_can_only_parry_and_has_no_riposte():
     order(table, Order.FIGHT, GUARD, KNIGHT)
     table.play(card(Card.NORMAL), [])
     assert table.refusal(card(Card.QUICK)) == Refusal.WRONG_CARD
-    assert happened(table.play(card(Card.PARRY), [1, 1, 6, 6, 6]), Happening.PARRIED)
+    assert happened(table.play(card(Card.PARRY), [1, 1, 6, 6, 6]), EventKind.PARRIED)
 
 
 def test_the_defender_sees_the_same_whatever_card_the_attacker_picked():
@@ -180,12 +180,12 @@ def test_tough_takes_one_off_but_leaves_at_least_one(dice, wounds):
 def test_follow_up_adds_one_attack_a_column_left_before_the_reply():
     table = melee(LEE, RECRUIT)
     events = exchange(table, LEE, RECRUIT, Card.NORMAL, Card.NORMAL, [6, 6, 1, 1, 3, 3, 4, 6, 1, 1])
-    assert [event.value for event in happened(events, Happening.WOUNDED)] == [2, 3]
+    assert [event.value for event in happened(events, EventKind.WOUNDED)] == [2, 3]
 
 
 def test_follow_up_needs_a_hit():
     table = melee(LEE, RECRUIT, alert=False)
-    assert len(happened(exchange(table, LEE, RECRUIT, Card.NORMAL, dice=[1, 2]), Happening.MISSED)) == 1
+    assert len(happened(exchange(table, LEE, RECRUIT, Card.NORMAL, dice=[1, 2]), EventKind.MISSED)) == 1
 
 
 @pytest.mark.parametrize(

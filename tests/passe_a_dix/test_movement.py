@@ -25,7 +25,7 @@ from tests.passe_a_dix.positions import (
     stage,
 )
 from wargym.envs.core.menu import make_command
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.profile import Card
 
 
@@ -96,7 +96,7 @@ def test_a_charge_ends_in_contact_and_attacks_for_free_with_a_bonus_die():
 
 def test_a_charge_that_falls_short_is_a_walk_and_leaves_only_parry_and_inactive():
     table = knight_at(4, 5, {LEE: (11.2, 5)})
-    assert happened(order(table, Order.CHARGE, KNIGHT, LEE), Happening.FELL_SHORT)
+    assert happened(order(table, Order.CHARGE, KNIGHT, LEE), EventKind.FELL_SHORT)
     assert spot(table, KNIGHT) == (8, 5)
     activate(table, LEE)
     order(table, Order.CHARGE, LEE, KNIGHT)
@@ -106,7 +106,7 @@ def test_a_charge_that_falls_short_is_a_walk_and_leaves_only_parry_and_inactive(
 
 def test_a_charge_at_a_hidden_enemy_fails():
     table = knight_at(20, 5.4, {GUARD: (20, 8.6)})
-    assert happened(order(table, Order.CHARGE, KNIGHT, GUARD), Happening.FELL_SHORT)
+    assert happened(order(table, Order.CHARGE, KNIGHT, GUARD), EventKind.FELL_SHORT)
 
 
 def test_reach_adds_an_inch_to_a_charge():
@@ -143,7 +143,7 @@ def test_two_chargers_of_a_card_both_move_and_then_fight_in_turn():
 def test_the_second_charger_loses_its_attack_if_the_first_kills():
     table = charge_with_both_recruits(8)
     events = play_cards(table, Card.NORMAL, dice=[5, 5, 5])
-    assert happened(events, Happening.LOST)[0].actor == RECRUIT_2
+    assert happened(events, EventKind.LOST)[0].actor == RECRUIT_2
     assert (spot(table, RECRUIT_2), model(table, RECRUIT_2).halted) == ((9, 5), True)
 
 
@@ -185,5 +185,5 @@ def test_reach_leaves_without_a_test_an_enemy_that_does_not_touch_it():
 
 def test_only_reach_wounds_a_leaver_with_reach():
     table = melee(GUARD, KNIGHT)
-    assert happened(order(table, Order.WALK, GUARD, points=[(5, 6)], dice=[1, 1, 6, 6]), Happening.HELD)
+    assert happened(order(table, Order.WALK, GUARD, points=[(5, 6)], dice=[1, 1, 6, 6]), EventKind.HELD)
     assert damage(table, GUARD) == [0]

@@ -31,7 +31,7 @@ from tests.passe_a_dix.positions import (
     stage,
 )
 from wargym.envs.core.menu import make_command
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.profile import Card
 
 
@@ -93,14 +93,14 @@ def test_a_pebble_cannot_be_picked_up_until_the_combat_is_over():
 def test_a_bearer_has_one_less_defence_and_combat(target, bearer, dice, hits):
     table = melee(KNIGHT, target, alert=False)
     hand_pebble(table, bearer)
-    assert bool(happened(exchange(table, KNIGHT, target, Card.NORMAL, dice=dice), Happening.STRUCK)) == hits
+    assert bool(happened(exchange(table, KNIGHT, target, Card.NORMAL, dice=dice), EventKind.STRUCK)) == hits
 
 
 def test_a_bearer_has_one_less_reflex():
     table = melee(KNIGHT, GUARD)
     hand_pebble(table, KNIGHT)
     assert happened(
-        order(table, Order.WALK, KNIGHT, points=[(5, 6)], dice=[4, 3, 3, 3, 1, 1]), Happening.HELD
+        order(table, Order.WALK, KNIGHT, points=[(5, 6)], dice=[4, 3, 3, 3, 1, 1]), EventKind.HELD
     )
 
 
@@ -241,7 +241,7 @@ def test_a_nearer_enemy_intercepts_and_scores_nothing():
     table = stray_by_the_guard()
     place(table, 10, 17)
     assert table.to_move[0] == 1
-    assert happened(order(table, Order.CATCH, GUARD), Happening.INTERCEPTED)
+    assert happened(order(table, Order.CATCH, GUARD), EventKind.INTERCEPTED)
     assert (model(table, GUARD).pebble, model(table, GUARD).ap, scores(table)) == (0, 1, [0, 0])
 
 

@@ -22,7 +22,7 @@ from tests.passe_a_dix.positions import (
     stage,
 )
 from wargym.envs.core.menu import make_command
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.profile import Card
 
 WRONG = 0.0  # as an estimate
@@ -42,13 +42,13 @@ def shoot(table, dice=(), estimate=WRONG, at=GUARD):
 @pytest.mark.parametrize(("estimate", "right"), [(9.9, False), (10, True), (11, True), (11.1, False)])
 def test_an_estimate_that_lands_on_the_base_gives_a_bonus_die(estimate, right):
     table = taking_aim((2, 5), (13, 5))
-    assert bool(happened(shoot(table, [2, 5, 2][: 2 + right], estimate), Happening.AIMED)) == right
+    assert bool(happened(shoot(table, [2, 5, 2][: 2 + right], estimate), EventKind.AIMED)) == right
     assert damage(table, GUARD) == [2]
 
 
 def test_dice_plus_the_weapons_skill_must_reach_defence():
     table = taking_aim((2, 5), (13, 5))
-    assert happened(shoot(table, [3, 3]), Happening.MISSED)
+    assert happened(shoot(table, [3, 3]), EventKind.MISSED)
 
 
 @pytest.mark.parametrize(("x", "wounds"), [(9, 3), (9.1, 2)])
@@ -60,7 +60,7 @@ def test_point_blank_is_within_the_shooters_charge_and_shifts_damage_right(x, wo
 
 def test_a_shot_beyond_the_range_is_paid_for_and_fails():
     table = taking_aim((1, 3), (22.2, 3))
-    assert happened(shoot(table, []), Happening.MISSED)
+    assert happened(shoot(table, []), EventKind.MISSED)
     assert model(table, CROSSBOW).ap == 1
 
 
@@ -110,7 +110,7 @@ def test_cover_saves_the_small_on_six_and_the_large_on_ten(size, needed):
 
 
 def test_a_house_that_masks_part_of_a_base_is_cover():
-    assert happened(shoot(taking_aim((19, 1), (19, 9)), [5, 5, 6, 6]), Happening.COVERED)
+    assert happened(shoot(taking_aim((19, 1), (19, 9)), [5, 5, 6, 6]), EventKind.COVERED)
 
 
 def test_a_save_in_melee_passes_the_damage_to_the_opponent():

@@ -25,7 +25,7 @@ from tests.passe_a_dix.positions import (
     stage,
 )
 from wargym.envs.core.menu import make_command
-from wargym.envs.passe_a_dix.codes import Ending, Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import Ending, EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.game import GAME
 
 TWO_EACH = {GARLAN: (4, 5), KNIGHT: (8, 5), LEE: (4, 19), GUARD: (8, 19)}
@@ -159,7 +159,7 @@ def test_endings_as_written_and_with_draws_broken(scores, turn, fallen, ending, 
 def test_the_game_goes_on_below_35_until_the_sixth_turn():
     table = stage(TWO_EACH)
     table.position.scores, table.position.turn = (34, 34), 5
-    assert happened(end_turn(table), Happening.TURN)[0].value == 6
+    assert happened(end_turn(table), EventKind.TURN)[0].value == 6
 
 
 def test_goal_average_stops_at_60():

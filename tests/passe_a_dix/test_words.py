@@ -5,7 +5,7 @@ from wargym.envs import passe_a_dix
 from wargym.envs.core.language import catalogue, speaking
 from wargym.envs.core.menu import make_command
 from wargym.envs.passe_a_dix import narration, scene
-from wargym.envs.passe_a_dix.codes import Ending, Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import Ending, EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.config import SHIPPED_LISTS
 from wargym.envs.passe_a_dix.files.lists import load_list
 from wargym.envs.passe_a_dix.files.maps import KINDS
@@ -19,7 +19,7 @@ def fields(sentence):
 def test_every_sentence_and_shipped_name_has_its_french_with_the_same_holes():
     french, bands = catalogue("fr", passe_a_dix.__name__), [load_list(name) for name in SHIPPED_LISTS]
     english = {
-        code.text for codes in (Phase, Refusal, Happening, Ending, Card, Formula, Skill) for code in codes
+        code.text for codes in (Phase, Refusal, EventKind, Ending, Card, Formula, Skill) for code in codes
     }
     english |= {*narration.PASSES.values(), *narration.DEEDS.values(), *scene.VERDICTS, *KINDS}
     english |= {named.name for band in bands for named in (band, *band.faction.profiles)}

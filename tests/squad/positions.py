@@ -5,7 +5,7 @@ import tomli_w
 from wargym.envs.core.events import MOVED, ROLLED
 from wargym.envs.core.menu import make_command
 from wargym.envs.core.table import Table
-from wargym.envs.squad.codes import Act, Aim, Gait, Happening, Phase
+from wargym.envs.squad.codes import Act, Aim, EventKind, Gait, Phase
 from wargym.envs.squad.game import GAME
 
 # It has 2 AP and 1 wound, hits on 4+ and kills on 5+, never estimates, and is too slow to react.
@@ -104,8 +104,8 @@ def assault(table, dice, actor=0, target=1, **details):
 
 def told(events):
     """The names of what happened, without the dice, the moves and what merely announces."""
-    silent = (MOVED, ROLLED, Happening.ATTACKED, Happening.TURN)
-    return [Happening.of(event.kind).name for event in events if event.kind not in silent]
+    silent = (MOVED, ROLLED, EventKind.ATTACKED, EventKind.TURN)
+    return [EventKind.of(event.kind).name for event in events if event.kind not in silent]
 
 
 def spot(table, index=0):

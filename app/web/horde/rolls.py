@@ -6,14 +6,14 @@ from typing import Any
 from wargym.envs.core.events import MOVED, ROLLED, Event
 from wargym.envs.core.language import say, sentence
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Happening, Order
+from wargym.envs.cqb.codes import EventKind, Order
 from wargym.envs.cqb.names import crate_letter, force_name
 from wargym.envs.cqb.rules.turn import STEALS_FROM
 from wargym.envs.cqb.wording import the
 from wargym.web.horde.steps import Roll, in_every_language
 from wargym.web.horde.telling import REVEALS, tell_rolls
 
-_THROWN_TOGETHER = (Happening.ROLL, Happening.INJURY, Happening.MORALE, Happening.CHARGED, MOVED)
+_THROWN_TOGETHER = (EventKind.ROLL, EventKind.INJURY, EventKind.MORALE, EventKind.CHARGED, MOVED)
 
 
 def roll_wanted(table: Table, events: Sequence[Event], given: int, into_melee: bool) -> Roll | None:
@@ -23,7 +23,7 @@ def roll_wanted(table: Table, events: Sequence[Event], given: int, into_melee: b
     result = events[end] if end < len(events) else None
     kind, count = None if result is None else int(result.kind), end - first
     follows_a_die = first > 0 and events[first - 1].kind == ROLLED
-    if (kind in REVEALS and follows_a_die) or (kind == Happening.TOKEN_PLACED and count > 1):
+    if (kind in REVEALS and follows_a_die) or (kind == EventKind.TOKEN_PLACED and count > 1):
         return None
     if into_melee and given == 0:
         count, purpose = 1, in_every_language(lambda: say("Into melee: on 1–3 the shot goes at a friend"))
@@ -38,19 +38,19 @@ def _purpose(setup: Any, result: Event | None) -> str:
         return say("D3: the inches that the skirmisher may evade")
     actor, target = the(setup, result.actor), the(setup, result.target)
     match result.kind:
-        case Happening.STEAL:
+        case EventKind.STEAL:
             return say("the Horde steals an activation on {n}+", n=STEALS_FROM)
-        case Happening.REVEALED | Happening.ECHO:
+        case EventKind.REVEALED | EventKind.ECHO:
             return say("reveal token {n}: an elite on 5+", n=result.target + 1)
-        case Happening.TOKEN_PLACED:
+        case EventKind.TOKEN_PLACED:
             return say("D3 new tokens at crate {letter}", letter=crate_letter(result.target))
-        case Happening.MORALE:
+        case EventKind.MORALE:
             return say("morale of {force}", force=force_name(setup, result.actor))
-        case Happening.INJURY:
+        case EventKind.INJURY:
             return say("injury roll against {target}", target=target)
-        case Happening.ROLL if result.target in (Order.SHOOT, Order.FIGHT):
+        case EventKind.ROLL if result.target in (Order.SHOOT, Order.FIGHT):
             return say("hit roll for {actor}", actor=actor)
-        case Happening.ROLL:
+        case EventKind.ROLL:
             return say("success roll for {actor}", actor=actor)
         case _:
             return say("how far {actor} goes", actor=actor)

@@ -9,7 +9,7 @@ from typing import Any
 from wargym.envs.core.events import MOVED, NOBODY, ROLLED, Event
 from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Happening
+from wargym.envs.cqb.codes import EventKind
 from wargym.envs.cqb.names import crate_letter, model_name
 from wargym.envs.cqb.rules.turn import STEALS_FROM
 from wargym.envs.cqb.wording import inches, the
@@ -17,9 +17,9 @@ from wargym.web.history import Line
 from wargym.web.horde.landmarks import heading, place, whereabouts
 from wargym.web.horde.steps import Trail, in_every_language
 
-REVEALS = (Happening.REVEALED, Happening.ECHO)
+REVEALS = (EventKind.REVEALED, EventKind.ECHO)
 
-_RESULTS = (Happening.ROLL, Happening.INJURY, Happening.STRAYED, Happening.MORALE)
+_RESULTS = (EventKind.ROLL, EventKind.INJURY, EventKind.STRAYED, EventKind.MORALE)
 _MARKERS = ["blood", "infection", "blessings"]
 
 
@@ -38,7 +38,7 @@ def tell(table: Table, before: Any, events: Sequence[Event], ordered: int = NOBO
     """`ordered` is a model whose move has been told already."""
     state, setup = table.position, table.setup
     lines = _lines(events, lambda event: _happening(table, before, events, event))
-    chargers = {int(event.actor) for event in events if event.kind == Happening.CHARGED}
+    chargers = {int(event.actor) for event in events if event.kind == EventKind.CHARGED}
     for model in {int(event.actor) for event in events if event.kind == MOVED} - chargers - {ordered}:
         lines += line(partial(_move, state, setup, model))
     changed = state.models[_MARKERS] != before.models[_MARKERS]
@@ -52,10 +52,10 @@ def trails(before: Any, events: Sequence[Event]) -> Iterator[Trail]:
         yield Trail(points=way_of(before, events, model), model=model)
     for event in events:
         spot = float(event.x), float(event.y)
-        if event.kind == Happening.CREPT:
+        if event.kind == EventKind.CREPT:
             token = before.tokens[event.actor]
             yield Trail(points=[(float(token.x), float(token.y)), spot])
-        elif event.kind in (Happening.REVEALED, Happening.DROPPED_RELIC):
+        elif event.kind in (EventKind.REVEALED, EventKind.DROPPED_RELIC):
             yield Trail(points=[spot])
 
 
@@ -80,20 +80,20 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
     state, setup = table.position, table.setup
     actor = the(setup, event.actor)
     match event.kind:
-        case Happening.STEAL if event.value < STEALS_FROM:
+        case EventKind.STEAL if event.value < STEALS_FROM:
             return say("the Horde fails to steal an activation")
-        case Happening.TOKEN_PLACED:
+        case EventKind.TOKEN_PLACED:
             return _new_tokens(events, event)
-        case Happening.REVEALED:
+        case EventKind.REVEALED:
             spot = place(state, setup, event.x, event.y, state.bodies.radius[event.actor], event.actor)
             if _is_fleeting(events, event):
                 return say("{actor} appears: stand it {place}", actor=actor, place=spot)
             return say("token {n} is {actor}: stand it {place}", n=event.target + 1, actor=actor, place=spot)
-        case Happening.ECHO if _is_fleeting(events, event):
+        case EventKind.ECHO if _is_fleeting(events, event):
             return say("only an echo is heard")
-        case Happening.ECHO:
+        case EventKind.ECHO:
             return say("token {n} was only an echo: take it away", n=event.target + 1)
-        case Happening.CREPT:
+        case EventKind.CREPT:
             token = before.tokens[event.actor]
             east, south = event.x - token.x, event.y - token.y
             return say(
@@ -103,7 +103,7 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
                 direction=heading(east, south),
                 place=place(state, setup, event.x, event.y),
             )
-        case Happening.CHARGED if not event.value:
+        case EventKind.CHARGED if not event.value:
             run = inches(sum(math.dist(*leg) for leg in pairwise(way_of(before, events, event.actor))))
             spot = whereabouts(state, setup, event.actor)
             return say(
@@ -116,7 +116,7 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
 def _is_fleeting(events: Sequence[Event], event: Event) -> bool:
     """Whether this is the placing or the reveal of a token that was revealed as soon as it was placed."""
     return any(
-        first.kind == Happening.TOKEN_PLACED
+        first.kind == EventKind.TOKEN_PLACED
         and second.kind in REVEALS
         and (event is first or event is second)
         for first, second in pairwise(other for other in events if other.kind != ROLLED)

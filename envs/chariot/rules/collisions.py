@@ -13,7 +13,7 @@ from wargym.envs.chariot.rules.geometry import (
     touches_traffic,
 )
 from wargym.envs.chariot.rules.placing import note_position
-from wargym.envs.chariot.state import MAX_CHARIOTS, TEAM, Happening, Part, Pose, Race, Status, Track
+from wargym.envs.chariot.state import MAX_CHARIOTS, TEAM, EventKind, Part, Pose, Race, Status, Track
 from wargym.envs.core.dice import d3, d6
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
@@ -45,7 +45,7 @@ def collide(state: Race, track: Track, seat: int, met: int, on_flank: bool) -> N
             return
         seat, extra_hits, inches = met, 0, d6(state.dice)
         chariot = state.chariots[seat]
-        report(state, Happening.THROWN, seat, NOBODY, inches)
+        report(state, EventKind.THROWN, seat, NOBODY, inches)
         find_traffic(state, seat, inches, traffic)
         free, met, on_flank = first_obstacle(track, traffic, chariot.pose, inches)
         advance(track, chariot.pose, free)
@@ -60,7 +60,7 @@ def accident(state: Race, seat: int) -> None:
     chariot.must_restart = True
     chariot.tally.accidents += 1
     state.move.crashed |= seat == state.move.seat
-    report(state, Happening.ACCIDENT, seat, NOBODY, 0)
+    report(state, EventKind.ACCIDENT, seat, NOBODY, 0)
     deal_hits(state, NOBODY, seat, Part.CHARIOT, d3(state.dice), ACCIDENT_PIERCING)
     deal_hits(state, NOBODY, seat, TEAM, d3(state.dice), ACCIDENT_PIERCING)
     wreck_if_disabled(state, seat)
@@ -84,7 +84,7 @@ def ram(state: Race, seat: int, target: int, on_flank: bool, extra_hits: int) ->
 @kernel
 def _impact(state: Race, seat: int, target: int, extra_hits: int) -> None:
     hits, crushing = d3(state.dice) + extra_hits, state.chariots[seat].profile.chariot_crushing
-    report(state, Happening.RAM, seat, target, hits)
+    report(state, EventKind.RAM, seat, target, hits)
     if deal_hits(state, seat, target, Part.CHARIOT, hits, crushing) == 0:
         deal_hits(state, target, seat, TEAM, RECOIL_HITS, 0)
 
@@ -99,5 +99,5 @@ def restart(state: Race, track: Track, seat: int) -> None:
     while touches_traffic(traffic, pose):
         put_on_track(track, pose, pose.station - 1, 0.0)
     chariot.status, chariot.must_restart, chariot.trail_length = Status.RACING, False, 0
-    report(state, Happening.RESTART, seat, NOBODY, 0)
+    report(state, EventKind.RESTART, seat, NOBODY, 0)
     note_position(state, track, seat)

@@ -17,7 +17,7 @@ from wargym.envs.chariot.rules.geometry import (
     in_frame,
     within,
 )
-from wargym.envs.chariot.state import Chariot, Happening, Part, Pose, Race, Refusal, Status
+from wargym.envs.chariot.state import Chariot, EventKind, Part, Pose, Race, Refusal, Status
 from wargym.envs.core.dice import d3, d6
 from wargym.envs.core.events import NOBODY, emit_at
 from wargym.envs.core.kernel import kernel
@@ -52,7 +52,7 @@ def fight(state: Race, seat: int, target: int, attacks: int, at_driver: int) -> 
     """Make melee attacks, all at once, rolling first at the guard. Returns whether the guard is hurt."""
     attacker, defender = state.chariots[seat], state.chariots[target]
     crushing, needed = attacker.profile.guard_crushing, melee_needed(attacker, defender, Part.DRIVER)
-    report(state, Happening.STRIKE, seat, target, attacks)
+    report(state, EventKind.STRIKE, seat, target, attacks)
     hits = successes(state.dice, attacks - at_driver, melee_needed(attacker, defender, Part.GUARD))
     guard_wounds = deal_hits(state, seat, target, Part.GUARD, hits, crushing)
     deal_hits(state, seat, target, Part.DRIVER, successes(state.dice, at_driver, needed), crushing)
@@ -102,7 +102,7 @@ def has_attack(state: Race, seat: int) -> bool:
 def shoot(state: Race, seat: int, target: int) -> None:
     profile = state.chariots[seat].profile
     hits = successes(state.dice, profile.attacks, profile.shoot)
-    report(state, Happening.SHOT, seat, target, hits)
+    report(state, EventKind.SHOT, seat, target, hits)
     deal_located_hits(state, seat, target, hits, profile.piercing)
 
 
@@ -132,7 +132,7 @@ def fire_cannon(state: Race, seat: int, target: int, named: float) -> None:
     gun, aim = firer.pose, state.chariots[target].pose
     lands = muzzle(gun, aim) + named + overshoot
     stops = lands + d6(state.dice)
-    for kind, inches in ((Happening.BALL_LANDS, lands), (Happening.BALL_STOPS, stops)):
+    for kind, inches in ((EventKind.BALL_LANDS, lands), (EventKind.BALL_STOPS, stops)):
         share = inches / centres_apart(gun, aim)
         x, y = gun.x + share * (aim.x - gun.x), gun.y + share * (aim.y - gun.y)
         emit_at(state.log, kind, seat, target, 0, x, y)
@@ -148,7 +148,7 @@ def fire_cannon(state: Race, seat: int, target: int, named: float) -> None:
 def _survives_misfire(state: Race, seat: int) -> bool:
     """Roll for a misfire. Returns whether the shot still goes off."""
     firer, face = state.chariots[seat], d6(state.dice)
-    report(state, Happening.MISFIRE, seat, NOBODY, face)
+    report(state, EventKind.MISFIRE, seat, NOBODY, face)
     if face == 1:
         firer.silent_until = FOR_EVER
         deal_located_hits(state, NOBODY, seat, d3(state.dice), firer.profile.piercing)

@@ -1,6 +1,6 @@
 """Hits, wounds, wrecks and repairs."""
 
-from wargym.envs.chariot.state import PARTS, TEAM, Chariot, Happening, Part, Race, Status
+from wargym.envs.chariot.state import PARTS, TEAM, Chariot, EventKind, Part, Race, Status
 from wargym.envs.core.dice import Dice, d6
 from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
@@ -75,7 +75,7 @@ def deal_hits(state: Race, dealer: int, seat: int, part: int, hits: int, piercin
             chariot.tally.wounds_taken += 1
             if dealer != NOBODY:
                 state.chariots[dealer].tally.wounds_dealt += 1
-            report(state, Happening.WOUND, seat, hurt, chariot.wounds[hurt])
+            report(state, EventKind.WOUND, seat, hurt, chariot.wounds[hurt])
     return wounds
 
 
@@ -101,7 +101,7 @@ def wreck_if_disabled(state: Race, seat: int) -> None:
     if chariot.status == Status.RACING and not is_roadworthy(chariot):
         chariot.status, chariot.wrecked_on, chariot.must_restart = Status.WRECKED, state.turn, True
         chariot.tally.wrecks += 1
-        report(state, Happening.WRECK, seat, NOBODY, 0)
+        report(state, EventKind.WRECK, seat, NOBODY, 0)
 
 
 @kernel
@@ -112,4 +112,4 @@ def may_repair(chariot: Chariot, part: int) -> bool:
 @kernel
 def repair(state: Race, seat: int, part: int) -> None:
     state.chariots[seat].wounds[part] += 1
-    emit(state.log, Happening.REPAIR, seat, part, 1)
+    emit(state.log, EventKind.REPAIR, seat, part, 1)

@@ -2,7 +2,7 @@
 
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, advance, put_on_track, station_at, stations_in
 from wargym.envs.chariot.rules.placing import in_the_race, note_position
-from wargym.envs.chariot.state import MAX_CHARIOTS, Happening, Race, Track
+from wargym.envs.chariot.state import MAX_CHARIOTS, EventKind, Race, Track
 from wargym.envs.core.dice import d6
 from wargym.envs.core.events import emit
 from wargym.envs.core.kernel import kernel
@@ -25,7 +25,7 @@ def roll_initiative(state: Race) -> None:
         chariot = state.chariots[seat]
         if in_the_race(chariot):
             scores.rolled[seat] = d6(state.dice) + d6(state.dice) + chariot.sign * chariot.profile.initiative
-            emit(state.log, Happening.INITIATIVE, seat, chariot.sign, scores.rolled[seat])
+            emit(state.log, EventKind.INITIATIVE, seat, chariot.sign, scores.rolled[seat])
             racers |= 1 << seat
         chariot.sign = 0
     state.in_order, state.called = _rank(state, scores, racers), 0

@@ -7,7 +7,7 @@ from wargym.envs.chariot.rules.damage import living_mounts
 from wargym.envs.chariot.rules.geometry import Traffic, advance, clamp, find_traffic, pivot
 from wargym.envs.chariot.rules.placing import note_position, show_pose
 from wargym.envs.chariot.rules.sweeps import SWEEP_REACH, next_sweep
-from wargym.envs.chariot.state import LONGEST_MOVE, Happening, Move, Pace, Race, Refusal, Status, Track
+from wargym.envs.chariot.state import LONGEST_MOVE, EventKind, Move, Pace, Race, Refusal, Status, Track
 from wargym.envs.core.dice import Dice, d6, normal
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
@@ -45,7 +45,7 @@ def roll_pace(state: Race, pace: int) -> None:
     second = d6(state.dice) if pace_dice(pace, mounts) == 2 else 0
     state.move.distance = chariot.profile.speed + pace_change(pace, mounts, first, second)
     chariot.tally.whips += pace == Pace.WHIP
-    emit(state.log, Happening.PACE, state.move.seat, pace, state.move.distance)
+    emit(state.log, EventKind.PACE, state.move.seat, pace, state.move.distance)
 
 
 @kernel

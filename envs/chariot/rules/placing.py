@@ -4,7 +4,7 @@ import math
 
 from wargym.envs.chariot.rules.damage import report
 from wargym.envs.chariot.rules.geometry import progress_of
-from wargym.envs.chariot.state import TRAIL, Chariot, Happening, Race, Status, Track
+from wargym.envs.chariot.state import TRAIL, Chariot, EventKind, Race, Status, Track
 from wargym.envs.core.events import NOBODY, emit_move, listening
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.state import finish
@@ -38,7 +38,7 @@ def note_position(state: Race, track: Track, seat: int) -> None:
     if chariot.progress >= state.goal:
         state.finishers += 1
         chariot.status, chariot.place, chariot.left_on = Status.FINISHED, state.finishers, state.turn
-        report(state, Happening.FINISH, seat, NOBODY, chariot.place)
+        report(state, EventKind.FINISH, seat, NOBODY, chariot.place)
 
 
 @kernel
@@ -46,7 +46,7 @@ def remove_if_wrong_way(state: Race) -> None:
     chariot = state.chariots[state.move.seat]
     if in_the_race(chariot) and chariot.progress <= state.move.began_at - WRONG_WAY:
         chariot.status, chariot.left_on = Status.REMOVED, state.turn
-        report(state, Happening.REMOVAL, state.move.seat, NOBODY, 0)
+        report(state, EventKind.REMOVAL, state.move.seat, NOBODY, 0)
 
 
 @kernel

@@ -15,7 +15,7 @@ from wargym.envs.chariot.rules.geometry import (
     slide,
 )
 from wargym.envs.chariot.rules.placing import note_position
-from wargym.envs.chariot.state import Chariot, Happening, Part, Pose, Race, Status, Track
+from wargym.envs.chariot.state import Chariot, EventKind, Part, Pose, Race, Status, Track
 from wargym.envs.core.dice import d3
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
@@ -83,7 +83,7 @@ def sweep(state: Race, track: Track, at_driver: int) -> bool:
     if sweeper.status == Status.FINISHED:
         return False
     hits = d3(state.dice) + sweeper.profile.scythes
-    report(state, Happening.SWEEP, move.seat, move.alongside, hits)
+    report(state, EventKind.SWEEP, move.seat, move.alongside, hits)
     deal_hits(state, move.seat, move.alongside, Part.CHARIOT, hits, sweeper.profile.chariot_crushing)
     wreck_if_disabled(state, move.alongside)
     guard_is_hurt = False

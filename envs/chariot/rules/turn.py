@@ -28,7 +28,7 @@ from wargym.envs.chariot.rules.sweeps import answer_attacks, sweep, sweep_attack
 from wargym.envs.chariot.state import (
     CHOSEN_IN_PLAY,
     PARTS,
-    Happening,
+    EventKind,
     Order,
     Pace,
     Phase,
@@ -173,7 +173,7 @@ def _call_builder(state: Race, setup: Setup, first: int) -> None:
         fill_profile(chariot.profile, chariot.build)
         for part in range(PARTS):
             chariot.wounds[part] = chariot.profile.wounds[part]
-        emit(state.log, Happening.BUILT, seat, NOBODY, 0)
+        emit(state.log, EventKind.BUILT, seat, NOBODY, 0)
     _begin_turn(state)
 
 

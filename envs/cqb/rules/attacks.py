@@ -4,7 +4,7 @@ from wargym.envs.core.dice import d6
 from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.cqb.codes import Happening, Order, Refusal
+from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.odds import attack_chances, imagine
 from wargym.envs.cqb.rules.blast import explode, scatter
 from wargym.envs.cqb.rules.kit import anyone_has, can_wield_both, has, holds, is_heavy, range_of, weapon_of
@@ -167,7 +167,7 @@ def attack(state: Crawl, setup: Setup, model: int, order: int, slot: int, target
 
 @kernel
 def fight(state: Crawl, setup: Setup, model: int, slot: int, target: int) -> None:
-    emit(state.log, Happening.STRUCK, model, target, slot)
+    emit(state.log, EventKind.STRUCK, model, target, slot)
     attack(state, setup, model, Order.FIGHT, slot, target)
 
 
@@ -176,10 +176,10 @@ def shoot(state: Crawl, setup: Setup, model: int, slot: int, target: int, x: flo
     task = attack(state, setup, model, Order.SHOOT, slot, target)
     task.x, task.y = x, y
     aim_x, aim_y, _ = aimed_at(state, task)
-    emit_at(state.log, Happening.SHOT, model, target, slot, aim_x, aim_y)
+    emit_at(state.log, EventKind.SHOT, model, target, slot, aim_x, aim_y)
     if target != NOBODY and is_in_melee(state, model, target) and d6(state.dice) <= STRAYS_UP_TO:
         task.target = friend_in_the_way(state, setup, model, slot, target)
-        emit(state.log, Happening.STRAYED, model, task.target, 0)
+        emit(state.log, EventKind.STRAYED, model, task.target, 0)
         if task.target == NOBODY:
             state.task_count -= 1
 

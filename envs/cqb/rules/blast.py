@@ -4,7 +4,7 @@ import math
 
 from wargym.envs.core.events import NOBODY, emit_at
 from wargym.envs.core.kernel import kernel
-from wargym.envs.cqb.codes import Happening, Order
+from wargym.envs.cqb.codes import EventKind, Order
 from wargym.envs.cqb.rules.kit import weapon_of
 from wargym.envs.cqb.rules.measure import (
     ENGAGED,
@@ -53,7 +53,7 @@ def is_struck(state: Crawl, setup: Setup, attack: Task, model: int, x: float, y:
 def explode(state: Crawl, setup: Setup, attack: Task, x: float, y: float) -> None:
     """One injury roll for each model struck, in the order of their numbers."""
     radius = weapon_of(setup, attack.actor, attack.option).blast
-    emit_at(state.log, Happening.BLAST, attack.actor, NOBODY, int(10 * radius), x, y)
+    emit_at(state.log, EventKind.BLAST, attack.actor, NOBODY, int(10 * radius), x, y)
     for model in range(state.bodies.count - 1, -1, -1):
         if is_struck(state, setup, attack, model, x, y):
             blow = push(state, Step.INJURY_ROLL, Order.SHOOT, attack.actor, model, attack.option)

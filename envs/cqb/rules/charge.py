@@ -4,7 +4,7 @@ from wargym.envs.core.dice import d6
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.cqb.codes import Happening, Order, Refusal
+from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.rules.attacks import shooting_allows
 from wargym.envs.cqb.rules.kit import has, is_burdened
 from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, are_enemies, can_see, is_engaged, on_table, within
@@ -112,7 +112,7 @@ def roll_charge_die(state: Crawl, setup: Setup, model: int) -> int:
 def charge_move(state: Crawl, setup: Setup, model: int, target: int) -> None:
     allowance = charge_distance(state, setup, model, roll_charge_die(state, setup, model))
     arrived = rush(state, setup, model, target, allowance)
-    emit(state.log, Happening.CHARGED, model, target, int(arrived))
+    emit(state.log, EventKind.CHARGED, model, target, int(arrived))
 
 
 @kernel

@@ -3,7 +3,7 @@
 from wargym.envs.core.events import NOBODY, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
-from wargym.envs.cqb.codes import Happening, Refusal
+from wargym.envs.cqb.codes import EventKind, Refusal
 from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.measure import ENGAGED, are_enemies, cache_base, in_sight, is_on_floor
 from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND, Ability
@@ -76,6 +76,6 @@ def deploy(state: Crawl, setup: Setup, command: Command) -> None:
         found, x, y = nearest_free(setup.ground, state.bodies, model, door.x, door.y, ENGAGED)
     if found:
         place(state.bodies, model, x, y)
-        emit_at(state.log, Happening.DEPLOYED, model, command.target, 0, x, y)
+        emit_at(state.log, EventKind.DEPLOYED, model, command.target, 0, x, y)
     else:
         state.models[model].fate = Fate.LEFT

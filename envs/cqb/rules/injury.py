@@ -3,7 +3,7 @@
 from wargym.envs.core.dice import d6
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.cqb.codes import Happening, Injury, Order
+from wargym.envs.cqb.codes import EventKind, Injury, Order
 from wargym.envs.cqb.rules.kit import has, weapon_of
 from wargym.envs.cqb.rules.markers import bleed, bless, heal, infect
 from wargym.envs.cqb.rules.measure import BEYOND, are_friends
@@ -92,7 +92,7 @@ def roll_injury(state: Crawl, setup: Setup, task: Task) -> None:
         total += d6(state.dice)
     rolled = injury_table(total + injury_modifier(state, setup, task))
     injury = softened(state, setup, task.target, rolled)
-    emit(state.log, Happening.INJURY, task.actor, task.target, injury)
+    emit(state.log, EventKind.INJURY, task.actor, task.target, injury)
     if injury == Injury.OUT_OF_ACTION:
         take_out(state, setup, task.actor, task.target)
     else:

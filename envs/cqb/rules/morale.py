@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.cqb.codes import Happening, Nerve
+from wargym.envs.cqb.codes import EventKind, Nerve
 from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.measure import headcount
 from wargym.envs.cqb.rules.profile import Ability
@@ -55,7 +55,7 @@ def check_morale(state: Crawl, setup: Setup, seat: int) -> None:
     force, nerve = state.forces[seat], Nerve.STEADY
     if roll_and_keep(state.dice, KEPT, morale_dice(state, setup, seat)) < SUCCESS:
         nerve = Nerve.FLEEING if force.shaken else Nerve.SHAKEN
-    emit(state.log, Happening.MORALE, seat, NOBODY, nerve)
+    emit(state.log, EventKind.MORALE, seat, NOBODY, nerve)
     force.shaken = nerve == Nerve.SHAKEN
     if nerve == Nerve.FLEEING:
         for model in range(setup.first[seat], setup.end[seat]):

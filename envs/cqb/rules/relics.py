@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
-from wargym.envs.cqb.codes import Happening, Refusal
+from wargym.envs.cqb.codes import EventKind, Refusal
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS, TOUCHING, cache_base
 from wargym.envs.cqb.state import HORDE, SEATS, Crawl, Fate, Setup
 from wargym.envs.ground.bodies import base_of
@@ -30,7 +30,7 @@ def take_refusal(state: Crawl, model: int, cache: int) -> int:
 def take_relic(state: Crawl, model: int, cache: int) -> None:
     state.caches[cache].relics -= 1
     state.models[model].relic = True
-    emit(state.log, Happening.TOOK_RELIC, model, NOBODY, 0)
+    emit(state.log, EventKind.TOOK_RELIC, model, NOBODY, 0)
 
 
 @kernel
@@ -42,7 +42,7 @@ def drop_relic(state: Crawl, setup: Setup, model: int) -> None:
     cache = state.caches[spot]
     cache.relics, cache.radius = 1, MARKER_RADIUS
     cache.x, cache.y = state.bodies.x[model], state.bodies.y[model]
-    emit_at(state.log, Happening.DROPPED_RELIC, model, NOBODY, 0, cache.x, cache.y)
+    emit_at(state.log, EventKind.DROPPED_RELIC, model, NOBODY, 0, cache.x, cache.y)
 
 
 @kernel
@@ -51,7 +51,7 @@ def remove(state: Crawl, setup: Setup, model: int, fate: int) -> None:
     gone, bodies = state.models[model], state.bodies
     if fate == Fate.LEFT:
         state.forces[gone.seat].relics_out += int(gone.relic)
-        emit_at(state.log, Happening.LEFT, model, NOBODY, int(gone.relic), bodies.x[model], bodies.y[model])
+        emit_at(state.log, EventKind.LEFT, model, NOBODY, int(gone.relic), bodies.x[model], bodies.y[model])
     elif gone.relic:
         drop_relic(state, setup, model)
     bodies.on_table[model] = gone.relic = gone.down = False

@@ -4,7 +4,7 @@ from wargym.envs.core.dice import d3
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
-from wargym.envs.cqb.codes import Happening, Order
+from wargym.envs.cqb.codes import EventKind, Order
 from wargym.envs.cqb.rules.attacks import is_guarded, land
 from wargym.envs.cqb.rules.charge import charge_move, may_evade
 from wargym.envs.cqb.rules.injury import end_at_once, roll_injury
@@ -78,10 +78,10 @@ def seat_asked(state: Crawl, setup: Setup, task: Task, phase: int) -> int:
 def roll_success(state: Crawl, setup: Setup, task: Task) -> None:
     total, acting = SUCCESS, task.actor == state.active or task.actor == state.partner
     if not acting:
-        emit(state.log, Happening.PARTING_BLOW, task.actor, task.target, task.option)
+        emit(state.log, EventKind.PARTING_BLOW, task.actor, task.target, task.option)
     if needs_roll(setup, task):
         total = roll_and_keep(state.dice, KEPT, success_dice(state, setup, task))
-        emit(state.log, Happening.ROLL, task.actor, task.order, total)
+        emit(state.log, EventKind.ROLL, task.actor, task.order, total)
     fumbled = total < SUCCESS and is_risky(state, setup, task)
     if fumbled and acting:
         end_at_once(state)

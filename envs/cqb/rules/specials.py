@@ -4,7 +4,7 @@ from wargym.envs.core.dice import d6
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.cqb.codes import Happening, Refusal
+from wargym.envs.cqb.codes import EventKind, Refusal
 from wargym.envs.cqb.rules.charge import rush
 from wargym.envs.cqb.rules.injury import end_at_once
 from wargym.envs.cqb.rules.kit import AURA, has
@@ -91,7 +91,7 @@ def perform(state: Crawl, setup: Setup, task: Task, total: int) -> None:
 @kernel
 def stand_up(state: Crawl, model: int) -> None:
     state.models[model].down = False
-    emit(state.log, Happening.STOOD_UP, model, NOBODY, 0)
+    emit(state.log, EventKind.STOOD_UP, model, NOBODY, 0)
 
 
 @kernel

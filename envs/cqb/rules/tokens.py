@@ -6,7 +6,7 @@ from wargym.envs.core.dice import d3, d6, roll
 from wargym.envs.core.events import NOBODY, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
-from wargym.envs.cqb.codes import Happening, Refusal
+from wargym.envs.cqb.codes import EventKind, Refusal
 from wargym.envs.cqb.rules.measure import (
     CRATE_RADIUS,
     ENGAGED,
@@ -59,9 +59,9 @@ def reveal(state: Crawl, setup: Setup, number: int) -> None:
         found, x, y = nearest_free(setup.ground, state.bodies, model, token.x, token.y, ENGAGED)
         if found:
             place(state.bodies, model, x, y)
-            emit_at(state.log, Happening.REVEALED, model, number, 0, x, y)
+            emit_at(state.log, EventKind.REVEALED, model, number, 0, x, y)
             return
-    emit_at(state.log, Happening.ECHO, NOBODY, number, 0, token.x, token.y)
+    emit_at(state.log, EventKind.ECHO, NOBODY, number, 0, token.x, token.y)
 
 
 @kernel
@@ -121,7 +121,7 @@ def place_token(state: Crawl, setup: Setup, crate: int) -> None:
         return
     token, (x, y) = state.tokens[number], behind_crate(setup, crate, number)
     token.on_table, token.x, token.y = True, x, y
-    emit_at(state.log, Happening.TOKEN_PLACED, number, crate, 0, x, y)
+    emit_at(state.log, EventKind.TOKEN_PLACED, number, crate, 0, x, y)
     for model in range(setup.first[HORDE]):
         if token.on_table and state.bodies.on_table[model] and disturbs(state, setup, model, marker_at(x, y)):
             reveal(state, setup, number)
@@ -196,4 +196,4 @@ def creep_end(state: Crawl, setup: Setup, command: Command) -> tuple[float, floa
 def creep(state: Crawl, setup: Setup, command: Command) -> None:
     token = state.tokens[state.creeping]
     token.x, token.y = creep_end(state, setup, command)
-    emit_at(state.log, Happening.CREPT, state.creeping, NOBODY, 0, token.x, token.y)
+    emit_at(state.log, EventKind.CREPT, state.creeping, NOBODY, 0, token.x, token.y)

@@ -5,7 +5,7 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear
 from wargym.envs.core.state import finish
-from wargym.envs.cqb.codes import Happening
+from wargym.envs.cqb.codes import EventKind
 from wargym.envs.cqb.menu.errands import note_trip, plan_errands
 from wargym.envs.cqb.rules.activation import acting_model, ready_models
 from wargym.envs.cqb.rules.deployment import next_to_deploy
@@ -81,7 +81,7 @@ def begin_turn(state: Crawl, setup: Setup) -> None:
         end_game(state, setup)
         return
     state.turn += 1
-    emit(state.log, Happening.TURN, NOBODY, NOBODY, state.turn)
+    emit(state.log, EventKind.TURN, NOBODY, NOBODY, state.turn)
     for model in range(setup.end[HORDE]):
         clear(state.models[model].deeds)
     ask_band(state, setup, initiative(state, setup))
@@ -172,7 +172,7 @@ def next_band(state: Crawl, setup: Setup) -> int:
 @kernel
 def steals(state: Crawl) -> bool:
     face = d6(state.dice)
-    emit(state.log, Happening.STEAL, NOBODY, NOBODY, face)
+    emit(state.log, EventKind.STEAL, NOBODY, NOBODY, face)
     return face >= STEALS_FROM
 
 

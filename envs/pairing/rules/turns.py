@@ -25,7 +25,7 @@ from wargym.envs.pairing.rules.procedure import (
 from wargym.envs.pairing.sheet import MAX_PLAYERS
 from wargym.envs.pairing.state import (
     EVEN_SCORE,
-    Happening,
+    EventKind,
     Moves,
     Objective,
     Order,
@@ -132,7 +132,7 @@ def apply(state: State, setup: Setup, command: Command) -> None:
     _announce(state, 1, theirs)
     advance(state.draft, state.match, ours, theirs, state.battles)
     for number in range(made, state.battles.count):
-        emit(state.log, Happening.PAIRED, NOBODY, NOBODY, number)
+        emit(state.log, EventKind.PAIRED, NOBODY, NOBODY, number)
     if state.draft.step == Step.OVER:
         _finish(state)
         return
@@ -144,9 +144,9 @@ def _announce(state: State, side: int, move: int) -> None:
     step = state.draft.step
     if move != NO_MOVE and step == Step.BLACKLIST:
         army, place = banned(move)
-        emit(state.log, Happening.BARRED, side, army, state.draft.scenarios[place])
+        emit(state.log, EventKind.BARRED, side, army, state.draft.scenarios[place])
     elif move != NO_MOVE and step != Step.CHOOSE:
-        emit(state.log, Happening.THREW if step == Step.THROW else Happening.CLICKED, side, NOBODY, move)
+        emit(state.log, EventKind.THREW if step == Step.THROW else EventKind.CLICKED, side, NOBODY, move)
 
 
 @kernel
@@ -169,7 +169,7 @@ def _draw_scenarios(state: State) -> None:
             digit *= cards
     advance(draft, state.match, number, NO_MOVE, state.battles)
     for place in range(places_in_play(draft)):
-        emit(state.log, Happening.DREW, place % 2, place, draft.scenarios[place])
+        emit(state.log, EventKind.DREW, place % 2, place, draft.scenarios[place])
 
 
 @kernel

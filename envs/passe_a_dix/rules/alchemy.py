@@ -7,7 +7,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import base, gap
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.activation import current_order
 from wargym.envs.passe_a_dix.rules.estimates import HAIR
 from wargym.envs.passe_a_dix.rules.field import TOKENS
@@ -59,7 +59,7 @@ def harvest(state: Match, setup: Setup, index: int) -> None:
             crop = HARVEST[model.profile.circle] if native else FOREIGN_HARVEST
             model.components = min(model.components + crop, model.profile.capacity)
             model.harvested, state.tokens_left[number] = True, False
-            emit(state.log, Happening.HARVESTED, index, NOBODY, crop)
+            emit(state.log, EventKind.HARVESTED, index, NOBODY, crop)
 
 
 @kernel
@@ -106,7 +106,7 @@ def cast(state: Match, setup: Setup, order: Command) -> None:
     model.stones -= stones_to_cast(model, formula)
     model.components = max(0, model.components - COMPONENTS[formula])
     if not within_range(state, index, target) or (HOSTILE[formula] and not overcomes(state, index, target)):
-        emit(state.log, Happening.FIZZLED, index, target, formula)
+        emit(state.log, EventKind.FIZZLED, index, target, formula)
         return
     state.casting.targets, state.casting.stones = 0, 0
     take_effect(state, index, formula, target)
@@ -148,7 +148,7 @@ def take_effect(state: Match, index: int, formula: int, target: int) -> None:
     else:
         model.down = True
     state.casting.targets |= only(target)
-    emit(state.log, Happening.CAST, index, target, formula)
+    emit(state.log, EventKind.CAST, index, target, formula)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.passe_a_dix.codes import Happening
+from wargym.envs.passe_a_dix.codes import EventKind
 from wargym.envs.passe_a_dix.rules.models import (
     blunted,
     combat,
@@ -30,7 +30,7 @@ def strike(state: Match, index: int, target: int, bonus: int, shift: int) -> boo
     needed = needed_to_strike(state, index, target)
     total, column = roll_two(state.dice, health(state.models[index]), bonus, needed)
     if total < needed:
-        emit(state.log, Happening.MISSED, index, target, 0)
+        emit(state.log, EventKind.MISSED, index, target, 0)
         return False
     land_blow(state, index, target, column + shift)
     return True
@@ -43,7 +43,7 @@ def needed_to_strike(state: Match, index: int, target: int) -> int:
 
 @kernel
 def land_blow(state: Match, index: int, target: int, column: int) -> None:
-    emit(state.log, Happening.STRUCK, index, target, 0)
+    emit(state.log, EventKind.STRUCK, index, target, 0)
     thorns = state.models[target].thorns if touching(state, index, target) else 0
     wound(state, target, melee_damage(state.models[index], column, armour(state, index, target)))
     if thorns > 0:

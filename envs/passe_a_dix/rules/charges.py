@@ -8,7 +8,7 @@ from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import TOUCH, gap
 from wargym.envs.ground.routes import Route, begin
 from wargym.envs.ground.walking import Obstacle, check_walk, walk_to_contact
-from wargym.envs.passe_a_dix.codes import Happening, Order, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Refusal
 from wargym.envs.passe_a_dix.rules.activation import current_order, is_next
 from wargym.envs.passe_a_dix.rules.estimates import misjudged
 from wargym.envs.passe_a_dix.rules.field import is_on_table
@@ -85,7 +85,7 @@ def measure_charge(state: Match, setup: Setup, order: Command) -> bool:
     succeeds = plan_charge(state, setup, order, route)
     if succeeds and order.by_eye:
         succeeds = misjudged(state, setup, route.cost) <= charger.profile.charge
-    emit(state.log, Happening.CHARGED if succeeds else Happening.FELL_SHORT, order.actor, order.target, 0)
+    emit(state.log, EventKind.CHARGED if succeeds else EventKind.FELL_SHORT, order.actor, order.target, 0)
     if not succeeds:
         charger.stumbled = True
         close_in(state, setup, order, route, charger.profile.walk, 2 * CLEARANCE)
@@ -117,7 +117,7 @@ def attack_after_charge(state: Match) -> None:
     if among(state.models[order.actor].foes, order.target):
         begin_exchange(state, order.actor, order.target, True, True)
     else:
-        emit(state.log, Happening.LOST, order.actor, NOBODY, 0)
+        emit(state.log, EventKind.LOST, order.actor, NOBODY, 0)
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.passe_a_dix.codes import Happening, Phase
+from wargym.envs.passe_a_dix.codes import EventKind, Phase
 from wargym.envs.passe_a_dix.rules.blows import GLANCING, land_blow, strike
 from wargym.envs.passe_a_dix.rules.models import (
     can_reach,
@@ -81,7 +81,7 @@ def play_card(state: Match, card: int) -> None:
 def reveal(state: Match) -> None:
     for role in range(2):
         index, card = state.exchange.fighters[role], state.exchange.cards[role]
-        emit(state.log, Happening.REVEALED, index, NOBODY, card)
+        emit(state.log, EventKind.REVEALED, index, NOBODY, card)
         state.models[index].ap -= card != Card.INACTIVE and not is_paid(state, role)
 
 
@@ -145,7 +145,7 @@ def beat_parry(state: Match, role: int) -> bool:
     if wins(lead, edge):
         land_blow(state, index, target, column + WEIGHT[card])
         return True
-    emit(state.log, Happening.PARRIED, target, index, 0)
+    emit(state.log, EventKind.PARRIED, target, index, 0)
     if -lead >= RIPOSTE_LEAD and can_reach(state, target, index):
         strike(state, target, index, 0, 0)
     return False

@@ -8,7 +8,7 @@ from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, base, gap
 from wargym.envs.ground.routes import Route, begin, follow, route_end
 from wargym.envs.ground.walking import Obstacle, check_walk, walk_toward
-from wargym.envs.passe_a_dix.codes import Happening, Order, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Refusal
 from wargym.envs.passe_a_dix.rules.blows import GLANCING, strike
 from wargym.envs.passe_a_dix.rules.field import is_on_table
 from wargym.envs.passe_a_dix.rules.models import among, can_reach, enemies_of, has, is_present, reflex_roll
@@ -78,7 +78,7 @@ def move(state: Match, setup: Setup, order: Command) -> None:
     if is_clear_of_enemies(state, order.actor, end_of(state, route, order.actor), 0):
         travel(state, setup, order.actor, route, 0)
     else:
-        emit(state.log, Happening.LOST, order.actor, NOBODY, 0)
+        emit(state.log, EventKind.LOST, order.actor, NOBODY, 0)
 
 
 @kernel
@@ -99,7 +99,7 @@ def disengage(state: Match, index: int, kept: int) -> None:
     leaver, holder = state.models[index], quickest_holder(state, index, kept)
     if holder != NOBODY:
         free = opposed_roll(state.dice, reflex_roll(leaver, 0), reflex_roll(state.models[holder], 0))
-        emit(state.log, Happening.DISENGAGED if free else Happening.HELD, index, holder, 0)
+        emit(state.log, EventKind.DISENGAGED if free else EventKind.HELD, index, holder, 0)
         for enemy in enemies_of(index):
             outreached = has(leaver, Skill.REACH) and not has(state.models[enemy], Skill.REACH)
             if not free and holds(state, enemy, index, kept) and not outreached:

@@ -6,7 +6,7 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import TOUCH, Base, base, gap
-from wargym.envs.passe_a_dix.codes import Happening
+from wargym.envs.passe_a_dix.codes import EventKind
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE
 from wargym.envs.passe_a_dix.rules.models import among, is_bearer, only
 from wargym.envs.passe_a_dix.state import MODELS, Match, Pebble
@@ -45,7 +45,7 @@ def pick_up(state: Match, index: int) -> None:
     number, model = loose_pebble_at(state, base_of(state.bodies, index)), state.models[index]
     if number != NOBODY and not is_bearer(model) and not model.foes:
         take(state, index, number)
-        emit(state.log, Happening.PICKED_UP, index, NOBODY, number)
+        emit(state.log, EventKind.PICKED_UP, index, NOBODY, number)
 
 
 @kernel
@@ -54,7 +54,7 @@ def drop(state: Match, index: int, x: float, y: float) -> None:
     spot = amid_fighters(state, index) if state.models[index].foes else at_feet(state, index, x, y)
     let_go(state, index, spot[0], spot[1])
     uncover_pebbles(state)
-    emit(state.log, Happening.DROPPED, index, NOBODY, 0)
+    emit(state.log, EventKind.DROPPED, index, NOBODY, 0)
 
 
 @kernel

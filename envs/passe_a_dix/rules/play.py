@@ -3,7 +3,7 @@
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
-from wargym.envs.passe_a_dix.codes import Happening, Order, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.activation import (
     activate,
     begin_round,
@@ -104,7 +104,7 @@ def resolve(state: Match, setup: Setup) -> None:
 @kernel
 def carry_out(state: Match, setup: Setup, order: Command) -> None:
     if action_refusal(state, setup, order) != Refusal.NONE:
-        emit(state.log, Happening.LOST, order.actor, NOBODY, 0)
+        emit(state.log, EventKind.LOST, order.actor, NOBODY, 0)
         return
     state.activation.finishing, kind = order.actor, order.kind
     if kind in (Order.WALK, Order.RUN):

@@ -8,7 +8,7 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.passe_a_dix.codes import Happening, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Refusal
 from wargym.envs.passe_a_dix.rules.estimates import HAIR, announce, wrong_by
 from wargym.envs.passe_a_dix.rules.models import (
     among,
@@ -79,7 +79,7 @@ def shoot(state: Match, setup: Setup, order: Command) -> tuple[int, int]:
 def fire(
     state: Match, setup: Setup, index: int, target: int, reaches: bool, aimed: bool, shift: int
 ) -> tuple[int, int]:
-    emit(state.log, Happening.AIMED if aimed else Happening.SHOT, index, target, 0)
+    emit(state.log, EventKind.AIMED if aimed else EventKind.SHOT, index, target, 0)
     if reaches:
         needed = needed_to_shoot(state, index, target)
         total, column = roll_two(state.dice, health(state.models[index]), int(aimed), needed)
@@ -88,7 +88,7 @@ def fire(
             if victim == TERRAIN:
                 return NOBODY, 0
             return victim, shot_damage(state.models[index], column + shift, toughness(state, victim))
-    emit(state.log, Happening.MISSED, index, target, 0)
+    emit(state.log, EventKind.MISSED, index, target, 0)
     return NOBODY, 0
 
 
@@ -108,5 +108,5 @@ def after_cover(state: Match, setup: Setup, index: int, target: int) -> int:
     )
     if cover == NOBODY or roll_two(state.dice, WHITE, 0, HIGHEST)[0] < needed:
         return target
-    emit(state.log, Happening.COVERED, target, NOBODY, 0)
+    emit(state.log, EventKind.COVERED, target, NOBODY, 0)
     return cover

@@ -13,7 +13,7 @@ from wargym.envs.ground.geometry import TOUCH, Base, base, gap
 from wargym.envs.ground.layout import fits
 from wargym.envs.ground.routes import Route
 from wargym.envs.ground.walking import walk_toward
-from wargym.envs.passe_a_dix.codes import Happening, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.estimates import HAIR, announce, rounded_up, wrong_by
 from wargym.envs.passe_a_dix.rules.field import PEBBLE_RADIUS, half_of, is_on_table, touches_zone
 from wargym.envs.passe_a_dix.rules.models import among, health, is_alert, is_bearer, is_friend, only, seat_of
@@ -49,7 +49,7 @@ def throw_refusal(state: Match, setup: Setup, index: int, target: int) -> int:
 def throw(state: Match, setup: Setup, order: Command) -> None:
     index, target, number = order.actor, order.target, state.models[order.actor].pebble
     estimate = announce(state, setup, order, arm_of(state.models[index]))
-    emit_at(state.log, Happening.THROWN, index, target, 0, estimate, 0.0)
+    emit_at(state.log, EventKind.THROWN, index, target, 0, estimate, 0.0)
     state.throws[seat_of(index)] += 1
     thrower, catcher, spread = (
         base_of(state.bodies, index),
@@ -61,7 +61,7 @@ def throw(state: Match, setup: Setup, order: Command) -> None:
         let_go(state, index, x, y)
         catch(state, index, target, number)
         return
-    emit(state.log, Happening.STRAYED, index, target, spread)
+    emit(state.log, EventKind.STRAYED, index, target, spread)
     x, y = at_feet(state, target, thrower[0], thrower[1])
     let_go(state, index, x, y)
     stray = state.stray
@@ -94,9 +94,9 @@ def catch(state: Match, thrower: int, catcher: int, number: int) -> None:
     take(state, catcher, number)
     if seat != seat_of(thrower):
         state.interceptions[seat] += 1
-        emit(state.log, Happening.INTERCEPTED, catcher, thrower, 0)
+        emit(state.log, EventKind.INTERCEPTED, catcher, thrower, 0)
         return
-    emit(state.log, Happening.CAUGHT, catcher, thrower, 0)
+    emit(state.log, EventKind.CAUGHT, catcher, thrower, 0)
     worth = throw_worth(
         seat, base_of(state.bodies, thrower), base_of(state.bodies, catcher), pebble_base(pebble)
     )
@@ -104,7 +104,7 @@ def catch(state: Match, thrower: int, catcher: int, number: int) -> None:
     pebble.best[seat] += gain
     state.scores[seat] += gain
     if worth > 0:
-        emit_at(state.log, Happening.SCORED, catcher, thrower, worth, gain, 0.0)
+        emit_at(state.log, EventKind.SCORED, catcher, thrower, worth, gain, 0.0)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.state import finish
-from wargym.envs.passe_a_dix.codes import Ending, Happening, Phase
+from wargym.envs.passe_a_dix.codes import Ending, EventKind, Phase
 from wargym.envs.passe_a_dix.rules.models import band_of, has, health, is_present, mind, seat_of, survivors
 from wargym.envs.passe_a_dix.rules.profile import Skill
 from wargym.envs.passe_a_dix.rules.rolls import WHITE, opposed_roll
@@ -19,7 +19,7 @@ RED_WINS, BLUE_WINS, DRAW = 0b01, 0b10, 0b11
 def begin_turn(state: Match) -> None:
     state.turn += 1
     state.passes = 0
-    emit(state.log, Happening.TURN, NOBODY, NOBODY, state.turn)
+    emit(state.log, EventKind.TURN, NOBODY, NOBODY, state.turn)
     for index in range(MODELS):
         refresh(state, index)
     for number in range(len(state.pebbles)):
@@ -28,7 +28,7 @@ def begin_turn(state: Match) -> None:
     winner = (
         red if opposed_roll(state.dice, initiative_roll(state, red), initiative_roll(state, blue)) else blue
     )
-    emit(state.log, Happening.INITIATIVE, winner, NOBODY, 0)
+    emit(state.log, EventKind.INITIATIVE, winner, NOBODY, 0)
     state.phase, state.to_move = Phase.INITIATIVE, seat_of(winner)
 
 

@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
-from wargym.envs.passe_a_dix.codes import Happening
+from wargym.envs.passe_a_dix.codes import EventKind
 from wargym.envs.passe_a_dix.rules.models import enemies_of, is_bearer, is_present, life_left, only
 from wargym.envs.passe_a_dix.rules.pebbles import let_go
 from wargym.envs.passe_a_dix.state import Match
@@ -13,7 +13,7 @@ def wound(state: Match, index: int, damage: int) -> None:
     if not is_present(state, index):
         return
     model = state.models[index]
-    emit_at(state.log, Happening.WOUNDED, index, NOBODY, damage, state.bodies.x[index], state.bodies.y[index])
+    emit_at(state.log, EventKind.WOUNDED, index, NOBODY, damage, state.bodies.x[index], state.bodies.y[index])
     model.damage += min(damage, life_left(model))
     model.concentration = max(0, model.concentration - 1)
     model.aura, model.thorns_fading = 0, model.thorns > 0
@@ -25,10 +25,10 @@ def wound(state: Match, index: int, damage: int) -> None:
 def remove(state: Match, index: int) -> None:
     state.bodies.on_table[index], state.models[index].ap = False, 0
     leave_combat(state, index, 0)
-    emit(state.log, Happening.REMOVED, index, NOBODY, 0)
+    emit(state.log, EventKind.REMOVED, index, NOBODY, 0)
     if is_bearer(state.models[index]):
         let_go(state, index, state.bodies.x[index], state.bodies.y[index])
-        emit(state.log, Happening.DROPPED, index, NOBODY, 0)
+        emit(state.log, EventKind.DROPPED, index, NOBODY, 0)
 
 
 @kernel

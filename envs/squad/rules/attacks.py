@@ -9,7 +9,7 @@ from wargym.envs.core.records import Int8, Record
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import TOUCH, Base, clamp, gap
 from wargym.envs.ground.sight import cover_from, sees
-from wargym.envs.squad.codes import Act, Aim, Cover, Happening, Refusal
+from wargym.envs.squad.codes import Act, Aim, Cover, EventKind, Refusal
 from wargym.envs.squad.rules.morale import suffer_dread
 from wargym.envs.squad.rules.movement import pile_up
 from wargym.envs.squad.rules.officers import bequeath
@@ -171,16 +171,16 @@ def harm_chance(attack: Attack, aim: int) -> float:
 @kernel
 def resolve_attack(state: Battle, setup: Setup, command: Command, well_judged: bool, defends: bool) -> None:
     kind, attacker, target, attack = command.kind, command.actor, command.target, local(Attack)
-    emit(state.log, Happening.ATTACKED, attacker, target, kind)
+    emit(state.log, EventKind.ATTACKED, attacker, target, kind)
     if not well_judged:
-        emit(state.log, Happening.MISJUDGED, attacker, target, 0)
+        emit(state.log, EventKind.MISJUDGED, attacker, target, 0)
         return
     plan_attack(
         attack, state, setup, kind, attacker, target, cover_against(state, setup, attacker, target), defends
     )
     for _ in range(attack.dice):
         if d6(state.dice) < attack.hit:
-            emit(state.log, Happening.MISSED, attacker, target, 0)
+            emit(state.log, EventKind.MISSED, attacker, target, 0)
         elif kind == Act.DREAD:
             suffer_dread(state, setup, target, gap_between(state.bodies, attacker, target) <= POWER_RANGE / 2)
         else:
@@ -193,18 +193,18 @@ def resolve_attack(state: Battle, setup: Setup, command: Command, well_judged: b
 def _take_hit(state: Battle, setup: Setup, attack: Attack, attacker: int, target: int, aim: int) -> None:
     model = state.models[target]
     if attack.cover < NEVER and d6(state.dice) >= attack.cover:
-        happening = Happening.COVER_SAVED
+        happening = EventKind.COVER_SAVED
     elif attack.armour < NEVER and d6(state.dice) >= attack.armour:
-        happening = Happening.ARMOUR_SAVED
+        happening = EventKind.ARMOUR_SAVED
     elif d6(state.dice) < (attack.kill if aim == Aim.KILL else attack.wound):
-        happening = Happening.UNHARMED
+        happening = EventKind.UNHARMED
     elif aim == Aim.WOUND:
-        happening, model.wounded, model.may_recover = Happening.WOUNDED, True, False
+        happening, model.wounded, model.may_recover = EventKind.WOUNDED, True, False
     else:
         model.wounds -= 1
-        happening = Happening.MAIMED if model.wounds else Happening.KILLED
+        happening = EventKind.MAIMED if model.wounds else EventKind.KILLED
     emit(state.log, happening, attacker, target, model.wounds)
-    if happening == Happening.KILLED:
+    if happening == EventKind.KILLED:
         _fall(state, setup, target)
 
 

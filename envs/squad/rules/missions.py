@@ -6,7 +6,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.state import finish
 from wargym.envs.ground.bodies import base_of, nearest_free, place
 from wargym.envs.ground.geometry import Base, base, gap
-from wargym.envs.squad.codes import Goal, Happening, Outcome
+from wargym.envs.squad.codes import EventKind, Goal, Outcome
 from wargym.envs.squad.rules.morale import COHESION
 from wargym.envs.squad.rules.movement import KEEP_OFF
 from wargym.envs.squad.state import SIDES, Battle, Profile, Setup, alive, army_of, members_of, numbers
@@ -85,7 +85,7 @@ def score_objectives(state: Battle, setup: Setup, side: int) -> None:
         count += lead_on(state, setup, objective, side) > 0
     if count:
         state.sides[side].held += count
-        emit(state.log, Happening.SCORED, side, NOBODY, count)
+        emit(state.log, EventKind.SCORED, side, NOBODY, count)
 
 
 @kernel
@@ -165,7 +165,7 @@ def end_battle(state: Battle, setup: Setup) -> None:
     for index in range(SIDES):
         if is_wiped_out(state):
             state.sides[index].outcome = Outcome.SUCCESS if state.sides[index].left else Outcome.FAILURE
-        emit(state.log, Happening.ENDED, index, NOBODY, state.sides[index].outcome)
+        emit(state.log, EventKind.ENDED, index, NOBODY, state.sides[index].outcome)
     lead = 1.0 * (first.outcome - second.outcome)
     if lead == 0 and setup.breaks_ties:
         lead = first.score - second.score if first.score != second.score else first.left - second.left

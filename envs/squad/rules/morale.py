@@ -5,7 +5,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.destinations import away_from
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, base, gap
-from wargym.envs.squad.codes import Act, ColdBlood, Fright, Happening
+from wargym.envs.squad.codes import Act, ColdBlood, EventKind, Fright
 from wargym.envs.squad.rules.movement import allowance_of, close_with, head_for
 from wargym.envs.squad.rules.rolls import passes, passes_test, two_dice
 from wargym.envs.squad.state import (
@@ -115,11 +115,11 @@ def _keeps_nerve(state: Battle, setup: Setup, model: int) -> bool:
 @kernel
 def suffer_dread(state: Battle, setup: Setup, model: int, is_close: bool) -> None:
     if _keeps_nerve(state, setup, model):
-        emit(state.log, Happening.STOOD_FIRM, model, NOBODY, 0)
+        emit(state.log, EventKind.STOOD_FIRM, model, NOBODY, 0)
     else:
         fright = Fright.PARALYSIS if is_close else Fright.FLIGHT
         state.models[model].dread = max(state.models[model].dread, fright)
-        emit(state.log, Happening.DAUNTED, model, NOBODY, 0)
+        emit(state.log, EventKind.DAUNTED, model, NOBODY, 0)
 
 
 @kernel
@@ -174,12 +174,12 @@ def _test_cohesion(state: Battle, setup: Setup, index: int) -> None:
     if model.cut_off:
         model.must_rejoin = _keeps_nerve(state, setup, index)
         model.disoriented = not model.must_rejoin
-        emit(state.log, Happening.RECALLED if model.must_rejoin else Happening.DISORIENTED, index, NOBODY, 0)
+        emit(state.log, EventKind.RECALLED if model.must_rejoin else EventKind.DISORIENTED, index, NOBODY, 0)
     elif is_last_of_squad(state, setup, index) and not passes_test(
         state, index, setup.profiles[index].command
     ):
         model.stunned, model.ap = True, 0
-        emit(state.log, Happening.LEADERLESS, index, NOBODY, 0)
+        emit(state.log, EventKind.LEADERLESS, index, NOBODY, 0)
 
 
 @kernel
@@ -193,7 +193,7 @@ def _test_threat(state: Battle, setup: Setup, index: int) -> None:
         for peer in peers_of(setup, index):
             state.models[peer].morale_roll = total
     if passes(state, index, model.morale_roll, profile.morale):
-        emit(state.log, Happening.STOOD_FIRM, index, NOBODY, 0)
+        emit(state.log, EventKind.STOOD_FIRM, index, NOBODY, 0)
     else:
         model.dread = max(model.dread, fright)
 
@@ -204,7 +204,7 @@ def _take_fright(state: Battle, setup: Setup, index: int) -> None:
     model, here = state.models[index], base_of(state.bodies, index)
     fright = Fright.PARALYSIS if model.wounded else model.dread
     model.dread, model.stunned, model.ap = Fright.NONE, True, 0
-    emit(state.log, Happening.FRIGHTENED, index, NOBODY, fright)
+    emit(state.log, EventKind.FRIGHTENED, index, NOBODY, fright)
     if fright == Fright.FLIGHT:
         cause, inches = threat_at(state, setup, index, here)[1], setup.profiles[index].move
         cause = nearest_enemy(state, setup, index, here) if cause == NOBODY else cause

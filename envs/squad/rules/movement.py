@@ -18,7 +18,7 @@ from wargym.envs.ground.routes import (
     route_length,
 )
 from wargym.envs.ground.walking import Obstacle, check_walk, walk_to_contact, walk_toward
-from wargym.envs.squad.codes import Act, Going, Happening
+from wargym.envs.squad.codes import Act, EventKind, Going
 from wargym.envs.squad.rules.rolls import pass_chance, passes, two_dice
 from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, peers_of, squad_of
 
@@ -127,7 +127,7 @@ def _cross_the_ground(state: Battle, setup: Setup, route: Route) -> None:
         penalty += penalty_of(going)
         if going != Going.OPEN and not _gets_across(state, setup, model, going, penalty):
             cut_short(ground, state.bodies, route, inches - state.bodies.radius[model])
-            emit(state.log, Happening.STOPPED, model, NOBODY, going)
+            emit(state.log, EventKind.STOPPED, model, NOBODY, going)
             return
 
 

@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.squad.codes import Happening
+from wargym.envs.squad.codes import EventKind
 from wargym.envs.squad.state import Battle, Profile, Setup, alive, army_of
 
 FIRST_FORCED_PRICE = 3
@@ -103,7 +103,7 @@ def give_order(state: Battle, setup: Setup, officer: int, model: int) -> None:
     state.models[officer].command_points -= price
     state.models[model].ap += 1
     state.models[model].forced_orders += _is_spent(state, setup, model)
-    emit(state.log, Happening.ORDERED, officer, model, price)
+    emit(state.log, EventKind.ORDERED, officer, model, price)
 
 
 @kernel

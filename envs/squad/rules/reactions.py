@@ -4,7 +4,7 @@ from wargym.envs.core.dice import roll
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.bodies import gap_between
-from wargym.envs.squad.codes import Act, Happening, ReactionRule, Refusal
+from wargym.envs.squad.codes import Act, EventKind, ReactionRule, Refusal
 from wargym.envs.squad.rules.attacks import is_armed, target_refusal
 from wargym.envs.squad.rules.movement import in_contact
 from wargym.envs.squad.rules.officers import can_pay, give_order, pay, paymaster, shortfall_price
@@ -117,13 +117,13 @@ def _is_quick_enough(state: Battle, setup: Setup, model: int) -> bool:
 def attempt_reaction(state: Battle, setup: Setup, model: int) -> bool:
     """Roll for a reaction and, if it comes off, pay for it."""
     if not _is_quick_enough(state, setup, model):
-        emit(state.log, Happening.HESITATED, model, NOBODY, 0)
+        emit(state.log, EventKind.HESITATED, model, NOBODY, 0)
         return False
     price = slowness(setup, model, state.declared.actor)
     if price > 0:
         officer = _urger(state, setup, model)
         state.models[officer].command_points -= price
-        emit(state.log, Happening.URGED, officer, model, price)
+        emit(state.log, EventKind.URGED, officer, model, price)
         if state.models[model].ap == 0:
             give_order(state, setup, officer, model)
     pay(state, setup, model, 1)

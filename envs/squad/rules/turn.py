@@ -5,7 +5,7 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, copy_into
 from wargym.envs.core.menu import Command
-from wargym.envs.squad.codes import Act, Gait, Happening, Phase, Refusal
+from wargym.envs.squad.codes import Act, EventKind, Gait, Phase, Refusal
 from wargym.envs.squad.rules.attacks import judges_range, resolve_attack, target_refusal
 from wargym.envs.squad.rules.missions import (
     deploy,
@@ -100,7 +100,7 @@ def _carry_out(state: Battle, setup: Setup, defends: bool) -> None:
     if not alive(state, actor):
         return
     if _is_foiled(state, setup, command):
-        emit(state.log, Happening.FOILED, actor, NOBODY, 0)
+        emit(state.log, EventKind.FOILED, actor, NOBODY, 0)
     elif kind == Act.MOVE:
         move(state, setup, command)
     elif kind != Act.ASSAULT or close_with(
@@ -108,7 +108,7 @@ def _carry_out(state: Battle, setup: Setup, defends: bool) -> None:
     ):
         resolve_attack(state, setup, command, state.well_judged, defends)
     else:
-        emit(state.log, Happening.FELL_SHORT, actor, target, 0)
+        emit(state.log, EventKind.FELL_SHORT, actor, target, 0)
 
 
 @kernel
@@ -169,7 +169,7 @@ def _end_turn(state: Battle, setup: Setup) -> None:
         model, endurance = state.models[index], setup.profiles[index].endurance.attack
         if alive(state, index) and model.may_recover and passes_test(state, index, endurance):
             model.wounded = model.may_recover = False
-            emit(state.log, Happening.RECOVERED, index, NOBODY, 0)
+            emit(state.log, EventKind.RECOVERED, index, NOBODY, 0)
     if state.turn + 1 >= setup.mission.scores_from:
         score_objectives(state, setup, state.active)
     state.turn += state.active != state.first
@@ -184,7 +184,7 @@ def _end_turn(state: Battle, setup: Setup) -> None:
 def _begin_turn(state: Battle, setup: Setup, side: int) -> None:
     state.active = state.to_move = side
     state.phase = Phase.MOVE
-    emit(state.log, Happening.TURN, side, NOBODY, state.turn + 1)
+    emit(state.log, EventKind.TURN, side, NOBODY, state.turn + 1)
     for index in army_of(setup, side):
         model = state.models[index]
         model.stunned = model.disoriented = model.must_rejoin = False

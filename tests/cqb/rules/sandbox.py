@@ -9,7 +9,7 @@ import wargym
 from wargym.envs.core.events import NOBODY, ROLLED
 from wargym.envs.core.menu import make_command
 from wargym.envs.core.table import MoreDiceError
-from wargym.envs.cqb.codes import Happening, Injury, Order
+from wargym.envs.cqb.codes import EventKind, Injury, Order
 from wargym.envs.cqb.names import weapon_name
 from wargym.envs.cqb.position import Editor
 from wargym.envs.cqb.state import RELIC
@@ -55,7 +55,7 @@ def of_kind(events, kind):
 
 
 def injuries(events):
-    return [Injury.of(event.value) for event in of_kind(events, Happening.INJURY)]
+    return [Injury.of(event.value) for event in of_kind(events, EventKind.INJURY)]
 
 
 class Sandbox:
@@ -131,5 +131,5 @@ class Sandbox:
             except MoreDiceError:
                 dice.append(next(faces))
             else:
-                thrown = of_kind(takewhile(lambda event: event.kind != Happening.ROLL, events), ROLLED)
-                return (len(thrown) - 2) * (-1 if of_kind(events, Happening.ROLL)[0].value == 3 else 1)
+                thrown = of_kind(takewhile(lambda event: event.kind != EventKind.ROLL, events), ROLLED)
+                return (len(thrown) - 2) * (-1 if of_kind(events, EventKind.ROLL)[0].value == 3 else 1)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cqb.rules.sandbox import HIT, KILLED, MISS, NO_STEAL, SCRATCH, TROOPER, injuries, model, of_kind
-from wargym.envs.cqb.codes import Happening, Injury, Order, Refusal
+from wargym.envs.cqb.codes import EventKind, Injury, Order, Refusal
 from wargym.envs.cqb.state import HORDE, Phase
 
 RIFLE = "Bolt-Action Rifle"
@@ -45,7 +45,7 @@ def test_the_dice_of_a_blow(duel, attacker, target, net):
 
 def test_the_books_worked_miss(duel):
     events = duel(RIFLEMAN, TROOPER, 6).do(Order.SHOOT, "A", "T", RIFLE, dice=[5, 5, 1])
-    assert (of_kind(events, Happening.ROLL)[0].value, injuries(events)) == (6, [])
+    assert (of_kind(events, EventKind.ROLL)[0].value, injuries(events)) == (6, [])
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_a_shot_into_melee_goes_at_a_friend_on_1_to_3(duel, stray, victim):
 
 def test_a_stray_shot_is_lost_if_the_friend_is_out_of_range(duel):
     game = duel(RIFLEMAN, TROOPER, 7.5, band={"Friend": model("Yeoman", at=(20, 10))})
-    assert not of_kind(game.do(Order.SHOOT, "A", "T", dice=[1]), Happening.ROLL)
+    assert not of_kind(game.do(Order.SHOOT, "A", "T", dice=[1]), EventKind.ROLL)
 
 
 def test_cleave_strikes_twice(duel):
@@ -272,7 +272,7 @@ def test_the_option_of_a_summed_blast_die(duel):
 def test_a_missed_satchel_charge_scatters_by_what_it_missed_by_and_is_gone(duel):
     game = duel(model("Combat Engineer", "Satchel Charge"), TROOPER, 5.9)
     blast = of_kind(
-        game.do(Order.SHOOT, "A", "T", "Satchel Charge", dice=[1, 2, 6, *[1] * 4]), Happening.BLAST
+        game.do(Order.SHOOT, "A", "T", "Satchel Charge", dice=[1, 2, 6, *[1] * 4]), EventKind.BLAST
     )[0]
     assert (blast.x, blast.y) == pytest.approx((game.spot("T")[0] - 4, 10), abs=0.01)  # back at the thrower
     assert game.refusal(Order.SHOOT, "A", "T", "Satchel Charge") == Refusal.NO_WEAPON

@@ -8,7 +8,7 @@ import pytest
 import wargym
 from tests.cqb.rules.sandbox import HIT, KILLED, MISS, NO_STEAL, STEAL, TROOPER, injuries, model, of_kind
 from wargym.envs.core.menu import make_command
-from wargym.envs.cqb.codes import Happening, Injury, Order, Refusal
+from wargym.envs.cqb.codes import EventKind, Injury, Order, Refusal
 from wargym.envs.cqb.state import HORDE, RELIC, TOKENS, Fate, Phase
 
 YEOMAN = model("Yeoman")
@@ -21,12 +21,12 @@ def test_the_largest_band_deploys_first_then_each_in_turn_and_d3_tokens_come_to_
     seats = []
     while len(seats) < 10:
         seats.append(int(table.position.to_move))
-        placed = of_kind(table.play(table.offers()[1], dice=[]), Happening.DEPLOYED)[0]
+        placed = of_kind(table.play(table.offers()[1], dice=[]), EventKind.DEPLOYED)[0]
         door = table.setup.entrances[placed.target]
         assert math.dist((placed.x, placed.y), (door.x, door.y)) < 3
     assert seats == [2, 1] * 5
     assert table.refusal(make_command(Order.DEPLOY, 10, 0)) == Refusal.NO_TARGET  # the other band's entrance
-    tokens = of_kind(table.play(table.offers()[1], dice=[1, 2, 3, 4, 6]), Happening.TOKEN_PLACED)
+    tokens = of_kind(table.play(table.offers()[1], dice=[1, 2, 3, 4, 6]), EventKind.TOKEN_PLACED)
     assert np.bincount([token.target for token in tokens]).tolist() == [1, 1, 2, 2, 3]
     assert (table.position.to_move, table.position.turn) == (1, 1)  # the fewer models begin
     assert table.position.caches["relics"].sum() == 10
@@ -113,7 +113,7 @@ def test_the_fallen_do_not_return_so_a_token_may_be_an_echo(play):
     game = approaching_a_token(play)
     for name in ("Trooper 1", "Trooper 2"):
         game.editor.remove(name)
-    assert of_kind(game.do(Order.MOVE, "A", to=(12, 10), dice=[1]), Happening.ECHO)
+    assert of_kind(game.do(Order.MOVE, "A", to=(12, 10), dice=[1]), EventKind.ECHO)
 
 
 def test_a_revealed_model_keeps_an_inch_away_and_wakes_no_model_that_has_acted(duel):
@@ -150,7 +150,7 @@ def test_d3_tokens_appear_at_the_end_of_a_turn_and_are_revealed_if_a_model_is_ne
     game.end_turn(dice=[5])
     assert game.state.tokens["on_table"].sum() == 3
     game = play({"A": YEOMAN.standing((24, 6))})
-    assert len(of_kind(game.end_turn(dice=[3, 1, 1]), Happening.REVEALED)) == 2
+    assert len(of_kind(game.end_turn(dice=[3, 1, 1]), EventKind.REVEALED)) == 2
 
 
 def test_there_are_only_twenty_tokens(play):
@@ -160,7 +160,7 @@ def test_there_are_only_twenty_tokens(play):
     game.end_turn()
     for _ in range(TOKENS - 2):
         game.do(Order.PASS)
-    assert len(of_kind(game.do(Order.PASS, dice=[6]), Happening.TOKEN_PLACED)) == 1
+    assert len(of_kind(game.do(Order.PASS, dice=[6]), EventKind.TOKEN_PLACED)) == 1
 
 
 @pytest.mark.parametrize(("dice", "taken"), [(HIT, 1), (MISS, 0)])

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cqb.rules.sandbox import FELLED, HIT, MISS, NO_STEAL, SCRATCH, TROOPER, model, of_kind
-from wargym.envs.cqb.codes import Happening, Order, Refusal
+from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.state import HORDE, Phase
 
 YEOMAN = model("Yeoman")
@@ -90,7 +90,7 @@ def test_a_charge_goes_movement_plus_a_die_and_arrives_within_an_inch(duel, char
     game = duel(charger, TROOPER, gap)
     events = game.do(Order.CHARGE, "A", "T", dice=dice)
     assert game.gap("A", "T") == pytest.approx(left, abs=0.03)
-    assert of_kind(events, Happening.CHARGED)[0].value == (left <= 1)
+    assert of_kind(events, EventKind.CHARGED)[0].value == (left <= 1)
 
 
 def test_no_charge_beyond_twelve_inches_past_another_enemy_or_out_of_a_melee(duel):

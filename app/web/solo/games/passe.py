@@ -7,7 +7,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.language import plural, say
 from wargym.envs.core.table import Table
 from wargym.envs.ground.bodies import gap_between
-from wargym.envs.passe_a_dix.codes import Happening, Phase, Refusal
+from wargym.envs.passe_a_dix.codes import EventKind, Phase, Refusal
 from wargym.envs.passe_a_dix.codes import Order as Kind
 from wargym.envs.passe_a_dix.menu.features import DAMAGE
 from wargym.envs.passe_a_dix.menu.forecasts import (
@@ -280,8 +280,8 @@ def _throw_chance(table: Table, throw: Order) -> float:
 
 
 def _falls_short(table: Table, charge: Order) -> bool:
-    ends = foot.foreseen(table, charge, Happening.CHARGED, Happening.FELL_SHORT)
-    return any(event.kind == Happening.FELL_SHORT for event in ends)
+    ends = foot.foreseen(table, charge, EventKind.CHARGED, EventKind.FELL_SHORT)
+    return any(event.kind == EventKind.FELL_SHORT for event in ends)
 
 
 def _attack(table: Table, order: Order) -> tuple[list[str], str]:

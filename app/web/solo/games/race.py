@@ -11,7 +11,7 @@ from wargym.envs.chariot.rules.builds import COSTS, Upgrade, points_left, upgrad
 from wargym.envs.chariot.rules.collisions import CHARGE
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
 from wargym.envs.chariot.rules.movement import STRAIGHT, pivots_allowed
-from wargym.envs.chariot.state import MAX_CHARIOTS, Happening, Pace, Part, Phase
+from wargym.envs.chariot.state import MAX_CHARIOTS, EventKind, Pace, Part, Phase
 from wargym.envs.chariot.state import Order as Kind
 from wargym.envs.core.events import MOVED, Event
 from wargym.envs.core.language import plural, say, sentence
@@ -250,16 +250,16 @@ def _route_preview(table: Table, route: Order) -> Preview:
     happened = {int(event.kind): event for event in reversed(events)}
     gained = trial.position.chariots[seat].progress - state.chariots[seat].progress
     odds, warning = [say("gains {inches}″", inches=figure(gained))], ""
-    if Happening.FINISH in happened:
+    if EventKind.FINISH in happened:
         odds = [say("crosses the line")]
     odds += [say("may sweep {name}", name=name_of(other)) for other in passed]
-    if Happening.RAM in happened:
-        rammed, charges = int(happened[Happening.RAM].target), int(state.move.distance >= CHARGE)
+    if EventKind.RAM in happened:
+        rammed, charges = int(happened[EventKind.RAM].target), int(state.move.distance >= CHARGE)
         odds += _damage(*impact_odds(state.chariots[seat].profile, state.chariots[rammed], charges)[:2])
         warning = say("rams {name}", name=name_of(rammed))
-    elif Happening.ACCIDENT in happened:
+    elif EventKind.ACCIDENT in happened:
         warning = say("crashes into the edge")
-    elif Happening.REMOVAL in happened:
+    elif EventKind.REMOVAL in happened:
         warning = say("goes the wrong way")
     trace, colour = _trace(table, events), WARNING if warning else PENCIL
     end, heading = complex(*trace[-1]), cmath.rect(1, happened[MOVED].angle if MOVED in happened else 0)
