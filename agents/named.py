@@ -87,7 +87,7 @@ def with_network(game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | N
     depth = spec.search.depth
     playout = ToTheEnd(others) if depth is None else ToTheCritic(bot, network, others, depth)
     return SearchAgent(
-        lambda batch: network.logits(batch.observation, batch.action_mask),
+        lambda batch: network.logits(batch.flat_observation, batch.action_mask),
         playout,
         spec.search,
         seed,

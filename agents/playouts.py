@@ -43,7 +43,7 @@ class ToTheCritic:
             lineup.play(batch.playing(), self.network.act(batch))
         worth, going_on = self._banked(batch, seat) - before, batch.playing()
         worth[going_on] += self.bot.card.network.value(
-            self.bot.weights, batch.observation[going_on], batch.action_mask[going_on]
+            self.bot.weights, batch.flat_observation[going_on], batch.action_mask[going_on]
         )
         return worth
 

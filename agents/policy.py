@@ -53,7 +53,7 @@ class NetworkAgent:
 
     def _seen(self, batch: Batch, rows: Rows) -> NDArray[Any]:
         if self.observation is None:
-            seen = batch.observation[rows]
+            seen = batch.flat_observation[rows]
         else:
             seats = np.maximum(batch.to_move, 0).astype(np.int64)
             seen = custom_observation(self.observation, batch.state, seats)[rows]

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 
 import gymnasium
 
-from wargym.envs.registry import REGISTRY, register
+from wargym.envs.registry import REGISTRY, register, rules_of
 
 PLUGIN_GROUP = "wargym.games"
 
@@ -24,7 +24,7 @@ def register_game(name: str, target: str, env_ids: Mapping[str, str | None] | No
                 env_id,
                 entry_point="wargym.make:single_env",
                 vector_entry_point="wargym.make:vector_env",
-                kwargs={"game": name, "side": side},
+                kwargs={"game": name, "side": side, "rules": rules_of(env_id)},
             )
 
 

@@ -13,7 +13,7 @@ from wargym.envs.core.batch import Batch
 from wargym.envs.core.extras import require
 from wargym.envs.core.game import ConfigSource
 from wargym.envs.core.table import Table
-from wargym.envs.registry import find_env, get_game
+from wargym.envs.registry import find_env, get_game, rules_of
 
 if TYPE_CHECKING:
     from wargym.envs.adapters.aec import TurnEnv
@@ -28,7 +28,7 @@ def make_batch(
     threads: int = 1,
     **options: Any,
 ) -> Batch:
-    """Games with every seat open and no opponents. `options`: `autoreset`, `illegal`, `first_game`."""
+    """Games with every seat open. `options`: `view`, `autoreset`, `illegal`, `first_game`."""
     return Batch(get_game(game), num_envs, seed, config, threads, **options)
 
 
@@ -37,11 +37,12 @@ def make_table(game: str, config: ConfigSource = None, seed: int | None = 0) -> 
     return Table(get_game(game), config, seed)
 
 
-def make_aec(game: str, **options: Any) -> "TurnEnv":
-    """A PettingZoo environment. `options`: `config`, `reward`, `observation`, `illegal`, `render_mode`."""
+def make_aec(game: str, config: ConfigSource = None, **options: Any) -> "TurnEnv":
+    """A PettingZoo environment. `options`: `view`, `reward`, `observation`, `illegal`, `render_mode`."""
     from wargym.envs.adapters.aec import TurnEnv
 
-    return TurnEnv(get_game(find_env(game)[0]), **options)
+    found = get_game(find_env(game)[0])
+    return TurnEnv(found, config=found.config_under(rules_of(game), config), **options)
 
 
 def make_sb3(
@@ -52,7 +53,9 @@ def make_sb3(
     from wargym.envs.adapters.sb3 import BatchVecEnv
 
     game, side = find_env(env_id)
-    env = BatchVecEnv(_arena(game, num_envs, **{"side": side, **options}), render_mode)
+    env = BatchVecEnv(
+        _arena(game, num_envs, **{"side": side, "rules": rules_of(env_id), **options}), render_mode
+    )
     if seed is not None:
         env.seed(seed)
     return env
@@ -77,5 +80,14 @@ def vector_env(
     return BatchVectorEnv(_arena(game, num_envs, **options), render_mode, autoreset_mode)
 
 
-def _arena(game: str, num_envs: int, opponent: AgentSource = "scripted", **options: Any) -> Arena:
-    return Arena(get_game(game), num_envs, load_agent(game, opponent), **options)
+def _arena(
+    name: str,
+    num_envs: int,
+    opponent: AgentSource = "scripted",
+    rules: str | None = None,
+    config: ConfigSource = None,
+    **options: Any,
+) -> Arena:
+    game = get_game(name)
+    config = game.config_under(rules, config)
+    return Arena(game, num_envs, load_agent(game, opponent), config=config, **options)

@@ -82,6 +82,12 @@ def features(game: Game) -> str:
     return table(("Feature", "Shape", "Meaning"), ((f"`{n}`", s, m) for n, s, m in fields(game.features)))
 
 
+def entities(game: Game) -> str:
+    assert game.entities is not None
+    rows = ((f"`{n}`", s, m) for n, s, m in fields(game.entities.row))
+    return table((f"Field, in each of {game.entities.count} rows", "Shape", "Meaning"), rows)
+
+
 def measures(heading: str, named: Mapping[str, Measure]) -> str:
     rows = ((f"`{name}`", " ".join((measure.__doc__ or "").split())) for name, measure in named.items())
     return table((heading, "Meaning"), rows)
@@ -128,6 +134,7 @@ TABLES: dict[str, Callable[[str], str]] = {
     ),
     "observation": of_game(observation),
     "features": of_game(features),
+    "entities": of_game(entities),
     "terms": of_game(lambda game: measures("Term", game.terms)),
     "statistics": of_game(lambda game: measures("Statistic", game.statistics)),
     "config": of_game(lambda game: table(("Key", "Default", "Meaning"), keys(game.config))),

@@ -1,46 +1,31 @@
 """The games, by name. Nothing here imports one until it is asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.registration import REGISTRY, Registration, register, registered
 
 if TYPE_CHECKING:
     from wargym.envs.core.game import Game
 
-
-@dataclass(frozen=True)
-class Registration:
-    name: str
-    target: str  # "module:name" of its `Game`
-    env_ids: Mapping[str, str | None]  # each Gymnasium id, and the side that its learner plays
+__all__ = ["REGISTRY", "Registration", "find_env", "get_game", "register", "rules_of"]
 
 
-REGISTRY: dict[str, Registration] = {}
+def _both_versions(sides: Mapping[str, str | None]) -> dict[str, str | None]:
+    return {f"wargym/{name}-{rules}": side for rules in ("v0", "v1") for name, side in sides.items()}
 
 
-def register(name: str, target: str, env_ids: Mapping[str, str | None]) -> None:
-    REGISTRY[name] = Registration(name, target, env_ids)
-
-
-register("chariot", "wargym.envs.chariot.game:GAME", {"wargym/Chariot-v0": None})
-register(
-    "cqb", "wargym.envs.cqb.game:GAME", {"wargym/CQBHorde-v0": "horde", "wargym/CQBWarband-v0": "warband"}
-)
-register("pairing", "wargym.envs.pairing.game:GAME", {"wargym/Pairing-v0": None})
-register("passe-a-dix", "wargym.envs.passe_a_dix.game:GAME", {"wargym/PasseADix-v0": None})
-register("squad", "wargym.envs.squad.game:GAME", {"wargym/Squad-v0": None})
+register("chariot", "wargym.envs.chariot.game:GAME", _both_versions({"Chariot": None}))
+register("cqb", "wargym.envs.cqb.game:GAME", _both_versions({"CQBHorde": "horde", "CQBWarband": "warband"}))
+register("pairing", "wargym.envs.pairing.game:GAME", _both_versions({"Pairing": None}))
+register("passe-a-dix", "wargym.envs.passe_a_dix.game:GAME", _both_versions({"PasseADix": None}))
+register("squad", "wargym.envs.squad.game:GAME", _both_versions({"Squad": None}))
 
 
 def get_game(game: "str | Game") -> "Game":
     """The game of that name."""
-    if not isinstance(game, str):
-        return game
-    if game not in REGISTRY:
-        raise InputError(unknown("game", game, REGISTRY))
-    return resolve_name(REGISTRY[game].target)
+    return registered(game) if isinstance(game, str) else game
 
 
 def find_env(name: str) -> tuple[str, str | None]:
@@ -53,3 +38,8 @@ def find_env(name: str) -> tuple[str, str | None]:
     if name not in ids:
         raise InputError(unknown("environment", name, ids))
     return ids[name]
+
+
+def rules_of(name: str) -> str | None:
+    """The version that a Gymnasium id ends in. A game's own name has none."""
+    return None if name in REGISTRY else name.rpartition("-")[2]

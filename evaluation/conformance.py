@@ -5,16 +5,18 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
+from itertools import cycle, product
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
+from numpy.typing import ArrayLike
 
 from wargym.envs.adapters.aec import TurnEnv
 from wargym.envs.core.agent import CompiledBot
-from wargym.envs.core.batch import Batch
+from wargym.envs.core.batch import Batch, View
 from wargym.envs.core.config import shipped_names
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.game import OBSERVATION_BOUND, ConfigSource, Game
@@ -56,6 +58,15 @@ def positions(game: Game, games: int, config: ConfigSource = None, seed: int = 0
 
 def _same(first: Batch, second: Batch) -> bool:
     return np.array_equal(first.state, second.state) and np.array_equal(first.observation, second.observation)
+
+
+def _views(game: Game) -> tuple[View, ...]:
+    return ("flat", "entities") if game.entities else ("flat",)
+
+
+def _look_alike(first: Batch, second: Batch, seat: ArrayLike, where: ArrayLike | None = None) -> bool:
+    view = _views(first.game)[-1]  # the entity view holds the flat one
+    return data_equivalence(first.observe(seat, where, view), second.observe(seat, where, view), exact=True)
 
 
 @_check
@@ -145,14 +156,26 @@ def no_seat_sees_secrets_or_future_dice(game: Game) -> None:
                 continue
             for seat in np.flatnonzero(batch.team[0] != EMPTY_SEAT):
                 sampled, moving = batch.sample(seat, step), batch.to_move == seat
-                assert np.array_equal(batch.observe(seat), sampled.observe(seat)), (
-                    f"seat {seat} sees a secret"
-                )
+                assert _look_alike(batch, sampled, seat), f"seat {seat} sees a secret"
                 assert (batch.state["dice"]["stream"] != sampled.state["dice"]["stream"]).all()
                 for bot in bots:
                     assert np.array_equal(bot.act(batch, moving), bot.act(sampled, moving)), (
                         f"{bot.name} peeks"
                     )
+
+
+@_check
+def the_entity_view_is_bounded_and_links_actions_to_rows_in_use(game: Game) -> None:
+    for config in configs_of(game) if game.entities else ():
+        for batch in positions(game, 6, config, seed=1):
+            live = batch.playing()
+            seen = batch.observe(np.maximum(batch.to_move, 0), live, "entities")
+            rows, in_use, links = seen["entities"], seen["entity_mask"], seen["action_entities"]
+            assert (np.abs(rows) <= OBSERVATION_BOUND).all(), "an entity is out of bounds"
+            assert np.array_equal(rows.any(axis=2), in_use), "a row that is not present holds something"
+            assert ((links >= -1) & (links < rows.shape[1])).all(), "an action links to no row"
+            linked = np.take_along_axis(in_use, links.reshape(len(links), 2 * game.actions), axis=1)
+            assert (linked.reshape(links.shape) | (links < 0)).all(), "an action links to a row not in use"
 
 
 @_check
@@ -233,17 +256,17 @@ def every_moment_has_a_scene(game: Game) -> None:
 
 @_check
 def gymnasium_accepts_it(game: Game) -> None:
-    for env_id in REGISTRY[game.name].env_ids:
+    for env_id, view in product(REGISTRY[game.name].env_ids, _views(game)):
         with warnings.catch_warnings(action="error", category=UserWarning):
-            check_env(gymnasium.make(env_id).unwrapped)
+            check_env(gymnasium.make(gymnasium.spec(env_id), view=view).unwrapped)
 
 
 @_check
 def the_native_vector_env_matches_gymnasiums_own(game: Game) -> None:
-    env_id = next(iter(REGISTRY[game.name].env_ids))
-    for mode in AutoresetMode:
-        native = gymnasium.make_vec(env_id, 3, autoreset_mode=mode)
-        reference = gymnasium.make_vec(env_id, 3, "sync", {"autoreset_mode": mode})
+    env_id = list(REGISTRY[game.name].env_ids)[-1]
+    for mode, view in zip(AutoresetMode, cycle(_views(game)), strict=False):
+        native = gymnasium.make_vec(env_id, 3, autoreset_mode=mode, view=view)
+        reference = gymnasium.make_vec(env_id, 3, "sync", {"autoreset_mode": mode}, view=view)
         got: Any = native.reset(seed=8)
         assert data_equivalence(got, reference.reset(seed=8), exact=True), f"{mode}: reset differs"
         random, endings = np.random.default_rng(0), 0

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from wargym.envs.core.config import GameConfig
 from wargym.envs.core.dice import Dice, d6, pick
+from wargym.envs.core.entities import Entities, Entity
 from wargym.envs.core.events import NOBODY, Event, emit
 from wargym.envs.core.game import Game
 from wargym.envs.core.kernel import kernel
@@ -51,6 +52,12 @@ class View(Record):
     lead: Float32  # own points less the enemy's, over the rounds
     marched: Array[Float32] = sized(2, COMPANIES)  # own side first
     strength: Array[Float32] = sized(2, COMPANIES)
+
+
+class Company(Entity):
+    own: Float32
+    marched: Float32
+    strength: Float32
 
 
 class Features(ActionFeatures):
@@ -137,6 +144,23 @@ def observe(state: Battle, setup: Config, seat: int, view: View) -> None:
 
 
 @kernel
+def fill_entities(state: Battle, setup: Config, seat: int, rows: Array[Company]) -> None:
+    for whose in range(2):
+        for company in range(COMPANIES):
+            side, row = state.sides[seat ^ whose], rows[whose * COMPANIES + company]
+            if side.strength[company] > 0:
+                row.present, row.own = 1.0, whose == 0
+                row.marched, row.strength = side.marched[company] / HILL, side.strength[company] / STRENGTH
+
+
+@kernel
+def link(state: Battle, setup: Config, command: Command) -> tuple[int, int]:
+    target = foremost(state.sides[1 - state.to_move]) if command.kind == Order.FIRE else NOBODY
+    actor = NOBODY if command.kind == Order.WAIT else int(command.actor)
+    return actor, NOBODY if target == NOBODY else COMPANIES + target
+
+
+@kernel
 def redraw(state: Battle, setup: Config, seat: int) -> None:
     """The first side's order is a secret until the second has given its own."""
     side = state.sides[0]
@@ -177,6 +201,7 @@ GAME = Game(
     state=Battle,
     view=View,
     features=Features,
+    entities=Entities(row=Company, count=2 * COMPANIES, fill=fill_entities, link=link),
     commands=Order,
     secret_commands=tuple(Order),
     events=EventKind,

@@ -80,7 +80,7 @@ class RunFolder:
         record = validate(RunRecord, read_json(file), file)
         game = get_game(record.game)
         record.check_is_for(game, file)
-        return cls(path, game, record.recipe)
+        return cls(path, game, record.recipe.as_stored(game))
 
     @property
     def checkpoint_path(self) -> Path:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -11,9 +11,9 @@ from wargym.agents.network import Architecture
 from wargym.envs.core.config import (
     SHIPPED,
     Document,
-    GameConfig,
     Section,
     Source,
+    VersionedConfig,
     find_file,
     merge,
     shipped_names,
@@ -124,6 +124,10 @@ class Recipe(Document):
             for keys in self.selfplay.variants
         ]
 
+    def as_stored(self, game: Game) -> Self:
+        """A recipe that was read from a run or a sweep, under the rules that it began with."""
+        return self.model_copy(update={"config": game.config.as_stored(self.config)})
+
     def own_code(self) -> list[str]:
         """The user's functions and classes that it names."""
         agents = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
@@ -155,7 +159,7 @@ def build_recipe(game: Game, layers: list[Layer]) -> Recipe:
     paths = [SHIPPED / "recipes" / f"{algo}.toml", own / f"{algo}.toml", own / f"{side}-{algo}.toml"]
     data: dict[str, Any] = {"algo": algo, "side": side}
     shipped: list[Layer] = [(path, read_toml(path)) for path in paths if path.is_file()]
-    if set(_table(given, "config")) - set(GameConfig.model_fields):
+    if set(_table(given, "config")) - set(VersionedConfig.model_fields):
         shipped.append(("the recipe", {"selfplay": {"variants": [{}]}}))  # which would override that config
     for source, keys in [*shipped, *layers]:
         data = _lay_over(game, data, keys, source)
@@ -186,8 +190,8 @@ def _lay_over(game: Game, data: dict[str, Any], keys: Mapping[str, Any], source:
     for variant in recipe.varied_configs(game):
         game.validate_config(variant, f"{source}: selfplay.variants")
     if "sb3" in keys:
-        from wargym.training.sb3.learner import check_arguments
+        from wargym.training.sb3.algorithms import check_arguments
 
-        check_arguments(recipe, source)
+        check_arguments(recipe.algo, recipe.sb3, source)
     # The checked config has its paths made absolute, so the run can resume from any folder.
-    return data | {"config": config.given()}
+    return data | {"config": config.stored()}

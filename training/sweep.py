@@ -89,8 +89,11 @@ class Sweep:
         if not (file := path / _RECORD).is_file():
             raise InputError(f"{path}: not a sweep's folder: it has no {_RECORD}")
         record = validate(SweepRecord, read_json(file, _RECORD_LIMIT), file)
-        sweep = cls(path, get_game(record.game), record)
-        record.check_is_for(sweep.game, file)
+        record.check_is_for(game := get_game(record.game), file)
+        settings = [
+            Setting(labels=each.labels, recipe=each.recipe.as_stored(game)) for each in record.settings
+        ]
+        sweep = cls(path, game, record.model_copy(update={"settings": settings}))
         refuse_untrusted(sweep.own_code(), path, trust)
         return sweep
 

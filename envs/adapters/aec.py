@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from wargym.envs.adapters.arena import one_action
@@ -14,9 +13,10 @@ from wargym.envs.adapters.custom import (
     custom_observation,
     custom_reward,
     observation_space,
+    row_of,
 )
 from wargym.envs.adapters.rendering import METADATA, checked_mode, render
-from wargym.envs.core.batch import Batch, IllegalPolicy
+from wargym.envs.core.batch import Batch, IllegalPolicy, View
 from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.state import EMPTY_SEAT
 
@@ -33,6 +33,7 @@ class TurnEnv(AECEnv):
         observation: ObservationFunction | None = None,
         illegal: IllegalPolicy = "replace",
         render_mode: str | None = None,
+        view: View = "flat",
     ) -> None:
         super().__init__()
         self.metadata = {
@@ -41,14 +42,14 @@ class TurnEnv(AECEnv):
             "is_parallelizable": False,
         }
         self.render_mode = checked_mode(render_mode)
-        self.batch = Batch(game, 1, None, config, autoreset=False, illegal=illegal)
+        self.batch = Batch(game, 1, None, config, autoreset=False, illegal=illegal, view=view)
         self._reward, self._observation = reward, observation
         self._seats = {f"player_{seat}": seat for seat in np.flatnonzero(self.batch.team[0] != EMPTY_SEAT)}
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: spaces.Discrete(game.actions) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=observation_space(self.batch, observation),
+                observation=observation_space(self.batch, observation, view),
                 action_mask=spaces.Box(0, 1, (game.actions,), np.int8),
             )
             for agent in self._seats
@@ -70,7 +71,7 @@ class TurnEnv(AECEnv):
         self.infos = {agent: {"illegal_action": False, "outcome": 0.0} for agent in self.agents}
         self.agent_selection = f"player_{self.batch.to_move[0]}"
 
-    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+    def observe(self, agent: str) -> dict[str, Any]:
         batch, seat = self.batch, np.array([self._seats[agent]])
         seen = (
             custom_observation(self._observation, batch.state, seat)
@@ -78,7 +79,7 @@ class TurnEnv(AECEnv):
             else batch.observe(seat)
         )
         mask = batch.action_mask[0] & (batch.to_move == seat)
-        return {"observation": seen[0], "action_mask": mask.view(np.int8)}
+        return {"observation": row_of(seen, 0), "action_mask": mask.view(np.int8)}
 
     def step(self, action: Any) -> None:
         batch, mover = self.batch, self.agent_selection

@@ -15,7 +15,7 @@ from wargym.envs.adapters.custom import (
     observation_space,
 )
 from wargym.envs.core.agent import Agent
-from wargym.envs.core.batch import Batch, IllegalPolicy, Rows
+from wargym.envs.core.batch import Batch, IllegalPolicy, Rows, View
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.lineup import OPEN_SEAT, Lineup, seats_in_turn, teammates
@@ -45,6 +45,7 @@ class Arena:
         observation: ObservationFunction | None = None,
         illegal: IllegalPolicy = "replace",
         threads: int = 1,
+        view: View = "flat",
     ) -> None:
         self._seats = game.seats_of(side)
         if seat is not None:
@@ -53,11 +54,11 @@ class Arena:
             self._seats = (seat,)
         self.batch = Batch(game, num_envs, None, config, threads, autoreset=False, illegal=illegal)
         self._lineup = Lineup(self.batch, [opponent])
-        self._reward, self._observation = reward, observation
+        self._reward, self._observation, self._view = reward, observation, view
         self._index = np.arange(num_envs)
         self.seat = seats_in_turn(self.batch, self._seats, np.zeros(num_envs, np.uint64))
         self.illegal = np.zeros(num_envs, np.bool_)
-        self.observation_space = observation_space(self.batch, observation)
+        self.observation_space = observation_space(self.batch, observation, view)
         self.action_space: spaces.Discrete[Any] = spaces.Discrete(game.actions)
 
     def reset(self, where: ArrayLike | None = None, seeds: Sequence[int | None] | None = None) -> None:
@@ -91,13 +92,13 @@ class Arena:
             rewards = batch.state["result"][self._index, self.seat]
         return (rewards + self._shaping() - shaping) * rows, rows & ~batch.playing()
 
-    def observe(self, where: Rows | None = None) -> NDArray[np.float32]:
+    def observe(self, where: Rows | None = None) -> Any:
         """The learner's observations, of the rows in `where` alone if it is given."""
         batch = self.batch
         seats = np.where(batch.playing(), batch.to_move, self.seat)
         if self._observation:
             return custom_observation(self._observation, batch.state, seats)[batch.rows(where)]
-        return batch.observe(seats, where)
+        return batch.observe(seats, where, self._view)
 
     def masks(self) -> NDArray[np.bool_]:
         """Legal actions. A finished game allows action 0, since an empty mask turns a softmax into NaN."""

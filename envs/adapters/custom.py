@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from wargym.envs.core.batch import Batch
+from wargym.envs.core.batch import Batch, View
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import OBSERVATION_BOUND
 
@@ -32,11 +32,34 @@ def custom_observation(observation: ObservationFunction, state: Any, seat: NDArr
     return _finite(seen, "observation")
 
 
-def observation_space(batch: Batch, observation: ObservationFunction | None) -> spaces.Box:
-    if observation is None:
-        return spaces.Box(-OBSERVATION_BOUND, OBSERVATION_BOUND, (batch.game.observation_size,), np.float32)
-    size = custom_observation(observation, batch.state, batch.to_move.astype(np.int64)).shape[1]
-    return spaces.Box(-np.inf, np.inf, (size,), np.float32)
+def observation_space(batch: Batch, observation: ObservationFunction | None, view: View) -> spaces.Space[Any]:
+    game = batch.game
+    if observation is not None:
+        if view != "flat":
+            raise InputError("give an observation function or a view, not both")
+        size = custom_observation(observation, batch.state, batch.to_move.astype(np.int64)).shape[1]
+        return spaces.Box(-np.inf, np.inf, (size,), np.float32)
+    if game.checked_view(view) == "flat" or game.entities is None:
+        return _bounded(game.observation_size)
+    rows = game.entities.count
+    return spaces.Dict(
+        view=_bounded(game.view_size),
+        action_features=_bounded(game.actions, game.feature_size),
+        entities=_bounded(rows, game.entities.size),
+        entity_mask=spaces.Box(0, 1, (rows,), np.int8),
+        action_entities=spaces.Box(-1, rows - 1, (game.actions, 2), np.int64),
+    )
+
+
+def row_of(observations: Any, row: int) -> Any:
+    """One game's observation, in either view."""
+    if isinstance(observations, dict):
+        return {key: column[row] for key, column in observations.items()}
+    return observations[row]
+
+
+def _bounded(*shape: int) -> spaces.Box:
+    return spaces.Box(-OBSERVATION_BOUND, OBSERVATION_BOUND, shape, np.float32)
 
 
 def _finite(values: NDArray[Any], kind: str) -> NDArray[Any]:

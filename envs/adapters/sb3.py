@@ -11,6 +11,7 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from wargym.envs.adapters.arena import Arena, info_of
+from wargym.envs.adapters.custom import row_of
 from wargym.envs.adapters.rendering import METADATA, checked_mode, render
 
 
@@ -24,7 +25,7 @@ class BatchVecEnv(VecEnv):
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._began = time.time()
 
-    def reset(self) -> NDArray[np.float32]:
+    def reset(self) -> Any:
         self.arena.reset(seeds=self._seeds)
         self._reset_seeds()
         self._returns[:], self._lengths[:] = 0, 0
@@ -56,14 +57,14 @@ class BatchVecEnv(VecEnv):
     def _endings(self, done: NDArray[np.bool_]) -> dict[int, dict[str, Any]]:
         if not done.any():
             return {}
-        seconds = time.time() - self._began
+        seconds, seen = time.time() - self._began, self.arena.observe(done)
         endings = {
             row: {
-                "terminal_observation": observation,
+                "terminal_observation": row_of(seen, index),
                 "TimeLimit.truncated": False,
                 "episode": {"r": float(self._returns[row]), "l": int(self._lengths[row]), "t": seconds},
             }
-            for row, observation in zip(np.flatnonzero(done).tolist(), self.arena.observe(done), strict=True)
+            for index, row in enumerate(np.flatnonzero(done).tolist())
         }
         self._returns[done], self._lengths[done] = 0, 0
         return endings

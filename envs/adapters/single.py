@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.envs.adapters.arena import Arena, info_of, one_action
+from wargym.envs.adapters.custom import row_of
 from wargym.envs.adapters.rendering import METADATA, checked_mode, render
 
 
@@ -19,17 +20,17 @@ class SingleEnv(gymnasium.Env[Any, Any]):
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         self.arena.reset(seeds=[seed])
-        return self.arena.observe()[0], info_of(self.arena.infos(), 0)
+        return row_of(self.arena.observe(), 0), info_of(self.arena.infos(), 0)
 
-    def step(self, action: Any) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self.arena.batch.playing()[0]:
             raise gymnasium.error.ResetNeeded("the game is over: call reset()")
         rewards, done = self.arena.step(one_action(action))
         return (
-            self.arena.observe()[0],
+            row_of(self.arena.observe(), 0),
             float(rewards[0]),
             bool(done[0]),
             False,

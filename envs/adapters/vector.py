@@ -10,6 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from wargym.envs.adapters.arena import Arena
+from wargym.envs.adapters.custom import row_of
 from wargym.envs.adapters.rendering import METADATA, checked_mode, render
 from wargym.envs.core.batch import Rows
 from wargym.envs.core.seeds import checked_seed
@@ -35,7 +36,7 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+    ) -> tuple[Any, dict[str, Any]]:
         if seed is None or isinstance(seed, Sequence | np.ndarray):
             seeds = None if seed is None else list(seed)
         else:
@@ -78,8 +79,8 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
         return infos | {f"_{key}": rows.copy() for key in infos}
 
     def _final(self, done: Rows) -> dict[str, Any]:
-        observations = np.full(self.num_envs, None, object)
-        for row, observation in zip(np.flatnonzero(done), self.arena.observe(done), strict=True):
-            observations[row] = observation
+        observations, seen = np.full(self.num_envs, None, object), self.arena.observe(done)
+        for index, row in enumerate(np.flatnonzero(done)):
+            observations[row] = row_of(seen, index)
         final = {"final_obs": observations, "final_info": self._infos(done)}
         return final | {f"_{key}": done.copy() for key in final}

@@ -11,7 +11,7 @@ from wargym.envs.chariot.files.track import TrackFile, lay_track, load_track
 from wargym.envs.chariot.menu.paces import survey_track
 from wargym.envs.chariot.rules.builds import COSTS, POINTS, WEAPONS, Upgrade, build_of, upgrades_in
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
-from wargym.envs.core.config import GameConfig, Section, Source
+from wargym.envs.core.config import Section, Source, VersionedConfig
 from wargym.envs.core.errors import unknown
 
 MAX_TRACKS = 128
@@ -49,7 +49,7 @@ class Generated(Section):
     seed: int = Field(0, ge=0, lt=2**63, description="Their series. Another seed gives other tracks.")
 
 
-class Config(GameConfig):
+class Config(VersionedConfig):
     players: int = Field(4, ge=1, le=MAX_CHARIOTS, description="Chariots in the race; 1 is a time trial.")
     tracks: list[Source] = Field(
         [],

@@ -17,6 +17,7 @@ from wargym.envs.core.state import GAME_OVER
 from wargym.envs.core.threads import in_threads
 
 IllegalPolicy = Literal["replace", "raise"]
+View = Literal["flat", "entities"]
 Rows = NDArray[np.bool_]
 
 MAX_GAMES = 1 << 22
@@ -28,7 +29,10 @@ class Batch:
     The array attributes are read-only views, valid until the next step:
     `to_move` (n,), `observation` (n, d), `action_mask` (n, a), `action_features` (n, a, f),
     `team` and `outcome` (n, seats), `illegal_action` (n,), and the named records `state` and `menu`.
+    With `view="entities"`, `observation` and `observe` give a dict, and `flat_observation` the usual array.
     """
+
+    view: View = "flat"
 
     def __init__(
         self,
@@ -41,6 +45,7 @@ class Batch:
         autoreset: bool = True,
         illegal: IllegalPolicy = "replace",
         first_game: int = 0,
+        view: View = "flat",
     ) -> None:
         if not 1 <= num_envs <= MAX_GAMES:
             raise InputError(f"num_envs must be between 1 and {MAX_GAMES:,}, not {num_envs}")
@@ -48,7 +53,7 @@ class Batch:
             raise InputError(f"threads must be at least 1, not {threads}")
         if illegal not in ("replace", "raise"):
             raise InputError(f"illegal must be 'replace' or 'raise', not {illegal!r}")
-        self.game, self.config = game, game.load_config(config)
+        self.game, self.config, self.view = game, game.load_config(config), game.checked_view(view)
         self.threads, self.autoreset, self.illegal = threads, autoreset, illegal
         self._setups = game.setups(self.config)
         self._adopt(*(np.zeros(num_envs, kind) for kind in (game.state.dtype, game.output, Slot.dtype)))
@@ -66,16 +71,19 @@ class Batch:
         states, outputs, slots = _read_only(states), _read_only(outputs), _read_only(slots)
         self.setups, self.state, self.menu = named(self._setups), named(states), named(outputs["menu"])
         self.to_move, self.team = states["to_move"], states["team"][:, : game.seats]
-        self.observation = outputs.view(np.float32).reshape(self.num_envs, game.output.itemsize // 4)[
-            :, : game.observation_size
-        ]
-        features = self.observation[:, game.view_size :]
+        numbers = outputs.view(np.float32).reshape(self.num_envs, game.output.itemsize // 4)
+        self.flat_observation = numbers[:, : game.observation_size]
+        features = self.flat_observation[:, game.view_size :]
         self.action_features = features.reshape(self.num_envs, game.actions, game.feature_size)
         self.action_mask = outputs["menu"]["legal"]
         self.outcome, self.illegal_action = slots["outcome"][:, : game.seats], slots["illegal"]
 
     def __len__(self) -> int:
         return self.num_envs
+
+    @property
+    def observation(self) -> Any:
+        return self.flat_observation if self.view == "flat" else self.observe(np.maximum(self.to_move, 0))
 
     def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> tuple[NDArray[np.float32], Rows]:
         """Play one action in each game. Returns every seat's reward, and which games it ended."""
@@ -148,15 +156,21 @@ class Batch:
         self._states[:] = states
         self._run(Job.RESUME, self.rows(None), autoreset=False, hold=hold)
 
-    def observe(self, seat: ArrayLike, where: ArrayLike | None = None) -> NDArray[np.float32]:
+    def observe(self, seat: ArrayLike, where: ArrayLike | None = None, view: View | None = None) -> Any:
         """A seat's observation, or one seat's for each game. Only the mover's has action features.
 
         With `where`, only those rows are returned.
         """
-        rows, seats = self.rows(where), self._seats(seat)
-        observations = np.zeros(np.count_nonzero(rows), self.game.flat_observation)
-        self._driver.observe(*self._arrays(slice(None))[:3], np.flatnonzero(rows), seats, observations)
-        return observations.view(np.float32).reshape(len(observations), self.game.observation_size)
+        game, arrays = self.game, self._arrays(slice(None))[:3]
+        games, seats = np.flatnonzero(self.rows(where)), self._seats(seat)
+        records = np.zeros(len(games), game.flat_observation)
+        self._driver.observe(*arrays, games, seats, records)
+        flat = records.view(np.float32).reshape(len(games), game.observation_size)
+        if game.entities is None or (view or self.view) == "flat":
+            return flat
+        features = flat[:, game.view_size :].reshape(len(games), game.actions, game.feature_size)
+        entities = game.entities.observe(*arrays, games, seats, game.actions)
+        return {"view": flat[:, : game.view_size], "action_features": features, **entities}
 
     def take(self, indices: ArrayLike) -> Self:
         """Exact copies of some games, in any order and with repeats."""
@@ -258,18 +272,8 @@ class Batch:
         in_threads(advance, self.num_envs, self.threads)
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = (
-            "game",
-            "config",
-            "threads",
-            "autoreset",
-            "illegal",
-            "_setups",
-            "_states",
-            "_outputs",
-            "_slots",
-        )
-        return {name: getattr(self, name) for name in kept}
+        options = ("game", "config", "threads", "autoreset", "illegal", "view")
+        return {name: getattr(self, name) for name in (*options, "_setups", "_states", "_outputs", "_slots")}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
         vars(self).update(stored)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -57,6 +57,32 @@ class GameConfig(Document):
     def given(self) -> dict[str, Any]:
         """The keys that were set, as a file would have them."""
         return self.model_dump(mode="json", exclude_unset=True, by_alias=True)
+
+    def stored(self) -> dict[str, Any]:
+        """As `given`, for a run or a saved game, which must go on under the rules that it began with."""
+        return self.given()
+
+    @classmethod
+    def as_stored(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
+        """The keys of a stored run or game, with what the release that stored them took for granted."""
+        return dict(keys)
+
+
+class VersionedConfig(GameConfig):
+    """The config of a game whose released rules stand beside newer ones."""
+
+    rules: Literal["v0", "v1"] = Field("v1", description="The version of the rules, and of the bots' menu.")
+
+    @property
+    def v1(self) -> bool:
+        return self.rules != "v0"
+
+    def stored(self) -> dict[str, Any]:
+        return self.given() | {"rules": self.rules}
+
+    @classmethod
+    def as_stored(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
+        return {"rules": "v0", **keys}
 
 
 Model = TypeVar("Model", bound=BaseModel)

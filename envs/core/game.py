@@ -5,23 +5,26 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wargym.envs.core.config import GameConfig, find_file, is_path, merge, validate
+from wargym.envs.core.config import GameConfig, VersionedConfig, find_file, is_path, merge, validate
+from wargym.envs.core.entities import Entities
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import ActionFeatures, Command, menu_dtype
 from wargym.envs.core.records import Codes, Record, record_dtype
+from wargym.envs.core.registration import registered
 from wargym.envs.core.state import GameState
-from wargym.envs.registry import get_game
 from wargym.envs.render.scene import Scene
 
 OBSERVATION_BOUND = 10.0
+VIEWS = ("flat", "entities")
+AnyView = TypeVar("AnyView", bound=str)
 
 ConfigSource = GameConfig | Mapping[str, Any] | str | Path | None
 
@@ -68,6 +71,7 @@ class Game:
     state: type[GameState]
     view: type[Record]  # what a seat sees: Float32 fields, nested as needed, each within ±OBSERVATION_BOUND
     features: type[ActionFeatures]
+    entities: Entities | None = None
     commands: type[Codes]
     refusals: type[Codes] = MenuRefusal  # 0 means that the command is legal
     events: type[Codes]
@@ -102,7 +106,7 @@ class Game:
     reports: Mapping[str, str] = field(default_factory=dict)  # called with (agent, config, seed) -> float
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return get_game, (self.name,)
+        return registered, (self.name,)
 
     @cached_property
     def output(self) -> np.dtype[np.void]:
@@ -145,6 +149,13 @@ class Game:
             raise InputError(unknown("side", side, self.sides))
         return self.sides[side]
 
+    def checked_view(self, view: AnyView) -> AnyView:
+        if view not in VIEWS:
+            raise InputError(unknown("view", view, VIEWS))
+        if view == "entities" and self.entities is None:
+            raise InputError(f"{self.name} has no entity view: its `Game` needs `entities`")
+        return view
+
     def load_config(self, source: ConfigSource = None) -> GameConfig:
         """A config from a dict, a preset's name or a TOML file."""
         if isinstance(source, self.config):
@@ -164,8 +175,18 @@ class Game:
         return config
 
     def changed_config(self, config: GameConfig, changes: Mapping[str, Any], source: object) -> GameConfig:
-        given = config.given()
-        return self.validate_config(merge(given, changes), source)
+        return self.validate_config(merge(config.given(), changes), source)
+
+    def config_under(self, rules: str | None, source: ConfigSource) -> GameConfig:
+        """The config, under the rules that an environment's id names."""
+        config = self.load_config(source)
+        if rules is None or not isinstance(config, VersionedConfig):
+            return config
+        if config.given().get("rules", rules) != rules:
+            raise InputError(
+                f"the config asks for rules {config.rules}: use the id that ends in -{config.rules}"
+            )
+        return self.changed_config(config, {"rules": rules}, f"{self.name} config")
 
     def setups(self, config: GameConfig) -> NDArray[Any]:
         """The config's read-only pool of setups, shared by all who ask for the same."""

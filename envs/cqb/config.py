@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from wargym.envs.core.config import GameConfig, Section, Source
+from wargym.envs.core.config import Section, Source, VersionedConfig
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
 from wargym.envs.cqb.files.maps import Map, load_map
 from wargym.envs.cqb.names import numbered
@@ -55,7 +55,7 @@ class Draw(Section):
     hordes: Sources = Field((), description="The Hordes to draw from.")
 
 
-class Config(GameConfig):
+class Config(VersionedConfig):
     mode: Literal["co-op", "opposed"] = Field("co-op", description="Whether the bands are allies or rivals.")
     bands: Sources = Field(
         ("antioch", "pilgrims"),

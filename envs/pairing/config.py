@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from wargym.envs.core.config import GameConfig, Section, Source
+from wargym.envs.core.config import Section, Source, VersionedConfig
 from wargym.envs.pairing.files import SheetOptions
 from wargym.envs.pairing.sheet import MAX_PLAYERS, MAX_SPREAD, MIN_PLAYERS
 from wargym.envs.pairing.state import MAX_BANDS
@@ -55,7 +55,7 @@ class Rules(Section):
         return self
 
 
-class Config(Rules, GameConfig):
+class Config(Rules, VersionedConfig):
     players: int | None = Field(
         None,
         ge=MIN_PLAYERS,

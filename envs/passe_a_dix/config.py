@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field, field_validator
 
-from wargym.envs.core.config import GameConfig, Source
+from wargym.envs.core.config import Source, VersionedConfig
 from wargym.envs.ground.survey import survey
 from wargym.envs.passe_a_dix.files.lists import load_list
 from wargym.envs.passe_a_dix.files.maps import generate_map, load_map
@@ -19,7 +19,7 @@ MAX_TURNS = 12
 USUAL_RADIUS = 0.5
 
 
-class Config(GameConfig):
+class Config(VersionedConfig):
     red: list[Source] = Field(
         SHIPPED_LISTS,
         min_length=1,

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from wargym.envs.core.config import GameConfig, Source
+from wargym.envs.core.config import Source, VersionedConfig
 from wargym.envs.core.errors import InputError
 from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
 from wargym.envs.ground.names import write_name
@@ -48,7 +48,7 @@ Armies = Annotated[
 ]
 
 
-class Config(GameConfig):
+class Config(VersionedConfig):
     armies: tuple[Armies, Armies] = Field(
         ("wardens", "reavers"),
         description="Each side's army: a shipped name, a path, `random`, or a list to draw from.",

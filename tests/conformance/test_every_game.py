@@ -8,7 +8,7 @@ import pytest
 from stable_baselines3.common.env_checker import check_env
 
 import wargym
-from tests.conformance.record import assert_replays
+from tests.conformance.record import FOLDER, assert_replays
 from tests.process import run_python
 from wargym.agents.search import Budget
 from wargym.envs.core.lineup import legal_actions
@@ -23,8 +23,10 @@ def test_conformance(game, check):
     check(get_game(game))
 
 
-def test_the_stored_playthrough_still_plays(game):
+def test_the_stored_playthroughs_still_play(game):
     assert_replays(game)
+    if (FOLDER / f"{game}-v1.json").exists():
+        assert_replays(f"{game}-v1")
 
 
 def test_play_stays_within_every_array(game):

@@ -1,12 +1,9 @@
 """MaskablePPO, PPO, A2C and DQN on the native `VecEnv`."""
 
-import inspect
 from numbers import Real
 from typing import Any
 
 import torch
-from sb3_contrib import MaskablePPO
-from stable_baselines3 import A2C, PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import KVWriter, Logger
 from torch import nn
@@ -16,42 +13,14 @@ from wargym.agents.loading import load_agent
 from wargym.agents.network import Weights
 from wargym.envs.adapters.arena import Arena
 from wargym.envs.adapters.sb3 import BatchVecEnv
-from wargym.envs.core.errors import InputError, unknown
-from wargym.training.recipe import Recipe
+from wargym.envs.core.errors import InputError
 from wargym.training.run import Run
-from wargym.training.sb3.policies import MaskableScorerPolicy, MaskedDQN, ScorerPolicy, ScorerQPolicy
+from wargym.training.sb3.algorithms import CLASSES
+from wargym.training.sb3.policies import MaskedDQN
 from wargym.training.scorer import Scorer
 from wargym.training.torch_state import load_state, state_arrays
 
-_CLASSES: dict[str, tuple[Any, Any]] = {
-    "maskable-ppo": (MaskablePPO, MaskableScorerPolicy),
-    "ppo": (PPO, ScorerPolicy),
-    "a2c": (A2C, ScorerPolicy),
-    "dqn": (MaskedDQN, ScorerQPolicy),
-}
-_SET_BY_THE_RUN = {
-    "policy",
-    "env",
-    "learning_rate",
-    "policy_kwargs",
-    "seed",
-    "device",
-    "tensorboard_log",
-    "verbose",
-}
 _FOREVER = 1 << 60  # the run, not SB3, says when to stop
-
-
-def check_arguments(recipe: Recipe, source: object) -> None:
-    if recipe.algo not in _CLASSES:
-        raise InputError(f"{source}: sb3: {recipe.algo} is not a Stable-Baselines3 algorithm")
-    parameters = inspect.signature(_CLASSES[recipe.algo][0]).parameters
-    valid = [name for name in parameters if name not in _SET_BY_THE_RUN and not name.startswith("_")]
-    for name, value in recipe.sb3.items():
-        if name not in valid:
-            raise InputError(f"{source}: sb3: {unknown('key', name, valid)}")
-        if parameters[name].annotation is int and (not isinstance(value, int) or value < 0):
-            raise InputError(f"{source}: sb3.{name}: should be a whole number, not {value}")
 
 
 class Sb3Learner:
@@ -69,7 +38,7 @@ class Sb3Learner:
             **customs,
         )
         self.observation_size = arena.observation_space.shape[0]
-        algorithm, policy = _CLASSES[recipe.algo]
+        algorithm, policy = CLASSES[recipe.algo]
         options: dict[str, Any] = {"game": run.game.name, "network": recipe.network.model_dump()}
         if recipe.network.kind == "mlp":
             activation = nn.ReLU if recipe.network.activation == "relu" else nn.Tanh
