@@ -1,10 +1,8 @@
 """The scripted players. Each gives every action on the menu a score, and takes the best."""
 
-from typing import Any
-
 from wargym.envs.core.dice import Dice
-from wargym.envs.core.kernel import kernel, specialise
-from wargym.envs.core.menu import Command, Menu
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.menu import Command, Menu, best_by
 from wargym.envs.cqb.codes import Goal, Order
 from wargym.envs.cqb.menu.features import Features
 from wargym.envs.cqb.rules.profile import Ability
@@ -12,23 +10,11 @@ from wargym.envs.cqb.state import HORDE, Crawl, Phase, Setup
 
 NEVER = -1.0  # less than passing scores
 
-score: Any = None  # bound for each bot
-
 
 @kernel
-def _best_scoring(state: Crawl, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
-    """The earlier action wins a tie."""
-    best, most = 0, score(state, menu.commands[0], menu.features[0])
-    for action in range(1, menu.count):
-        value = score(state, menu.commands[action], menu.features[action])
-        if value > most:
-            best, most = action, value
-    return best
-
-
-@kernel
-def by_the_book(state: Crawl, command: Command, row: Features) -> float:
+def by_the_book(state: Crawl, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
     """Charge if it can; otherwise shoot, then take cover. In a band's seat it fights the same way."""
+    command, row = menu.commands[action], menu.features[action]
     if state.phase == Phase.CHOOSE:
         return -row.enemy_distance
     if state.phase == Phase.HINDER or state.phase == Phase.HELP:
@@ -52,8 +38,9 @@ def by_the_book(state: Crawl, command: Command, row: Features) -> float:
 
 
 @kernel
-def immediate_gain(state: Crawl, command: Command, row: Features) -> float:
+def immediate_gain(state: Crawl, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
     """Damage, relics and ground, as each comes. Nothing is weighed against what may follow it."""
+    command, row = menu.commands[action], menu.features[action]
     gain = row.harm + row.takes * row.chance + 2 * row.leaves - row.shoots * row.cost
     if state.phase == Phase.DEPLOY:
         return row.slack
@@ -65,7 +52,8 @@ def immediate_gain(state: Crawl, command: Command, row: Features) -> float:
 
 
 @kernel
-def club_player(state: Crawl, command: Command, row: Features) -> float:
+def club_player(state: Crawl, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
+    command, row = menu.commands[action], menu.features[action]
     if state.phase == Phase.EVADE:
         return row.enemy_distance
     if state.phase >= Phase.GUARD:
@@ -134,7 +122,7 @@ def hunter(state: Crawl, command: Command, row: Features) -> float:
 
 
 BOTS = {
-    "rulebook": specialise(_best_scoring, score=by_the_book),
-    "greedy": specialise(_best_scoring, score=immediate_gain),
-    "scripted": specialise(_best_scoring, score=club_player),
+    "rulebook": best_by(by_the_book),
+    "greedy": best_by(immediate_gain),
+    "scripted": best_by(club_player),
 }

@@ -1,6 +1,7 @@
 """The options of a game, and the setups that they lead to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
@@ -12,15 +13,15 @@ from pydantic import BeforeValidator, Field, model_validator
 from wargym.envs.core.config import Section, Source, VersionedConfig
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
 from wargym.envs.cqb.files.maps import Map, load_map
-from wargym.envs.cqb.names import numbered
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import MAX_BANDS, Keyword, Weapon
-from wargym.envs.cqb.state import HORDE, Setup
+from wargym.envs.cqb.state import HORDE, NAME_BYTES, Setup
 from wargym.envs.ground.distances import post_signs
 from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
 
 MAX_SETUPS = 128  # each takes about 3.5 MB
+_ROOM_FOR_A_NUMBER = 4
 
 Sources = Annotated[
     tuple[Source, ...], BeforeValidator(lambda one: one if isinstance(one, list | tuple) else [one])
@@ -136,6 +137,17 @@ def _enlist(setup: Any, forces: Sequence[Force]) -> None:
     for model, weapons in enumerate(weapons for seat in seats for weapons in forces[seat].weapon_names):
         for slot, name in enumerate(weapons):
             write_name(setup.names.weapons[model, slot], name)
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Shortened to fit, and with a number after each name that occurs more than once."""
+    names = [name.encode()[: NAME_BYTES - _ROOM_FOR_A_NUMBER].decode(errors="ignore") for name in names]
+    totals, seen = Counter(names), Counter[str]()
+    result = []
+    for name in names:
+        seen[name] += 1
+        result.append(f"{name} {seen[name]}" if totals[name] > 1 else name)
+    return result
 
 
 def _lay_out(setups: Sequence[Any], source: str) -> None:

@@ -4,13 +4,11 @@ from wargym.envs.core.game import Game
 from wargym.envs.cqb.bots import BOTS
 from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.config import Config, build_setups
-from wargym.envs.cqb.invariants import check
-from wargym.envs.cqb.measures import STATISTICS, TERMS
+from wargym.envs.cqb.measures import STATISTICS, TERMS, check
 from wargym.envs.cqb.menu import list_actions
 from wargym.envs.cqb.menu.features import ACTIONS, Features
-from wargym.envs.cqb.narration import narrate
+from wargym.envs.cqb.narration import describe, narrate
 from wargym.envs.cqb.observation import View, observe
-from wargym.envs.cqb.orders import describe
 from wargym.envs.cqb.rules.commands import apply, refusal
 from wargym.envs.cqb.rules.turn import start
 from wargym.envs.cqb.scene import scene

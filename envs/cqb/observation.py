@@ -4,9 +4,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.menu.errands import has_errand
 from wargym.envs.cqb.menu.features import feet
 from wargym.envs.cqb.rules.activation import acting_model, is_ready
+from wargym.envs.cqb.rules.errands import has_errand
 from wargym.envs.cqb.rules.markers import wounds
 from wargym.envs.cqb.rules.measure import headcount
 from wargym.envs.cqb.rules.relics import relics_held
@@ -29,7 +29,7 @@ from wargym.envs.cqb.state import (
 RUNNERS = 6
 
 
-class Muster(Record):
+class Headcount(Record):
     present: Float32  # models on the table, in tens
     ready: Float32  # those that have yet to activate this turn, in tens
     down: Float32  # those that are Down, in tens
@@ -83,8 +83,8 @@ class View(Record):
     hopes: Float32  # the relics that the models on the table might yet bring out, in threes
     lead: Float32  # against rivals, the viewer's relics less the best other band's, in threes
     tokens: Float32  # the share that are on the table
-    horde: Muster  # the Horde's models
-    allies: Muster  # the models of the viewer's team; of all the bands for the Horde
+    horde: Headcount  # the Horde's models
+    allies: Headcount  # the models of the viewer's team; of all the bands for the Horde
     actor: Actor  # the model that is acting
     roll: Roll  # the one that markers or a bodyguard are being asked about
     runners: Array[Runner] = sized(RUNNERS)  # the band models with a relic to fetch or carry, by their hopes
@@ -96,11 +96,11 @@ def observe(state: Crawl, setup: Setup, seat: int, view: View) -> None:
     if state.turn > 0:
         view.turn[state.turn - 1] = 1.0
     view.tokens = 1 - spare_tokens(state) / TOKENS
-    muster(view.horde, state, setup, HORDE)
+    show_force(view.horde, state, setup, HORDE)
     for band in range(1, setup.bands + 1):
         view.relics_out += state.forces[band].relics_out / RELICS_TO_WIN
         if seat == HORDE or state.team[band] == state.team[seat]:
-            muster(view.allies, state, setup, band)
+            show_force(view.allies, state, setup, band)
     if setup.opposed:
         view.lead = lead_of(state, setup, seat) / RELICS_TO_WIN
     if state.active != NOBODY:
@@ -112,7 +112,7 @@ def observe(state: Crawl, setup: Setup, seat: int, view: View) -> None:
 
 
 @kernel
-def muster(tally: Muster, state: Crawl, setup: Setup, seat: int) -> None:
+def show_force(tally: Headcount, state: Crawl, setup: Setup, seat: int) -> None:
     present, down, lost, ready = headcount(state, setup, seat)
     tally.present += present / 10
     tally.ready += ready / 10

@@ -1,77 +1,108 @@
-"""The exact chances of an attack, from the same dice that the rules would roll."""
-
-import numpy as np
+"""The distances and odds of any legal command, worked out by the rules' own kernels for narration."""
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
-from wargym.envs.cqb.codes import Injury
-from wargym.envs.cqb.rules.injury import (
-    DOWN_FROM,
-    MINOR_FROM,
-    OUT_FROM,
-    adds_a_die,
-    dice_kept,
-    injury_dice,
-    injury_modifier,
-    softened,
-)
-from wargym.envs.cqb.rules.markers import bloodbath_cost, wounds
-from wargym.envs.cqb.rules.rolls import CRITICAL, KEPT, chance_of_success, chance_of_total
-from wargym.envs.cqb.rules.success import needs_roll, success_dice
-from wargym.envs.cqb.state import Crawl, Setup, Task
-
-# How much of a model each Injury is thought to take away. Only bots and features use it.
-SEVERITY = np.array([0.0, 0.12, 0.45, 1.0])
-
-
-@kernel
-def imagine(task: Task, order: int, actor: int, target: int, option: int) -> Task:
-    """Fill in a blank task for an action that is only being weighed."""
-    task.order, task.actor, task.target, task.option = order, actor, target, option
-    return task
+from wargym.envs.core.menu import Command
+from wargym.envs.core.records import Bool, Float64, Int64, Record
+from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.rules.activation import passing_model
+from wargym.envs.cqb.rules.attacks import is_in_melee, is_off_hand, retreat_chances
+from wargym.envs.cqb.rules.chances import attack_chances, imagine, injury_chances, success_chances
+from wargym.envs.cqb.rules.charge import charge_chance, inches_needed, roll_needed, trace_charge
+from wargym.envs.cqb.rules.injury import injury_dice
+from wargym.envs.cqb.rules.markers import add_markers, subject_of
+from wargym.envs.cqb.rules.measure import distance
+from wargym.envs.cqb.rules.movement import trace_exit, trace_move
+from wargym.envs.cqb.rules.success import aimed_at, is_risky, needs_roll, success_dice
+from wargym.envs.cqb.rules.tasks import in_hand
+from wargym.envs.cqb.rules.tokens import creep_end, creeping_token
+from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Task
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import gap
+from wargym.envs.ground.routes import Route, route_end
 
 
-@kernel
-def success_chances(state: Crawl, setup: Setup, task: Task) -> tuple[float, float]:
-    """Of a success, criticals included, and of a critical."""
-    if not needs_roll(setup, task):
-        return 1.0, 0.0
-    net = success_dice(state, setup, task)
-    return chance_of_success(net), chance_of_total(CRITICAL, KEPT, net, False)
-
-
-@kernel
-def injury_chances(state: Crawl, setup: Setup, task: Task) -> tuple[float, float]:
-    """The chance that an injury roll takes its target Out of Action, and its expected severity."""
-    keep, net, extra = dice_kept(setup, task), injury_dice(state, setup, task), adds_a_die(setup, task)
-    modifier = injury_modifier(state, setup, task)
-    out = chance_of_total(OUT_FROM - modifier, keep, net, extra)
-    down = chance_of_total(DOWN_FROM - modifier, keep, net, extra) - out
-    minor = chance_of_total(MINOR_FROM - modifier, keep, net, extra) - out - down
-    worst = softened(state, setup, task.target, Injury.OUT_OF_ACTION)
-    severity = out * SEVERITY[worst] + down * SEVERITY[softened(state, setup, task.target, Injury.DOWN)]
-    return out if worst == Injury.OUT_OF_ACTION else 0.0, severity + minor * SEVERITY[Injury.MINOR]
+class Forecast(Record):
+    inches: Float64
+    x: Float64  # where a move ends
+    y: Float64
+    roll_needed: Int64  # by a charge
+    dice: Int64  # DICE or INJURY DICE
+    chance: Float64
+    kill: Float64
+    subject: Int64  # the model that a PASS or an answer is about
+    injures: Bool  # the roll is an injury roll
+    rolled: Bool
+    risky: Bool
+    into_melee: Bool
 
 
 @kernel
-def hit_chances(state: Crawl, setup: Setup, attack: Task, victim: int, critical: bool) -> tuple[float, float]:
-    """`injury_chances` of one hit, with all the victim's blood spent, on a Bloodbath if there is enough."""
-    blow = local(Task)
-    copy_into(blow, attack)
-    markers, cost = wounds(state.models[victim]), bloodbath_cost(state, attack.actor, victim)
-    blow.target, blow.critical, blow.bloodbath = victim, critical, markers >= cost
-    blow.marker_dice = markers - cost if blow.bloodbath else markers
-    return injury_chances(state, setup, blow)
+def forecast(out: Forecast, state: Crawl, setup: Setup, command: Command) -> None:
+    order, model, route = command.kind, command.actor, local(Route)
+    if order == Order.MOVE:
+        trace_move(route, state, setup, command)
+        out.inches, (out.x, out.y) = route.cost, route_end(route)
+    elif order == Order.LEAVE:
+        trace_exit(route, state, setup, model, command.target)
+        out.inches = route.cost
+    elif order == Order.CHARGE:
+        trace_charge(route, state, setup, model, command.target)
+        out.inches = inches_needed(route)
+        out.roll_needed = roll_needed(state, setup, model, out.inches)
+        out.chance = charge_chance(state, setup, model, out.inches)
+    elif order == Order.RETREAT:
+        out.kill = 1 - retreat_chances(state, setup, model)[0]
+    elif order == Order.CREEP:
+        x, y, _ = creeping_token(state)
+        out.x, out.y = creep_end(state, setup, command)
+        out.inches = distance(x, y, out.x, out.y)
+    elif state.phase == Phase.EVADE:
+        out.subject = in_hand(state).target
+    elif state.phase >= Phase.GUARD:
+        forecast_answer(out, state, setup, command)
+    elif state.phase == Phase.ACT and order == Order.PASS:
+        out.subject = passing_model(state, model)
+    elif state.phase == Phase.ACT:
+        forecast_action(out, state, setup, command)
 
 
 @kernel
-def attack_chances(state: Crawl, setup: Setup, attack: Task) -> tuple[float, float, float]:
-    """The chances that an attack hits and that it takes its target out, and its expected severity."""
-    hit, critical = success_chances(state, setup, attack)
-    if attack.target == NOBODY:
-        return hit, 0.0, 0.0
-    kill, severity = hit_chances(state, setup, attack, attack.target, False)
-    critical_kill, critical_severity = hit_chances(state, setup, attack, attack.target, True)
-    plain = hit - critical
-    return hit, plain * kill + critical * critical_kill, plain * severity + critical * critical_severity
+def forecast_action(out: Forecast, state: Crawl, setup: Setup, command: Command) -> None:
+    order, model = command.kind, command.actor
+    task = imagine(local(Task), order, model, command.target, command.option)
+    task.x, task.y = command.points[0, 0], command.points[0, 1]
+    task.off_hand = is_off_hand(state.models[model].deeds, order, command.option)
+    forecast_success(out, state, setup, task)
+    if order == Order.SHOOT or order == Order.FIGHT:
+        out.kill = attack_chances(state, setup, task)[1]
+        out.inches = gap(base_of(state.bodies, model), aimed_at(state, task))
+        out.into_melee = task.target != NOBODY and is_in_melee(state, model, task.target)
+
+
+@kernel
+def forecast_answer(out: Forecast, state: Crawl, setup: Setup, command: Command) -> None:
+    task = local(Task)
+    copy_into(task, in_hand(state))
+    out.subject, out.injures = subject_of(task), task.step == Step.INJURY_ROLL
+    if command.kind == Order.GUARD:
+        task.target = command.actor
+    elif command.kind != Order.PASS:
+        add_markers(task, state.phase, command.option, command.kind == Order.BLOODBATH)
+    if task.step == Step.SUCCESS_ROLL:
+        forecast_success(out, state, setup, task)
+    else:
+        out.dice, out.kill = injury_dice(state, setup, task), injury_chances(state, setup, task)[0]
+
+
+@kernel
+def forecast_success(out: Forecast, state: Crawl, setup: Setup, task: Task) -> None:
+    out.rolled, out.risky = needs_roll(setup, task), is_risky(state, setup, task)
+    out.dice, out.chance = success_dice(state, setup, task), success_chances(state, setup, task)[0]
+
+
+def foresee(state: Crawl, setup: Setup, command: Command) -> Forecast:
+    foreseen = Forecast.blank()
+    forecast(foreseen, state, setup, command)
+    return foreseen

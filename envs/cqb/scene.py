@@ -7,7 +7,7 @@ from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.cqb.codes import EventKind, Injury
-from wargym.envs.cqb.names import crate_letter, force_name, model_name
+from wargym.envs.cqb.narration import crate_letter, force_name, model_name
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND
 from wargym.envs.cqb.state import HORDE, RELICS_TO_WIN, TURNS, Fate

@@ -6,7 +6,7 @@ import pytest
 import wargym
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.names import force_name, model_name
+from wargym.envs.cqb.narration import force_name, model_name
 from wargym.envs.cqb.rules.measure import way_out
 
 

@@ -9,7 +9,7 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.cqb.codes import Injury
-from wargym.envs.cqb.names import force_name, model_name
+from wargym.envs.cqb.narration import force_name, model_name, the
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import MAX_BANDS, MAX_CRATES
 from wargym.envs.cqb.rules.tokens import reveal
@@ -25,7 +25,6 @@ from wargym.envs.cqb.state import (
     Claim,
     Fate,
 )
-from wargym.envs.cqb.wording import the
 from wargym.web.history import Inches, Order
 from wargym.web.horde.landmarks import whereabouts
 from wargym.web.section import Form

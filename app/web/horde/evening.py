@@ -15,11 +15,11 @@ from wargym.envs.core.menu import Command
 from wargym.envs.core.records import named
 from wargym.envs.core.table import MoreDiceError, RefusedError, Table
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.forecast import foresee
 from wargym.envs.cqb.game import GAME
+from wargym.envs.cqb.narration import the
+from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.state import HORDE, Phase
-from wargym.envs.cqb.wording import the
 from wargym.web import history
 from wargym.web.cells import changed_cells, write_cells
 from wargym.web.history import Line, snapshot

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.language import say
-from wargym.envs.cqb.names import crate_letter
+from wargym.envs.cqb.narration import crate_letter, inches, the
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.state import HORDE
-from wargym.envs.cqb.wording import inches, the
 
 _TOUCHING = 0.5  # inches
 _UNSURE = 2.0  # a model is the landmark only if it is this much nearer, since the map may have it wrong

@@ -8,13 +8,12 @@ from wargym.envs.core.language import say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Goal, Order
-from wargym.envs.cqb.forecast import Forecast, foresee
-from wargym.envs.cqb.names import weapon_name
+from wargym.envs.cqb.narration import inches, percent, the, weapon_name
+from wargym.envs.cqb.odds import Forecast, foresee
 from wargym.envs.cqb.referee import judge_attack
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.rolls import KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, Stride
-from wargym.envs.cqb.wording import inches, percent, the
 from wargym.envs.ground.bodies import gap_between
 from wargym.web.horde.landmarks import place, whereabouts
 from wargym.web.horde.steps import Card, Wording, in_every_language

@@ -3,7 +3,7 @@
 from wargym.envs.cqb.codes import Injury
 from wargym.envs.cqb.files.maps.checks import Walks
 from wargym.envs.cqb.files.maps.load import generate_map
-from wargym.envs.cqb.forecast import foresee
+from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee, judge_attack
 from wargym.envs.cqb.state import HORDE
 from wargym.envs.ground.bodies import gap_between

@@ -7,9 +7,8 @@ from wargym.envs.core.events import MOVED, ROLLED, Event
 from wargym.envs.core.language import say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind, Order
-from wargym.envs.cqb.names import crate_letter, force_name
+from wargym.envs.cqb.narration import crate_letter, force_name, the
 from wargym.envs.cqb.rules.turn import STEALS_FROM
-from wargym.envs.cqb.wording import the
 from wargym.web.horde.steps import Roll, in_every_language
 from wargym.web.horde.telling import REVEALS, tell_rolls
 

@@ -10,9 +10,8 @@ from wargym.envs.core.events import MOVED, NOBODY, ROLLED, Event
 from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind
-from wargym.envs.cqb.names import crate_letter, model_name
+from wargym.envs.cqb.narration import crate_letter, inches, model_name, the
 from wargym.envs.cqb.rules.turn import STEALS_FROM
-from wargym.envs.cqb.wording import inches, the
 from wargym.web.history import Line
 from wargym.web.horde.landmarks import heading, place, whereabouts
 from wargym.web.horde.steps import Trail, in_every_language

@@ -9,15 +9,14 @@ from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.files.forces.report import describe
-from wargym.envs.cqb.forecast import foresee
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.names import crate_letter, force_name, model_name
+from wargym.envs.cqb.narration import crate_letter, force_name, inches, model_name, percent, the
+from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.tokens import REVEAL
 from wargym.envs.cqb.scene import seat_colour
 from wargym.envs.cqb.state import HORDE, MAX_MARKERS, RELICS_TO_WIN, TURNS, Fate, Phase
-from wargym.envs.cqb.wording import inches, percent, the
 from wargym.web.history import Line
 from wargym.web.horde.evening import Evening
 from wargym.web.horde.muster import LEVELS

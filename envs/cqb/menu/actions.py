@@ -5,7 +5,6 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
 from wargym.envs.cqb.codes import Order, Refusal
-from wargym.envs.cqb.menu.errands import has_errand, next_leg
 from wargym.envs.cqb.menu.features import (
     Features,
     Outlook,
@@ -22,7 +21,6 @@ from wargym.envs.cqb.menu.features import (
 )
 from wargym.envs.cqb.menu.moves import list_moves, offer_shuffle, shuffle_to_cache
 from wargym.envs.cqb.menu.specials import list_specials
-from wargym.envs.cqb.odds import imagine, success_chances
 from wargym.envs.cqb.rules.activation import acting_model
 from wargym.envs.cqb.rules.attacks import (
     best_blade,
@@ -33,6 +31,7 @@ from wargym.envs.cqb.rules.attacks import (
     reach_refusal,
     retreat_chances,
 )
+from wargym.envs.cqb.rules.chances import imagine, success_chances
 from wargym.envs.cqb.rules.charge import (
     LONGEST_CHARGE,
     charge_chance,
@@ -41,6 +40,7 @@ from wargym.envs.cqb.rules.charge import (
     inches_needed,
     trace_charge,
 )
+from wargym.envs.cqb.rules.errands import has_errand, next_leg
 from wargym.envs.cqb.rules.kit import MAX_RANGE, is_heavy, weapon_of
 from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, TOUCHING, can_see
 from wargym.envs.cqb.rules.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal

@@ -17,8 +17,8 @@ from wargym.envs.cqb.menu.features import (
     worth_to,
 )
 from wargym.envs.cqb.menu.moves import list_shelters
-from wargym.envs.cqb.odds import injury_chances, success_chances
 from wargym.envs.cqb.rules.attacks import can_guard
+from wargym.envs.cqb.rules.chances import injury_chances, success_chances
 from wargym.envs.cqb.rules.markers import add_markers, bloodbath_cost, spendable, subject_of
 from wargym.envs.cqb.rules.success import is_risky
 from wargym.envs.cqb.rules.tasks import in_hand

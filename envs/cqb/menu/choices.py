@@ -5,14 +5,6 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
 from wargym.envs.cqb.codes import Goal, Order, Refusal
-from wargym.envs.cqb.menu.errands import (
-    LONGEST_TRIP,
-    Errands,
-    best_errand_from,
-    has_errand,
-    next_leg,
-    share_out,
-)
 from wargym.envs.cqb.menu.features import (
     FOOT,
     Features,
@@ -27,11 +19,19 @@ from wargym.envs.cqb.menu.features import (
     worth,
 )
 from wargym.envs.cqb.menu.moves import nearest_relics
-from wargym.envs.cqb.odds import attack_chances, imagine
 from wargym.envs.cqb.rules.activation import activation_refusal, is_ready, partner_of
 from wargym.envs.cqb.rules.attacks import best_blade
+from wargym.envs.cqb.rules.chances import attack_chances, imagine
 from wargym.envs.cqb.rules.charge import charge_chance
 from wargym.envs.cqb.rules.deployment import entrances_of, infiltration_refusal, next_to_deploy
+from wargym.envs.cqb.rules.errands import (
+    LONGEST_TRIP,
+    Errands,
+    best_errand_from,
+    has_errand,
+    next_leg,
+    share_out,
+)
 from wargym.envs.cqb.rules.kit import has, range_of, weapon_of
 from wargym.envs.cqb.rules.measure import (
     BEYOND,

@@ -16,7 +16,7 @@ from wargym.envs.cqb.menu.features import (
     show_model,
     worth,
 )
-from wargym.envs.cqb.odds import SEVERITY, imagine, success_chances
+from wargym.envs.cqb.rules.chances import SEVERITY, imagine, success_chances
 from wargym.envs.cqb.rules.kit import MAX_RANGE
 from wargym.envs.cqb.rules.measure import are_enemies, nearest_exit
 from wargym.envs.cqb.rules.profile import Ability

@@ -5,8 +5,8 @@ from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.cqb.codes import EventKind, Order, Refusal
-from wargym.envs.cqb.odds import attack_chances, imagine
 from wargym.envs.cqb.rules.blast import explode, scatter
+from wargym.envs.cqb.rules.chances import attack_chances, imagine
 from wargym.envs.cqb.rules.kit import anyone_has, can_wield_both, has, holds, is_heavy, range_of, weapon_of
 from wargym.envs.cqb.rules.measure import (
     BEYOND,

@@ -6,9 +6,9 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear
 from wargym.envs.core.state import finish
 from wargym.envs.cqb.codes import EventKind
-from wargym.envs.cqb.menu.errands import note_trip, plan_errands
 from wargym.envs.cqb.rules.activation import acting_model, ready_models
 from wargym.envs.cqb.rules.deployment import next_to_deploy
+from wargym.envs.cqb.rules.errands import note_trip, plan_errands
 from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, headcount
 from wargym.envs.cqb.rules.morale import check_morale

@@ -10,8 +10,8 @@ from wargym.envs.core.events import NOBODY, ROLLED
 from wargym.envs.core.menu import make_command
 from wargym.envs.core.table import MoreDiceError
 from wargym.envs.cqb.codes import EventKind, Injury, Order
-from wargym.envs.cqb.names import weapon_name
-from wargym.envs.cqb.position import Editor
+from wargym.envs.cqb.narration import weapon_name
+from wargym.envs.cqb.referee import Editor
 from wargym.envs.cqb.state import RELIC
 
 NO_STEAL, STEAL = 3, 4  # the D6 that follows a band's activation, if a Horde model could act

@@ -9,7 +9,7 @@ import pytest
 from tests.cqb.rules.sandbox import TROOPER, model
 from wargym.envs.core.dice import Dice, GivenRolls
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.forecast import Forecast, forecast
+from wargym.envs.cqb.odds import Forecast, forecast
 from wargym.envs.cqb.rules.injury import injury_table
 from wargym.envs.cqb.rules.rolls import chance_of_total, roll_and_keep
 

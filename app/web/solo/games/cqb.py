@@ -10,8 +10,8 @@ from wargym.envs.core.language import plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
-from wargym.envs.cqb.forecast import foresee
-from wargym.envs.cqb.names import model_name, weapon_name
+from wargym.envs.cqb.narration import model_name, weapon_name
+from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.specials import FIRST_SPECIAL, LAST_SPECIAL

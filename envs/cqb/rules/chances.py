@@ -1,0 +1,77 @@
+"""The exact chances of an attack, from the same dice that the rules would roll."""
+
+import numpy as np
+
+from wargym.envs.core.events import NOBODY
+from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into, local
+from wargym.envs.cqb.codes import Injury
+from wargym.envs.cqb.rules.injury import (
+    DOWN_FROM,
+    MINOR_FROM,
+    OUT_FROM,
+    adds_a_die,
+    dice_kept,
+    injury_dice,
+    injury_modifier,
+    softened,
+)
+from wargym.envs.cqb.rules.markers import bloodbath_cost, wounds
+from wargym.envs.cqb.rules.rolls import CRITICAL, KEPT, chance_of_success, chance_of_total
+from wargym.envs.cqb.rules.success import needs_roll, success_dice
+from wargym.envs.cqb.state import Crawl, Setup, Task
+
+# How much of a model each Injury is thought to take away. Only bots and features use it.
+SEVERITY = np.array([0.0, 0.12, 0.45, 1.0])
+
+
+@kernel
+def imagine(task: Task, order: int, actor: int, target: int, option: int) -> Task:
+    """Fill in a blank task for an action that is only being weighed."""
+    task.order, task.actor, task.target, task.option = order, actor, target, option
+    return task
+
+
+@kernel
+def success_chances(state: Crawl, setup: Setup, task: Task) -> tuple[float, float]:
+    """Of a success, criticals included, and of a critical."""
+    if not needs_roll(setup, task):
+        return 1.0, 0.0
+    net = success_dice(state, setup, task)
+    return chance_of_success(net), chance_of_total(CRITICAL, KEPT, net, False)
+
+
+@kernel
+def injury_chances(state: Crawl, setup: Setup, task: Task) -> tuple[float, float]:
+    """The chance that an injury roll takes its target Out of Action, and its expected severity."""
+    keep, net, extra = dice_kept(setup, task), injury_dice(state, setup, task), adds_a_die(setup, task)
+    modifier = injury_modifier(state, setup, task)
+    out = chance_of_total(OUT_FROM - modifier, keep, net, extra)
+    down = chance_of_total(DOWN_FROM - modifier, keep, net, extra) - out
+    minor = chance_of_total(MINOR_FROM - modifier, keep, net, extra) - out - down
+    worst = softened(state, setup, task.target, Injury.OUT_OF_ACTION)
+    severity = out * SEVERITY[worst] + down * SEVERITY[softened(state, setup, task.target, Injury.DOWN)]
+    return out if worst == Injury.OUT_OF_ACTION else 0.0, severity + minor * SEVERITY[Injury.MINOR]
+
+
+@kernel
+def hit_chances(state: Crawl, setup: Setup, attack: Task, victim: int, critical: bool) -> tuple[float, float]:
+    """`injury_chances` of one hit, with all the victim's blood spent, on a Bloodbath if there is enough."""
+    blow = local(Task)
+    copy_into(blow, attack)
+    markers, cost = wounds(state.models[victim]), bloodbath_cost(state, attack.actor, victim)
+    blow.target, blow.critical, blow.bloodbath = victim, critical, markers >= cost
+    blow.marker_dice = markers - cost if blow.bloodbath else markers
+    return injury_chances(state, setup, blow)
+
+
+@kernel
+def attack_chances(state: Crawl, setup: Setup, attack: Task) -> tuple[float, float, float]:
+    """The chances that an attack hits and that it takes its target out, and its expected severity."""
+    hit, critical = success_chances(state, setup, attack)
+    if attack.target == NOBODY:
+        return hit, 0.0, 0.0
+    kill, severity = hit_chances(state, setup, attack, attack.target, False)
+    critical_kill, critical_severity = hit_chances(state, setup, attack, attack.target, True)
+    plain = hit - critical
+    return hit, plain * kill + critical * critical_kill, plain * severity + critical * critical_severity
