@@ -19,7 +19,7 @@ from wargym.agents.loading import load_agent
 from wargym.web.history import Order
 from wargym.web.process import serving
 from wargym.web.solo.games import MODULES, host_of
-from wargym.web.solo.sitting import Sitting
+from wargym.web.solo.saved_game import SavedGame
 from wargym.web.store import Json, Store
 
 OPEN_GAMES = 4
@@ -86,7 +86,7 @@ class _Player:
             self.view = self.app.ask(f"{self.path}?since={self.view['moment']}")
 
     def next_move(self) -> Json:
-        table = Sitting.open(self.app.store, self.id).table()
+        table = SavedGame.open(self.app.store, self.id).table()
         order = Order.of(table.offers()[int(self.habit.act(table)[0])])
         return {"revision": self.view["revision"], "since": self.view["moment"], "order": order.model_dump()}
 

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 import numpy as np
 from fastapi import APIRouter, Depends, Request, Response
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
+from wargym.envs.core.names import on_one_line
 from wargym.web.jobs import Jobs
 from wargym.web.store import Json, Store
 
@@ -44,7 +45,7 @@ class Change(Form):
     revision: int  # the one that the page was showing
 
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=80)]
+Name = Annotated[str, Field(max_length=80), AfterValidator(on_one_line)]
 
 
 def reply(data: Any) -> Response:

@@ -32,6 +32,18 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def figure(value: float, digits: int = 1) -> str:
+    text = f"{round(float(value), digits) + 0:g}".replace("-", "−")
+    return text.replace(".", ",") if language() == FRENCH else text
+
+
+def percent(chance: float) -> str:
+    """Never rounded to a certainty."""
+    is_slight, is_near = 1e-6 < chance <= 0.005, 0.995 <= chance < 1 - 1e-6
+    points = "<1" if is_slight else ">99" if is_near else f"{100 * chance:.0f}"
+    return f"{points}\u00a0%" if language() == FRENCH else f"{points}%"
+
+
 def language() -> str:
     return _spoken.get()[0]
 

@@ -1,7 +1,7 @@
 """Names, orders and events in words. An order has its odds, so that a player could carry it out."""
 
 from wargym.envs.core.events import NOBODY, Event
-from wargym.envs.core.language import plural, say, sentence
+from wargym.envs.core.language import percent, plural, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import EventKind, Goal, Order
 from wargym.envs.cqb.files.forces.catalogue import factions
@@ -47,13 +47,6 @@ def inches(length: float) -> str:
 
 def point(x: float, y: float) -> str:
     return f"({x:.1f}, {y:.1f})"
-
-
-def percent(chance: float) -> str:
-    """Never rounded to a certainty."""
-    if 0 < chance <= 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 _ORDERS: dict[int, str] = {

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import say, sentence
+from wargym.envs.core.language import percent, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Goal, Order
-from wargym.envs.cqb.narration import inches, percent, the, weapon_name
+from wargym.envs.cqb.narration import inches, the, weapon_name
 from wargym.envs.cqb.odds import Forecast, foresee
 from wargym.envs.cqb.referee import judge_attack
 from wargym.envs.cqb.rules.profile import Ability

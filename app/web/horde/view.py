@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import plural, say, sentence
+from wargym.envs.core.language import percent, plural, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.files.forces.report import describe
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.narration import crate_letter, force_name, inches, model_name, percent, the
+from wargym.envs.cqb.narration import crate_letter, force_name, inches, model_name, the
 from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import Ability

@@ -11,7 +11,7 @@ from wargym.envs.core.seeds import mixed
 from wargym.envs.core.table import Table
 from wargym.web.history import Order
 from wargym.web.solo.prompt import is_forced
-from wargym.web.solo.sitting import BOT, RULES, Sitting, is_concealed, take_step
+from wargym.web.solo.saved_game import BOT, RULES, SavedGame, is_concealed, take_step
 from wargym.web.speech import speaking_of
 from wargym.web.store import StaleError, Store
 
@@ -27,29 +27,29 @@ _searching = threading.Lock()  # the other levels think one at a time, which lea
 _SAVE_SECONDS = 0.5  # so that the page can show the first moves while the rest are thought over
 
 
-def is_persons_turn(sitting: Sitting, table: Table) -> bool:
-    return not table.over and _instruction(sitting, table) == "ask"
+def is_persons_turn(saved: SavedGame, table: Table) -> bool:
+    return not table.over and _instruction(saved, table) == "ask"
 
 
-def _instruction(sitting: Sitting, table: Table) -> str:
+def _instruction(saved: SavedGame, table: Table) -> str:
     """A level, a standing order, or "forced"."""
-    seat = sitting.plan.seats[table.to_move[0]]
+    seat = saved.plan.seats[table.to_move[0]]
     if seat.player != "person":
         return seat.player
-    if is_forced(sitting.host, table):
+    if is_forced(saved.host, table):
         return "forced"
-    return seat.standing.get(sitting.host.topic(table) or "", "ask")
+    return seat.standing.get(saved.host.topic(table) or "", "ask")
 
 
-def play_on(store: Store, sitting: Sitting) -> None:
+def play_on(store: Store, saved: SavedGame) -> None:
     """Play toward a person's next decision for a short while, and store it as one revision."""
-    table, steps, began = sitting.table(), [], time.monotonic()
-    since = sitting.steps[max(sitting.decisions, default=0) :]
+    table, steps, began = saved.table(), [], time.monotonic()
+    since = saved.steps[max(saved.decisions, default=0) :]
     spent = sum(float(step.notes.get("seconds", 0)) for step in since)
     with speaking_of(table.game):
-        while not table.over and (instruction := _instruction(sitting, table)) != "ask":
+        while not table.over and (instruction := _instruction(saved, table)) != "ask":
             started = time.monotonic()
-            action = _action(sitting, table, instruction, spent + started - began)
+            action = _action(saved, table, instruction, spent + started - began)
             step = take_step(
                 table, Order.of(table.offers()[action]), BOT if instruction in THINKING else RULES
             )
@@ -59,27 +59,27 @@ def play_on(store: Store, sitting: Sitting) -> None:
                 break
     if steps:
         with suppress(StaleError):  # a person has undone a move, or changed a standing order
-            sitting.save(store, *steps)
+            saved.save(store, *steps)
 
 
-def _action(sitting: Sitting, table: Table, instruction: str, spent: float) -> int:
+def _action(saved: SavedGame, table: Table, instruction: str, spent: float) -> int:
     offers = table.offers()
     if len(offers) == 1 or instruction == "never":
         return min(offers)
     if instruction in THINKING:
         has_time = spent < THINKING[instruction][1]
         stand_in = HASTY if instruction in _QUICK else ADVISER
-        return choose(sitting, table, instruction if has_time else stand_in)
-    advised = choose(sitting, table, ADVISER)
-    return sitting.host.utmost(table, advised) if instruction == "always" else advised
+        return choose(saved, table, instruction if has_time else stand_in)
+    advised = choose(saved, table, ADVISER)
+    return saved.host.utmost(table, advised) if instruction == "always" else advised
 
 
-def choose(sitting: Sitting, table: Table, level: str) -> int:
+def choose(saved: SavedGame, table: Table, level: str) -> int:
     """A level's action. It is shown a copy without the others' secrets."""
-    seed = mixed(sitting.plan.bot_seed, [table.position.decisions])
+    seed = mixed(saved.plan.bot_seed, [table.position.decisions])
     seen = table.sample(table.to_move, seed)
     seen.renumber(seed)
-    agent, lock = _agent(sitting.document.id, table.game.name, level)
+    agent, lock = _agent(saved.document.id, table.game.name, level)
     with lock if level in _QUICK else _searching:
         return int(agent.act(seen)[0])
 
@@ -90,6 +90,6 @@ def _agent(_document: str, game: str, level: str) -> tuple[Agent, threading.Lock
     return load_agent(game, level, seconds=THINKING.get(level, THINKING[ADVISER])[0]), threading.Lock()
 
 
-def hint(sitting: Sitting) -> Order:
-    table = sitting.table()
-    return sitting.host.adopt(Order.of(table.offers()[choose(sitting, table, HINTER)]))
+def hint(saved: SavedGame) -> Order:
+    table = saved.table()
+    return saved.host.adopt(Order.of(table.offers()[choose(saved, table, HINTER)]))

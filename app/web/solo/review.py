@@ -21,7 +21,7 @@ from wargym.web.history import Order
 from wargym.web.jobs import Progress
 from wargym.web.solo.bots import choose
 from wargym.web.solo.legality import legal
-from wargym.web.solo.sitting import Sitting
+from wargym.web.solo.saved_game import SavedGame
 from wargym.web.speech import speaking_of
 from wargym.web.store import Json
 
@@ -34,21 +34,21 @@ _Z_95 = 1.96
 _BOT = "scripted"
 
 
-def costliest(sitting: Sitting, progress: Progress) -> list[Json]:
+def costliest(saved: SavedGame, progress: Progress) -> list[Json]:
     """The costliest first. Each has the moment before it, and its cost in chance of winning."""
-    decisions = [number for number in sitting.decisions if number <= sitting.moments[-1]]
+    decisions = [number for number in saved.decisions if number <= saved.moments[-1]]
     suspicion: dict[int, float] = {}
     for done, number in enumerate(decisions):
         progress(done / len(decisions) / 2)
-        _, losses = _losses(sitting, number, range(_FIRST_DRAWS), SECONDS / len(decisions))
+        _, losses = _losses(saved, number, range(_FIRST_DRAWS), SECONDS / len(decisions))
         suspicion[number] = losses.mean()
     marks = []
     for done, number in enumerate(sorted(decisions, key=lambda number: -suspicion[number])[:SHORTLIST]):
         progress(0.5 + done / SHORTLIST / 2)
         draws = range(_FIRST_DRAWS, _FIRST_DRAWS + _SECOND_DRAWS)
-        better, losses = _losses(sitting, number, draws, SECONDS / SHORTLIST)
+        better, losses = _losses(saved, number, draws, SECONDS / SHORTLIST)
         if losses.mean() > max(_margin(losses), LEAST_COST):
-            marks.append(_mark(sitting, number, better, losses))
+            marks.append(_mark(saved, number, better, losses))
     return sorted(marks, key=lambda mark: -mark["cost"])[:MOST_MARKS]
 
 
@@ -56,10 +56,10 @@ def _margin(losses: NDArray[np.float64]) -> float:
     return _Z_95 * float(losses.std(ddof=1)) / len(losses) ** 0.5
 
 
-def _losses(sitting: Sitting, number: int, draws: range, seconds: float) -> tuple[Order, NDArray[np.float64]]:
+def _losses(saved: SavedGame, number: int, draws: range, seconds: float) -> tuple[Order, NDArray[np.float64]]:
     """The bot's order in place of a step's, and what it gains on each draw that there is time for."""
-    table, played = sitting.table(number - 1), sitting.steps[number].order
-    better = sitting.host.adopt(Order.of(table.offers()[choose(sitting, table, _BOT)]))
+    table, played = saved.table(number - 1), saved.steps[number].order
+    better = saved.host.adopt(Order.of(table.offers()[choose(saved, table, _BOT)]))
     if played is None or played == better or not legal(table, [played]):  # the rules may have changed
         return better, np.zeros(2)
     losses, deadline = [], time.thread_time() + seconds
@@ -87,16 +87,16 @@ def _outcomes(table: Table, order: Order, seeds: Sequence[int] | NDArray[np.uint
     return games.state["outcome"][:, seat].astype(np.float64)
 
 
-def _mark(sitting: Sitting, number: int, better: Order, losses: NDArray[np.float64]) -> Json:
-    table, played = sitting.table(number - 1), sitting.steps[number].order
+def _mark(saved: SavedGame, number: int, better: Order, losses: NDArray[np.float64]) -> Json:
+    table, played = saved.table(number - 1), saved.steps[number].order
     assert played is not None
     with speaking_of(table.game):
         return {
-            "moment": bisect.bisect_left(sitting.moments, number) - 1,
+            "moment": bisect.bisect_left(saved.moments, number) - 1,
             "cost": float(losses.mean()),
             "margin": _margin(losses),
             "games": len(losses),
             "played": table.describe(played.command()),
             "better": table.describe(better.command()),
-            "sketch": sitting.host.preview(table, better).sketch,
+            "sketch": saved.host.preview(table, better).sketch,
         }

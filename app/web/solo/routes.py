@@ -14,7 +14,7 @@ from wargym.web.solo import bots, lobby, review, view
 from wargym.web.solo.games import host_of
 from wargym.web.solo.plan import Key, Plan, Standing
 from wargym.web.solo.prompt import Touch, prompt
-from wargym.web.solo.sitting import KIND, PERSON, Sitting, take_step
+from wargym.web.solo.saved_game import KIND, PERSON, SavedGame, take_step
 from wargym.web.speech import speaking_of
 from wargym.web.store import MissingError, Store
 
@@ -64,7 +64,7 @@ def preview(plan: Plan) -> Response:
 @router.post("/games")
 def create(store: TheStore, plan: Plan) -> Response:
     with speaking_of(host_of(plan.game).game):
-        return reply({"id": Sitting.create(store, plan).id})
+        return reply({"id": SavedGame.create(store, plan).id})
 
 
 @router.post("/games/{id}/rules")
@@ -76,54 +76,54 @@ def prepare_stored(store: TheStore, jobs: TheJobs, id: str) -> Response:
 def show(
     store: TheStore, jobs: TheJobs, id: str, since: Annotated[int | None, Query(ge=0)] = None
 ) -> Response:
-    return _shown(store, jobs, Sitting.open(store, id), since)
+    return _shown(store, jobs, SavedGame.open(store, id), since)
 
 
-def _shown(store: Store, jobs: Jobs, sitting: Sitting, since: int | None = None) -> Response:
+def _shown(store: Store, jobs: Jobs, saved: SavedGame, since: int | None = None) -> Response:
     """Looking at a game is what sets its bots thinking, so they take up again after a restart."""
-    table = sitting.table()
+    table = saved.table()
     with speaking_of(table.game):
-        asks = bots.is_persons_turn(sitting, table)
-        shown = view.view(sitting, table, asks, since)
-    return reply({**shown, "job": None if asks or table.over else _thinking(store, jobs, sitting).report()})
+        asks = bots.is_persons_turn(saved, table)
+        shown = view.view(saved, table, asks, since)
+    return reply({**shown, "job": None if asks or table.over else _thinking(store, jobs, saved).report()})
 
 
-def _thinking(store: Store, jobs: Jobs, sitting: Sitting) -> Job:
-    key = (sitting.document.id, sitting.document.revision)
-    return jobs.start(key, lambda _: bots.play_on(store, sitting))
+def _thinking(store: Store, jobs: Jobs, saved: SavedGame) -> Job:
+    key = (saved.document.id, saved.document.revision)
+    return jobs.start(key, lambda _: bots.play_on(store, saved))
 
 
-def _at(store: Store, id: str, change: Change) -> Sitting:
-    sitting = Sitting.open(store, id)
-    sitting.document.expect(change.revision)
-    return sitting
+def _at(store: Store, id: str, change: Change) -> SavedGame:
+    saved = SavedGame.open(store, id)
+    saved.document.expect(change.revision)
+    return saved
 
 
-def _asking(store: Store, id: str, change: Change) -> Sitting:
-    sitting = _at(store, id, change)
-    if sitting.table().to_move[0] not in sitting.plan.people:
+def _asking(store: Store, id: str, change: Change) -> SavedGame:
+    saved = _at(store, id, change)
+    if saved.table().to_move[0] not in saved.plan.people:
         raise InputError(say("It is not your turn."))
-    return sitting
+    return saved
 
 
 @router.post("/games/{id}/touch")
 def consider(store: TheStore, id: str, touch: Consideration) -> Response:
-    sitting = _asking(store, id, touch)
-    table = sitting.table()
+    saved = _asking(store, id, touch)
+    table = saved.table()
     with speaking_of(table.game):
-        return reply(prompt(sitting.host, table, sitting.host.scene(table), touch))
+        return reply(prompt(saved.host, table, saved.host.scene(table), touch))
 
 
 @router.post("/games/{id}/moves")
 def play(store: TheStore, jobs: TheJobs, id: str, move: Move) -> Response:
-    sitting = _asking(store, id, move)
-    table = sitting.table()
+    saved = _asking(store, id, move)
+    table = saved.table()
     with speaking_of(table.game):
-        sitting = sitting.save(store, take_step(table, move.order, PERSON))
-        is_waiting = not table.over and not bots.is_persons_turn(sitting, table)
+        saved = saved.save(store, take_step(table, move.order, PERSON))
+        is_waiting = not table.over and not bots.is_persons_turn(saved, table)
     if is_waiting:
-        _thinking(store, jobs, sitting).finished.wait(_QUICK_SECONDS)
-    return _shown(store, jobs, Sitting.open(store, id), move.since)
+        _thinking(store, jobs, saved).finished.wait(_QUICK_SECONDS)
+    return _shown(store, jobs, SavedGame.open(store, id), move.since)
 
 
 @router.post("/games/{id}/undo")
@@ -133,34 +133,34 @@ def undo(store: TheStore, jobs: TheJobs, id: str, change: Change) -> Response:
 
 @router.put("/games/{id}/standing")
 def set_standing(store: TheStore, jobs: TheJobs, id: str, order: StandingOrder) -> Response:
-    sitting = _at(store, id, order)
-    if order.seat not in sitting.plan.people:
+    saved = _at(store, id, order)
+    if order.seat not in saved.plan.people:
         raise InputError(say("That seat is not a person's."))
-    plan = sitting.plan.model_copy(deep=True)
+    plan = saved.plan.model_copy(deep=True)
     plan.seats[order.seat].standing[order.topic] = order.standing
-    return _shown(store, jobs, sitting.save(store, plan=lobby.completed(plan)))
+    return _shown(store, jobs, saved.save(store, plan=lobby.completed(plan)))
 
 
 @router.post("/games/{id}/hint")
 def hint(store: TheStore, jobs: TheJobs, id: str, change: Change) -> Response:
-    sitting = _asking(store, id, change)
-    return reply(jobs.start((id, change.revision, "hint"), lambda _: bots.hint(sitting)).report())
+    saved = _asking(store, id, change)
+    return reply(jobs.start((id, change.revision, "hint"), lambda _: bots.hint(saved)).report())
 
 
 @router.get("/games/{id}/moments/{index}")
 def moment(store: TheStore, id: str, index: int) -> Response:
-    sitting = Sitting.open(store, id)
-    if not 0 <= index < len(sitting.moments):
+    saved = SavedGame.open(store, id)
+    if not 0 <= index < len(saved.moments):
         raise MissingError(say("The game has no such moment."))
-    with speaking_of(sitting.host.game):
-        return reply(view.moment(sitting, index))
+    with speaking_of(saved.host.game):
+        return reply(view.moment(saved, index))
 
 
 @router.post("/games/{id}/review")
 def costliest(store: TheStore, jobs: TheJobs, id: str) -> Response:
-    sitting = Sitting.open(store, id)
-    key = (id, sitting.document.revision, "review", language())
-    return reply(jobs.start(key, lambda progress: review.costliest(sitting, progress)).report())
+    saved = SavedGame.open(store, id)
+    key = (id, saved.document.revision, "review", language())
+    return reply(jobs.start(key, lambda progress: review.costliest(saved, progress)).report())
 
 
 SECTION = Section(router, [KIND])

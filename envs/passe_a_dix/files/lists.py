@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from wargym.envs.core.config import Document, Section, Source, find_file, load_document
 from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.names import Name
 from wargym.envs.core.records import Codes
 from wargym.envs.ground.names import write_name
 from wargym.envs.passe_a_dix.rules.profile import (
@@ -30,7 +31,6 @@ from wargym.envs.passe_a_dix.rules.profile import (
 
 LISTS, FACTIONS = "passe-a-dix/lists", "passe-a-dix/factions"
 MAX_POINTS = 180
-EMOJI_JOINER = "\u200d"
 USUAL_BASE, MOST_WIDE_BASES = 1.0, 2  # more might find no room among the terrain of a deployment zone
 
 
@@ -53,20 +53,13 @@ def _code(kind: str, codes: dict[str, Codes], word: object) -> Codes:
     raise ValueError(unknown(kind, str(word), codes))
 
 
-def _printable(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not name or not name.replace(EMOJI_JOINER, "").isprintable():
-        raise ValueError("a name needs visible characters, and no others")
-    return name
-
-
 def _rising(row: list[int]) -> list[int]:
     if row != sorted(row):
         raise ValueError(f"the numbers may not fall from left to right, as in {row}")
     return row
 
 
-Title = Annotated[str, AfterValidator(_printable), Field(max_length=MAX_NAME)]
+Title = Annotated[Name, Field(max_length=MAX_NAME)]
 Figure = Annotated[int, Field(ge=1, le=20)]
 DamageRow = Annotated[list[Figure], Field(min_length=COLUMNS, max_length=COLUMNS), AfterValidator(_rising)]
 

@@ -1,21 +1,15 @@
 """An army's file, and the price list."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
+from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
 from wargym.envs.core.config import Document, Section, load_document
 from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.names import StrictName
 from wargym.envs.squad.state import LONGEST_RANGE, MAX_ARMY, MAX_UNITS, NAME_LETTERS
-
-
-def _printable(name: str) -> str:
-    if not name.strip() or any(unicodedata.category(sign) in ("Cc", "Cs", "Zl", "Zp") for sign in name):
-        raise ValueError("a name must be one line of ordinary text")
-    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _keyword(written: object) -> object:
@@ -23,7 +17,7 @@ def _keyword(written: object) -> object:
     return "-".join(written.lower().replace("_", " ").split()) if isinstance(written, str) else written
 
 
-Name = Annotated[str, Field(max_length=NAME_LETTERS), AfterValidator(_printable)]
+Name = Annotated[StrictName, Field(max_length=NAME_LETTERS)]
 AS_TYPED = BeforeValidator(_keyword)
 
 

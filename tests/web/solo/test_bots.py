@@ -10,8 +10,8 @@ from wargym.agents.loading import load_agent
 from wargym.web.solo import bots
 from wargym.web.solo.host import offered
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.sitting import PERSON as BY_PERSON
-from wargym.web.solo.sitting import Sitting, take_step
+from wargym.web.solo.saved_game import PERSON as BY_PERSON
+from wargym.web.solo.saved_game import SavedGame, take_step
 from wargym.web.store import Store
 
 
@@ -24,9 +24,9 @@ def store(tmp_path, monkeypatch):
 
 
 def played_on(store, id):
-    while not bots.is_persons_turn(sitting := Sitting.open(store, id), sitting.table()):
-        bots.play_on(store, sitting)
-    return sitting
+    while not bots.is_persons_turn(saved := SavedGame.open(store, id), saved.table()):
+        bots.play_on(store, saved)
+    return saved
 
 
 def test_the_bots_choose_alike_however_often_they_stop_to_save(store, monkeypatch):
@@ -34,7 +34,7 @@ def test_the_bots_choose_alike_however_often_they_stop_to_save(store, monkeypatc
     plan.seats[0].standing["react"] = "never"
     for seconds in (0, 600):
         monkeypatch.setattr(bots, "_SAVE_SECONDS", seconds)
-        games.append(played_on(store, Sitting.create(store, plan).id))
+        games.append(played_on(store, SavedGame.create(store, plan).id))
     slow, quick = games
     assert slow.document.revision > quick.document.revision
     assert [step.order for step in slow.steps] == [step.order for step in quick.steps]
@@ -42,10 +42,10 @@ def test_the_bots_choose_alike_however_often_they_stop_to_save(store, monkeypatc
 
 def test_after_an_undo_a_bot_chooses_its_secret_afresh(store):
     plan = Plan(game="pairing", settings={"procedure": "wtc-8"}, seats=[BOT, PERSON], deal=1, bot_seed=1)
-    id, thrown = Sitting.create(store, plan).id, set()
+    id, thrown = SavedGame.create(store, plan).id, set()
     for _ in range(8):
-        sitting = played_on(store, id)
-        thrown.add(sitting.steps[-1].order.actor)
-        table = sitting.table()
-        sitting.save(store, take_step(table, offered(table)[0], BY_PERSON)).undo(store)
+        saved = played_on(store, id)
+        thrown.add(saved.steps[-1].order.actor)
+        table = saved.table()
+        saved.save(store, take_step(table, offered(table)[0], BY_PERSON)).undo(store)
     assert len(thrown) > 1

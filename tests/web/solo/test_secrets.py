@@ -11,7 +11,7 @@ from wargym.web.history import Order, edit_step
 from wargym.web.server import create_app
 from wargym.web.solo import lobby
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.sitting import take_step
+from wargym.web.solo.saved_game import take_step
 from wargym.web.store import Store
 
 

@@ -6,7 +6,7 @@ from math import dist
 from typing import Any
 
 from wargym.envs.core.events import NOBODY, Event
-from wargym.envs.core.language import plural, say, sentence
+from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
@@ -34,7 +34,6 @@ from wargym.web.solo.host import (
 )
 from wargym.web.solo.legality import legal
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.wording import figure, percent
 
 _TOKEN = MAX_MODELS  # the piece that stands for the token that is to creep
 _BANDS = ("antioch", "pilgrims", "heretics", "grail")

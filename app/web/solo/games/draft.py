@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from wargym.envs.core.events import Event
-from wargym.envs.core.language import say
+from wargym.envs.core.language import figure, percent, say
 from wargym.envs.core.table import Table
 from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT
 from wargym.envs.pairing.narration import army_name, scenario_name, split
@@ -17,7 +17,6 @@ from wargym.envs.render.scene import Disc, Piece, Point, Polygon, Scene, Shape, 
 from wargym.web.history import Order
 from wargym.web.solo.host import PENCIL, Host, Preview, Question, Setting, features_of, offered
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.wording import figure, percent
 
 _HEADING_RADIUS = 1.05
 

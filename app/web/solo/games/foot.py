@@ -5,14 +5,13 @@ from itertools import pairwise
 from math import dist
 
 from wargym.envs.core.events import MOVED, Event
-from wargym.envs.core.language import say
+from wargym.envs.core.language import figure, say
 from wargym.envs.core.menu import MAX_POINTS
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Disc, Line, Point, Shape
 from wargym.web.history import Order
 from wargym.web.solo.host import PENCIL, WARNING
 from wargym.web.solo.legality import legal, refusals
-from wargym.web.solo.wording import figure
 
 _WOBBLE = 1.0  # inches by which a drawn path may stray before it needs a waypoint
 _LOOK_AHEAD = 8  # decisions, until a declared order is carried out

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import plural, say
+from wargym.envs.core.language import figure, percent, plural, say
 from wargym.envs.core.table import Table
 from wargym.envs.ground.bodies import gap_between
 from wargym.envs.passe_a_dix.codes import EventKind, Phase, Refusal
@@ -44,7 +44,6 @@ from wargym.web.solo.host import (
     shipped,
 )
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.wording import figure, percent
 
 _TOPICS: dict[int, str] = {Phase.REACT: "react", Phase.CATCH: "catch", Phase.UPGRADE: "upgrade"}
 

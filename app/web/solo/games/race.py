@@ -14,7 +14,7 @@ from wargym.envs.chariot.rules.movement import STRAIGHT, pivots_allowed
 from wargym.envs.chariot.state import MAX_CHARIOTS, EventKind, Pace, Part, Phase
 from wargym.envs.chariot.state import Order as Kind
 from wargym.envs.core.events import MOVED, Event
-from wargym.envs.core.language import plural, say, sentence
+from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Line, Point, Polygon, Shape, rectangle
 from wargym.web.history import Order
@@ -34,7 +34,6 @@ from wargym.web.solo.host import (
     shipped,
 )
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.wording import figure, percent
 
 _BUILDS = {
     "swift": "speed + third-mount",

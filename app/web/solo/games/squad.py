@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from wargym.envs.core.language import say
+from wargym.envs.core.language import figure, percent, say
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Point, Shape
 from wargym.envs.squad.codes import Act, Aim, Gait, Phase, Refusal
@@ -25,7 +25,6 @@ from wargym.web.solo.host import (
 )
 from wargym.web.solo.legality import legal
 from wargym.web.solo.plan import Plan
-from wargym.web.solo.wording import figure, percent
 
 _GAITS = (Gait.WALK, Gait.TROT, Gait.RUN)
 _ATTACKS = (Act.SHOOT, Act.BOLT, Act.DREAD, Act.ASSAULT)

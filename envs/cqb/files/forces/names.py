@@ -7,6 +7,8 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import AfterValidator, Field
 
+from wargym.envs.core.names import checked_name
+
 Value = TypeVar("Value")
 
 
@@ -39,13 +41,5 @@ class Index(Generic[Value]):
         return self._things.get(key_of(name))
 
 
-def on_one_line(name: str) -> str:
-    letters = unicodedata.normalize("NFC", name)
-    words = "".join(letter if letter.isprintable() else " " for letter in letters).split()
-    if not words:
-        raise ValueError("the name is empty")
-    return " ".join(words)
-
-
-Name = Annotated[str, Field(max_length=200), AfterValidator(on_one_line)]
+Name = Annotated[str, Field(max_length=200), AfterValidator(checked_name)]
 """A name that is safe to print: it holds no line break and no terminal code."""

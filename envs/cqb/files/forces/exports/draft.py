@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.names import on_one_line
 from wargym.envs.cqb.files.forces.catalogue import Catalogue
-from wargym.envs.cqb.files.forces.names import among, distinct, on_one_line
+from wargym.envs.cqb.files.forces.names import among, distinct
 from wargym.envs.cqb.files.forces.schema import MOST_ITEMS, Kit
 from wargym.envs.cqb.rules.profile import MAX_HORDE_MODELS
 

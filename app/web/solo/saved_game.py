@@ -1,9 +1,8 @@
 """A stored game of solo play: its plan, its steps, and the position after each."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from numpy.typing import NDArray
@@ -24,11 +23,13 @@ from wargym.web.store import Document, Json, Store
 # Who made a step, in its note "by". Only a person's own decisions are undone and reviewed.
 PERSON, BOT, RULES = "person", "bot", "rules"
 
-_MOST_OPEN = 8
 _MOST_STEPS = 20_000  # in an imported file, since the position after each is kept in memory
 
-_open: dict[str, "Sitting"] = {}  # the least recently used first
-_lock = threading.Lock()
+
+@lru_cache(maxsize=8)
+def _opened(_id: str) -> list["SavedGame"]:
+    """Holds a game as it was last opened or saved, so that a touch need not read all its steps."""
+    return []
 
 
 def take_step(table: Table, order: Order, by: str) -> Step:
@@ -54,7 +55,7 @@ def is_concealed(step: Step) -> bool:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class SavedGame:
     document: Document
     plan: Plan
     steps: Sequence[Step]
@@ -72,8 +73,8 @@ class Sitting:
         return store.create(KIND.name, title, plan.model_dump(), [first.stored()])
 
     @classmethod
-    def open(cls, store: Store, id: str) -> "Sitting":
-        known = _open.get(id)
+    def open(cls, store: Store, id: str) -> "SavedGame":
+        known = next(iter(_opened(id)), None)
         if known is None or known.document.revision != store.revision(id):
             document, stored = store.read(id, KIND.name)
             plan, steps = completed(Plan(**document.body)), [Step(**step) for step in stored]
@@ -82,7 +83,7 @@ class Sitting:
         return known._remembered()
 
     def save(self, store: Store, *append: Step, keep: int | None = None, plan: Plan | None = None) -> Self:
-        """Refused if anything else has changed the game since this sitting was opened."""
+        """Refused if anything else has changed the game since it was opened."""
         body, stored = plan.model_dump() if plan else None, [step.stored() for step in append]
         document = store.save(self.document.id, self.document.revision, body=body, keep=keep, append=stored)
         kept = self.positions[:keep]
@@ -96,11 +97,7 @@ class Sitting:
         return later._remembered()
 
     def _remembered(self) -> Self:
-        with _lock:
-            _open.pop(self.document.id, None)
-            _open[self.document.id] = self
-            for id in list(_open)[:-_MOST_OPEN]:
-                del _open[id]
+        _opened(self.document.id)[:] = [self]
         return self
 
     @property

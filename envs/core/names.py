@@ -1,0 +1,28 @@
+"""The names that users give to their forces, maps and games."""
+
+import unicodedata
+from functools import partial
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+_EMOJI_JOINER = "\u200d"
+_BREAKS_A_LINE = ("Cc", "Cs", "Zl", "Zp")
+
+
+def on_one_line(text: str) -> str:
+    """Text that is safe to print: line breaks and terminal codes become spaces."""
+    letters = unicodedata.normalize("NFC", text)
+    return " ".join("".join(c if c.isprintable() or c == _EMOJI_JOINER else " " for c in letters).split())
+
+
+def checked_name(name: str, *, mend: bool = True) -> str:
+    if not mend and any(unicodedata.category(letter) in _BREAKS_A_LINE for letter in name):
+        raise ValueError("a name must be one line of ordinary text")
+    if not (name := on_one_line(name)):
+        raise ValueError("the name is empty")
+    return name
+
+
+Name = Annotated[str, AfterValidator(checked_name)]
+StrictName = Annotated[str, AfterValidator(partial(checked_name, mend=False))]
