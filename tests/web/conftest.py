@@ -15,6 +15,10 @@ SIZES = {
     "laptop": {"viewport": {"width": 1366, "height": 768}},
 }
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Playwright waits for the shield over a tapped spot to lift, which would make long games take minutes.
+NO_SHIELD = """const sheet = new CSSStyleSheet();
+sheet.replaceSync(".shield { display: none }");
+document.adoptedStyleSheets = [sheet];"""
 PATIENCE_MS = 60_000  # generous, since CI runs other tests beside these
 
 
@@ -43,9 +47,11 @@ def open_page(browser, server):
     """Open the app, or a file, on a new device. The test fails on any error left in `page.errors`."""
     pages = []
 
-    def open_at(size="laptop", path="", language="en", **options):
+    def open_at(size="laptop", path="", language="en", shielded=False, **options):
         options = {"base_url": server.url, "reduced_motion": "reduce", **SIZES[size], **options}
         page = browser.new_context(locale=language, **options).new_page()
+        if not shielded:
+            page.add_init_script(NO_SHIELD)
         page.size, page.errors = size, []
         page.set_default_timeout(PATIENCE_MS)
         page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))

@@ -29,7 +29,7 @@ export class Board {
     this.svg = svg("svg", { role: "img", "aria-label": t("The table") }, this.#cloth, Object.values(this.#layers));
     this.camera = new Camera(this.svg);
     const tool = (label, icon, action) => button(label, action, { icon, iconOnly: true, kind: "small" });
-    this.element = h("div.board", this.svg, h("div.zoom",
+    this.element = h("div.board", this.svg, h("div.zoom", { "data-repeats": true },
       tool(t("Zoom in"), "plus", () => this.camera.zoomBy(1.5)),
       tool(t("Zoom out"), "minus", () => this.camera.zoomBy(1 / 1.5)),
       tool(t("Whole table"), "fit", () => this.camera.fit()),

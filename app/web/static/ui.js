@@ -3,6 +3,7 @@
 import { ApiError, finish, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { shieldLastTap } from "./taps.js";
 import { percent, t } from "./words.js";
 
 const TOAST_MS = 4500;
@@ -88,6 +89,11 @@ export function segmented(options, value, onChange) {
   return h("div.segmented", { role: "group" }, items);
 }
 
+export function toggle(label, checked, onChange, help) {
+  const box = h("input", { type: "checkbox", checked, onchange: () => attempt(() => onChange(box.checked)) });
+  return h("label.toggle", box, h("span", label, help && h("small.muted", help)));
+}
+
 /** A sheet on a phone, a window on a laptop. Returns the element, which has `close()`. */
 export function dialog(title, ...contents) {
   const close = button(t("Close"), () => element.close(), { icon: "close", iconOnly: true, kind: "quiet" });
@@ -95,6 +101,7 @@ export function dialog(title, ...contents) {
   const element = h("dialog", events, h("header", h("h2", title), close), h("div.stack", contents));
   document.body.append(element);
   element.showModal();
+  shieldLastTap();
   return element;
 }
 

@@ -53,7 +53,7 @@ export async function replay(view, id) {
   addEventListener("keydown", onKey, { signal: view.signal });
   view.bar(t("Replay: {title}", { title }), `#/solo/game/${id}`);
   view.show(h("div.stage", theatre.board.element, h("div.side.solo-side",
-    h("div.row.between",
+    h("div.row.between", { "data-repeats": true },
       step(t("To the start"), "first", () => 0), step(t("Step back"), "back", () => wanted - 1),
       counter,
       step(t("Step forward"), "next", () => wanted + 1), step(t("To the end"), "last", () => last)),
