@@ -6,7 +6,7 @@ A host only proposes orders and words them. The game's kernels say which are leg
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -59,13 +59,17 @@ class Card:
     notes: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
 class Host:
-    name: str  # the game's
+    exact: bool = False  # the practice setting in which people measure, and make no error of the eye
+
+    name: ClassVar[str]  # the game's
+    judged_by_eye = False  # whether the lobby offers `exact`
     seats = range(2, 3)  # how many a game may have
     usual_seats = 2
     own_seat = 0  # the person's, in a one-tap start
-    declining: tuple[int, ...] = (0,)  # the kinds of order that do nothing
-    beside_the_point: tuple[int, ...] = ()  # refusals of orders that are not worth listing as refused
+    declining: ClassVar[tuple[int, ...]] = (0,)  # the kinds of order that do nothing
+    beside_the_point: ClassVar[tuple[int, ...]] = ()  # refusals that are not worth listing
 
     @property
     def game(self) -> Game:
@@ -79,6 +83,10 @@ class Host:
     def settings(self) -> list[Setting]:
         raise NotImplementedError
 
+    def house_rules(self) -> Choices:
+        """Labels for the numbers and flags of the config that a club may change, within its limits."""
+        return {}
+
     def forces(self, seat: int) -> Choices:
         return {}
 
@@ -89,7 +97,7 @@ class Host:
         return SEAT_COLOURS[seat]
 
     def config(self, plan: Plan) -> dict[str, Any]:
-        """The game's config for a plan that is complete and checked."""
+        """The game's config for a checked plan, less the version of the rules and the house rules."""
         raise NotImplementedError
 
     # Showing
@@ -105,6 +113,10 @@ class Host:
 
     def card(self, table: Table, piece: int) -> Card:
         return Card()
+
+    def status(self, table: Table, seat: int) -> list[str]:
+        """What stays in view beside the scene's title: the score and the goal, in a few words each."""
+        return []
 
     def verdict(self, table: Table, seat: int) -> str:
         """How the game ended for a seat."""
@@ -166,13 +178,22 @@ class Host:
         """A bot's order, as a person would give it."""
         return order
 
+    def as_played(self, table: Table, order: Order) -> Order:
+        """A person's order as the rules are given it, whatever the page sent: by eye, unless `exact`."""
+        return order
+
     # Standing orders
 
     def topics(self) -> Choices:
+        """Recurring questions that a seat can answer once: always, never, or as a bot would."""
+        return {}
+
+    def chores(self) -> Choices:
+        """Topics with no yes or no, such as deploying, which a seat can only leave to a bot."""
         return {}
 
     def topic(self, table: Table) -> str | None:
-        """The topic of the decision at hand."""
+        """The topic or chore of the decision at hand."""
         return None
 
     def utmost(self, table: Table, advised: int) -> int:

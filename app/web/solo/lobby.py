@@ -52,7 +52,9 @@ def completed(plan: Plan) -> Plan:
     for key in plan.settings:
         _chosen(key, {setting.key: "" for setting in settings})
     for topic in (topic for seat in seats for topic in seat.standing):
-        _chosen(topic, host.topics())
+        _chosen(topic, {**host.topics(), **host.chores()})
+    for key in plan.house_rules:
+        _chosen(key, host.house_rules())
     filled = {
         "game_version": host.game.version,
         "settings": {each.key: _chosen(plan.settings.get(each.key, ""), each.choices) for each in settings},
@@ -70,15 +72,18 @@ def _chosen(key: str, among: Choices) -> str:
     return key or next(iter(among), "")
 
 
+def config_of(plan: Plan) -> Json:
+    return host_of(plan.game, exact=plan.exact).config(plan) | plan.house_rules | {"rules": plan.rules}
+
+
 def deal(plan: Plan) -> Table:
-    host = host_of(plan.game)
-    return Table(host.game, host.config(plan), plan.deal)
+    return Table(host_of(plan.game).game, config_of(plan), plan.deal)
 
 
 def prepare(host: Host, progress: Progress) -> None:
     if host.name not in _prepared:
         with speaking_of(host.game):
-            usual = host.config(completed(Plan(game=host.name, deal=0)))
+            usual = config_of(completed(Plan(game=host.name, deal=0)))
             compile_game(host.game, progress, partial(_rehearse, host), config=usual)
         _prepared.add(host.name)
 

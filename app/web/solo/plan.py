@@ -1,12 +1,13 @@
 """What a game is set up with. It names only entries of the lists that its host offers, so never a file."""
 
 import secrets
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints
 
 from wargym.envs.core.state import MAX_SEATS
 from wargym.web.section import Form
+from wargym.web.store import Json
 
 MOST_DEALS, MOST_SEEDS = 10**6, 2**53
 
@@ -24,11 +25,19 @@ class Seat(Form):
 class Plan(Form):
     game: Key
     game_version: int = 0
+    rules: Literal["v0", "v1"] = "v1"
+    exact: bool = False
     settings: dict[Key, Key] = {}
+    house_rules: dict[Annotated[str, Field(max_length=40)], bool | int | float] = {}
     seats: Annotated[list[Seat], Field(max_length=MAX_SEATS)] = []
     deal: int = Field(default_factory=lambda: secrets.randbelow(MOST_DEALS), ge=0, lt=MOST_DEALS)
     # With it the bots' secret choices could be worked out, so it never leaves the server.
     bot_seed: int = Field(default_factory=lambda: secrets.randbelow(MOST_SEEDS), ge=0, lt=MOST_SEEDS)
+
+    @classmethod
+    def as_stored(cls, body: Json) -> Self:
+        """A game that names no rules began under the first ones, when the page measured for people."""
+        return cls.model_validate({"rules": "v0", "exact": True, **body})
 
     @property
     def people(self) -> list[int]:

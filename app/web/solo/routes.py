@@ -119,7 +119,7 @@ def play(store: TheStore, jobs: TheJobs, id: str, move: Move) -> Response:
     saved = _asking(store, id, move)
     table = saved.table()
     with speaking_of(table.game):
-        saved = saved.save(store, take_step(table, move.order, PERSON))
+        saved = saved.save(store, take_step(table, saved.host.as_played(table, move.order), PERSON))
         is_waiting = not table.over and not bots.is_persons_turn(saved, table)
     if is_waiting:
         _thinking(store, jobs, saved).finished.wait(_QUICK_SECONDS)

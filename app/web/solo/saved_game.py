@@ -77,7 +77,7 @@ class SavedGame:
         known = next(iter(_opened(id)), None)
         if known is None or known.document.revision != store.revision(id):
             document, stored = store.read(id, KIND.name)
-            plan, steps = completed(Plan(**document.body)), [Step(**step) for step in stored]
+            plan, steps = completed(Plan.as_stored(document.body)), [Step(**step) for step in stored]
             dealt = deal(plan)
             known = cls(document, plan, steps, list(positions(dealt, steps)), dealt)
         return known._remembered()
@@ -102,7 +102,7 @@ class SavedGame:
 
     @property
     def host(self) -> Host:
-        return host_of(self.plan.game)
+        return host_of(self.plan.game, exact=self.plan.exact)
 
     def table(self, step: int = -1) -> Table:
         """A table of the caller's own, as it stood after a step."""
@@ -142,7 +142,7 @@ def _publish(body: Json, stored: list[Json]) -> Contents:
 
 
 def _admit(body: Json, stored: list[Json]) -> Contents:
-    plan = completed(Plan.model_validate({key: value for key, value in body.items() if key != "seal"}))
+    plan = completed(Plan.as_stored({key: value for key, value in body.items() if key != "seal"}))
     table = deal(plan)
     if len(stored) > min(_MOST_STEPS, table.game.max_decisions + 1):
         raise InputError(say("This game is too long to open."))

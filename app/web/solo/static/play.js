@@ -23,7 +23,7 @@ export async function play(view, id) {
   const game = GAMES[latest.plan.game];
   const theatre = new Theatre(game);
   const decision = new Decision(theatre, consider, (order) => change(post, "moves", { order, since: shown.moment }));
-  const [header, side] = [h("div.solo-header"), h("div.side.solo-side")];
+  const [header, status, side] = [h("div.solo-header"), h("div.solo-status"), h("div.side.solo-side")];
 
   /** One exchange at a time, so that no step is acted out twice. */
   function talk(request) {
@@ -66,6 +66,7 @@ export async function play(view, id) {
     if (heard.frames.length) wait();
     await theatre.act(heard.frames, heard.scene.ground, view.signal);
     theatre.show(heard.scene, heard.log);
+    fill(status, heard.status.map((text) => h("span.chip", text)));
     if (heard.revision !== latest.revision || heard.job) return;
     shown = latest;
     if (heard.verdicts) conclude();
@@ -90,7 +91,12 @@ export async function play(view, id) {
   }
 
   function ask() {
-    enter("asking", seatTag(shown.seats[shown.mover]));
+    const { mover: seat, topic, chores } = shown;
+    const delegate = () => change(put, "standing", { seat, topic, standing: "bot" });
+    enter("asking", seatTag(shown.seats[seat]));
+    if (chores.some(([chore]) => chore === topic)) {
+      header.firstChild.after(button(t("Auto"), delegate, { kind: "small", title: t("Leave this to a bot from now on") }));
+    }
     decision.close();
     decision.open(shown.prompt);
   }
@@ -120,19 +126,20 @@ export async function play(view, id) {
 
   function openMenu() {
     const modes = [["ask", t("Ask me")], ["always", t("Always")], ["never", t("Never")], ["bot", t("As a bot")]];
+    const rows = [...latest.topics.map((topic) => [...topic, modes]), ...latest.chores.map((chore) => [...chore, [modes[0], modes.at(-1)]])];
     const ordersOf = ({ player, standing }, seat) => player === "person" && [
       h("h3.row", t("Standing orders"), seatTag(latest.seats[seat])),
-      latest.topics.map(([topic, label]) => field(label, segmented(modes, standing[topic] ?? "ask",
+      rows.map(([topic, label, offered]) => field(label, segmented(offered, standing[topic] ?? "ask",
         (mode) => change(put, "standing", { seat, topic, standing: mode }, latest)))),
     ];
     dialog(t("This game"),
       h("div.row", link(t("Replay"), `#/solo/replay/${id}`, { icon: "replay", kind: "grow" }), exportLink(id, { kind: "grow" })),
-      latest.topics.length > 0 && latest.seats.map(ordersOf));
+      rows.length > 0 && latest.seats.map(ordersOf));
   }
 
   const quiet = { iconOnly: true, kind: "quiet" };
   view.bar(latest.title, "#/solo", rulesButton(game, quiet), button(t("This game"), openMenu, { icon: "menu", ...quiet }));
-  view.show(h("div.stage", theatre.board.element, fill(side, header, decision.element, theatre.records)));
+  view.show(h("div.stage", theatre.board.element, fill(side, status, header, decision.element, theatre.records)));
   wait();
   hear(latest);
   attempt(() => follow(id, () => latest.revision, refresh, view.signal));
