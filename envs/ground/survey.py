@@ -203,7 +203,8 @@ def _covers(piece: Area | Wall, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any
     if isinstance(piece, Wall):
         offset, run = x + 1j * y - complex(*piece.start), complex(*piece.end) - complex(*piece.start)
         nearest = np.clip((offset / run).real, 0, 1) * run if run else 0
-        return abs(offset - nearest) <= max(piece.thickness / 2, 0.75 / PIXELS)  # so that none has holes
+        apart = np.sqrt((offset - nearest).real ** 2 + (offset - nearest).imag ** 2)
+        return apart <= max(piece.thickness / 2, 0.75 / PIXELS)  # so that none has holes
     inside = np.zeros((len(y), len(x)), bool)
     for (x0, y0), (x1, y1) in _sides(piece):
         if y0 != y1:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
+from wargym.envs.chariot.files import exact
 from wargym.envs.chariot.rules.geometry import CM_PER_INCH, DIAGONAL, HALF_WIDTH
 from wargym.envs.chariot.rules.initiative import ROW_DEPTH
 from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Track
@@ -150,19 +151,20 @@ def _pieces(file: TrackFile) -> list[_Piece]:
     points = np.array([complex(corner.x, corner.y) for corner in file.corners]) / file.inch
     radii = np.array([corner.radius for corner in file.corners]) / file.inch
     sides = np.roll(points, -1) - points
-    if (same := np.flatnonzero(np.abs(sides) < _SLACK)).size:
+    lengths = exact.length(sides)
+    if (same := np.flatnonzero(lengths < _SLACK)).size:
         raise ValueError(f"{_pair(file, same[0])} are at the same place; the lap closes by itself")
-    leaving = sides / np.abs(sides)
+    leaving = sides / lengths
     arriving = np.roll(leaving, 1)
-    turns = np.angle(leaving / arriving)
-    tangents = radii * np.tan(np.abs(turns) / 2)
-    straights = np.abs(sides) - tangents - np.roll(tangents, -1)
+    turns = exact.angle(leaving / arriving)
+    tangents = radii * exact.tan(np.abs(turns) / 2)
+    straights = lengths - tangents - np.roll(tangents, -1)
     pieces = []
     for index, point in enumerate(points):
         width = _width_at(file, index)
         if straights[index] < -_SLACK:
             raise ValueError(
-                f"{_pair(file, index)} are {file.spell(abs(sides[index]))} apart, too close for their bends:"
+                f"{_pair(file, index)} are {file.spell(lengths[index])} apart, too close for their bends:"
                 " move them apart, or give them a smaller radius"
             )
         turn, radius, before, after = turns[index], radii[index], arriving[index], leaving[index]
@@ -211,11 +213,11 @@ def _centre_line(pieces: list[_Piece], start: float) -> CentreLine:
     )
     along = travelled - marks[which]
     turned = along * curvatures
-    chords = along * np.sinc(turned / math.tau) * np.exp(0.5j * turned)
+    chords = along * exact.sinc(turned / math.tau) * exact.heading(turned / 2)
     mid_bends = (marks[:-1:2] + marks[1::2]) / 2
     widths = np.interp(travelled, mid_bends, [arc.width for arc in pieces[::2]], period=marks[-1])
-    headings_there = headings * np.exp(1j * turned)
-    return CentreLine(origins + headings * chords, headings_there, curvatures, widths / 2, spacing)
+    points = origins + exact.product(headings, chords)
+    return CentreLine(points, exact.product(headings, exact.heading(turned)), curvatures, widths / 2, spacing)
 
 
 def _check_on_table(file: TrackFile, line: CentreLine, table: NDArray[np.float64]) -> None:
