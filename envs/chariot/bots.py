@@ -1,12 +1,13 @@
 """The scripted drivers. They read the menu's features and what is on the table, and no secret."""
 
+from wargym.envs.chariot.codes import Phase
 from wargym.envs.chariot.menu.features import EDGE_SCALE, MOVE_SCALE, WOUND_SCALE, Features
-from wargym.envs.chariot.rules.damage import team_wounds
-from wargym.envs.chariot.rules.geometry import FAR, clamp
-from wargym.envs.chariot.state import Part, Phase, Race, Setup
+from wargym.envs.chariot.rules.damage import wounds_to_wreck
+from wargym.envs.chariot.rules.geometry import clamp
+from wargym.envs.chariot.state import Race, Setup
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.menu import Menu
+from wargym.envs.core.menu import Menu, best_by
 
 # What `scripted` would give, in inches of track.
 _WOUND = 0.5
@@ -17,33 +18,27 @@ _BLOCKED = 0.3  # the share of the road ahead that a chariot must bar before it 
 
 
 @kernel
-def greedy(state: Race, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
-    """Takes the most progress and damage that the decision itself offers, with no thought for the next."""
-    best, choice = -FAR, 0
-    for action in range(menu.count):
-        features = menu.features[action]
-        gain = MOVE_SCALE * features.progress + WOUND_SCALE * features.dealt + abs(features.wrecks)
-        if gain > best:
-            best, choice = gain, action
-    return choice
+def _gain(state: Race, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
+    """The progress and damage that the decision itself offers, with no thought for the next."""
+    features = menu.features[action]
+    return MOVE_SCALE * features.progress + WOUND_SCALE * features.dealt + abs(features.wrecks)
+
+
+greedy = best_by(_gain)
 
 
 @kernel
-def scripted(state: Race, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
-    """Builds for speed, takes the pace and line that stand best for later moves, and fights close rivals."""
+def _merit(state: Race, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
+    """Build for speed, take the pace and line that stand best for later moves, and fight close rivals."""
+    chariot, features = state.chariots[state.to_move], menu.features[action]
     if state.phase == Phase.INITIATIVE:
         plus = menu.features[0]
-        return int(plus.blocked > _BLOCKED and plus.finishes == 0)
-    chariot = state.chariots[state.to_move]
-    is_frail = min(chariot.wounds[Part.CHARIOT], team_wounds(chariot)) <= 2
-    best, choice = -FAR, 0
-    for action in range(menu.count):
-        features = menu.features[action]
-        value = EDGE_SCALE * features.edge + _fighting_value(features)
-        value -= _FRAIL_CRASH * is_frail * features.accident
-        if value > best:
-            best, choice = value, action
-    return choice
+        return 1.0 if action == int(plus.blocked > _BLOCKED and plus.finishes == 0) else 0.0
+    value = EDGE_SCALE * features.edge + _fighting_value(features)
+    return value - _FRAIL_CRASH * (wounds_to_wreck(chariot) <= 2) * features.accident
+
+
+scripted = best_by(_merit)
 
 
 @kernel

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from wargym.envs.chariot.files.generator import generate_track
 from wargym.envs.chariot.files.track import TrackFile, lay_track, load_track
-from wargym.envs.chariot.menu.paces import survey_track
+from wargym.envs.chariot.menu.paces import fill_pace_table
 from wargym.envs.chariot.rules.builds import COSTS, POINTS, WEAPONS, Upgrade, build_of, upgrades_in
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
 from wargym.envs.core.config import Section, Source, VersionedConfig
@@ -92,7 +92,7 @@ def build_setups(config: Config) -> Any:
     pool = track_pool(config)
     setups = Setup.zeros(len(pool))
     for index, track in enumerate(pool):
-        setups[index] = _surveyed(track.model_dump_json(), config.error)
+        setups[index] = _setup_on(track.model_dump_json(), config.error)
     setups.players, setups.laps, setups.play_out = config.players, config.laps, config.play_out
     setups.turn_limit = config.turn_limit or TURNS_A_LAP * config.laps
     setups.builds = np.resize([parse_build(text) for text in config.builds], MAX_CHARIOTS)
@@ -100,8 +100,8 @@ def build_setups(config: Config) -> Any:
 
 
 @lru_cache(maxsize=16)
-def _surveyed(track: str, error: float) -> Setup:
+def _setup_on(track: str, error: float) -> Setup:
     setup = Setup.blank()
     setup.track, setup.error = lay_track(TrackFile.model_validate_json(track)), error
-    survey_track(setup)
+    fill_pace_table(setup)
     return setup

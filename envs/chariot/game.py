@@ -1,10 +1,11 @@
 """The chariot race, as the engine sees it."""
 
 from wargym.envs.chariot import bots, config, measures, narration, observation, scene
+from wargym.envs.chariot.codes import EventKind, Order, Refusal
 from wargym.envs.chariot.menu import actions
 from wargym.envs.chariot.menu.features import Features
 from wargym.envs.chariot.rules import turn
-from wargym.envs.chariot.state import MAX_CHARIOTS, EventKind, Order, Race, Refusal
+from wargym.envs.chariot.state import MAX_CHARIOTS, Race
 from wargym.envs.core.game import Game
 
 GAME = Game(

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from wargym.envs.chariot.codes import Phase, Status
 from wargym.envs.chariot.rules.geometry import HALF_WIDTH
-from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Phase, Status
+from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS
 from wargym.envs.core.game import Measure
 from wargym.envs.core.state import GAME_OVER
 

@@ -1,7 +1,8 @@
 """Commands and events in words."""
 
+from wargym.envs.chariot.codes import EventKind, Order, Pace, Part, Phase
 from wargym.envs.chariot.rules.builds import Upgrade, upgrades_in
-from wargym.envs.chariot.state import EventKind, Order, Pace, Part, Phase, Race, Setup
+from wargym.envs.chariot.state import Race, Setup
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import plural, say
 from wargym.envs.core.menu import Command

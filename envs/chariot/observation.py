@@ -1,5 +1,6 @@
 """What a seat sees of the race."""
 
+from wargym.envs.chariot.codes import Part, Phase, Status
 from wargym.envs.chariot.menu.features import LEAD_SCALE, MOVE_SCALE
 from wargym.envs.chariot.menu.forecast import outlook_at
 from wargym.envs.chariot.rules.builds import BOW, POINTS, SPEED, points_left
@@ -14,12 +15,12 @@ from wargym.envs.chariot.rules.geometry import (
     stations_in,
 )
 from wargym.envs.chariot.rules.placing import in_the_race
-from wargym.envs.chariot.state import MAX_CHARIOTS, Chariot, Part, Phase, Race, Setup, Status
+from wargym.envs.chariot.state import MAX_CHARIOTS, Chariot, Race, Setup
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 
 _BENDS, _BEND_STEP = 6, 5.0
-_NEARBY = 12.0  # inches
+_PER_FOOT, _PER_LEAD = 1 / 12, 1 / LEAD_SCALE
 _LAP_SCALE = 200.0  # inches
 
 
@@ -56,9 +57,7 @@ class View(Record):
     heading: Array[Float32] = sized(2)  # the cosine and sine of the angle to the track
     width: Float32  # of the track, in 10"
     outlook: Float32  # what the next moves should gain or lose from here, in 10"
-    bends: Array[Float32] = sized(
-        _BENDS
-    )  # the sine of the track's turn over each 5" ahead; right is positive
+    bends: Array[Float32] = sized(_BENDS)  # the sine of the track's turn to the right in each 5" ahead
     condition: Condition  # the viewer's own, once builds are shown
     rivals: Array[Rival] = sized(MAX_CHARIOTS - 1)  # those still in the race, the leader first
 
@@ -115,14 +114,8 @@ def _see_rivals(state: Race, seat: int, view: View) -> None:
         if (rivals >> other) & 1:
             rival, seen = state.chariots[other], view.rivals[_rank_among(state, other, rivals)]
             ahead, right = in_frame(chariot.pose, rival.pose.x, rival.pose.y)
-            seen.present, seen.lead = (
-                1,
-                clamp((rival.progress - chariot.progress) * (1 / LEAD_SCALE), -3.0, 3.0),
-            )
-            seen.ahead, seen.right = (
-                clamp(ahead * (1 / _NEARBY), -2.0, 2.0),
-                clamp(right * (1 / _NEARBY), -2.0, 2.0),
-            )
+            seen.present, seen.lead = 1, clamp((rival.progress - chariot.progress) * _PER_LEAD, -3.0, 3.0)
+            seen.ahead, seen.right = clamp(ahead * _PER_FOOT, -2.0, 2.0), clamp(right * _PER_FOOT, -2.0, 2.0)
             if state.phase != Phase.BUILD:
                 _see_condition(rival, seen.condition)
     view.gap = -view.rivals[0].lead

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from wargym.envs.chariot.codes import TEAM, EventKind, Part, Status
 from wargym.envs.chariot.files.track import CentreLine
 from wargym.envs.chariot.narration import PLACES, name_of
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
 from wargym.envs.chariot.rules.placing import standing
-from wargym.envs.chariot.state import STATIONS, TEAM, TRAIL, Chariot, EventKind, Part, Race, Setup, Status
+from wargym.envs.chariot.state import STATIONS, TRAIL, Chariot, Race, Setup
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER

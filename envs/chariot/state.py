@@ -1,6 +1,6 @@
-"""The race's records and codes. Lengths are inches, and y grows downward: a turn to the right is positive."""
+"""The race's records. Lengths are inches, and y grows downward: a turn to the right is positive."""
 
-from wargym.envs.core.records import Array, Bool, Codes, Float32, Float64, Int8, Int16, Int32, Record, sized
+from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Int32, Record, sized
 from wargym.envs.core.state import GameState
 
 MAX_CHARIOTS = 8
@@ -10,101 +10,8 @@ DISTANCES = LONGEST_MOVE - SHORTEST_MOVE + 1
 PARTS = 6
 TRAIL = 8
 STATIONS = 512  # a power of two, so that a mask wraps them round the lap
-ROWS, LANES, HEADINGS = 128, 7, 13  # the poses at which a track is surveyed
+ROWS, LANES, HEADINGS = 128, 7, 13  # the poses of the pace table
 CHOSEN_IN_PLAY = -1
-
-
-class Phase(Codes):
-    BUILD = "choose a build"
-    INITIATIVE = "choose plus or minus"
-    REPAIR = "repair a wound"
-    REJOIN = "rejoin or stay"
-    PACE = "set the pace"
-    ROUTE = "announce the route"
-    SWEEP = "sweep or drive on"
-    ANSWER = "answer the sweep"
-    ATTACK = "shoot or strike"
-
-
-class Order(Codes):
-    PASS = "Decline: keep the points, stay beside the track, drive on, or make no attack."
-    BUY = "Add the upgrade `option` to the build."
-    INITIATIVE = "Add Initiative to the roll (`option` 1) or subtract it (−1)."
-    REPAIR = "Repair one wound on the part `option`."
-    REJOIN = "Return to the track and move."
-    PACE = "Set the pace `option`: steady, reins or whip."
-    ROUTE = (
-        "Announce `option` pivots, each point being (inches, degrees); `amount` is a restart's free pivot."
-    )
-    SWEEP = "Sweep `target`. The guard aims `option` attacks at its driver and the rest at its guard."
-    ANSWER = "Answer the sweeper `target`, with `option` attacks at its driver and the rest at its guard."
-    SHOOT = "Shoot at `target`. For a cannon, `amount` is the distance named."
-    STRIKE = "Strike the driver (`option` 1) or the guard (0) of `target`."
-
-
-class Pace(Codes):
-    STEADY = "Speed"
-    REINS = "Speed − D6"
-    WHIP = "Speed + D6"
-
-
-class Part(Codes):
-    CHARIOT = "chariot"
-    DRIVER = "driver"
-    GUARD = "guard"
-    FIRST_MOUNT = "first mount"
-    SECOND_MOUNT = "second mount"
-    THIRD_MOUNT = "third mount"
-
-
-TEAM = int(Part.FIRST_MOUNT)  # as the target of a hit: whichever mount is most hurt
-
-
-class Status(Codes):
-    ABSENT = "absent"
-    RACING = "racing"
-    WRECKED = "wrecked"
-    FINISHED = "finished"
-    REMOVED = "removed"
-
-
-class Refusal(Codes):
-    NONE = ""
-    WRONG_PHASE = "that is not the decision at hand"
-    NO_SUCH_OPTION = "there is no such option"
-    CANNOT_BUY = "that upgrade costs too much, is already bought, or is a second weapon"
-    UNHURT = "that part has no wound to repair"
-    TOO_MANY_PIVOTS = "a move of this length does not allow so many pivots"
-    PIVOT_TOO_SOON = "each pivot needs at least 3 inches straight before it"
-    PIVOT_TOO_SHARP = "a pivot is at most 45 degrees"
-    ROUTE_TOO_LONG = "the route is longer than the move"
-    NO_FREE_PIVOT = "only a restart allows a pivot before moving"
-    BAD_TARGET = "that chariot cannot be attacked"
-    BAD_SPLIT = "the attacks cannot be split that way"
-    OUT_OF_RANGE = "the target is out of range"
-    CANNOT_FIRE = "the cannon cannot fire"
-    BAD_DISTANCE = "a cannon's distance is from 12 to 48 inches"
-
-
-class EventKind(Codes):
-    BUILT = "a build is shown"
-    INITIATIVE = "initiative is scored"
-    PACE = "the pace is rolled"
-    RESTART = "a chariot restarts from the centre line"
-    SWEEP = "a chariot sweeps another"
-    RAM = "a chariot rams another"
-    THROWN = "a chariot is thrown forward"
-    ACCIDENT = "a chariot meets a track edge"
-    STRIKE = "a guard strikes"
-    SHOT = "a guard shoots"
-    BALL_LANDS = "a cannonball lands"
-    BALL_STOPS = "a cannonball ends its bounce"
-    MISFIRE = "a cannon misfires"
-    WOUND = "a part is wounded"
-    WRECK = "a chariot is wrecked"
-    REPAIR = "a wound is repaired"
-    FINISH = "a chariot finishes"
-    REMOVAL = "a chariot is removed for driving the wrong way"
 
 
 class Station(Record):
@@ -131,13 +38,13 @@ class Track(Record):
 
 
 class Prospect(Record):
-    """The best route of each length from one pose, on an empty track, in the units of survey.py."""
+    """The best route of each length from one pose, on an empty track, in the units of menu/paces.py."""
 
     worth: Array[Int8] = sized(DISTANCES)
     risk: Array[Int8] = sized(DISTANCES)
 
 
-class Survey(Record):
+class PaceTable(Record):
     """What a driver who has walked the track knows of it. No rule reads this."""
 
     outlook: Array[Float32] = sized(ROWS * LANES * HEADINGS)  # inches that later moves will gain or lose
@@ -152,7 +59,7 @@ class Setup(Record):
     error: Float64
     builds: Array[Int32] = sized(MAX_CHARIOTS)  # or CHOSEN_IN_PLAY
     track: Track
-    survey: Survey
+    paces: PaceTable
 
 
 class Pose(Record):

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.agents.loading import load_agent
+from wargym.envs.chariot.codes import Order, Phase
 from wargym.envs.chariot.config import FREE_CHOICE, UPGRADE_NAMES, Config, parse_build
 from wargym.envs.chariot.game import GAME
 from wargym.envs.chariot.rules.builds import COSTS, POINTS
-from wargym.envs.chariot.state import Order, Phase
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.lineup import legal_actions, play_out

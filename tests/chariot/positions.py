@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from wargym.envs.chariot.commands import route
+from wargym.envs.chariot.codes import Order, Pace, Phase
 from wargym.envs.chariot.game import GAME
-from wargym.envs.chariot.state import Order, Pace, Phase
+from wargym.envs.chariot.referee import route
 from wargym.envs.core.menu import make_command
 from wargym.envs.core.table import Table
 

@@ -3,8 +3,8 @@ import pytest
 
 import wargym
 from tests.chariot.positions import LENGTH, chariot, drive, race, set_distance
+from wargym.envs.chariot.codes import Phase
 from wargym.envs.chariot.game import GAME
-from wargym.envs.chariot.state import Phase
 from wargym.envs.core.agent import CompiledBot
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.config import shipped_names

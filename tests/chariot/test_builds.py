@@ -1,8 +1,8 @@
 import pytest
 
 from tests.chariot.positions import PASS, asked, chariot, command, new_table
+from wargym.envs.chariot.codes import Order, Phase, Refusal
 from wargym.envs.chariot.rules.builds import Upgrade
-from wargym.envs.chariot.state import Order, Phase, Refusal
 from wargym.envs.core.errors import InputError
 
 STOCK = {

@@ -18,9 +18,9 @@ from tests.chariot.positions import (
     spot_of,
     wounds,
 )
-from wargym.envs.chariot.commands import route
+from wargym.envs.chariot.codes import Phase, Refusal, Status
 from wargym.envs.chariot.game import GAME
-from wargym.envs.chariot.state import Phase, Refusal, Status
+from wargym.envs.chariot.referee import route
 from wargym.envs.core.table import Table
 
 HARMLESS_ACCIDENT = [1, 1, 1, 1]  # one hit on the chariot and one on the team; neither wounds

@@ -15,7 +15,7 @@ from tests.chariot.positions import (
     spot_of,
     wounds,
 )
-from wargym.envs.chariot.state import Order, Part, Phase, Refusal, Status
+from wargym.envs.chariot.codes import Order, Part, Phase, Refusal, Status
 
 UNHURT = [5, 3, 4, 2, 2, 0]
 

@@ -12,8 +12,8 @@ from tests.chariot.positions import (
     race,
     spot_of,
 )
+from wargym.envs.chariot.codes import Order, Phase
 from wargym.envs.chariot.game import GAME
-from wargym.envs.chariot.state import Order, Phase
 from wargym.envs.core.table import Table
 
 

@@ -22,8 +22,8 @@ from tests.chariot.positions import (
     set_distance,
     spot_of,
 )
-from wargym.envs.chariot.commands import route
-from wargym.envs.chariot.state import Order, Pace, Phase, Refusal, Status
+from wargym.envs.chariot.codes import Order, Pace, Phase, Refusal, Status
+from wargym.envs.chariot.referee import route
 from wargym.envs.core.events import MOVED
 from wargym.envs.core.table import RefusedError
 

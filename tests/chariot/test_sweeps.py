@@ -1,18 +1,7 @@
 import pytest
 
-from tests.chariot.positions import (
-    PASS,
-    WIDTH,
-    asked,
-    chariot,
-    command,
-    drive,
-    near,
-    race,
-    spot_of,
-    wounds,
-)
-from wargym.envs.chariot.state import Order, Part, Phase, Refusal, Status
+from tests.chariot.positions import PASS, WIDTH, asked, chariot, command, drive, near, race, spot_of, wounds
+from wargym.envs.chariot.codes import Order, Part, Phase, Refusal, Status
 
 NO_SCYTHE_WOUND = [1, 1]
 THREE_MISSES = [1, 1, 1]

@@ -5,9 +5,9 @@ from string import Formatter
 from tests.chariot.positions import race, set_distance
 from wargym.envs import chariot
 from wargym.envs.chariot import narration
-from wargym.envs.chariot.commands import route
+from wargym.envs.chariot.codes import Part, Phase, Refusal
+from wargym.envs.chariot.referee import route
 from wargym.envs.chariot.rules.builds import Upgrade
-from wargym.envs.chariot.state import Part, Phase, Refusal
 from wargym.envs.core.language import catalogue
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+from wargym.envs.chariot.codes import TEAM, Order, Pace, Part, Phase, Refusal, Status
 from wargym.envs.chariot.menu.crowding import crowd_ahead, describe_position
 from wargym.envs.chariot.menu.features import EDGE_SCALE, LEAD_SCALE, MOVE_SCALE, WOUND_SCALE, Features
 from wargym.envs.chariot.menu.forecast import Forecast, Plans, foresee, plan_routes, worth
@@ -17,7 +18,7 @@ from wargym.envs.chariot.menu.paces import pace_prospect, pace_reach
 from wargym.envs.chariot.rules.builds import CANNON, UPGRADES, Upgrade, fill_profile, may_buy, points_left
 from wargym.envs.chariot.rules.collisions import CHARGE, RECOIL_HITS
 from wargym.envs.chariot.rules.combat import STRIKE_REACH, is_target, may_split, shot_refusal
-from wargym.envs.chariot.rules.damage import living_mounts, may_repair, team_wounds
+from wargym.envs.chariot.rules.damage import living_mounts, may_repair, team_wounds, wounds_to_wreck
 from wargym.envs.chariot.rules.geometry import (
     FAR,
     HALF_WIDTH,
@@ -35,23 +36,7 @@ from wargym.envs.chariot.rules.geometry import (
 from wargym.envs.chariot.rules.placing import in_the_race
 from wargym.envs.chariot.rules.sweeps import SWEEP_REACH, answer_attacks
 from wargym.envs.chariot.rules.turn import exchange
-from wargym.envs.chariot.state import (
-    LONGEST_MOVE,
-    PARTS,
-    TEAM,
-    Chariot,
-    Order,
-    Pace,
-    Part,
-    Phase,
-    Pose,
-    Profile,
-    Race,
-    Refusal,
-    Route,
-    Setup,
-    Status,
-)
+from wargym.envs.chariot.state import LONGEST_MOVE, PARTS, Chariot, Pose, Profile, Race, Route, Setup
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
@@ -109,7 +94,7 @@ def _describe_target(state: Race, target: int, features: Features) -> None:
     lead = rival.progress - state.chariots[state.to_move].progress
     features.target_lead = clamp(lead / LEAD_SCALE, -3.0, 3.0)
     features.target_waiting = not rival.has_moved
-    features.target_frailty = 1 / max(min(rival.wounds[Part.CHARIOT], team_wounds(rival)), 1)
+    features.target_frailty = 1 / max(wounds_to_wreck(rival), 1)
 
 
 @kernel

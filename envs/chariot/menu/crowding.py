@@ -1,10 +1,11 @@
 """How a pose stands among the other chariots: who bars it, whom it bars, and who can get at it."""
 
+from wargym.envs.chariot.codes import Part, Status
 from wargym.envs.chariot.menu.features import Features
 from wargym.envs.chariot.rules.damage import has_guard
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH, clamp, in_frame, shadows
 from wargym.envs.chariot.rules.placing import in_the_race
-from wargym.envs.chariot.state import Part, Pose, Race, Status
+from wargym.envs.chariot.state import Pose, Race
 from wargym.envs.core.kernel import kernel
 
 _A_MOVE = 12.0  # inches

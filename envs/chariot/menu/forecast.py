@@ -30,7 +30,7 @@ from wargym.envs.core.memory import clear, copy_into
 from wargym.envs.core.records import Array, Bool, Float64, Int64, Record, sized
 
 CRASH_COST = 5.0  # inches that a driver would give up to be spared an accident's wounds
-WIDEST_BEARING = 0.9  # the sine of the sharpest angle to the track that is surveyed
+WIDEST_BEARING = 0.9  # the sine of the sharpest angle to the track in the pace table
 _LOOK_AHEAD = 5.0  # the last pivot also sets the first straight of the next move
 _STRIDE = 1.5
 
@@ -177,8 +177,8 @@ def node_at(row: int, lane: int, heading: int) -> int:
 
 
 @kernel
-def survey_cell(track: Track, pose: Pose) -> tuple[int, float, float]:
-    """The first of the four surveyed poses about this one, and how far it lies across lanes and headings."""
+def table_cell(track: Track, pose: Pose) -> tuple[int, float, float]:
+    """The first of the table's four poses about this one, and how far it lies across lanes and headings."""
     station = station_at(track, pose.station)
     cos, sin = bearing(station, pose)
     across = lane_of(station, pose.x, pose.y) / (station.half_width - HALF_WIDTH)
@@ -191,8 +191,8 @@ def survey_cell(track: Track, pose: Pose) -> tuple[int, float, float]:
 
 @kernel
 def outlook_at(setup: Setup, pose: Pose) -> float:
-    node, lane, heading = survey_cell(setup.track, pose)
-    outlook = setup.survey.outlook
+    node, lane, heading = table_cell(setup.track, pose)
+    outlook = setup.paces.outlook
     left = outlook[node] * (1 - heading) + outlook[node + 1] * heading
     right = outlook[node + HEADINGS] * (1 - heading) + outlook[node + HEADINGS + 1] * heading
     return left * (1 - lane) + right * lane

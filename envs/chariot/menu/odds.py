@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from wargym.envs.chariot.codes import TEAM, Part
 from wargym.envs.chariot.rules.builds import CANNON, COSTS, Upgrade
 from wargym.envs.chariot.rules.combat import CANNON_MINIMUM, line_of_fire, melee_needed, muzzle
 from wargym.envs.chariot.rules.damage import lowest_success, team_wounds
 from wargym.envs.chariot.rules.geometry import centres_apart, clamp
-from wargym.envs.chariot.state import TEAM, Chariot, Part, Pose, Profile
+from wargym.envs.chariot.state import Chariot, Pose, Profile
 from wargym.envs.core.kernel import kernel
 
 _MEAN_CARRY = 5.5  # from the distance named to the middle of the bounce

@@ -5,23 +5,10 @@ import math
 
 import numpy as np
 
-from wargym.envs.chariot.menu.forecast import (
-    WIDEST_BEARING,
-    Plans,
-    node_at,
-    plan_routes,
-    survey_cell,
-    worth,
-)
+from wargym.envs.chariot.codes import Pace
+from wargym.envs.chariot.menu.forecast import WIDEST_BEARING, Plans, node_at, plan_routes, table_cell, worth
 from wargym.envs.chariot.rules.builds import SPEED
-from wargym.envs.chariot.rules.geometry import (
-    FAR,
-    HALF_WIDTH,
-    Traffic,
-    clamp,
-    put_on_track,
-    station_at,
-)
+from wargym.envs.chariot.rules.geometry import FAR, HALF_WIDTH, Traffic, clamp, put_on_track, station_at
 from wargym.envs.chariot.rules.movement import pace_change
 from wargym.envs.chariot.state import (
     DISTANCES,
@@ -30,7 +17,6 @@ from wargym.envs.chariot.state import (
     ROWS,
     SHORTEST_MOVE,
     STATIONS,
-    Pace,
     Pose,
     Prospect,
     Setup,
@@ -41,7 +27,7 @@ from wargym.envs.core.memory import local
 _WORTH_UNIT, _RISK_UNIT = 0.25, 0.01  # prospects are stored in bytes
 _PAR = 12.0  # inches a turn; it keeps outlooks near zero
 _DISCOUNT = 0.85
-_SURVEY_SPEED, _SURVEY_MOUNTS = SPEED + 1, 2  # between the slowest build and the fastest
+_RATED_SPEED, _RATED_MOUNTS = SPEED + 1, 2  # between the slowest build and the fastest
 
 
 def _pace_odds() -> np.ndarray:
@@ -58,7 +44,7 @@ _CHANGES = np.array([np.flatnonzero(odds.any(axis=0))[[0, -1]] + (0, 1) for odds
 
 
 @kernel
-def survey_track(setup: Setup) -> None:
+def fill_pace_table(setup: Setup) -> None:
     """Work backward round the lap, and a quarter more so that its end knows what follows it."""
     track, pose = setup.track, local(Pose)
     for row in range(ROWS + ROWS // 4, -1, -1):
@@ -72,12 +58,12 @@ def survey_track(setup: Setup) -> None:
                 sin = (2 * heading / (HEADINGS - 1) - 1) * WIDEST_BEARING
                 cos = math.sqrt(1 - sin * sin)
                 pose.dx, pose.dy = station.dx * cos - station.dy * sin, station.dy * cos + station.dx * sin
-                _survey_pose(setup, pose, node_at(row, lane, heading))
+                _rate_pose(setup, pose, node_at(row, lane, heading))
 
 
 @kernel
-def _survey_pose(setup: Setup, pose: Pose, node: int) -> None:
-    prospect, nobody, plans = setup.survey.prospects[node], local(Traffic), local(Plans)
+def _rate_pose(setup: Setup, pose: Pose, node: int) -> None:
+    prospect, nobody, plans = setup.paces.prospects[node], local(Traffic), local(Plans)
     began_at = pose.station * setup.track.spacing
     for index in range(DISTANCES):
         best, risk = -FAR, 0.0
@@ -90,8 +76,8 @@ def _survey_pose(setup: Setup, pose: Pose, node: int) -> None:
         prospect.risk[index] = round(risk / _RISK_UNIT)
     best = -FAR
     for pace in range(len(PACE_ODDS)):
-        best = max(best, _expected(prospect, pace, _SURVEY_SPEED, _SURVEY_MOUNTS)[0])
-    setup.survey.outlook[node] = _DISCOUNT * (best - _PAR)
+        best = max(best, _expected(prospect, pace, _RATED_SPEED, _RATED_MOUNTS)[0])
+    setup.paces.outlook[node] = _DISCOUNT * (best - _PAR)
 
 
 @kernel
@@ -107,12 +93,12 @@ def _expected(prospect: Prospect, pace: int, speed: int, mounts: int) -> tuple[f
 @kernel
 def pace_prospect(setup: Setup, pose: Pose, pace: int, speed: int, mounts: int) -> tuple[float, float]:
     """The worth in inches of setting a pace from this pose on an empty track, and its risk of an accident."""
-    node, lane, heading = survey_cell(setup.track, pose)
+    node, lane, heading = table_cell(setup.track, pose)
     value = risk = 0.0
     for corner in range(4):
         right, further = corner >> 1, corner & 1
         weight = (lane if right else 1 - lane) * (heading if further else 1 - heading)
-        there = _expected(setup.survey.prospects[node + right * HEADINGS + further], pace, speed, mounts)
+        there = _expected(setup.paces.prospects[node + right * HEADINGS + further], pace, speed, mounts)
         value, risk = value + weight * there[0], risk + weight * there[1]
     return value, risk
 

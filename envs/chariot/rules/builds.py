@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from wargym.envs.chariot.state import PARTS, TEAM, Part, Profile
+from wargym.envs.chariot.codes import TEAM, Part
+from wargym.envs.chariot.state import PARTS, Profile
 from wargym.envs.core.dice import Dice, pick
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Codes

@@ -1,5 +1,6 @@
 """Accidents, restarts, and rams with their chains."""
 
+from wargym.envs.chariot.codes import TEAM, EventKind, Part, Status
 from wargym.envs.chariot.rules.damage import deal_hits, report, wreck_if_disabled
 from wargym.envs.chariot.rules.geometry import (
     FAR,
@@ -13,7 +14,7 @@ from wargym.envs.chariot.rules.geometry import (
     touches_traffic,
 )
 from wargym.envs.chariot.rules.placing import note_position
-from wargym.envs.chariot.state import MAX_CHARIOTS, TEAM, EventKind, Part, Pose, Race, Status, Track
+from wargym.envs.chariot.state import MAX_CHARIOTS, Pose, Race, Track
 from wargym.envs.core.dice import d3, d6
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel

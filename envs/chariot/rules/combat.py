@@ -1,5 +1,6 @@
 """What guards do: melee, bows and the cannon."""
 
+from wargym.envs.chariot.codes import EventKind, Part, Refusal, Status
 from wargym.envs.chariot.rules.builds import CANNON
 from wargym.envs.chariot.rules.damage import (
     deal_hits,
@@ -17,7 +18,7 @@ from wargym.envs.chariot.rules.geometry import (
     in_frame,
     within,
 )
-from wargym.envs.chariot.state import Chariot, EventKind, Part, Pose, Race, Refusal, Status
+from wargym.envs.chariot.state import Chariot, Pose, Race
 from wargym.envs.core.dice import d3, d6
 from wargym.envs.core.events import NOBODY, emit_at
 from wargym.envs.core.kernel import kernel

@@ -1,6 +1,7 @@
 """Hits, wounds, wrecks and repairs."""
 
-from wargym.envs.chariot.state import PARTS, TEAM, Chariot, EventKind, Part, Race, Status
+from wargym.envs.chariot.codes import TEAM, EventKind, Part, Status
+from wargym.envs.chariot.state import PARTS, Chariot, Race
 from wargym.envs.core.dice import Dice, d6
 from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
@@ -39,6 +40,12 @@ def living_mounts(chariot: Chariot) -> int:
 def team_wounds(chariot: Chariot) -> int:
     wounds = chariot.wounds
     return int(wounds[Part.FIRST_MOUNT] + wounds[Part.SECOND_MOUNT] + wounds[Part.THIRD_MOUNT])
+
+
+@kernel
+def wounds_to_wreck(chariot: Chariot) -> int:
+    """Those left on its structure or its team, whichever has fewer."""
+    return min(int(chariot.wounds[Part.CHARIOT]), team_wounds(chariot))
 
 
 @kernel

@@ -2,7 +2,8 @@
 
 import math
 
-from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Pose, Race, Station, Status, Track
+from wargym.envs.chariot.codes import Status
+from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Pose, Race, Station, Track
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local

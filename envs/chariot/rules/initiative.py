@@ -1,8 +1,9 @@
 """The order of a turn, and the grid that the first one sets."""
 
+from wargym.envs.chariot.codes import EventKind
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, advance, put_on_track, station_at, stations_in
 from wargym.envs.chariot.rules.placing import in_the_race, note_position
-from wargym.envs.chariot.state import MAX_CHARIOTS, EventKind, Race, Track
+from wargym.envs.chariot.state import MAX_CHARIOTS, Race, Track
 from wargym.envs.core.dice import d6
 from wargym.envs.core.events import emit
 from wargym.envs.core.kernel import kernel

@@ -2,12 +2,13 @@
 
 import math
 
+from wargym.envs.chariot.codes import EventKind, Pace, Refusal, Status
 from wargym.envs.chariot.rules.collisions import collide, first_obstacle
 from wargym.envs.chariot.rules.damage import living_mounts
 from wargym.envs.chariot.rules.geometry import Traffic, advance, clamp, find_traffic, pivot
 from wargym.envs.chariot.rules.placing import note_position, show_pose
 from wargym.envs.chariot.rules.sweeps import SWEEP_REACH, next_sweep
-from wargym.envs.chariot.state import LONGEST_MOVE, EventKind, Move, Pace, Race, Refusal, Status, Track
+from wargym.envs.chariot.state import LONGEST_MOVE, Move, Race, Track
 from wargym.envs.core.dice import Dice, d6, normal
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel

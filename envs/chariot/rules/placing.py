@@ -2,9 +2,10 @@
 
 import math
 
+from wargym.envs.chariot.codes import EventKind, Status
 from wargym.envs.chariot.rules.damage import report
 from wargym.envs.chariot.rules.geometry import progress_of
-from wargym.envs.chariot.state import TRAIL, Chariot, EventKind, Race, Status, Track
+from wargym.envs.chariot.state import TRAIL, Chariot, Race, Track
 from wargym.envs.core.events import NOBODY, emit_move, listening
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.state import finish

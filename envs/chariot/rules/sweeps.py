@@ -1,5 +1,6 @@
 """The sweep: when it is possible, its scythes, and the guards' exchange."""
 
+from wargym.envs.chariot.codes import EventKind, Part, Status
 from wargym.envs.chariot.rules.combat import fight
 from wargym.envs.chariot.rules.damage import deal_hits, has_guard, report, wreck_if_disabled
 from wargym.envs.chariot.rules.geometry import (
@@ -15,7 +16,7 @@ from wargym.envs.chariot.rules.geometry import (
     slide,
 )
 from wargym.envs.chariot.rules.placing import note_position
-from wargym.envs.chariot.state import Chariot, EventKind, Part, Pose, Race, Status, Track
+from wargym.envs.chariot.state import Chariot, Pose, Race, Track
 from wargym.envs.core.dice import d3
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel

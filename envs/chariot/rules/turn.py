@@ -1,5 +1,6 @@
 """The course of a race: who decides what, which commands are legal, and what each one sets off."""
 
+from wargym.envs.chariot.codes import EventKind, Order, Pace, Phase, Refusal, Status
 from wargym.envs.chariot.rules.builds import (
     CANNON,
     UPGRADES,
@@ -25,18 +26,7 @@ from wargym.envs.chariot.rules.initiative import form_grid, roll_initiative
 from wargym.envs.chariot.rules.movement import drive, judged, measure_route, roll_pace, route_refusal
 from wargym.envs.chariot.rules.placing import end_race, in_the_race, remove_if_wrong_way
 from wargym.envs.chariot.rules.sweeps import answer_attacks, sweep, sweep_attacks
-from wargym.envs.chariot.state import (
-    CHOSEN_IN_PLAY,
-    PARTS,
-    EventKind,
-    Order,
-    Pace,
-    Phase,
-    Race,
-    Refusal,
-    Setup,
-    Status,
-)
+from wargym.envs.chariot.state import CHOSEN_IN_PLAY, PARTS, Race, Setup
 from wargym.envs.core.dice import pick
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel

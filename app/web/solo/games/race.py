@@ -4,16 +4,15 @@ import cmath
 from collections.abc import Sequence
 from typing import Any
 
-from wargym.envs.chariot.menu.features import MOVE_SCALE, WOUND_SCALE
-from wargym.envs.chariot.menu.odds import impact_odds
+from wargym.envs.chariot.codes import EventKind, Pace, Part, Phase
+from wargym.envs.chariot.codes import Order as Kind
 from wargym.envs.chariot.narration import PLACES, name_of
+from wargym.envs.chariot.odds import Odds, course_of, odds_of, ram_odds
+from wargym.envs.chariot.referee import attacks_on
 from wargym.envs.chariot.rules.builds import COSTS, Upgrade, points_left, upgrades_in
-from wargym.envs.chariot.rules.collisions import CHARGE
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
 from wargym.envs.chariot.rules.movement import STRAIGHT, pivots_allowed
-from wargym.envs.chariot.state import MAX_CHARIOTS, EventKind, Pace, Part, Phase
-from wargym.envs.chariot.state import Order as Kind
-from wargym.envs.core.events import MOVED, Event
+from wargym.envs.chariot.state import MAX_CHARIOTS
 from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Line, Point, Polygon, Shape, rectangle
@@ -29,7 +28,6 @@ from wargym.web.solo.host import (
     Preview,
     Question,
     Setting,
-    features_of,
     offered,
     shipped,
 )
@@ -136,12 +134,9 @@ class Race(Host):
         return [order for order in offered(table) if order.kind not in (Kind.SHOOT, Kind.STRIKE)]
 
     def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
-        aimed = [order for order in offered(table) if order.target == piece]
-        if table.position.phase != Phase.ATTACK or piece == actor:
-            return aimed
-        others = [(Kind.SHOOT, 0), (Kind.STRIKE, 0), (Kind.STRIKE, 1)]
-        others = [other for other in others if other not in [(order.kind, order.option) for order in aimed]]
-        return aimed + [Order(kind=kind, actor=actor, target=piece, option=option) for kind, option in others]
+        if table.position.phase == Phase.ATTACK and piece != actor:
+            return [Order.of(command) for command in attacks_on(table, piece)]
+        return [order for order in offered(table) if order.target == piece]
 
     def along(self, table: Table, actor: int, path: Sequence[Point]) -> list[Order]:
         state = table.position
@@ -154,8 +149,8 @@ class Race(Host):
 
     def guides(self, table: Table) -> list[Shape]:
         """Some routes, to show how far the move goes."""
-        routes = [self.adopt(order) for order in offered(table) if order.kind == Kind.ROUTE]
-        return [Line(_trace(table, _driven(table, route)[0]), f"{PENCIL}38", 0.14) for route in routes]
+        routes = [offer for offer in table.offers().values() if offer.kind == Kind.ROUTE]
+        return [Line(course_of(table, route).trace, f"{PENCIL}38", 0.14) for route in routes]
 
     def label(self, table: Table, order: Order) -> str:
         match order.kind:
@@ -184,25 +179,24 @@ class Race(Host):
         return declined.get(table.position.phase, say("Do nothing"))
 
     def preview(self, table: Table, order: Order) -> Preview:
-        chariot, row = table.position.chariots[table.to_move[0]], features_of(table, order)
+        chariot = table.position.chariots[table.to_move[0]]
         if order.kind == Kind.ROUTE:
             return _route_preview(table, order)
         if order.kind == Kind.BUY:
             return Preview([plural(COSTS[order.option], "{n} point", "{n} points")])
         if order.kind == Kind.INITIATIVE:
             return Preview([say("2D6") + f" {'+' if order.option > 0 else '−'} {chariot.profile.initiative}"])
-        if row is None:
-            return Preview()
-        crash = say("{chance} to crash", chance=percent(row.accident)) if row.accident >= 0.05 else ""
+        odds = odds_of(table, order.command())
+        crash = say("{chance} to crash", chance=percent(odds.crash)) if odds.crash >= 0.05 else ""
         if order.kind == Kind.PACE:
-            mean = say("{inches}″ on average", inches=figure(row.progress * MOVE_SCALE))
+            mean = say("{inches}″ on average", inches=figure(odds.inches))
             return Preview([say(Pace.of(order.option).text), mean], crash)
         if order.target < 0:
             return Preview(warning=crash)
-        ends = [(float(pose.x), float(pose.y)) for pose in (chariot.pose, _pose(table, order.target))]
+        rival = table.position.chariots[order.target]
+        ends = [(float(pose.x), float(pose.y)) for pose in (chariot.pose, rival.pose)]
         is_cannon = order.kind == Kind.SHOOT and bool(chariot.profile.cannon)
-        odds = _damage(row.dealt * WOUND_SCALE, row.wrecks)
-        return Preview(odds, crash, [Line(ends, WARNING, 0.2, arrow=True)], estimate=is_cannon)
+        return Preview(_damage(odds), crash, [Line(ends, WARNING, 0.2, arrow=True)], estimate=is_cannon)
 
     def adopt(self, order: Order) -> Order:
         return order.model_copy(update={"by_eye": False}) if order.kind == Kind.ROUTE else order
@@ -218,50 +212,26 @@ class Race(Host):
         return _TOPICS.get(table.position.phase)
 
 
-def _pose(table: Table, seat: int) -> Any:
-    return table.position.chariots[seat].pose
-
-
-def _damage(wounds: float, wreck: float) -> list[str]:
-    mean = say("{n} wounds on average", n=figure(wounds))
-    return [mean, say("{chance} to wreck", chance=percent(wreck))] if wreck > 0 else [mean]
-
-
-def _driven(table: Table, route: Order) -> tuple[list[Event], Table, list[int]]:
-    """The route on a copy, with no sweep: the mover's events, the copy, and whom it could have swept."""
-    seat, passed = int(table.to_move[0]), []
-    trial = table.sample(seat, 0)
-    events = trial.play(route.command())
-    while not trial.over and trial.position.phase == Phase.SWEEP:
-        passed.append(int(trial.position.move.alongside))
-        events += trial.play(Order(kind=Kind.PASS).command())
-    return [event for event in events if event.actor == seat], trial, passed
-
-
-def _trace(table: Table, events: Sequence[Event]) -> list[Point]:
-    start = _pose(table, table.to_move[0])
-    return [(float(at.x), float(at.y)) for at in (start, *(event for event in events if event.kind == MOVED))]
+def _damage(odds: Odds) -> list[str]:
+    mean = say("{n} wounds on average", n=figure(odds.wounds))
+    return [mean, say("{chance} to wreck", chance=percent(odds.wreck))] if odds.wreck > 0 else [mean]
 
 
 def _route_preview(table: Table, route: Order) -> Preview:
-    state, seat = table.position, int(table.to_move[0])
-    events, trial, passed = _driven(table, route)
-    happened = {int(event.kind): event for event in reversed(events)}
-    gained = trial.position.chariots[seat].progress - state.chariots[seat].progress
-    odds, warning = [say("gains {inches}″", inches=figure(gained))], ""
-    if EventKind.FINISH in happened:
+    course = course_of(table, route.command())
+    odds, warning = [say("gains {inches}″", inches=figure(course.inches))], ""
+    if EventKind.FINISH in course.events:
         odds = [say("crosses the line")]
-    odds += [say("may sweep {name}", name=name_of(other)) for other in passed]
-    if EventKind.RAM in happened:
-        rammed, charges = int(happened[EventKind.RAM].target), int(state.move.distance >= CHARGE)
-        odds += _damage(*impact_odds(state.chariots[seat].profile, state.chariots[rammed], charges)[:2])
-        warning = say("rams {name}", name=name_of(rammed))
-    elif EventKind.ACCIDENT in happened:
+    odds += [say("may sweep {name}", name=name_of(other)) for other in course.may_sweep]
+    if course.rammed is not None:
+        odds += _damage(ram_odds(table, course.rammed))
+        warning = say("rams {name}", name=name_of(course.rammed))
+    elif EventKind.ACCIDENT in course.events:
         warning = say("crashes into the edge")
-    elif EventKind.REMOVAL in happened:
+    elif EventKind.REMOVAL in course.events:
         warning = say("goes the wrong way")
-    trace, colour = _trace(table, events), WARNING if warning else PENCIL
-    end, heading = complex(*trace[-1]), cmath.rect(1, happened[MOVED].angle if MOVED in happened else 0)
+    trace, colour = course.trace, WARNING if warning else PENCIL
+    end, heading = complex(*trace[-1]), cmath.rect(1, course.heading)
 
     def placed(points: Sequence[Point]) -> list[Point]:
         return [(at.real, at.imag) for at in (end + heading * complex(*point) for point in points)]
