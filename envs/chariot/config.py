@@ -11,7 +11,7 @@ from wargym.envs.chariot.files.track import TrackFile, lay_track, load_track
 from wargym.envs.chariot.menu.paces import fill_pace_table
 from wargym.envs.chariot.rules.builds import COSTS, POINTS, WEAPONS, Upgrade, build_of, upgrades_in
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
-from wargym.envs.core.config import Section, Source, VersionedConfig
+from wargym.envs.core.config import Section, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import unknown
 
 MAX_TRACKS = 128
@@ -51,7 +51,7 @@ class Generated(Section):
 
 class Config(VersionedConfig):
     players: int = Field(4, ge=1, le=MAX_CHARIOTS, description="Chariots in the race; 1 is a time trial.")
-    tracks: list[Source] = Field(
+    tracks: list[SourceOrTable] = Field(
         [],
         max_length=MAX_TRACKS,
         description="Names or paths; each race draws one of the pool. An empty pool means `arena`.",

@@ -107,6 +107,16 @@ def _anchor(source: object, info: ValidationInfo) -> object:
 Source = Annotated[str, BeforeValidator(_anchor)]
 """A shipped file's name, or a path, which is read from the folder of the file that gives it."""
 
+SourceOrTable = Source | dict[str, Any]
+"""A `Source`, or what the file would hold, written in place."""
+
+Readable = str | Path | Mapping[str, Any]
+
+
+def label_of(source: Readable, folder: str, kind: str) -> object:
+    """What errors call a source: its path, or the name that a table gives itself."""
+    return (source.get("name") or kind) if isinstance(source, Mapping) else find_file(source, folder, kind)
+
 
 def shipped_names(folder: str) -> list[str]:
     """The names of the shipped files in a folder of `configs`, such as "chariot/tracks"."""
@@ -123,10 +133,10 @@ def find_file(source: str | Path, folder: str, kind: str) -> Path:
     return SHIPPED / folder / f"{source}.toml"
 
 
-def load_document(model: type[Model], source: str | Path, folder: str, kind: str) -> Model:
+def load_document(model: type[Model], source: Readable, folder: str, kind: str) -> Model:
     """Find, read and validate a file."""
-    path = find_file(source, folder, kind)
-    return validate(model, read_toml(path), path)
+    data = source if isinstance(source, Mapping) else read_toml(find_file(source, folder, kind))
+    return validate(model, data, label_of(source, folder, kind))
 
 
 def validate(model: type[Model], data: Mapping[str, Any], source: object) -> Model:

@@ -62,8 +62,14 @@ def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """The file's table. Curly quotes and hard spaces are forgiven where they alone break the syntax."""
-    text = read_text(path)
+    return parse_toml(read_bytes(path), path)
+
+
+def parse_toml(data: bytes, path: object) -> dict[str, Any]:
+    """A file's table. Curly quotes and hard spaces are forgiven where they alone break the syntax."""
+    if len(data) > TEXT_LIMIT:
+        raise InputError(f"{path}: larger than the limit of {TEXT_LIMIT // 1024:,} KiB")
+    text = decode_text(data, path)
     try:
         try:
             return tomllib.loads(text)

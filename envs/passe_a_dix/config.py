@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field, field_validator
 
-from wargym.envs.core.config import Source, VersionedConfig
+from wargym.envs.core.config import SourceOrTable, VersionedConfig
 from wargym.envs.ground.survey import survey
 from wargym.envs.passe_a_dix.files.lists import load_list
 from wargym.envs.passe_a_dix.files.maps import generate_map, load_map
@@ -20,16 +20,18 @@ USUAL_RADIUS = 0.5
 
 
 class Config(VersionedConfig):
-    red: list[Source] = Field(
+    red: list[SourceOrTable] = Field(
         SHIPPED_LISTS,
         min_length=1,
         max_length=MAX_LISTS,
         description="Seat 0's list, by name or path. Of several, each game draws one.",
     )
-    blue: list[Source] = Field(
+    blue: list[SourceOrTable] = Field(
         SHIPPED_LISTS, min_length=1, max_length=MAX_LISTS, description="Seat 1's list."
     )
-    map: Source | None = Field(None, description="A map's name or path. Without one, maps are generated.")
+    map: SourceOrTable | None = Field(
+        None, description="A map's name or path. Without one, maps are generated."
+    )
     maps: int = Field(16, ge=1, le=64, description="How many maps to generate. Each game draws one.")
     map_seed: int = Field(0, ge=0, le=10**9, description="The seed of the first generated map.")
     turns: int = Field(6, ge=1, le=MAX_TURNS, description="Time runs out after this turn.")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from wargym.envs.core.config import Source, VersionedConfig
+from wargym.envs.core.config import SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import InputError
 from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
 from wargym.envs.ground.names import write_name
@@ -42,8 +42,8 @@ def _is_one(value: object) -> str:
 
 
 Armies = Annotated[
-    Annotated[Source, Tag("one")]
-    | Annotated[tuple[Source, ...], Field(min_length=1, max_length=MAX_SETUPS), Tag("many")],
+    Annotated[SourceOrTable, Tag("one")]
+    | Annotated[tuple[SourceOrTable, ...], Field(min_length=1, max_length=MAX_SETUPS), Tag("many")],
     Discriminator(_is_one),
 ]
 
@@ -54,7 +54,7 @@ class Config(VersionedConfig):
         description="Each side's army: a shipped name, a path, `random`, or a list to draw from.",
     )
     points: int = Field(400, ge=1, description="The most that each army may cost.")
-    mission: Annotated[tuple[Source, ...], BeforeValidator(listed)] = Field(
+    mission: Annotated[tuple[SourceOrTable, ...], BeforeValidator(listed)] = Field(
         ("hold", "break-through", "kill-commander"),
         min_length=1,
         max_length=MAX_SETUPS,
@@ -79,9 +79,12 @@ class Config(VersionedConfig):
 
 
 def build_setups(config: Config) -> Any:
-    choices = [(side,) if isinstance(side, str) else side for side in config.armies]
+    choices = [side if isinstance(side, tuple) else (side,) for side in config.armies]
     written = {
-        source: load_army(source, config.points) for side in choices for source in side if source != RANDOM
+        str(source): load_army(source, config.points)
+        for side in choices
+        for source in side
+        if source != RANDOM
     }
     missions = [load_mission(source) for source in config.mission]
     draws_armies = any(len(side) > 1 or RANDOM in side for side in choices)
@@ -103,13 +106,14 @@ def build_setups(config: Config) -> Any:
         random = np.random.default_rng([config.map_seed + seed, number])
         sources = [side[random.integers(len(side))] for side in choices]
         _record_armies(
-            setup, [written.get(source) or random_army(random, config.points) for source in sources]
+            setup, [written.get(str(source)) or random_army(random, config.points) for source in sources]
         )
         _record_mission(setup, missions[number])
         try:
             _lay_table(setup, missions[number], config.map_seed + seed)
         except InputError as error:
-            raise InputError(f"{config.mission[number]}: {error}") from None
+            name = missions[number].name if isinstance(source := config.mission[number], dict) else source
+            raise InputError(f"{name}: {error}") from None
     return setups
 
 

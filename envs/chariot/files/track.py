@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from wargym.envs.chariot.files import exact
 from wargym.envs.chariot.rules.geometry import CM_PER_INCH, DIAGONAL, HALF_WIDTH
 from wargym.envs.chariot.rules.initiative import ROW_DEPTH
 from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Track
-from wargym.envs.core.config import Document, Section, load_document
+from wargym.envs.core.config import Document, Readable, Section, load_document
 
 USUAL_WIDTH = 18 / CM_PER_INCH
 USUAL_TABLE = (180 / CM_PER_INCH, 120 / CM_PER_INCH)
@@ -62,7 +61,7 @@ class TrackFile(Document):
         return f"({point.real * self.inch:.0f}, {point.imag * self.inch:.0f})"
 
 
-def load_track(source: str | Path) -> TrackFile:
+def load_track(source: Readable) -> TrackFile:
     """A shipped track by its name, or a file by its path."""
     return load_document(TrackFile, source, "chariot/tracks", "track")
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from wargym.envs.core.config import Document, Section, Source, find_file, load_document
+from wargym.envs.core.config import Document, Readable, Section, Source, label_of, load_document
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.names import Name
 from wargym.envs.core.records import Codes
@@ -181,10 +181,10 @@ class BandList:
             write_name(band.names[place], profile.name)
 
 
-def load_list(source: str | Path) -> BandList:
+def load_list(source: Readable) -> BandList:
     """A shipped list or a player's. An illegal one raises InputError with every reason."""
-    path = find_file(source, LISTS, "list")
-    file = load_document(ListFile, path, LISTS, "list")
+    path = label_of(source, LISTS, "list")
+    file = load_document(ListFile, source, LISTS, "list")
     try:
         faction = load_document(Faction, file.faction, FACTIONS, "faction")
     except InputError as error:

@@ -4,12 +4,11 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from wargym.envs.core.config import Document, Section, load_document
+from wargym.envs.core.config import Document, Readable, Section, load_document
 from wargym.envs.core.errors import unknown
 from wargym.envs.ground.terrain import Kind, Terrain, box
 from wargym.envs.passe_a_dix.files.lists import Title, folded
@@ -108,7 +107,7 @@ class Map(Document):
         return Terrain(TABLE, TABLE, [box(*piece.edges, KINDS[piece.kind]) for piece in self.terrain])
 
 
-def load_map(source: str | Path) -> Map:
+def load_map(source: Readable) -> Map:
     return load_document(Map, source, MAPS, "map")
 
 

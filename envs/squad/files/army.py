@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
-from wargym.envs.core.config import Document, Section, load_document
+from wargym.envs.core.config import Document, Readable, Section, load_document
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.names import StrictName
 from wargym.envs.squad.state import LONGEST_RANGE, MAX_ARMY, MAX_UNITS, NAME_LETTERS
@@ -41,7 +41,7 @@ def _values(written: Any) -> Values:
 
 def listed(value: object) -> object:
     """One name reads as a list of one."""
-    return [value] if isinstance(value, str | Path) else value
+    return [value] if isinstance(value, str | Path | dict) else value
 
 
 Paired = Annotated[Values, BeforeValidator(_values)]
@@ -159,9 +159,10 @@ class Army(Document):
         return sum(self.profiles[name].points for _, name in self.muster())
 
 
-def load_army(source: str | Path, points: int | None = None) -> Army:
+def load_army(source: Readable, points: int | None = None) -> Army:
     """With `points`, an army that costs more is refused."""
     army = load_document(Army, source, "squad/armies", "army")
     if points is not None and army.points > points:
-        raise InputError(f"{source}: the army costs {army.points} points, and the battle is of {points}")
+        name = army.name if isinstance(source, dict) else source
+        raise InputError(f"{name}: the army costs {army.points} points, and the battle is of {points}")
     return army

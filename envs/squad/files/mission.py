@@ -1,13 +1,12 @@
 """A mission's file: the goal, its three outcomes, and the table."""
 
 import cmath
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
-from wargym.envs.core.config import Document, Section, load_document
+from wargym.envs.core.config import Document, Readable, Section, load_document
 from wargym.envs.core.errors import unknown
 from wargym.envs.ground.layout import LONG_SIDE, SHORT_SIDE
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall
@@ -175,5 +174,5 @@ def _are_apart(first: Bounds, second: Bounds) -> bool:
     return max(ahead.real, ahead.imag, behind.real, behind.imag) >= _LANE
 
 
-def load_mission(source: str | Path) -> Mission:
+def load_mission(source: Readable) -> Mission:
     return load_document(Mission, source, "squad/missions", "mission")
