@@ -3,6 +3,6 @@
 from wargym.agents.pairing.draft import Battle, Draft, Option, Reply
 from wargym.agents.pairing.exact import ExactAgent
 from wargym.agents.pairing.exploit import exploitability
-from wargym.envs.pairing.sheet import Sheet
+from wargym.envs.pairing.files.sheet import Sheet
 
 __all__ = ["Battle", "Draft", "ExactAgent", "Option", "Reply", "Sheet", "exploitability"]

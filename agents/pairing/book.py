@@ -15,7 +15,7 @@ from wargym.agents.pairing.nodes import Nodes, copy_of, opening, select
 from wargym.agents.pairing.rounds import spend
 from wargym.agents.pairing.solver import Solver
 from wargym.agents.pairing.tables import blank_match, clicks_after_bans, useful_bans
-from wargym.envs.pairing.state import KEPT, PLACES, Step
+from wargym.envs.pairing.codes import KEPT, PLACES, Step
 
 Book = dict[str, Any]
 

@@ -8,24 +8,25 @@ from typing import Any, Self
 import numpy as np
 
 from wargym.agents.matrix_game import Floats
+from wargym.agents.pairing.agent_policy import AgentPolicy
 from wargym.agents.pairing.book import Book, make_book
 from wargym.agents.pairing.fork import Fork
-from wargym.agents.pairing.inquiry import Inquiry
 from wargym.agents.pairing.nodes import Nodes, opening, select
 from wargym.agents.pairing.notation import SIDES, Move, Notation, side_of
-from wargym.agents.pairing.pace import Progress
-from wargym.agents.pairing.response import TIE, Policy, Response
+from wargym.agents.pairing.progress import Progress
+from wargym.agents.pairing.response import TIE, BestResponse, Policy
 from wargym.agents.pairing.solver import Solver
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.records import named
-from wargym.envs.pairing.config import Rules
-from wargym.envs.pairing.match import battle_score, build_match
+from wargym.envs.pairing.codes import BATTLE_POINTS, Objective, Step
+from wargym.envs.pairing.config import Rules, build_match
+from wargym.envs.pairing.files.sheet import Sheet
+from wargym.envs.pairing.odds import battle_score
 from wargym.envs.pairing.rules.objectives import payoff, win_chance
 from wargym.envs.pairing.rules.procedure import NO_MOVE, has_a_say
-from wargym.envs.pairing.sheet import BATTLE_POINTS, Sheet
-from wargym.envs.pairing.state import Match, Objective, Step
+from wargym.envs.pairing.state import Match
 
 
 @dataclass(frozen=True)
@@ -192,10 +193,10 @@ class Draft:
         nodes = opening(matches)
         for moves in self._history:
             nodes = Fork(nodes, matches).narrow(*moves).children()
-        reply = Response(matches, 0, policy, self._solver.pace.progress)
-        value, reply.pace.progress = float(reply.values(nodes)[0]), None
-        punish = Response(
-            matches, 1, lambda fork, side: reply.strategy(fork.nodes, side), self._solver.pace.progress
+        reply = BestResponse(matches, 0, policy, self._solver.chunker.progress)
+        value, reply.chunker.progress = float(reply.values(nodes)[0]), None
+        punish = BestResponse(
+            matches, 1, lambda fork, side: reply.strategy(fork.nodes, side), self._solver.chunker.progress
         )
         risk = max(self.value - float(punish.values(nodes)[0]), 0.0)
         if not self._has_a_say(0):
@@ -206,7 +207,7 @@ class Draft:
 
     def _opponent(self, opponent: Agent | Sheet) -> tuple[Any, Policy]:
         if not isinstance(opponent, Sheet):
-            return self._matches, Inquiry(opponent, self.sheet, self.rules)
+            return self._matches, AgentPolicy(opponent, self.sheet, self.rules)
         theirs = Solver(build_match(opponent.aligned_with(self.sheet), self.rules))
         both = np.frombuffer(bytearray(self._matches.tobytes() + theirs.matches.tobytes()), Match.dtype)
         return both, lambda fork, side: theirs.strategy(fork.nodes[1:], side)

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import ArrayLike, NDArray
 
 from wargym.agents.matrix_game import Floats
@@ -24,8 +25,7 @@ class ExactAgent:
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
-        self._solvers: dict[bytes, Solver] = {}  # the least recently used first
-        self._nbytes = 0
+        self._solvers: LRUCache[bytes, Solver] = LRUCache(_MEMORY, lambda solver: min(solver.nbytes, _MEMORY))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.seed,)
@@ -48,18 +48,11 @@ class ExactAgent:
         return weights
 
     def _strategy(self, match: bytes, nodes: Any, side: int, alone: bool) -> Floats:
-        if match in self._solvers:
-            solver = self._solvers.pop(match)
-            self._nbytes -= solver.nbytes
-        else:
-            solver = Solver(np.frombuffer(bytearray(match), Match.dtype))
+        solver = self._solvers.pop(match, None) or Solver(np.frombuffer(bytearray(match), Match.dtype))
         weights = solver.strategy(nodes, side)
         if not alone:
             solver.forget_inner_steps()
-        while self._solvers and self._nbytes + solver.nbytes > _MEMORY:
-            self._nbytes -= self._solvers.pop(next(iter(self._solvers))).nbytes
         self._solvers[match] = solver
-        self._nbytes += solver.nbytes
         return weights
 
 

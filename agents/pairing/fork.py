@@ -9,8 +9,9 @@ from wargym.agents.matrix_game import Floats, game_value, new_colours, new_table
 from wargym.agents.pairing.nodes import Nodes
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
+from wargym.envs.pairing.codes import MAX_MOVES
 from wargym.envs.pairing.rules.procedure import advance, list_moves
-from wargym.envs.pairing.state import MAX_MOVES, Battles, Position
+from wargym.envs.pairing.state import Battles, Position
 
 
 class Fork:

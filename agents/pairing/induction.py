@@ -13,10 +13,10 @@ import numpy as np
 from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
 from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, select
-from wargym.agents.pairing.pace import CHUNK, Pace, Progress
+from wargym.agents.pairing.progress import CHUNK, Chunker, Progress
 from wargym.envs.core.kernel import kernel
+from wargym.envs.pairing.codes import MAX_MOVES, Objective, Step
 from wargym.envs.pairing.rules.objectives import payoff
-from wargym.envs.pairing.state import MAX_MOVES, Objective, Step
 
 # A memo that is this full starts again. Positions inside a round are quick to work out afresh.
 _MOST_ROUND_STARTS = (1 << 22) - CHUNK
@@ -27,7 +27,7 @@ class Induction(ABC):
     """Side 0's value of any position. `matches` has one `Match` for each view of the nodes."""
 
     def __init__(self, matches: Any, progress: Progress | None = None) -> None:
-        self.matches, self.pace = matches, Pace(progress)
+        self.matches, self.chunker = matches, Chunker(progress)
         # Expected points simply add up, so what is still to come does not depend on the total so far.
         self.additive = bool(matches[0]["objective"] == Objective.POINTS)
         self._memos: dict[Stage, Memo] = {}
@@ -50,7 +50,7 @@ class Induction(ABC):
         """The weight of each of a side's legal moves, (n, MAX_MOVES)."""
         weights, everything = np.zeros((nodes.shape[1], MAX_MOVES)), np.arange(nodes.shape[1])
         for stage, columns, _ in by_stage(nodes):
-            for chunk in self.pace.chunks(everything[columns], most_children(stage)):
+            for chunk in self.chunker.chunks(everything[columns], most_children(stage)):
                 mixes = self._mixes(stage, select(nodes, chunk), side)
                 weights[chunk, : mixes.shape[1]] = mixes
         return weights
@@ -80,7 +80,7 @@ class Induction(ABC):
             memo = Memo(len(nodes), totals=not self.additive)
         known, solve = memo.count, self._average_draws if stage.step == Step.DRAW else self._solve
         numbers, fresh = memo.number(nodes)
-        for columns in self.pace.chunks(fresh, self._work(stage)):
+        for columns in self.chunker.chunks(fresh, self._work(stage)):
             chunk = select(nodes, columns)
             memo.values[known : known + len(columns)] = solve(stage, chunk) - self._banked(chunk)
             known += len(columns)

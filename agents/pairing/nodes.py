@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.envs.core.kernel import kernel
+from wargym.envs.pairing.codes import MAX_PLAYERS, PLACES, Step
 from wargym.envs.pairing.rules.armies import size
 from wargym.envs.pairing.rules.procedure import open_draft
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import PLACES, Position, Step
+from wargym.envs.pairing.state import Position
 
 Nodes = NDArray[np.void]
 Indices = NDArray[np.int64]

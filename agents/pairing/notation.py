@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.pairing.codes import KEPT, LAST_HAND, PLACES, SCENARIOS, Step
+from wargym.envs.pairing.files.sheet import Sheet
 from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.rules.procedure import NO_MOVE, ban, banned
-from wargym.envs.pairing.sheet import SCENARIOS, Sheet
-from wargym.envs.pairing.state import KEPT, LAST_HAND, PLACES, Step
 
 Move = str | Sequence[str] | Sequence[tuple[str, str]]
 

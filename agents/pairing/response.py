@@ -9,7 +9,7 @@ from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
 from wargym.agents.pairing.induction import Induction
 from wargym.agents.pairing.nodes import Nodes, Stage
-from wargym.agents.pairing.pace import Progress
+from wargym.agents.pairing.progress import Progress
 
 Policy = Callable[[Fork, int], Floats]
 """The weight that a side gives to each of its moves at each node of a fork."""
@@ -17,7 +17,7 @@ Policy = Callable[[Fork, int], Floats]
 TIE = 1e-9
 
 
-class Response(Induction):
+class BestResponse(Induction):
     """`side` does as well as it can against the other side's policy."""
 
     def __init__(self, matches: Any, side: int, opponent: Policy, progress: Progress | None = None) -> None:

@@ -17,12 +17,12 @@ from wargym.agents.pairing.tables import NO_BATTLE, NO_COLUMN, Blacklists, black
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.records import Array, Float64, Record, sized
+from wargym.envs.pairing.codes import KEPT, LAST_HAND, MAX_PLAYERS, PLACES, THROWN, Objective
 from wargym.envs.pairing.rules.armies import PAIRS, nth, pairs_among, size
 from wargym.envs.pairing.rules.blacklist import gain_advantage
 from wargym.envs.pairing.rules.objectives import payoff
 from wargym.envs.pairing.rules.procedure import cell_of, open_round, pair_off, score_at
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import KEPT, LAST_HAND, PLACES, THROWN, Battles, Match, Objective, Position
+from wargym.envs.pairing.state import Battles, Match, Position
 
 # Two of our armies and two of theirs can leave a round in four ways: either may be the thrown one.
 _ORDERS = 4

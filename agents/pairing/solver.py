@@ -9,9 +9,9 @@ from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
 from wargym.agents.pairing.induction import Induction, most_children
 from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, copy_of, join, select
-from wargym.agents.pairing.pace import CHUNK, Progress
+from wargym.agents.pairing.progress import CHUNK, Progress
 from wargym.agents.pairing.rounds import Round
-from wargym.envs.pairing.state import Procedure, Step
+from wargym.envs.pairing.codes import Family, Step
 
 
 class StepSolver(Induction):
@@ -37,7 +37,7 @@ class StepSolver(Induction):
         waiting[next(by_stage(start))[0]].append((start, np.ones(1)))
         while (stage := min(waiting)).step != Step.OVER:
             nodes, reach = self._merged(waiting.pop(stage))
-            for chunk in self.pace.chunks(np.arange(len(reach)), most_children(stage)):
+            for chunk in self.chunker.chunks(np.arange(len(reach)), most_children(stage)):
                 fork = Fork(select(nodes, chunk), self.matches)
                 weights = [fork.follow(side, mix) for side, mix in enumerate(self._equilibria(stage, fork))]
                 onward, battles = fork.chances(reach[chunk], *weights), fork.battles()
@@ -66,7 +66,7 @@ class Solver(StepSolver):
         self._rounds.clear()
 
     def _round_at(self, stage: Stage) -> Round | None:
-        secret = self.matches[0]["procedure"] != Procedure.WARMACHINE
+        secret = self.matches[0]["procedure"] != Family.WARMACHINE
         if stage not in self._rounds and secret and self._opens_round(stage) and stage.step != Step.DRAW:
             self._rounds[stage] = Round(self.matches, stage.hand, bans=stage.step == Step.BLACKLIST)
         return self._rounds.get(stage)
@@ -85,7 +85,7 @@ class Solver(StepSolver):
             # blacklists are those of the same position with fewer points, which may well be solved.
             fewer = min(stage.points - 1, most)
             best, costs = self.values(_with_points(nodes, fewer)), costs[fewer + 1 :]
-        for (cost,) in self.pace.chunks(costs, CHUNK):
+        for (cost,) in self.chunker.chunks(costs, CHUNK):
             whole.improve(best, nodes, int(cost), self.values)
         return best
 

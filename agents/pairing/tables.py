@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from wargym.agents.pairing.fork import Fork
 from wargym.agents.pairing.nodes import opening
 from wargym.envs.core.kernel import kernel
+from wargym.envs.pairing.codes import LAST_HAND, PLACES, Family
 from wargym.envs.pairing.rules.armies import nth_pair, pairs_among, size
 from wargym.envs.pairing.rules.blacklist import may_click, may_throw
 from wargym.envs.pairing.rules.procedure import places_in_play
-from wargym.envs.pairing.state import LAST_HAND, PLACES, Match, Position, Procedure
+from wargym.envs.pairing.state import Match, Position
 
 NO_BATTLE = PLACES * LAST_HAND**2
 NO_COLUMN = -1
@@ -26,7 +27,7 @@ def blank_match(procedure: int, hand: int) -> Any:
     """An array of one `Match` whose rounds are those of the procedure, without draws or bans."""
     matches = Match.zeros(1).view(np.ndarray)
     matches["players"] = hand
-    matches["procedure"] = Procedure.CROSSED if procedure == Procedure.INTER_REGION else procedure
+    matches["procedure"] = Family.CROSSED if procedure == Family.INTER_REGION else procedure
     return matches
 
 

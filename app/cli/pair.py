@@ -1,6 +1,9 @@
 """`wargym pair`: the best draft from a captain's sheet."""
 
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
+from functools import partial
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,60 +15,94 @@ from wargym.envs.core.errors import InputError
 
 if TYPE_CHECKING:
     from wargym.agents.pairing import Draft, Reply
+    from wargym.envs.pairing.config import Rules
     from wargym.envs.pairing.files import Reading
-    from wargym.envs.pairing.sheet import Sheet
+    from wargym.envs.pairing.files.sheet import Sheet
+
+Text = str | None
+Texts = list[str] | None
 
 
 def _option(metavar: str, meaning: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=meaning)
 
 
+@dataclass
+class _Rules:
+    """The fields of `Rules`."""
+
+    procedure: Annotated[str, _option("P", "wtc, crossed, inter-region or warmachine.")] = "wtc"
+    objective: Annotated[str, _option("O", "points, win or standing.")] = "points"
+    spread: Annotated[float, _option("X", "The deviation of a battle whose cell gives none.")] = 4.0
+    advantage: Annotated[int, _option("N", "Our advantage points; negative if they hold them.")] = 0
+    reroll_worth: Annotated[float, _option("X", "Round points for each unspent advantage point.")] = 0.5
+    win_total: Annotated[float | None, _option("X", "The lowest total that wins, if not the usual.")] = None
+    bands: Annotated[Text, _option("A,B,...", "Totals that each earn a tournament point.")] = None
+    team_b: Annotated[str, _option("us|them", "Who shows a player first under warmachine.")] = "us"
+
+
+@dataclass
+class _Questions:
+    play: Annotated[Texts, _option("STEP", 'A step already played, as "OURS vs THEIRS". Repeat it.')] = None
+    against: Annotated[Text, _option("AGENT", "Also show the best reply to this agent.")] = None
+    their_sheet: Annotated[Text, _option("SHEET", "Also show the best reply to this captain's sheet.")] = None
+    matchups: Annotated[bool, _option("", "Show the chance of each final matchup.", "--matchups")] = False
+
+
+@dataclass
+class _Notation:
+    """How to read the cells of either captain's sheet."""
+
+    scale: Annotated[Text, _option("S", "What cells mean: 0-20, 1-5, symbols, good=14,bad=6...")] = None
+    pairs: Annotated[Text, _option("KIND", "Two numbers in a cell: result, range, tables, fraction.")] = None
+    blank: Annotated[Text, _option("SCORE", "The score, out of 20, of every blank cell.")] = None
+    scenario: Annotated[Text, _option("NAME", "The grid to use, or average, or defender-picks.")] = None
+
+
+@dataclass
+class _Layout:
+    """Where the scores of our own sheet are."""
+
+    worst: Annotated[Text, _option("SHEET", "Our scores on the worst table; SHEET is then the best.")] = None
+    importance: Annotated[Text, _option("SHEET", "What the best table adds and the worst takes.")] = None
+    cells: Annotated[Texts, _option("B4=TEXT", "Read a cell as if it held this. Repeat it.", "--cell")] = None
+    drop: Annotated[Texts, _option("NAME", "Leave out a row or column. Repeat it.")] = None
+    tab: Annotated[Text, _option("NAME", "Read only this tab.")] = None
+    range: Annotated[Text, _option("B2:H8", "Read only this area, names included.")] = None
+    transpose: Annotated[bool, _option("", "Our players are the columns.", "--transpose")] = False
+
+
+@dataclass
+class _Blank:
+    new: Annotated[bool, _option("", "Write SHEET as a blank sheet to fill in.", "--new")] = False
+    us: Annotated[Text, _option("A,B,...", "With --new: our names, or how many we are.")] = None
+    them: Annotated[Text, _option("A,B,...", "With --new: their names.")] = None
+
+
+def _with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer knows only flat options: show it the fields of each parameter that is a dataclass."""
+    own = signature(command).parameters
+    groups = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
+    fields = {name: signature(group).parameters for name, group in groups.items()}
+
+    def flat(**given: Any) -> None:
+        built = {name: groups[name](*map(given.pop, fields[name])) for name in groups}
+        command(**built, **given)
+
+    parameters = [each for name in own for each in fields.get(name, {name: own[name]}).values()]
+    vars(flat)["__signature__"] = Signature(parameters)
+    flat.__name__, flat.__doc__ = command.__name__, command.__doc__
+    return flat
+
+
+@_with_groups
 def pair(
     sheet: Annotated[str, typer.Argument(help="A CSV, TSV, xlsx, xls or ods file, or - for standard input.")],
-    procedure: Annotated[str, _option("P", "wtc, crossed, inter-region or warmachine.")] = "wtc",
-    objective: Annotated[str, _option("O", "points, win or standing.")] = "points",
-    worst: Annotated[
-        str | None, _option("SHEET", "Our scores on the worst table; SHEET is then the best.")
-    ] = None,
-    importance: Annotated[
-        str | None, _option("SHEET", "What the best table adds and the worst takes.")
-    ] = None,
-    spread: Annotated[float, _option("X", "The deviation of a battle whose cell gives none.")] = 4.0,
-    advantage: Annotated[int, _option("N", "Our advantage points; negative if they hold them.")] = 0,
-    reroll_worth: Annotated[float, _option("X", "Round points for each unspent advantage point.")] = 0.5,
-    win_total: Annotated[float | None, _option("X", "The lowest total that wins, if not the usual.")] = None,
-    bands: Annotated[str | None, _option("A,B,...", "Totals that each earn a tournament point.")] = None,
-    team_b: Annotated[str, _option("us|them", "Who shows a player first under warmachine.")] = "us",
-    play: Annotated[
-        list[str] | None, _option("STEP", 'A step already played, as "OURS vs THEIRS". Repeat it.')
-    ] = None,
-    against: Annotated[str | None, _option("AGENT", "Also show the best reply to this agent.")] = None,
-    their_sheet: Annotated[
-        str | None, _option("SHEET", "Also show the best reply to a captain with this sheet.")
-    ] = None,
-    matchups: Annotated[
-        bool, typer.Option("--matchups", help="Show the chance of each final matchup.")
-    ] = False,
-    scale: Annotated[
-        str | None, _option("S", "What cells mean: 0-20, 1-5, symbols, good=14,bad=6...")
-    ] = None,
-    pairs: Annotated[
-        str | None, _option("KIND", "Two numbers in a cell: result, range, tables, fraction.")
-    ] = None,
-    blank: Annotated[str | None, _option("SCORE", "The score, out of 20, of every blank cell.")] = None,
-    cell: Annotated[
-        list[str] | None, _option("B4=TEXT", "Read a cell as if it held this. Repeat it.")
-    ] = None,
-    drop: Annotated[list[str] | None, _option("NAME", "Leave out a row or column. Repeat it.")] = None,
-    tab: Annotated[str | None, _option("NAME", "Read only this tab.")] = None,
-    area: Annotated[str | None, _option("B2:H8", "Read only this area, names included.", "--range")] = None,
-    scenario: Annotated[
-        str | None, _option("NAME", "The grid to use, or average, or defender-picks.")
-    ] = None,
-    transpose: Annotated[bool, typer.Option("--transpose", help="Our players are the columns.")] = False,
-    new: Annotated[bool, typer.Option("--new", help="Write SHEET as a blank sheet to fill in.")] = False,
-    us: Annotated[str | None, _option("A,B,...", "With --new: our names, or how many we are.")] = None,
-    them: Annotated[str | None, _option("A,B,...", "With --new: their names.")] = None,
+    given: _Rules,
+    asked: _Questions,
+    notation: _Notation,
+    layout: _Layout,
+    empty: _Blank,
     json: Json = False,
 ) -> None:
     """Solve a team draft exactly, from the sheet of estimates that the team already has."""
@@ -74,39 +111,20 @@ def pair(
     from wargym.envs.pairing.config import Rules
     from wargym.envs.pairing.files import interpret
 
-    rules = {
-        "procedure": procedure,
-        "objective": objective,
-        "spread": spread,
-        "advantage": advantage,
-        "reroll_worth": reroll_worth,
-        "win_total": win_total,
-        "bands": _listed(bands) if bands else None,
-        "team_b": team_b,
-    }
-    validate(Rules, rules, "options")
-    if new:
-        _write_blank(Path(sheet), us, them, procedure, json)
+    rules = validate(Rules, vars(given) | {"bands": _listed(given.bands) or None}, "options")
+    if empty.new:
+        _write_blank(Path(sheet), empty, rules, json)
         return
-    if us or them:
+    if empty.us or empty.them:
         raise InputError("--us and --them name the players of a blank sheet, and go with --new")
-    if against and their_sheet:
+    if asked.against and asked.their_sheet:
         raise InputError("give --against or --their-sheet, not both")
-    notation = {"scale": scale, "pairs": pairs, "blank": blank, "scenario": scenario}
-    layout = {
-        "cells": _cells(cell or []),
-        "drop": drop or (),
-        "tab": tab,
-        "range": area,
-        "transpose": transpose,
-    }
-    reading = interpret(sheet, procedure, worst=worst, importance=importance, **notation, **layout)
-    opponent = (
-        _their_sheet(interpret(their_sheet, procedure, **notation), reading.sheet) if their_sheet else against
-    )
+    read = partial(interpret, procedure=rules.procedure, **vars(notation))
+    reading = read(sheet, **vars(layout) | {"cells": _cells(layout.cells or []), "drop": layout.drop or ()})
+    opponent = _their_sheet(read(asked.their_sheet), reading.sheet) if asked.their_sheet else asked.against
     if not json:
         pair_report.print_reading(reading)
-    draft, reply, result = _solve(reading.sheet, rules, play or [], opponent, matchups)
+    draft, reply, result = _solve(reading.sheet, rules, asked, opponent)
     if json:
         print_json({**result, **_as_understood(reading)})
     else:
@@ -114,15 +132,15 @@ def pair(
 
 
 def _solve(
-    sheet: "Sheet", rules: dict[str, Any], steps: list[str], opponent: "Sheet | str | None", matchups: bool
+    sheet: "Sheet", rules: "Rules", asked: _Questions, opponent: "Sheet | str | None"
 ) -> "tuple[Draft, Reply | None, dict[str, Any]]":
     from wargym.agents.loading import load_agent
     from wargym.agents.pairing import Draft
     from wargym.cli.pair_moves import after
 
     with progress_bar("Solving", 1) as progress:
-        draft = Draft(sheet, progress=progress, **rules)
-        for step in steps:
+        draft = Draft(sheet, progress=progress, **dict(rules))
+        for step in asked.play or ():
             draft = after(draft, step)
         result = {
             "value": draft.value,
@@ -136,7 +154,7 @@ def _solve(
             "their_options": [asdict(option) for option in draft.options("them")],
             "battles": [asdict(battle) for battle in draft.battles],
         }
-        if matchups:
+        if asked.matchups:
             result["matchups"] = draft.matchups().tolist()
         reply = None
         if opponent is not None:
@@ -170,29 +188,29 @@ def _their_sheet(reading: "Reading", ours: "Sheet") -> "Sheet":
     return reading.sheet
 
 
-def _write_blank(path: Path, us: str | None, them: str | None, procedure: str, json: bool) -> None:
+def _write_blank(path: Path, blank: _Blank, rules: "Rules", json: bool) -> None:
+    from wargym.envs.pairing.config import USUAL_TEAM
     from wargym.envs.pairing.files import write_blank_sheet
-    from wargym.envs.pairing.match import USUAL_TEAM
 
-    teams = [_listed(names) if names else [] for names in (us, them)]
+    teams = [_listed(blank.us), _listed(blank.them)]
     counts = [
         int(team[0]) if len(team) == 1 and team[0].isdecimal() and len(team[0]) < 3 else len(team)
         for team in teams
     ]
-    usual = max(counts) or USUAL_TEAM[procedure]
+    usual = max(counts) or USUAL_TEAM[rules.procedure]
     ours, theirs = (
         team if len(team) > 1 else [f"{stand_in} {number + 1}" for number in range(count or usual)]
         for team, count, stand_in in zip(teams, counts, ("Player", "Opponent"), strict=True)
     )
-    write_blank_sheet(path, ours, theirs, scenarios=procedure == "inter-region")
+    write_blank_sheet(path, ours, theirs, scenarios=rules.procedure == "inter-region")
     if json:
         print_json({"path": str(path), "us": ours, "them": theirs})
     else:
         out.print(f"Wrote {path}. In each cell, put the score out of 20 that you expect for our player.")
 
 
-def _listed(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",")]
+def _listed(text: Text) -> list[str]:
+    return [item.strip() for item in text.split(",")] if text else []
 
 
 def _cells(assignments: list[str]) -> dict[str, str]:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from wargym.agents.pairing import Draft
 from wargym.agents.pairing.notation import SIDES, Move
 from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.pairing.codes import SCENARIOS
 from wargym.envs.pairing.files.cells import folded, words_of
-from wargym.envs.pairing.sheet import SCENARIOS
 
 _NO_BANS = ("none", "no bans")
 

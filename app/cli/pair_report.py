@@ -12,8 +12,9 @@ from rich.text import Text
 
 from wargym.cli.output import out
 from wargym.cli.tables import plain_table
+from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files import Reading
-from wargym.envs.pairing.sheet import BATTLE_POINTS, Sheet
+from wargym.envs.pairing.files.sheet import Sheet
 
 if TYPE_CHECKING:
     from wargym.agents.pairing import Draft, Option, Reply

@@ -1,16 +1,40 @@
-"""The options of a draft, and of the environment."""
+"""The options of a draft and of the environment, and how they are packed for the kernels."""
 
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal, Self
+from pathlib import Path
+from typing import Any, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from wargym.envs.core.config import Section, Source, VersionedConfig
-from wargym.envs.pairing.files import SheetOptions
-from wargym.envs.pairing.sheet import MAX_PLAYERS, MAX_SPREAD, MIN_PLAYERS
-from wargym.envs.pairing.state import MAX_BANDS
+from wargym.envs.core.errors import InputError
+from wargym.envs.pairing.codes import (
+    BATTLE_POINTS,
+    EVEN_SCORE,
+    MAX_BANDS,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    SCENARIOS,
+    Family,
+    Objective,
+)
+from wargym.envs.pairing.files import SheetOptions, read_sheet
+from wargym.envs.pairing.files.sheet import MAX_SPREAD, Sheet
+from wargym.envs.pairing.state import NAME_BYTES, Match, Setup
+from wargym.envs.pairing.tournament.standings import BANDS
 
 MAX_ADVANTAGE = 100
+TEAM_SIZES: dict[str, Sequence[int]] = {
+    "inter-region": (6,),
+    "wtc": range(MIN_PLAYERS, MAX_PLAYERS + 1),
+    "crossed": (4, 6, 8, 10),
+    "warmachine": (5,),
+}
+USUAL_TEAM = {"inter-region": 6, "wtc": 8, "crossed": 8, "warmachine": 5}
+WIN_TOTALS = {3: 32, 4: 43, 5: 53, 6: 64, 7: 75, 8: 86, 9: 96, 10: 107}
+INTER_REGION_WIN = 61
 
 
 class Rules(Section):
@@ -78,3 +102,93 @@ class Config(Rules, VersionedConfig):
         if self.sheet is None and (self.worst_sheet or self.sheet_options.model_dump(exclude_defaults=True)):
             raise ValueError("worst_sheet and sheet_options need a `sheet`")
         return self
+
+
+def build_match(sheet: Sheet, rules: Rules) -> Any:
+    """An array of one `Match`."""
+    _check_procedure(sheet, rules.procedure)
+    matches = Match.zeros(1)
+    match, bands = matches[0], _bands(sheet.players, rules)
+    match.procedure = [procedure.text for procedure in Family].index(rules.procedure)
+    match.objective = [objective.text for objective in Objective].index(rules.objective)
+    match.players, match.team_b = sheet.players, rules.team_b == "them"
+    match.advantage, match.reroll_worth = rules.advantage or 0, rules.reroll_worth
+    match.win_total = _win_total(sheet.players, rules)
+    match.band_count, match.bands[: len(bands)] = len(bands), bands
+    match.grid_size = sheet.players**2 if sheet.scenarios else 0
+    cells = match.cells[: sheet.score.size]
+    cells["scores"] = np.stack([sheet.best, sheet.worst, sheet.score], axis=-1).reshape(len(cells), -1)
+    cells["variance"] = np.where(np.isnan(sheet.spread), rules.spread, sheet.spread).ravel() ** 2
+    return matches
+
+
+def sheet_of(match: Any) -> Sheet:
+    """The sheet that a game is played on, such as `batch.state.match[0]`, without its names."""
+    shape = (len(SCENARIOS) if match.grid_size else 1, int(match.players), int(match.players))
+    cells = match.cells[: np.prod(shape)].reshape(shape)
+    best, worst, score = np.moveaxis(cells["scores"], -1, 0)
+    return Sheet.of(score, best=best, worst=worst, spread=np.sqrt(cells["variance"]))
+
+
+def build_setups(config: Config) -> Any:
+    sheet = _blank_sheet(config) if config.sheet is None else _read_sheet(config.sheet, config)
+    setups = Setup.zeros(1)
+    setups["match"] = build_match(sheet, config)
+    setup = setups[0]
+    setup.fresh_sheets = config.sheet is None
+    setup.fresh_advantage = setup.fresh_sheets and config.advantage is None and bool(sheet.scenarios)
+    if config.sheet is not None:
+        setup.names[:, : sheet.players] = _encoded(sheet.us), _encoded(sheet.them)
+    setup.scenario_names[:] = _encoded(sheet.scenarios or SCENARIOS)
+    return setups
+
+
+def _blank_sheet(config: Config) -> Sheet:
+    players = config.players or USUAL_TEAM[config.procedure]
+    grids = len(SCENARIOS) if config.procedure == "inter-region" else 1
+    return Sheet.of(np.full((grids, players, players), EVEN_SCORE))
+
+
+def _read_sheet(path: str, config: Config) -> Sheet:
+    worst = Path(config.worst_sheet) if config.worst_sheet else None
+    sheet = read_sheet(Path(path), config.procedure, worst=worst, **config.sheet_options.model_dump())
+    if config.players not in (None, sheet.players):
+        raise InputError(f"{path}: the sheet has {sheet.players} a side, but `players` is {config.players}")
+    return sheet
+
+
+def _encoded(names: Sequence[str]) -> Any:
+    return np.array([name.encode() for name in names], f"S{NAME_BYTES}")[:, None].view(np.uint8)
+
+
+def _check_procedure(sheet: Sheet, procedure: str) -> None:
+    if sheet.players not in TEAM_SIZES[procedure]:
+        sizes = ", ".join(map(str, TEAM_SIZES[procedure]))
+        raise InputError(f"the procedure {procedure} is for teams of {sizes}, not {sheet.players}")
+    if sheet.scenarios and procedure != "inter-region":
+        raise InputError(
+            f"the sheet has a grid for each scenario, and {procedure} draws none: "
+            "give one grid, or use the procedure inter-region"
+        )
+
+
+def _win_total(players: int, rules: Rules) -> float:
+    if rules.win_total is None:
+        return INTER_REGION_WIN if rules.procedure == "inter-region" else WIN_TOTALS[players]
+    if not players * EVEN_SCORE < rules.win_total <= players * BATTLE_POINTS:
+        limits = f"above {players * EVEN_SCORE:g} and at most {players * BATTLE_POINTS:g}"
+        raise InputError(f"the total that wins for {players} players is {limits}, not {rules.win_total:g}")
+    return rules.win_total
+
+
+def _bands(players: int, rules: Rules) -> Sequence[float]:
+    if rules.bands is not None:
+        if not 0 < rules.bands[0] <= rules.bands[-1] <= players * BATTLE_POINTS:
+            raise InputError(f"bands for {players} players lie between 1 and {players * BATTLE_POINTS:g}")
+        return rules.bands
+    if rules.objective == "standing" and players != len(SCENARIOS):
+        raise InputError(
+            f"the objective standing needs bands for {players} players: "
+            "the totals that each earn one more tournament point"
+        )
+    return BANDS if players == len(SCENARIOS) else ()

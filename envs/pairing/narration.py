@@ -7,10 +7,11 @@ import numpy as np
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.match import battle_score
+from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, EventKind, Family, Order
+from wargym.envs.pairing.odds import battle_score
+from wargym.envs.pairing.referee import side_asked
 from wargym.envs.pairing.rules.armies import members
-from wargym.envs.pairing.sheet import BATTLE_POINTS
-from wargym.envs.pairing.state import KEPT, Battle, EventKind, Order, Procedure, Setup, State
+from wargym.envs.pairing.state import Battle, Setup, State
 
 TEAMS = ("Red", "Blue")
 
@@ -35,7 +36,7 @@ def describe(state: State, setup: Setup, command: Command) -> str:
     side = int(state.to_move)
     if command.kind == Order.PASS:
         return say("Bar no more armies")
-    army = army_name(setup, 1 - side if command.kind in (Order.BAR, Order.CHOOSE) else side, command.actor)
+    army = army_name(setup, side_asked(state), command.actor)
     if command.kind == Order.BAR:
         return say("Bar {army} from {scenario}", army=army, scenario=scenario_name(setup, command.option))
     if command.kind == Order.THROW:
@@ -70,6 +71,6 @@ def _tell_battle(state: State, setup: Setup, battle: Battle) -> str:
         "scenario": scenario_name(setup, battle.scenario),
         "score": split(battle_score(state.match, battle)),
     }
-    if state.match.procedure == Procedure.INTER_REGION:
+    if state.match.procedure == Family.INTER_REGION:
         return say("{army} plays {other} in {scenario}, expecting {score}.", **words)
     return say("{army} plays {other}, expecting {score}.", **words)

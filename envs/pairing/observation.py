@@ -4,16 +4,16 @@ import math
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, Family, Objective, Step
 from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT, scaled
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.procedure import is_last_round
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import EVEN_SCORE, Objective, Procedure, Setup, State, Step
+from wargym.envs.pairing.state import Setup, State
 
 
 class View(Record):
     step: Array[Float32] = sized(4)  # one-hot: blacklist, throw, click, choose
-    procedure: Array[Float32] = sized(len(Procedure))  # one-hot: inter-region, wtc, crossed, warmachine
+    procedure: Array[Float32] = sized(len(Family))  # one-hot: inter-region, wtc, crossed, warmachine
     objective: Array[Float32] = sized(len(Objective))  # one-hot: points, win, standing
     armies_left: Float32  # in each hand, over 10
     last_round: Float32  # 1 in the round that pairs all the armies left

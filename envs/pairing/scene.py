@@ -6,20 +6,11 @@ import numpy as np
 
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
-from wargym.envs.pairing.match import battle_score, cell_scores
+from wargym.envs.pairing.codes import BATTLE_POINTS, EVEN_SCORE, KEPT, PLACES, SCENARIO_COUNT, Family, Step
 from wargym.envs.pairing.narration import TEAMS, army_name, scenario_name, split
+from wargym.envs.pairing.odds import battle_score, cell_scores
 from wargym.envs.pairing.rules.armies import members
-from wargym.envs.pairing.sheet import BATTLE_POINTS
-from wargym.envs.pairing.state import (
-    EVEN_SCORE,
-    KEPT,
-    PLACES,
-    SCENARIO_COUNT,
-    Procedure,
-    Setup,
-    State,
-    Step,
-)
+from wargym.envs.pairing.state import Setup, State
 from wargym.envs.render.scene import INK, PAPER, SEAT_COLOURS, Label, Polygon, Row, Scene, Shape, rectangle
 
 CELL_WIDTH, CELL_HEIGHT, LEFT, TOP, MARGIN = 4.0, 2.6, 6.0, 2.6, 0.5
@@ -35,7 +26,7 @@ def scene(state: State, setup: Setup, events: list[Event]) -> Scene:
         LEFT + players * CELL_WIDTH + MARGIN,
         TOP + players * CELL_HEIGHT + MARGIN,
         PAPER,
-        f"{Procedure.of(state.match.procedure).text}: {doing}",
+        f"{Family.of(state.match.procedure).text}: {doing}",
         ground=[*_cells(state), *_headings(state, setup)],
         panel=[*_advantage_rows(state), *_scenario_rows(state, setup), *_battle_rows(state, setup)],
     )
@@ -90,7 +81,7 @@ def _advantage_rows(state: State) -> Iterator[Row]:
 
 def _scenario_rows(state: State, setup: Setup) -> Iterator[Row]:
     draft = state.draft
-    if state.match.procedure != Procedure.INTER_REGION or draft.step == Step.OVER:
+    if state.match.procedure != Family.INTER_REGION or draft.step == Step.OVER:
         return
     for place in range(PLACES if state.battles.count else KEPT):
         side, scenario = place % 2, scenario_name(setup, draft.scenarios[place])
@@ -100,7 +91,7 @@ def _scenario_rows(state: State, setup: Setup) -> Iterator[Row]:
 
 
 def _battle_rows(state: State, setup: Setup) -> Iterator[Row]:
-    drawn = state.match.procedure == Procedure.INTER_REGION
+    drawn = state.match.procedure == Family.INTER_REGION
     for battle in list(state.battles.made)[: state.battles.count]:
         score = battle_score(state.match, battle)
         title = f"{army_name(setup, 0, battle.ours)} – {army_name(setup, 1, battle.theirs)}"

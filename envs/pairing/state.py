@@ -1,78 +1,18 @@
 """The records of a draft. Side 0 is the sheet's rows, and every stored score is side 0's."""
 
-from wargym.envs.core.records import (
-    Array,
-    Bool,
-    Codes,
-    Float32,
-    Float64,
-    Int8,
-    Int16,
-    Record,
-    UInt8,
-    sized,
-)
+from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Record, UInt8, sized
 from wargym.envs.core.state import GameState
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS, SCENARIOS
+from wargym.envs.pairing.codes import (
+    KEPT,
+    LAST_HAND,
+    MAX_BANDS,
+    MAX_MOVES,
+    MAX_PLAYERS,
+    PLACES,
+    SCENARIO_COUNT,
+)
 
-EVEN_SCORE = BATTLE_POINTS / 2
-SCENARIO_COUNT = len(SCENARIOS)
-MAX_BANDS = 8
-MAX_MOVES = 36  # the pairs among nine armies
 NAME_BYTES = 48
-LAST_HAND = 4  # a round that begins with no more armies than this pairs them all
-
-# The places of a round's battles: THROWN + side for that side's thrown army, KEPT + side for its kept one.
-THROWN, KEPT, PLACES = 0, 2, 4
-
-
-class Procedure(Codes):
-    INTER_REGION = "inter-region"
-    WTC = "wtc"
-    CROSSED = "crossed"
-    WARMACHINE = "warmachine"
-
-
-class Objective(Codes):
-    POINTS = "points"
-    WIN = "win"
-    STANDING = "standing"
-
-
-class Step(Codes):
-    DRAW = "draw"
-    BLACKLIST = "blacklist"
-    THROW = "throw"
-    CLICK = "click"
-    CHOOSE = "choose"
-    OVER = "over"
-
-
-class Order(Codes):
-    PASS = "End the blacklist, keeping the other advantage points as rerolls."
-    BAR = "Bar the enemy army `actor` from the scenario `option`."
-    THROW = "Throw the army `actor`."
-    CLICK = "Click the armies `actor` and `target` against the enemy's thrown army."
-    CHOOSE = "Choose the clicked enemy army `actor` to play the thrown one."
-
-
-class Refusal(Codes):
-    NONE = ""
-    WRONG_STEP = "the draft is at another step"
-    NOT_IN_HAND = "that army is not in the hand"
-    NOT_CLICKED = "that army was not clicked"
-    NOT_DRAWN = "that scenario is not drawn for this round"
-    ALREADY_BARRED = "that army is already barred from that scenario"
-    NO_WAY_OUT = "the ban would leave the enemy no legal way to finish the round"
-    BARRED = "the blacklist forbids it, or would leave no legal way to finish the round"
-
-
-class EventKind(Codes):
-    DREW = "side `actor` drew the scenario `value` for the place `target`"
-    BARRED = "side `actor` barred the enemy army `target` from the scenario `value`"
-    THREW = "side `actor` threw the set of armies `value`"
-    CLICKED = "side `actor` clicked the set of armies `value`"
-    PAIRED = "battle number `value` was made"
 
 
 class Cell(Record):

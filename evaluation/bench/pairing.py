@@ -12,8 +12,8 @@ from scipy.optimize import linprog
 
 from wargym.agents.pairing import Draft, Sheet
 from wargym.envs.core.batch import Batch
+from wargym.envs.pairing.config import sheet_of
 from wargym.envs.pairing.game import GAME
-from wargym.envs.pairing.match import sheet_of
 
 _SLOWEST_ADVANTAGE = 8  # the time levels off at about this many points
 _REPEAT_SECONDS = 0.2  # a solve is repeated until it has taken this long, and the median is given

@@ -14,9 +14,9 @@ from wargym.envs.core.agent import Agent
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.kernel import kernel
+from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.game import GAME
 from wargym.envs.pairing.menu.outlook import take_survey
-from wargym.envs.pairing.sheet import BATTLE_POINTS
 from wargym.evaluation.intervals import Estimate, mean_of
 from wargym.evaluation.match import Dealer, Fixture, Progress, in_parts, play_all
 from wargym.evaluation.reports.report import Bars, Report, Row, Table, played_with

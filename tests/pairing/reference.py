@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.stats import norm
 
-from wargym.envs.pairing.sheet import Sheet
+from wargym.envs.pairing.files.sheet import Sheet
 
 
 def random_sheet(players, seed=0, scenarios=1, tables=False, spreads=False):

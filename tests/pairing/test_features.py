@@ -3,9 +3,9 @@ import pytest
 
 import wargym
 from wargym.agents.pairing import Draft, Sheet
-from wargym.envs.pairing.deal import deal
 from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT
-from wargym.envs.pairing.menu.balance import Mixes, balance
+from wargym.envs.pairing.menu.fictitious_play import Mixes, fictitious_play
+from wargym.envs.pairing.referee import deal
 
 
 def dealt(procedure, players, seed):
@@ -74,7 +74,7 @@ def test_an_early_choice_counts_the_armies_that_it_leaves_at_their_average():
 )
 def test_a_rough_equilibrium_is_within_one_reply_of_the_true_one(edges, rows, columns):
     mixes = Mixes.blank()
-    balance(np.array(edges, np.float32), len(rows), len(columns), mixes)
+    fictitious_play(np.array(edges, np.float32), len(rows), len(columns), mixes)
     for found, true in ((mixes.rows, rows), (mixes.columns, columns)):
         assert found.sum() == pytest.approx(1)
         assert found[: len(true)] == pytest.approx(true, abs=1 / 6 + 1e-6)

@@ -10,8 +10,8 @@ from tests.pairing.reference import Recursion, against_random, random_sheet
 from wargym.agents.pairing import Draft, Sheet, exploit, exploitability
 from wargym.envs.core.agent import draw_actions
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.deal import deal
 from wargym.envs.pairing.game import GAME
+from wargym.envs.pairing.referee import deal
 
 
 def agent(name):

@@ -8,11 +8,11 @@ from wargym.envs.core.batch import Batch
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.menu import make_command
 from wargym.envs.core.table import Table
-from wargym.envs.pairing.deal import deal
+from wargym.envs.pairing.codes import Order, Refusal, Step
+from wargym.envs.pairing.config import sheet_of
+from wargym.envs.pairing.files.sheet import Sheet
 from wargym.envs.pairing.game import GAME
-from wargym.envs.pairing.match import sheet_of
-from wargym.envs.pairing.sheet import Sheet
-from wargym.envs.pairing.state import Order, Refusal, Step
+from wargym.envs.pairing.referee import deal
 
 
 def table_of(sheet, **config):

@@ -11,11 +11,9 @@ from wargym.agents.pairing.nodes import opening
 from wargym.agents.pairing.solver import StepSolver
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.table import Table
-from wargym.envs.pairing.config import Rules
+from wargym.envs.pairing.codes import SCENARIOS, Order, Step
+from wargym.envs.pairing.config import Rules, build_match, sheet_of
 from wargym.envs.pairing.game import GAME
-from wargym.envs.pairing.match import build_match, sheet_of
-from wargym.envs.pairing.sheet import SCENARIOS
-from wargym.envs.pairing.state import Order, Step
 from wargym.evaluation.bench.pairing import scipy_value
 
 

@@ -7,9 +7,8 @@ from pydantic import Field, StringConstraints
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
-from wargym.envs.pairing.config import Rules
+from wargym.envs.pairing.config import TEAM_SIZES, Rules
 from wargym.envs.pairing.files.cells import folded
-from wargym.envs.pairing.match import TEAM_SIZES
 from wargym.web.captain.model import Index, Line, Match, Score, Side, Spread
 from wargym.web.section import Change, Name
 

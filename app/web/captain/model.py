@@ -9,9 +9,9 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, StringConstraints, model_validator
 
-from wargym.envs.pairing.config import Rules
-from wargym.envs.pairing.match import build_match
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS, MAX_SPREAD, SCENARIOS, Sheet
+from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, SCENARIOS
+from wargym.envs.pairing.config import Rules, build_match
+from wargym.envs.pairing.files.sheet import MAX_SPREAD, Sheet
 from wargym.web.section import Form, Name
 
 KIND = "captain"

@@ -8,7 +8,7 @@ from wargym.agents.pairing import Draft
 from wargym.agents.pairing.notation import SIDES
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
-from wargym.envs.pairing.sheet import SCENARIOS
+from wargym.envs.pairing.codes import SCENARIOS
 from wargym.web.captain.model import Move, Moves, Review, Step
 from wargym.web.store import Json
 

@@ -10,9 +10,9 @@ from pydantic import Field
 from wargym.agents.pairing import Draft
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import language, say
+from wargym.envs.pairing.codes import SCENARIOS
+from wargym.envs.pairing.config import build_match
 from wargym.envs.pairing.game import GAME
-from wargym.envs.pairing.match import build_match
-from wargym.envs.pairing.sheet import SCENARIOS
 from wargym.web import compiling
 from wargym.web.captain import editing, offline, positions
 from wargym.web.captain.importing import Import, QuestionError, read_matches

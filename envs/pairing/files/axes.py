@@ -10,6 +10,7 @@ from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
+from wargym.envs.pairing.codes import BATTLE_POINTS, MIN_PLAYERS
 from wargym.envs.pairing.files.cells import Cell, folded
 from wargym.envs.pairing.files.layers import check_names, name_in
 from wargym.envs.pairing.files.marks import plain_number
@@ -21,7 +22,6 @@ from wargym.envs.pairing.files.vocabulary import (
     role_in,
     says,
 )
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MIN_PLAYERS
 
 _LONGEST_NAME = 40
 _TO_UNITS, _TO_TENTHS = 0.51, 0.051  # how far rounding can move a total

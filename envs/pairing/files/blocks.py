@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from wargym.envs.pairing.codes import MAX_PLAYERS
 from wargym.envs.pairing.files.axes import Axis
 from wargym.envs.pairing.files.cells import Tab
 from wargym.envs.pairing.files.marks import NO_ESTIMATE, word_of
-from wargym.envs.pairing.sheet import MAX_PLAYERS
 
 BLANK, MARK, TEXT = " ", "m", "t"
 MOST_STRIPS = 4

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterator
 from itertools import product
 
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.files.axes import Axis, Naming, Part
 from wargym.envs.pairing.files.blocks import MOST_STRIPS, BlockFinder
 from wargym.envs.pairing.files.cells import Cell, Tab, column_letters, folded
@@ -18,7 +19,6 @@ from wargym.envs.pairing.files.layers import (
 )
 from wargym.envs.pairing.files.problems import Problem, SheetError
 from wargym.envs.pairing.files.vocabulary import is_about_scenarios
-from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
 
 _MOST_LINES = 40 * MAX_PLAYERS
 

@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 from wargym.envs.core.errors import nearest
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.files.cells import Cell, folded, quoted
 from wargym.envs.pairing.files.problems import Problem, SheetError
-from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
 
 _PLACEHOLDERS = {"a renseigner", "tbd", "?"}
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.files.cells import Cell, Tab, folded, words_of
 from wargym.envs.pairing.files.layers import Find, Layer, Titles, check_team_size, name_in, unequal_teams
 from wargym.envs.pairing.files.problems import Problem, SheetError
 from wargym.envs.pairing.files.vocabulary import SCENARIO, SUMMARY, THEM, US, Role, role_in, says
-from wargym.envs.pairing.sheet import MAX_PLAYERS, MIN_PLAYERS
 
 _FEWEST_LINES = MIN_PLAYERS**2 - 1
 

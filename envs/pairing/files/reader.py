@@ -10,6 +10,7 @@ import numpy as np
 
 from wargym.envs.core.config import validate
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files.cells import Cell
 from wargym.envs.pairing.files.files import FileLike, read_tabs
 from wargym.envs.pairing.files.layers import Layer, name_in
@@ -20,8 +21,8 @@ from wargym.envs.pairing.files.problems import Problem
 from wargym.envs.pairing.files.scales import Scale, parse_estimate
 from wargym.envs.pairing.files.scenarios import AVERAGE, Grids, Scenarios, by_scenario, choose
 from wargym.envs.pairing.files.scores import Scorer, is_blank
+from wargym.envs.pairing.files.sheet import MAX_SPREAD, Grid, Sheet
 from wargym.envs.pairing.files.vocabulary import Role
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_SPREAD, Grid, Sheet
 
 _SCORED = (Role.SCORE, Role.BEST, Role.WORST)
 

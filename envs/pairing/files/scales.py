@@ -11,10 +11,11 @@ import numpy as np
 
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files.cells import Cell, quoted
 from wargym.envs.pairing.files.marks import Term, read_mark, word_of
 from wargym.envs.pairing.files.problems import Problem
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_SPREAD
+from wargym.envs.pairing.files.sheet import MAX_SPREAD
 
 EVEN = BATTLE_POINTS / 2
 ANYTHING = BATTLE_POINTS / math.sqrt(12)  # the spread of a battle in which every score is as likely

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from wargym.envs.core.errors import unknown
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import SCENARIOS
 from wargym.envs.pairing.files.cells import Cell, folded, quoted, words_of
 from wargym.envs.pairing.files.layers import Layer
 from wargym.envs.pairing.files.marks import plain_number
 from wargym.envs.pairing.files.problems import Problem
 from wargym.envs.pairing.files.scores import is_blank
 from wargym.envs.pairing.files.vocabulary import BASE, SCENARIO, TABLE, Role, role_in, says, scenario_in
-from wargym.envs.pairing.sheet import SCENARIOS
 
 AVERAGE, DEFENDER_PICKS = "average", "defender-picks"
 MAX_IMPORTANCE = 5

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files.cells import Cell, quoted
 from wargym.envs.pairing.files.marks import NO_ESTIMATE, Mark, Term, read_mark, word_of
 from wargym.envs.pairing.files.problems import Problem, SheetError
 from wargym.envs.pairing.files.scales import ANYTHING, POINTS, Estimate, NumberScale, Scale
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_SPREAD
+from wargym.envs.pairing.files.sheet import MAX_SPREAD
 
 Pairs = Literal["result", "range", "tables", "fraction"]
 

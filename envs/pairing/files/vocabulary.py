@@ -3,8 +3,8 @@
 import re
 from enum import Enum
 
+from wargym.envs.pairing.codes import SCENARIOS
 from wargym.envs.pairing.files.cells import words_of
-from wargym.envs.pairing.sheet import SCENARIOS
 
 
 def _set(words: str) -> frozenset[str]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import csv_text, write_atomically
+from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS
 from wargym.envs.pairing.files.cells import folded
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS
 
 _CORNER = "us \\ them"
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}

@@ -9,7 +9,8 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import ActionFeatures, Menu, offer
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.pairing.menu.balance import Mixes, balance
+from wargym.envs.pairing.codes import KEPT, MAX_PLAYERS, THROWN, Family, Order, Step
+from wargym.envs.pairing.menu.fictitious_play import Mixes, fictitious_play
 from wargym.envs.pairing.menu.forecast import (
     Payoffs,
     choice_payoffs,
@@ -23,8 +24,7 @@ from wargym.envs.pairing.menu.outlook import par
 from wargym.envs.pairing.rules.armies import nth, rank_in, size
 from wargym.envs.pairing.rules.blacklist import unclickable
 from wargym.envs.pairing.rules.procedure import NO_MOVE, banned, is_last_round, list_moves
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import KEPT, THROWN, Moves, Order, Procedure, Setup, State, Step, Survey
+from wargym.envs.pairing.state import Moves, Setup, State, Survey
 
 POINTS_PER_UNIT = 5.0
 
@@ -61,7 +61,7 @@ def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
     if step == Step.BLACKLIST:
         _offer_bans(state, side, moves, count, menu)
         return
-    last, secret = is_last_round(state.draft, state.match), state.match.procedure != Procedure.WARMACHINE
+    last, secret = is_last_round(state.draft, state.match), state.match.procedure != Family.WARMACHINE
     payoffs, columns = local(Payoffs), 0
     if step == Step.THROW:
         _offer_throws(state, side, moves, count, menu)
@@ -203,7 +203,7 @@ def _describe(features: Features, edges: Any, count: int) -> tuple[float, float,
 @kernel
 def _describe_round(payoffs: Payoffs, rows: int, columns: int, menu: Menu[Features]) -> None:
     edges, mixes = payoffs.edges, local(Mixes)
-    balance(edges, rows, columns, mixes)
+    fictitious_play(edges, rows, columns, mixes)
     for row in range(rows):
         features, low, likely, mean = menu.features[row], math.inf, 0.0, 0.0
         for column in range(columns):

@@ -8,12 +8,12 @@ import math
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.pairing.codes import EVEN_SCORE, LAST_HAND, MAX_PLAYERS, Family, Step
 from wargym.envs.pairing.menu.outlook import usual_edge
 from wargym.envs.pairing.rules.armies import nth, rank_in, size
 from wargym.envs.pairing.rules.blacklist import may_click, may_throw, unclickable
 from wargym.envs.pairing.rules.procedure import advance, is_last_round
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import EVEN_SCORE, LAST_HAND, Battles, Position, Procedure, State, Step, Survey
+from wargym.envs.pairing.state import Battles, Position, State, Survey
 
 _LAST_CLICKS = LAST_HAND - 1
 _FORBIDDEN = 1000.0  # more than any edge
@@ -41,7 +41,7 @@ def forecast_last_throws(state: State) -> None:
         for thrown in range(LAST_HAND):
             for click in range(_LAST_CLICKS):
                 penalties[side, thrown, click] = 0.0 if _may(state.draft, side, thrown, click) else _FORBIDDEN
-    crossed, edges = state.match.procedure != Procedure.WTC, local(Payoffs).edges
+    crossed, edges = state.match.procedure != Family.WTC, local(Payoffs).edges
     for ours in range(LAST_HAND):
         for theirs in range(LAST_HAND):
             _fill_last_clicks(survey, crossed, 0, ours, theirs, edges)
@@ -153,7 +153,7 @@ def _early_throws(
 def last_click_payoffs(state: State, side: int, moves: Array[int], count: int, payoffs: Payoffs) -> int:
     draft, edges, columns = state.draft, local(Payoffs).edges, 0
     own, enemy = thrown_rank(draft, side), thrown_rank(draft, 1 - side)
-    _fill_last_clicks(state.survey, state.match.procedure != Procedure.WTC, side, own, enemy, edges)
+    _fill_last_clicks(state.survey, state.match.procedure != Family.WTC, side, own, enemy, edges)
     for reply in range(_LAST_CLICKS):
         for row in range(count):
             spare = draft.hands[side] & ~draft.thrown[side] & ~moves[row]

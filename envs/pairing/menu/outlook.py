@@ -9,10 +9,10 @@ from typing import Any
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, local
 from wargym.envs.core.records import Array, Float64, Record, sized
+from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_PLAYERS, THROWN
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.procedure import cell_of, is_last_round, score_at
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import EVEN_SCORE, KEPT, THROWN, State, Survey
+from wargym.envs.pairing.state import State, Survey
 
 
 class _Totals(Record):

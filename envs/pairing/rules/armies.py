@@ -3,7 +3,7 @@
 import numpy as np
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.sheet import MAX_PLAYERS
+from wargym.envs.pairing.codes import MAX_PLAYERS
 
 ALL_ARMIES = (1 << MAX_PLAYERS) - 1
 

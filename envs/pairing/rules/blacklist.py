@@ -2,8 +2,9 @@
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
+from wargym.envs.pairing.codes import KEPT, THROWN
 from wargym.envs.pairing.rules.armies import nth, size
-from wargym.envs.pairing.state import KEPT, THROWN, Match, Position
+from wargym.envs.pairing.state import Match, Position
 
 
 @kernel

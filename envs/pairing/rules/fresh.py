@@ -6,9 +6,9 @@ from wargym.envs.core.dice import Dice, pick
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float64, Record, sized
+from wargym.envs.pairing.codes import BATTLE_POINTS, EVEN_SCORE, KEPT, MAX_PLAYERS, SCENARIO_COUNT, THROWN
 from wargym.envs.pairing.rules.procedure import cell_of
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS
-from wargym.envs.pairing.state import EVEN_SCORE, KEPT, SCENARIO_COUNT, THROWN, Match
+from wargym.envs.pairing.state import Match
 
 # Standard deviations, in points. Together they give a cell about 3.6.
 STRENGTH = 1.3  # of an army against all comers

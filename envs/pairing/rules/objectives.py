@@ -3,8 +3,8 @@
 import math
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.sheet import BATTLE_POINTS
-from wargym.envs.pairing.state import Match, Objective
+from wargym.envs.pairing.codes import BATTLE_POINTS, Objective
+from wargym.envs.pairing.state import Match
 
 CONTINUITY = 0.5  # totals are whole numbers, so a total of 61 begins at 60.5
 _LEAST_VARIANCE = 1e-12  # a sheet with no spread at all still divides safely

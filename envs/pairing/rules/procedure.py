@@ -7,22 +7,19 @@ the set's bits, a draw is numbered, and NO_MOVE ends a blacklist or stands for a
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear
 from wargym.envs.core.records import Array
-from wargym.envs.pairing.rules.armies import ALL_ARMIES, nth, nth_pair, pairs_among, size
-from wargym.envs.pairing.rules.blacklist import gain_advantage, leaves_a_way_out, may_click, may_throw
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import (
+from wargym.envs.pairing.codes import (
     KEPT,
     LAST_HAND,
+    MAX_PLAYERS,
     PLACES,
     SCENARIO_COUNT,
     THROWN,
-    Battles,
-    Cell,
-    Match,
-    Position,
-    Procedure,
+    Family,
     Step,
 )
+from wargym.envs.pairing.rules.armies import ALL_ARMIES, nth, nth_pair, pairs_among, size
+from wargym.envs.pairing.rules.blacklist import gain_advantage, leaves_a_way_out, may_click, may_throw
+from wargym.envs.pairing.state import Battles, Cell, Match, Position
 
 NO_MOVE = 0
 
@@ -31,7 +28,7 @@ NO_MOVE = 0
 def open_draft(draft: Position, match: Match) -> None:
     clear(draft)
     draft.hands[:] = (1 << match.players) - 1
-    draft.unplayed = (1 << SCENARIO_COUNT) - 1 if match.procedure == Procedure.INTER_REGION else 1
+    draft.unplayed = (1 << SCENARIO_COUNT) - 1 if match.procedure == Family.INTER_REGION else 1
     draft.holder = int(match.advantage < 0)
     gain_advantage(draft, match, abs(match.advantage))
     open_round(draft, match)
@@ -39,12 +36,12 @@ def open_draft(draft: Position, match: Match) -> None:
 
 @kernel
 def open_round(draft: Position, match: Match) -> None:
-    draft.step = Step.DRAW if match.procedure == Procedure.INTER_REGION else Step.THROW
+    draft.step = Step.DRAW if match.procedure == Family.INTER_REGION else Step.THROW
 
 
 @kernel
 def is_last_round(draft: Position, match: Match) -> bool:
-    return size(draft.hands[0]) <= (2 if match.procedure == Procedure.WARMACHINE else LAST_HAND)
+    return size(draft.hands[0]) <= (2 if match.procedure == Family.WARMACHINE else LAST_HAND)
 
 
 @kernel
@@ -58,7 +55,7 @@ def has_a_say(draft: Position, match: Match, side: int) -> bool:
     if draft.step == Step.BLACKLIST:
         return side == draft.holder
     if draft.step == Step.THROW:
-        return match.procedure != Procedure.WARMACHINE or side == match.team_b
+        return match.procedure != Family.WARMACHINE or side == match.team_b
     if draft.step == Step.CLICK:
         return draft.thrown[1 - side] != 0
     return draft.step == Step.CHOOSE and draft.thrown[side] != 0
@@ -183,7 +180,7 @@ def _choose(draft: Position, match: Match, ours: int, theirs: int, battles: Batt
     if last:
         _pair_the_rest(draft, match, our_refused, their_refused, battles)
         draft.step = Step.OVER
-    elif match.procedure == Procedure.WARMACHINE:
+    elif match.procedure == Family.WARMACHINE:
         draft.thrown[0], draft.thrown[1], draft.step = our_refused, their_refused, Step.CLICK
     else:
         open_round(draft, match)
@@ -193,9 +190,9 @@ def _choose(draft: Position, match: Match, ours: int, theirs: int, battles: Batt
 def _pair_the_rest(
     draft: Position, match: Match, our_refused: int, their_refused: int, battles: Battles
 ) -> None:
-    if match.procedure == Procedure.WTC:
+    if match.procedure == Family.WTC:
         pair_off(draft, match, our_refused, their_refused, KEPT, battles)
-    elif match.procedure != Procedure.WARMACHINE:
+    elif match.procedure != Family.WARMACHINE:
         pair_off(draft, match, our_refused, draft.hands[1] & ~their_refused, KEPT + 1, battles)
     pair_off(draft, match, draft.hands[0], draft.hands[1], KEPT, battles)
 
@@ -214,7 +211,7 @@ def pair_off(draft: Position, match: Match, ours: int, theirs: int, place: int, 
     draft.variance += cell.variance
     draft.hands[0] &= ~ours
     draft.hands[1] &= ~theirs
-    if match.procedure == Procedure.INTER_REGION:
+    if match.procedure == Family.INTER_REGION:
         draft.unplayed &= ~(1 << battle.scenario)
         draft.scenarios[place] = 0
 

@@ -6,8 +6,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, copy_into, local
 from wargym.envs.core.menu import Command
 from wargym.envs.core.state import GAME_OVER
-from wargym.envs.pairing.menu.forecast import forecast_last_throws
-from wargym.envs.pairing.menu.outlook import take_survey
+from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, EventKind, Objective, Order, Refusal, Step
 from wargym.envs.pairing.rules.armies import size
 from wargym.envs.pairing.rules.blacklist import leaves_a_way_out, may_click, may_throw
 from wargym.envs.pairing.rules.fresh import draw_advantage, draw_sheet
@@ -22,19 +21,7 @@ from wargym.envs.pairing.rules.procedure import (
     open_draft,
     places_in_play,
 )
-from wargym.envs.pairing.sheet import MAX_PLAYERS
-from wargym.envs.pairing.state import (
-    EVEN_SCORE,
-    EventKind,
-    Moves,
-    Objective,
-    Order,
-    Position,
-    Refusal,
-    Setup,
-    State,
-    Step,
-)
+from wargym.envs.pairing.state import Moves, Position, Setup, State
 
 POINTS_PER_REWARD = 10.0
 
@@ -56,7 +43,7 @@ def begin(state: State) -> None:
     state.secret = NO_MOVE
     clear(state.battles)
     open_draft(state.draft, state.match)
-    _call_next_captain(state, True)
+    _call_next_captain(state)
 
 
 @kernel
@@ -67,7 +54,7 @@ def refusal(state: State, setup: Setup, command: Command) -> int:
     if command.kind != order_at(draft.step):
         return Refusal.WRONG_STEP
     if command.kind == Order.BAR:
-        return _ban_refusal(draft, command.actor, _place_of(draft, command.option))
+        return _ban_refusal(draft, command.actor, place_of(draft, command.option))
     if command.kind == Order.CHOOSE:
         return Refusal.NONE if _holds(draft.clicked[1 - side], command.actor) else Refusal.NOT_CLICKED
     hand = draft.hands[side] & ~draft.thrown[side]
@@ -104,7 +91,7 @@ def _holds(armies: int, army: int) -> bool:
 
 
 @kernel
-def _place_of(draft: Position, scenario: int) -> int:
+def place_of(draft: Position, scenario: int) -> int:
     for place in range(places_in_play(draft)):
         if draft.scenarios[place] == scenario:
             return place
@@ -116,7 +103,7 @@ def _move_of(draft: Position, command: Command) -> int:
     if command.kind == Order.PASS:
         return NO_MOVE
     if command.kind == Order.BAR:
-        return ban(command.actor, _place_of(draft, command.option))
+        return ban(command.actor, place_of(draft, command.option))
     return 1 << command.actor | (1 << command.target if command.kind == Order.CLICK else 0)
 
 
@@ -136,7 +123,7 @@ def apply(state: State, setup: Setup, command: Command) -> None:
     if state.draft.step == Step.OVER:
         _finish(state)
         return
-    _call_next_captain(state, state.battles.count > made)
+    _call_next_captain(state)
 
 
 @kernel
@@ -150,12 +137,9 @@ def _announce(state: State, side: int, move: int) -> None:
 
 
 @kernel
-def _call_next_captain(state: State, new_round: bool) -> None:
+def _call_next_captain(state: State) -> None:
     if state.draft.step == Step.DRAW:
         _draw_scenarios(state)
-    if new_round:
-        take_survey(state)
-    forecast_last_throws(state)
     state.to_move = 0 if has_a_say(state.draft, state.match, 0) else 1
 
 

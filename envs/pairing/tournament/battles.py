@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.sheet import BATTLE_POINTS
+from wargym.envs.pairing.codes import BATTLE_POINTS
 
 Side = Literal["us", "them"]
 Turns = Sequence[Sequence[int]]  # for each turn, the numbers of some objectives, pillars or markers

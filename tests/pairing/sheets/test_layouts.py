@@ -16,7 +16,7 @@ from tests.pairing.sheets.saving import (
     read,
 )
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.sheet import SCENARIOS
+from wargym.envs.pairing.codes import SCENARIOS
 
 LINES = SCORES.tolist()
 WORST = SCORES - np.arange(16).reshape(4, 4) % 4

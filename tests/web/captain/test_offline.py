@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.captain.desk import US, Desk, press, scores, text_of
-from wargym.envs.pairing.sheet import SCENARIOS
+from wargym.envs.pairing.codes import SCENARIOS
 
 FOLLOW = """async (steps) => {
     const { openBook } = await import("wargym/captain/book.js");

@@ -7,15 +7,15 @@ from typing import Any
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import figure, percent, say
 from wargym.envs.core.table import Table
-from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT
+from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, Step
+from wargym.envs.pairing.codes import Order as Kind
 from wargym.envs.pairing.narration import army_name, scenario_name, split
+from wargym.envs.pairing.odds import average_score
+from wargym.envs.pairing.referee import scenarios_in_play, side_asked
 from wargym.envs.pairing.scene import CELL_HEIGHT, CELL_WIDTH, LEFT, TOP
-from wargym.envs.pairing.sheet import BATTLE_POINTS, MAX_PLAYERS
-from wargym.envs.pairing.state import EVEN_SCORE, SCENARIO_COUNT, Refusal, Step
-from wargym.envs.pairing.state import Order as Kind
 from wargym.envs.render.scene import Disc, Piece, Point, Polygon, Scene, Shape, rectangle
 from wargym.web.history import Order
-from wargym.web.solo.host import PENCIL, Host, Preview, Question, Setting, features_of, offered
+from wargym.web.solo.host import PENCIL, Host, Preview, Question, Setting, offered
 from wargym.web.solo.plan import Plan
 
 _HEADING_RADIUS = 1.05
@@ -23,7 +23,6 @@ _HEADING_RADIUS = 1.05
 
 class Draft(Host):
     name = "pairing"
-    beside_the_point = (Refusal.NOT_DRAWN,)
 
     def title(self) -> str:
         return say("Team pairing")
@@ -80,33 +79,34 @@ class Draft(Host):
 
     def actors(self, table: Table) -> list[int]:
         armies = {army for order in offered(table) for army in (order.actor, order.target) if army >= 0}
-        return [_piece(_side_asked(table), army) for army in sorted(armies)]
+        return [_piece(side_asked(table.position), army) for army in sorted(armies)]
 
     def orders(self, table: Table, actor: int | None) -> list[Order]:
         step, stop = table.position.draft.step, [order for order in offered(table) if order.kind == Kind.PASS]
-        if actor is None or actor // MAX_PLAYERS != _side_asked(table):
+        if actor is None or actor // MAX_PLAYERS != side_asked(table.position):
             return stop
         army = actor % MAX_PLAYERS
         if step == Step.BLACKLIST:
-            return [Order(kind=Kind.BAR, actor=army, option=each) for each in range(SCENARIO_COUNT)] + stop
+            drawn = sorted(scenarios_in_play(table.position))
+            return [Order(kind=Kind.BAR, actor=army, option=each) for each in drawn] + stop
         return [] if step == Step.CLICK else [Order(kind=Kind[Step.of(step).name], actor=army)]
 
     def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
         if (
             table.position.draft.step != Step.CLICK
             or piece == actor
-            or piece // MAX_PLAYERS != _side_asked(table)
+            or piece // MAX_PLAYERS != side_asked(table.position)
         ):
             return []
         first, second = sorted((actor % MAX_PLAYERS, piece % MAX_PLAYERS))
         return [Order(kind=Kind.CLICK, actor=first, target=second)]
 
     def actor_of(self, table: Table, order: Order) -> int:
-        return _piece(_side_asked(table), order.actor) if order.actor >= 0 else order.actor
+        return _piece(side_asked(table.position), order.actor) if order.actor >= 0 else order.actor
 
     def piece_at(self, table: Table, spot: Point) -> int | None:
         """A cell stands for its row or its column, whichever is being asked for."""
-        side = _side_asked(table)
+        side = side_asked(table.position)
         army = int((spot[0] - LEFT) // CELL_WIDTH if side else (spot[1] - TOP) // CELL_HEIGHT)
         return _piece(side, army) if 0 <= army < table.position.match.players else None
 
@@ -116,10 +116,9 @@ class Draft(Host):
         return table.describe(order.command())
 
     def preview(self, table: Table, order: Order) -> Preview:
-        row, side = features_of(table, order), _side_asked(table)
-        if row is None or order.kind == Kind.PASS:
+        if order.kind == Kind.PASS:
             return Preview()
-        mean = figure(EVEN_SCORE + POINTS_PER_UNIT * row.score_mean)
+        mean, side = figure(average_score(table.position, order.command())), side_asked(table.position)
         odds = [say("you would score {n} of 20 on average", n=mean)]
         if order.kind == Kind.BAR:
             odds = [say("rules out battles worth {n} of 20 to you", n=mean)]
@@ -129,12 +128,6 @@ class Draft(Host):
 
 def _piece(side: int, army: int) -> int:
     return side * MAX_PLAYERS + army
-
-
-def _side_asked(table: Table) -> int:
-    """Whose armies the mover picks from."""
-    side = int(table.to_move[0])
-    return 1 - side if table.position.draft.step in (Step.BLACKLIST, Step.CHOOSE) else side
 
 
 def _heading(piece: int) -> Point:

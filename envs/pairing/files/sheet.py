@@ -8,18 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wargym.envs.core.errors import InputError
+from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS
 
-MIN_PLAYERS, MAX_PLAYERS = 3, 10
-BATTLE_POINTS = 20.0  # the two scores of a battle add up to this
 MAX_SPREAD = 20.0
-SCENARIOS = (
-    "Every Life Counts",
-    "Rout Them",
-    "Protect the Weak",
-    "Powers of Chaos",
-    "Collapse",
-    "Treasure Hunt",
-)
 
 Grid = NDArray[np.float64]
 

@@ -1,20 +1,19 @@
-"""Putting given sheets into the games of a batch."""
+"""What callers may ask of a draft, and putting given sheets into the games of a batch."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into
-from wargym.envs.pairing.config import MAX_ADVANTAGE, Config
-from wargym.envs.pairing.match import build_match
-from wargym.envs.pairing.rules.turns import begin
-from wargym.envs.pairing.sheet import Sheet
-from wargym.envs.pairing.state import Match
+from wargym.envs.pairing.codes import Step
+from wargym.envs.pairing.config import MAX_ADVANTAGE, Config, build_match
+from wargym.envs.pairing.files.sheet import Sheet
+from wargym.envs.pairing.menu.upkeep import begin_all
+from wargym.envs.pairing.rules.procedure import places_in_play
+from wargym.envs.pairing.state import Match, State
 
 
 def deal(batch: Batch, sheets: Sequence[Sheet], advantages: ArrayLike | None = None) -> None:
@@ -36,16 +35,15 @@ def deal(batch: Batch, sheets: Sequence[Sheet], advantages: ArrayLike | None = N
     )
     states = np.asarray(batch.state).copy()
     which = np.array([numbers[sheet] for sheet in sheets])
-    _begin_all(states, matches, which, np.broadcast_to(points, len(batch)).astype(np.int64))
+    begin_all(states, matches, which, np.broadcast_to(points, len(batch)).astype(np.int64))
     batch.restore(states)
 
 
-@kernel
-def _begin_all(states: Any, matches: Any, which: Any, advantages: Any) -> None:
-    for row in range(len(states)):
-        state = states[row]
-        copy_into(state.match, matches[which[row]])
-        state.match.advantage, state.decisions = advantages[row], 0
-        state.outcome[:] = 0.0
-        state.result[:] = 0.0
-        begin(state)
+def side_asked(state: State) -> int:
+    """Whose armies the mover picks from."""
+    return int(state.to_move) ^ int(state.draft.step in (Step.BLACKLIST, Step.CHOOSE))
+
+
+def scenarios_in_play(state: State) -> list[int]:
+    """This round's scenarios, by place."""
+    return [int(state.draft.scenarios[place]) for place in range(places_in_play(state.draft))]

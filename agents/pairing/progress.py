@@ -9,7 +9,7 @@ Progress = Callable[[float], None]
 CHUNK = 1 << 16  # the most children that are held at once at each depth
 
 
-class Pace:
+class Chunker:
     """`progress` hears a share that rises to 1 during each question."""
 
     def __init__(self, progress: Progress | None) -> None:

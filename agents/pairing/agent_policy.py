@@ -15,14 +15,15 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.seeds import mixed
+from wargym.envs.pairing.codes import PLACES
 from wargym.envs.pairing.config import Config, Rules
-from wargym.envs.pairing.deal import deal
+from wargym.envs.pairing.files.sheet import Sheet
 from wargym.envs.pairing.game import GAME
 from wargym.envs.pairing.menu.forecast import forecast_last_throws
 from wargym.envs.pairing.menu.outlook import take_survey
+from wargym.envs.pairing.referee import deal
 from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves
-from wargym.envs.pairing.sheet import Sheet
-from wargym.envs.pairing.state import PLACES, Moves
+from wargym.envs.pairing.state import Moves
 
 SAMPLES = 64  # answers that stand for the probabilities of an agent that gives none
 _ROWS = 512
@@ -33,7 +34,7 @@ def gives_probabilities(agent: Agent) -> bool:
     return isinstance(agent, CompiledBot) or hasattr(agent, "probabilities")
 
 
-class Inquiry:
+class AgentPolicy:
     """A policy that shows an agent each position, in a batch like any other.
 
     It raises TimeoutError once it has existed for `seconds` of processor time.
@@ -43,8 +44,8 @@ class Inquiry:
         if not isinstance(agent, Agent):
             raise TypeError(f"an agent has an `act` method, which a {type(agent).__name__} lacks")
         config = Config(**{name: getattr(rules, name) for name in Rules.model_fields}, players=sheet.players)
-        self._agent, self._desk = agent, _Desk(GAME, _ROWS, config=config, autoreset=False)
-        deal(self._desk, [sheet] * _ROWS)
+        self._agent, self._probe = agent, _Probe(GAME, _ROWS, config=config, autoreset=False)
+        deal(self._probe, [sheet] * _ROWS)
         self._deadline = time.process_time() + seconds
 
     def __call__(self, fork: Fork, side: int) -> Floats:
@@ -55,18 +56,18 @@ class Inquiry:
         weights = np.empty((len(positions), fork.width))
         for start in range(0, len(positions), _ROWS):
             shown = positions[start : start + _ROWS]
-            weights[start : start + _ROWS] = self._ask(self._desk.show(shown, side), len(shown), fork.width)
+            weights[start : start + _ROWS] = self._ask(self._probe.show(shown, side), len(shown), fork.width)
         return weights
 
     def _ask(self, rows: Rows, count: int, width: int) -> Floats:
         if not hasattr(self._agent, "probabilities"):
             return self._frequencies(rows, count, width)
-        given = np.asarray(self._agent.probabilities(self._desk, rows))
-        if given.shape != self._desk.action_mask.shape:
+        given = np.asarray(self._agent.probabilities(self._probe, rows))
+        if given.shape != self._probe.action_mask.shape:
             raise InputError(
-                f"probabilities must have shape {self._desk.action_mask.shape}, not {given.shape}"
+                f"probabilities must have shape {self._probe.action_mask.shape}, not {given.shape}"
             )
-        weights = np.where(self._desk.action_mask[:count, :width], given[:count, :width], np.float64(0))
+        weights = np.where(self._probe.action_mask[:count, :width], given[:count, :width], np.float64(0))
         totals = weights.sum(axis=1, keepdims=True)
         if not (weights.min() >= 0 and totals.min() > 0 and np.isfinite(totals).all()):
             raise InputError("probabilities must be finite, not negative, and above 0 for some legal action")
@@ -78,9 +79,9 @@ class Inquiry:
         tally, games = np.zeros((count, width)), np.arange(count)
         for asked in range(1, SAMPLES + 1):
             self.check_time()
-            self._desk.renumber(mixed(self._desk.state.game_id, 0))
-            actions = self._desk.checked_actions(self._agent.act(self._desk, rows), rows)[:count]
-            tally[games, actions * self._desk.action_mask[games, actions]] += 1  # an illegal one counts as 0
+            self._probe.renumber(mixed(self._probe.state.game_id, 0))
+            actions = self._probe.checked_actions(self._agent.act(self._probe, rows), rows)[:count]
+            tally[games, actions * self._probe.action_mask[games, actions]] += 1  # an illegal one counts as 0
             if asked == enough and np.count_nonzero(tally) == count:
                 break
         return tally / asked
@@ -90,7 +91,7 @@ class Inquiry:
             raise TimeoutError
 
 
-class _Desk(Batch):
+class _Probe(Batch):
     def show(self, positions: Any, side: int) -> Rows:
         """Put the positions into the first rows with `side` to move, and return those rows."""
         rows = np.arange(len(self)) < len(positions)

@@ -5,7 +5,7 @@ import math
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.pairing.sheet import MAX_PLAYERS
+from wargym.envs.pairing.codes import MAX_PLAYERS
 
 _REPLIES = 6
 
@@ -16,7 +16,7 @@ class Mixes(Record):
 
 
 @kernel
-def balance(edges: Array[float], rows: int, columns: int, mixes: Mixes) -> None:
+def fictitious_play(edges: Array[float], rows: int, columns: int, mixes: Mixes) -> None:
     """Fictitious play: each side in turn makes the best reply to all that the other has played.
 
     The rows want a high edge. Each side begins by judging a move by its worst case and its average alike.

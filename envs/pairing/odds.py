@@ -1,0 +1,40 @@
+"""Scores for people to read: of a cell, of a battle and of a command."""
+
+from itertools import product
+from statistics import fmean
+from typing import Any
+
+from wargym.envs.core.menu import Command
+from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, THROWN, Order
+from wargym.envs.pairing.rules.armies import members
+from wargym.envs.pairing.rules.blacklist import unclickable
+from wargym.envs.pairing.rules.turns import place_of
+from wargym.envs.pairing.state import Battle, State
+
+
+def cell_scores(match: Any, scenario: int, ours: int, theirs: int) -> Any:
+    """A cell's best, worst and middle scores."""
+    return match.cells["scores"][
+        int(scenario) * int(match.grid_size) + int(ours) * int(match.players) + int(theirs)
+    ]
+
+
+def battle_score(match: Any, battle: Battle) -> float:
+    return float(cell_scores(match, battle.scenario, battle.ours, battle.theirs)[min(battle.place, KEPT)])
+
+
+def average_score(state: State, command: Command) -> float:
+    """The mover's average in the battles that a legal command leads to, or that a ban prevents."""
+    draft, side = state.draft, int(state.to_move)
+    place, own, enemy = THROWN + side, members(draft.thrown[side]), [command.actor]
+    if command.kind == Order.BAR:
+        place, own = place_of(draft, command.option), members(draft.hands[side])
+    elif command.kind == Order.THROW:
+        own, enemy = [command.actor], members(draft.hands[1 - side] & ~unclickable(draft, 1 - side))
+    elif command.kind == Order.CLICK:
+        place, own, enemy = place ^ 1, [command.actor, command.target], members(draft.thrown[1 - side])
+    score = fmean(
+        cell_scores(state.match, draft.scenarios[place], ours, theirs)[min(place, KEPT)]
+        for ours, theirs in (product(enemy, own) if side else product(own, enemy))
+    )
+    return BATTLE_POINTS - score if side else score
