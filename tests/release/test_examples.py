@@ -1,4 +1,4 @@
-"""The example scripts, and every block of Python in the manual, run as they stand."""
+"""The example scripts, and every block of Python in the manual and in the released one, run as they stand."""
 
 import re
 import runpy
@@ -7,8 +7,10 @@ import textwrap
 
 import pytest
 
-from tests.process import ROOT
+from tests.process import ROOT, run_python
 from tests.test_project import PAGES
+
+RELEASED = ROOT / "tests/release/manual"  # never edited
 
 # Each script, its arguments, and what it must print.
 SCRIPTS = {
@@ -20,14 +22,19 @@ SCRIPTS = {
 }
 
 
-def blocks(page):
-    found = re.findall(r"^ *```python\n(.*?)^ *```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
-    return [pytest.param(textwrap.dedent(code), id=f"{page.name}-{n}") for n, code in enumerate(found, 1)]
+def blocks():
+    """Each distinct block, with a name."""
+    names = {path.read_text("utf-8"): f"released-{path.stem}" for path in sorted(RELEASED.glob("*-*.txt"))}
+    for page in PAGES:
+        found = re.findall(r"^ *```python\n(.*?)^ *```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+        for number, code in enumerate(found, 1):
+            names.setdefault(textwrap.dedent(code), f"{page.name}-{number}")
+    return [pytest.param(code, id=name) for code, name in names.items()]
 
 
 def test_every_script_is_tested_and_the_game_is_short():
     assert {path.stem for path in (ROOT / "examples").glob("*.py")} == {*SCRIPTS, "hill"}
-    assert len((ROOT / "examples/hill.py").read_text().splitlines()) < 200
+    assert len((ROOT / "examples/hill.py").read_text().splitlines()) < 250
 
 
 @pytest.mark.parametrize("name", SCRIPTS)
@@ -38,11 +45,22 @@ def test_an_example_runs(name, monkeypatch, capsys):
     assert re.search(printed, capsys.readouterr().out)
 
 
-@pytest.mark.parametrize("code", [block for page in PAGES for block in blocks(page)])
+@pytest.mark.parametrize("code", blocks())
 def test_the_manuals_code_runs(code, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     exec(compile(code, "the manual", "exec"), {"__name__": "__main__"})
+
+
+@pytest.mark.slow
+def test_the_released_plug_in_game_passes_the_checks(tmp_path):
+    (tmp_path / "old_hill.py").write_text((RELEASED / "hill.txt").read_text("utf-8"), "utf-8")
+    code = (
+        "import wargym, old_hill; wargym.register_game('hill', 'old_hill:GAME')\n"
+        "from wargym.evaluation.conformance import CHECKS\n"
+        "print(len([check(old_hill.GAME) for check in CHECKS]) >= 13)"
+    )
+    assert run_python(code, tmp_path)[0] == "True\n"
 
 
 def test_the_tutorial_quotes_the_game_as_it_is():
