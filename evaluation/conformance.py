@@ -5,7 +5,7 @@ import pickle
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
-from itertools import cycle, product
+from itertools import cycle, pairwise, product
 from typing import Any
 
 import gymnasium
@@ -165,6 +165,26 @@ def no_seat_sees_secrets_or_future_dice(game: Game) -> None:
 
 
 @_check
+def a_secret_choice_is_hidden_and_redrawn(game: Game) -> None:
+    """A game's first secret choice, made in each way, while the others still have theirs to make."""
+    for config in configs_of(game) if game.secret_commands else ():
+        table, bot = Table(game, config, seed=2), CompiledBot(game, "scripted")
+        while not table.over and not table.choosing_in_secret()[0]:
+            table.play(table.offers()[bot.act(table)[0]])
+        branches = [table.copy() for _ in table.offers()]
+        for branch, command in zip(branches, table.offers().values(), strict=True):
+            branch.play(command)
+        team = table.team[0]
+        rivals = np.flatnonzero((team != EMPTY_SEAT) & (team != team[table.to_move[0]]))
+        unshown = [branch for branch in branches if branch.choosing_in_secret()[0]]
+        for (one, other), seat in product(pairwise(unshown), rivals):
+            if one.to_move[0] == other.to_move[0]:
+                assert _look_alike(one, other, seat), f"seat {seat} sees the secret choice of another"
+                guesses = [each.sample(seat, 0).state for each in (one, other)]
+                assert np.array_equal(*guesses), f"`redraw` leaves seat {seat} the secret choice of another"
+
+
+@_check
 def the_entity_view_is_bounded_and_links_actions_to_rows_in_use(game: Game) -> None:
     for config in configs_of(game) if game.entities else ():
         for batch in positions(game, 6, config, seed=1):
@@ -249,7 +269,7 @@ def every_moment_has_a_scene(game: Game) -> None:
     bot = CompiledBot(game, "scripted")
     shots = list(play_shots(Table(game, seed=7), bot, CompiledBot(game, "random"), game.seats_of(None)[0]))
     assert any(shot.caption for shot in shots), "nothing is narrated"
-    first, last = (np.asarray(paint(shot.scene, shot.caption)) for shot in (shots[0], shots[-1]))
+    first, last = (np.asarray(paint(shot.scene)) for shot in (shots[0], shots[-1]))
     assert first.shape == last.shape and (first != last).any(), "the picture does not show the game"
     assert shots[-1].scene.title in to_ansi(shots[-1].scene)
 

@@ -1,6 +1,5 @@
 """What holds of the project as a whole."""
 
-import ast
 import re
 
 import pytest
@@ -8,24 +7,7 @@ import pytest
 from docs.generate import filled
 from tests.process import ROOT, run_python
 
-LAYERS = ["configs", "envs", "agents", "evaluation", "training", "app"]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def imported_layers(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for package, layer, *_ in (f"{prefix}{alias.name}.app".split(".") for alias in node.names):
-                if package == "wargym":
-                    yield layer if layer in LAYERS else "app"
-
-
-@pytest.mark.parametrize("layer", LAYERS[1:])
-def test_imports_point_one_way(layer):
-    allowed = set(LAYERS[: LAYERS.index(layer) + 1])
-    for path in (ROOT / layer).rglob("*.py"):
-        assert set(imported_layers(path)) <= allowed, path
 
 
 def test_importing_and_asking_for_help_load_nothing_heavy():

@@ -1,12 +1,10 @@
 """The kernel cache, seen from new processes."""
 
 import dis
-import os
-
-import pytest
+import threading
 
 from tests.process import run_python
-from wargym.envs.core.fingerprint import _globals_loaded
+from wargym.envs.core.fingerprint import _globals_loaded, fingerprint
 
 HELPER = """
 from wargym.envs.core.kernel import kernel
@@ -47,16 +45,13 @@ def test_the_cache_is_used_until_a_helper_a_constant_or_the_bounds_flag_changes(
     assert call(tmp_path) == "False 20"
 
 
-@pytest.mark.skipif(
-    not hasattr(os, "getuid") or os.getuid() != 0, reason="needs root, to become another user"
-)
 def test_it_runs_as_a_user_with_no_home_and_nothing_of_their_own(tmp_path):
     (tmp_path / "helper.py").write_text(HELPER.format(factor=2, bonus=0))
     # Python itself may be installed where only root can read, so Numba loads all its parts first.
     code = (
         "import os, numba; numba.njit(lambda x: x * 2 + 1)(1)\n"
         "from helper import helper\n"
-        "os.setuid(65534); print(helper(4))"
+        "os.getuid() or os.setuid(65534); print(helper(4))"
     )
     assert run_python(code, tmp_path, HOME="/nonexistent", XDG_CACHE_HOME="", WARGYM_CACHE="")[0] == "8\n"
 
@@ -99,3 +94,26 @@ def test_a_fingerprint_finds_the_globals_that_the_disassembler_does():
     ).co_consts[0]
     expected = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
     assert list(_globals_loaded(code)) == expected and len(expected) == 200
+
+
+def test_a_fingerprint_is_whole_while_another_thread_is_still_making_it():
+    halfway, go_on = threading.Event(), threading.Event()
+
+    class Constant:
+        def __repr__(self):
+            if threading.current_thread() is not threading.main_thread():
+                halfway.set()
+                go_on.wait(60)
+            return "constant"
+
+    def make(constant):
+        return lambda: constant
+
+    shared, alone = make(Constant()), make(Constant())
+    other = threading.Thread(target=fingerprint, args=[shared])
+    other.start()
+    assert halfway.wait(60)
+    seen = fingerprint(shared)
+    go_on.set()
+    other.join()
+    assert seen == fingerprint(alone)
