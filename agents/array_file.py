@@ -47,13 +47,15 @@ def write_arrays(path: Path, card: Card, arrays: Arrays) -> None:
 
 
 def read_arrays(path: Path, kind: type[AnyCard], game: Game) -> tuple[AnyCard, Arrays]:
-    data, expected = read_bytes(path, SIZE_LIMIT), kind.model_fields["format"].default
+    read_bytes(path, SIZE_LIMIT)  # refuses a missing or oversized file in the usual words
+    expected = kind.model_fields["format"].default
     try:
-        arrays = safetensors.numpy.load(data)
-        metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
+        with safetensors.safe_open(path, "numpy") as file:
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
+            metadata = file.metadata()
         fields, checksum = json.loads(metadata["wargym"]), metadata["sha256"]
         found = fields["format"]
-    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
+    except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):
         raise InputError(f"{path}: damaged, or not a {expected} file") from None
     if found != expected:
         raise InputError(f"{path}: a {found} file, not a {expected} file")

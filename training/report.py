@@ -1,16 +1,13 @@
 """What a finished run leaves to look at: its learning curve, its score and a game."""
 
-import io
 import json
 from collections.abc import Sequence
-
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from wargym.agents.loading import load_agent
 from wargym.envs.core.files import csv_text, write_atomically
 from wargym.envs.core.table import Table
 from wargym.evaluation.match import Match
+from wargym.evaluation.reports.png import plot_lines
 from wargym.evaluation.versions import versions
 from wargym.evaluation.watch import play_shots, save_shots
 from wargym.training.folder import CurvePoint
@@ -40,19 +37,9 @@ def _curve_csv(curve: Sequence[CurvePoint]) -> str:
 
 
 def _curve_png(curve: Sequence[CurvePoint], title: str) -> bytes:
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.add_subplot(title=title, xlabel="minutes of training", ylim=(0, 1.02))
-    axes.set_ylabel(f"share of wins ({curve[0].games:,} games, 95% interval)")
-    for against in dict.fromkeys(point.against for point in curve):
-        points = [point for point in curve if point.against == against]
-        minutes = [point.minutes for point in points]
-        axes.plot(minutes, [point.score for point in points], marker=".", label=f"against {against}")
-        axes.fill_between(
-            minutes, [point.low for point in points], [point.high for point in points], alpha=0.15
-        )
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(alpha=0.3)
-    axes.legend()
-    file = io.BytesIO()
-    figure.savefig(file, format="png", dpi=120)
-    return file.getvalue()
+    lines: dict[str, list[tuple[float, ...]]] = {}
+    for point in curve:
+        shares = (100 * share for share in (point.score, point.low, point.high))
+        lines.setdefault(f"against {point.against}", []).append((point.minutes, *shares))
+    wins = f"% of wins ({curve[0].games:,} games, 95% interval)"
+    return plot_lines(lines, title=title, xlabel="minutes of training", ylabel=wins, ylim=(0, 102))

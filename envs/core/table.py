@@ -1,9 +1,10 @@
 """One game, played by commands: for people, films and tests of the rules."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.dice import MAX_GIVEN, GivenRolls
@@ -13,8 +14,10 @@ from wargym.envs.core.events import Event, EventBook
 from wargym.envs.core.game import ConfigSource, Game, MenuRefusal
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import named
-from wargym.envs.core.state import GAME_OVER
+from wargym.envs.core.state import GAME_OVER, GameState
 from wargym.envs.render.scene import Scene
+
+State = TypeVar("State", bound=GameState, default=Any)
 
 
 class RefusedError(InputError):
@@ -36,10 +39,11 @@ class MoreDiceError(InputError):
         self.sides, self.events = sides, events
 
 
-class Table(Batch):
+class Table(Batch, Generic[State]):
     """A batch of one game that stops at every decision, since a person has choices that a menu lacks.
 
     `position` is its state, open to editing; call `refresh` afterwards to list the actions again.
+    `Table[Race]` gives it the type of the race's state.
     """
 
     def __init__(
@@ -48,7 +52,7 @@ class Table(Batch):
         super().__init__(game, 1, seed, config, autoreset=False, illegal="raise", first_game=number)
 
     @property
-    def position(self) -> Any:
+    def position(self) -> State:
         return named(self._states)[0]
 
     @property
