@@ -10,17 +10,18 @@ from wargym.envs.core.driver import CALLER, Job, Slot, driver_of
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.kernel import is_ready
+from wargym.envs.core.limits import check_limits
 from wargym.envs.core.records import named
 from wargym.envs.core.seeds import checked_seed, mixed
 from wargym.envs.core.shaping import shaping_total
-from wargym.envs.core.state import GAME_OVER
+from wargym.envs.core.state import EMPTY_SEAT, GAME_OVER
 from wargym.envs.core.threads import in_threads
 
 IllegalPolicy = Literal["replace", "raise"]
 View = Literal["flat", "entities"]
 Rows = NDArray[np.bool_]
 
-MAX_GAMES = 1 << 22
+MAX_GAMES, MAX_BYTES = 1 << 22, 8 << 30
 
 
 class Batch:
@@ -33,6 +34,7 @@ class Batch:
     """
 
     view: View = "flat"
+    _empty_seats: Rows
 
     def __init__(
         self,
@@ -56,10 +58,16 @@ class Batch:
         self.game, self.config, self.view = game, game.load_config(config), game.checked_view(view)
         self.threads, self.autoreset, self.illegal = threads, autoreset, illegal
         self._setups = game.setups(self.config)
+        if (size := num_envs * (game.state.dtype.itemsize + game.output.itemsize)) > MAX_BYTES:
+            most = MAX_BYTES * num_envs // size
+            raise InputError(
+                f"num_envs is at most {most:,} for {game.name}, which takes {MAX_BYTES >> 30} GiB"
+            )
         self._adopt(*(np.zeros(num_envs, kind) for kind in (game.state.dtype, game.output, Slot.dtype)))
         if not is_ready(self._driver.advance, *self._arrays(slice(None)), True, True):
             print(f"wargym: compiling {game.name}, once; this can take a minute", file=sys.stderr, flush=True)
         self.start(mixed(checked_seed(seed), np.arange(first_game, first_game + num_envs)))
+        self._empty_seats = self._states["team"][0] == EMPTY_SEAT
 
     def _adopt(self, states: NDArray[Any], outputs: NDArray[Any], slots: NDArray[Any]) -> None:
         game = self.game
@@ -147,13 +155,15 @@ class Batch:
         self._run(Job.RESTART, self.rows(where), autoreset=True)
 
     def restore(self, states: NDArray[Any], *, hold: bool = False) -> None:
-        """Copy in states, such as an edited `copy_states()`. They are trusted, and not checked.
+        """Copy in states, such as an edited `copy_states()`. Impossible ones raise `InputError`.
 
         Forced moves are then played, unless `hold` is set.
         """
         if states.shape != self._states.shape or states.dtype.fields != self._states.dtype.fields:
-            raise ValueError(f"expected {self.num_envs} {self.game.name} states")
+            raise InputError(f"expected {self.num_envs} {self.game.name} states")
+        self._check(states)
         self._states[:] = states
+        self._point_at(0, 0)
         self._run(Job.RESUME, self.rows(None), autoreset=False, hold=hold)
 
     def observe(self, seat: ArrayLike, where: ArrayLike | None = None, view: View | None = None) -> Any:
@@ -250,6 +260,19 @@ class Batch:
             legal = np.flatnonzero(self.action_mask[row]).tolist()
             raise ValueError(f"action {actions[row]} is illegal in game {row}; the legal ones are {legal}")
 
+    def _check(self, states: NDArray[Any]) -> None:
+        check_limits(self.game.state, states, self._setups)
+        team, mover = states["team"], states["to_move"]
+        if ((team == EMPTY_SEAT) != self._empty_seats).any():
+            raise InputError("an impossible position: its seats are not those of this config")
+        if (self._empty_seats[mover] & (mover != GAME_OVER)).any():
+            raise InputError("an impossible position: an empty seat is to move")
+
+    def _point_at(self, book: int, rolls: int) -> None:
+        """Say where events are written and given rolls are read. No address from outside is ever kept."""
+        dice = self._states["dice"]
+        self._states["log"]["book"], dice["log"]["book"], dice["given"] = book, book, rolls
+
     def _seats(self, seat: ArrayLike) -> NDArray[np.int64]:
         seats = np.asarray(seat)
         if seats.dtype.kind not in "iu":
@@ -279,6 +302,9 @@ class Batch:
         vars(self).update(stored)
         self._setups = _read_only(self._setups)
         self._adopt(*(_take(stored[name], slice(None)) for name in ("_states", "_outputs", "_slots")))
+        self._empty_seats = (self._states["team"] == EMPTY_SEAT).all(axis=0)
+        self._check(self._states)
+        self._point_at(0, 0)
 
     def __copy__(self) -> Self:
         return self.copy()

@@ -1,5 +1,7 @@
 """The fields that every game's state begins with, and the ways that a game ends."""
 
+from typing import Annotated
+
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.events import Log
 from wargym.envs.core.kernel import kernel
@@ -8,6 +10,8 @@ from wargym.envs.core.records import Array, Float32, Int8, Int32, Record, UInt64
 MAX_SEATS = 8
 GAME_OVER = -1
 EMPTY_SEAT = -1
+
+Seat = Annotated[Int8, range(-1, MAX_SEATS)]
 
 
 class GameState(Record):
@@ -18,8 +22,8 @@ class GameState(Record):
     log: Log
     setup: Int32  # which of the config's setups this game is played on
     decisions: Int32  # commands played so far
-    to_move: Int8  # the seat that decides next, or GAME_OVER
-    team: Array[Int8] = sized(MAX_SEATS)  # each seat's team, or EMPTY_SEAT
+    to_move: Seat  # the seat that decides next, or GAME_OVER
+    team: Array[Seat] = sized(MAX_SEATS)  # each seat's team, or EMPTY_SEAT
     outcome: Array[Float32] = sized(MAX_SEATS)  # once over, the share of the win of each seat's team
     result: Array[Float32] = sized(MAX_SEATS)  # once over, the reward: the outcome unless the game says more
 

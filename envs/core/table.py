@@ -46,6 +46,8 @@ class Table(Batch, Generic[State]):
     `Table[Race]` gives it the type of the race's state.
     """
 
+    _listening = (0, 0)  # the addresses of the events' book and the given rolls, during a command
+
     def __init__(
         self, game: Game, config: ConfigSource = None, seed: int | None = 0, number: int = 0
     ) -> None:
@@ -64,6 +66,9 @@ class Table(Batch, Generic[State]):
         return bool(self.to_move[0] == GAME_OVER)
 
     def refresh(self) -> None:
+        """An impossible position raises `InputError`."""
+        self._check(self._states)
+        self._point_at(*self._listening)
         self._run(Job.RESUME, self.rows(None), autoreset=False, hold=True)
 
     def offers(self) -> dict[int, Command]:
@@ -100,6 +105,7 @@ class Table(Batch, Generic[State]):
         """
         if self.over:
             raise RefusedError("the game is over")
+        self._check(self._states)
         if not np.isfinite([command.amount, *np.ravel(command.points)]).all():  # type: ignore[call-overload]
             raise RefusedError("a command's amount and points must be finite numbers")
         if code := self.refusal(command):
@@ -112,7 +118,7 @@ class Table(Batch, Generic[State]):
         try:
             return self._listen(change, dice)
         except BaseException:
-            self._states[:], self._slots[:] = before
+            self._states[:], self._slots[:], self._listening = *before, (0, 0)
             self.refresh()
             raise
 
@@ -122,11 +128,12 @@ class Table(Batch, Generic[State]):
         self._run(Job.ACT, self.rows(None), autoreset=False, hold=True)
 
     def _listen(self, change: Callable[[], object], dice: Sequence[int] | None) -> list[Event]:
-        book, given, position = EventBook.zeros(1), _given_rolls(dice or ()), self.position
-        position.log.book = position.dice.log.book = book.ctypes.data
-        position.dice.given = 0 if dice is None else given.ctypes.data
+        book, given = EventBook.zeros(1), _given_rolls([] if dice is None else list(dice))
+        self._listening = book.ctypes.data, 0 if dice is None else given.ctypes.data
+        self._point_at(*self._listening)
         change()
-        position.log.book = position.dice.log.book = position.dice.given = 0
+        self._listening = 0, 0
+        self._point_at(0, 0)
         events = list(book[0].events[: book[0].count].copy())
         _check_all_met(given[0], events)
         return events
