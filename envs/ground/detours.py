@@ -11,7 +11,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Int64, Record, UInt8, sized
 from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, Bodies, around, berth
-from wargym.envs.ground.distances import distance_from_corner, network_for, post_near
+from wargym.envs.ground.distances import distance_from_corner, post_near, roadmap_for
 from wargym.envs.ground.geometry import FAR, SLACK, TOUCH, Base, along, base, clamp, heading, length
 from wargym.envs.ground.lanes import LANES, as_bits, lanes, least, lowest_bit, members, most
 from wargym.envs.ground.layout import MAX_CORNERS, TICKS, Ground, clear_run, fits
@@ -89,10 +89,8 @@ def first_met(crowd: Crowd, x: float, y: float, to_x: float, to_y: float) -> int
     met, soonest = NOBODY, FAR
     for first in range(0, crowd.count, LANES):
         dx, dy = lanes(crowd.x, first) - x, lanes(crowd.y, first) - y
-        aheads, room = (
-            least(most(dx * east + dy * south, 0), span),
-            most(lanes(crowd.berth, first) - SLACK, 0),
-        )
+        aheads = least(most(dx * east + dy * south, 0), span)
+        room = most(lanes(crowd.berth, first) - SLACK, 0)
         dx, dy = dx - aheads * east, dy - aheads * south
         for lane in members((as_bits(dx * dx + dy * dy < room * room), 0)):
             other = first + lane
@@ -207,8 +205,8 @@ def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
             return False
         spot = search.open[best]
         if spot.corner != NOBODY:
-            network = network_for(ground, search.radius)
-            left = distance_from_corner(ground, network, spot.corner, search.aim_x, search.aim_y)
+            roadmap = roadmap_for(ground, search.radius)
+            left = distance_from_corner(ground, roadmap, spot.corner, search.aim_x, search.aim_y)
             spot.left, spot.corner = max(left - search.stop, 0.0), NOBODY
             _rank(search, best)
         elif _is_blocked(ground, crowd, search, search.reached[spot.before], spot):
@@ -254,13 +252,13 @@ def _is_blocked(ground: Ground, crowd: Crowd, search: Search, start: Spot, end: 
 def _add_corners(ground: Ground, search: Search, start: Spot) -> None:
     if start.has_corners:
         return
-    start.has_corners, network = True, network_for(ground, search.radius)
-    post = post_near(ground, network, start.x, start.y)
+    start.has_corners, roadmap = True, roadmap_for(ground, search.radius)
+    post = post_near(ground, roadmap, start.x, start.y)
     for entry in range(post.first, post.first + post.count):
         corner = ground.tables[entry]
         if not search.listed[corner]:
             search.listed[corner] = True
-            x, y = network.corners[corner].x, network.corners[corner].y
+            x, y = roadmap.corners[corner].x, roadmap.corners[corner].y
             at_least = length(search.aim_x - x, search.aim_y - y) - 1 / TICKS  # the tables are rounded
             _add(search, x, y, at_least - search.stop, False, corner)
 

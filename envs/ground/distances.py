@@ -10,8 +10,8 @@ from wargym.envs.ground.layout import (
     MAX_POSTS,
     TICKS,
     Ground,
-    Network,
     Post,
+    Roadmap,
     clear_run,
     fits,
     nudge,
@@ -45,25 +45,23 @@ class Signposts(Record):
 class _Legs(Record):
     """The first legs of the ways from a post. Unsigned numbers index an array without a test for sign."""
 
-    ticks: Array[Int32] = sized(
-        MAX_LISTED
-    )  # times MAX_LISTED, plus the entry: a minimum then needs no branch
+    ticks: Array[Int32] = sized(MAX_LISTED)  # times MAX_LISTED, plus the entry, so a minimum needs no branch
     rows: Array[UInt32] = sized(MAX_LISTED)  # where the distances from its corner begin
 
 
 @kernel
-def network_for(ground: Ground, radius: float) -> Network:
+def roadmap_for(ground: Ground, radius: float) -> Roadmap:
     """The ways of the smallest surveyed base that is no smaller than this one."""
     size = 0
-    while size < ground.sizes - 1 and ground.networks[size].radius < radius - SLACK:
+    while size < ground.sizes - 1 and ground.roadmaps[size].radius < radius - SLACK:
         size += 1
-    return ground.networks[size]
+    return ground.roadmaps[size]
 
 
 @kernel
-def post_near(ground: Ground, network: Network, x: float, y: float) -> Post:
+def post_near(ground: Ground, roadmap: Roadmap, x: float, y: float) -> Post:
     row, column = int(clamp(y, 0, ground.depth) + 0.5), int(clamp(x, 0, ground.width) + 0.5)
-    return network.posts[row * ground.post_columns + column]
+    return roadmap.posts[row * ground.post_columns + column]
 
 
 @kernel
@@ -74,7 +72,7 @@ def settle(ground: Ground, disc: Base) -> tuple[float, float]:
         if fits(ground, (x, y, radius)):
             return x, y
         x, y = nudge(ground, (x, y, radius))
-    post = post_near(ground, network_for(ground, radius), disc[0], disc[1])
+    post = post_near(ground, roadmap_for(ground, radius), disc[0], disc[1])
     return base(post.x, post.y, radius)[:2]
 
 
@@ -84,18 +82,18 @@ def shortest_way(ground: Ground, disc: Base, to_x: float, to_y: float) -> Way:
     x, y, radius = disc
     if clear_run(ground, disc, to_x, to_y):
         return length(to_x - x, to_y - y), NOBODY, NOBODY
-    network = network_for(ground, radius)
-    start, end = post_near(ground, network, x, y), post_near(ground, network, to_x, to_y)
+    roadmap = roadmap_for(ground, radius)
+    start, end = post_near(ground, roadmap, x, y), post_near(ground, roadmap, to_x, to_y)
     legs = local(_Legs)
     for entry in range(start.count):
         corner = int(ground.tables[start.first + entry])
-        legs.ticks[entry] = int(TICKS * _leg(network, corner, x, y)) * MAX_LISTED + entry
-        legs.rows[entry] = network.distances + corner * network.count
+        legs.ticks[entry] = int(TICKS * _leg(roadmap, corner, x, y)) * MAX_LISTED + entry
+        legs.rows[entry] = roadmap.distances + corner * roadmap.count
     best, last = int(FAR * TICKS) * MAX_LISTED, NOBODY
     for entry in range(end.first, end.first + end.count):
         corner = int(ground.tables[entry])
         way = _way_to_corner(ground, legs, start.count, ground.tables[entry])
-        way += int(TICKS * _leg(network, corner, to_x, to_y)) * MAX_LISTED
+        way += int(TICKS * _leg(roadmap, corner, to_x, to_y)) * MAX_LISTED
         best, last = (way, corner) if way < best else (best, last)
     if last == NOBODY:
         return FAR, NOBODY, NOBODY
@@ -103,8 +101,8 @@ def shortest_way(ground: Ground, disc: Base, to_x: float, to_y: float) -> Way:
 
 
 @kernel
-def _leg(network: Network, corner: int, x: float, y: float) -> float:
-    return length(network.corners[corner].x - x, network.corners[corner].y - y)
+def _leg(roadmap: Roadmap, corner: int, x: float, y: float) -> float:
+    return length(roadmap.corners[corner].x - x, roadmap.corners[corner].y - y)
 
 
 @kernel
@@ -117,26 +115,23 @@ def _way_to_corner(ground: Ground, legs: _Legs, count: int, last: UInt16) -> int
 
 
 @kernel
-def distance_from_corner(ground: Ground, network: Network, corner: int, x: float, y: float) -> float:
+def distance_from_corner(ground: Ground, roadmap: Roadmap, corner: int, x: float, y: float) -> float:
     """The walking distance from a corner to a spot where the base fits."""
-    if clear_run(ground, base(x, y, network.radius), network.corners[corner].x, network.corners[corner].y):
-        return _leg(network, corner, x, y)
-    best, end, row = FAR, post_near(ground, network, x, y), network.distances + corner * network.count
+    if clear_run(ground, base(x, y, roadmap.radius), roadmap.corners[corner].x, roadmap.corners[corner].y):
+        return _leg(roadmap, corner, x, y)
+    best, end, row = FAR, post_near(ground, roadmap, x, y), roadmap.distances + corner * roadmap.count
     for entry in range(end.first, end.first + end.count):
         last = int(ground.tables[entry])
-        best = min(best, ground.tables[row + last] / TICKS + _leg(network, last, x, y))
+        best = min(best, ground.tables[row + last] / TICKS + _leg(roadmap, last, x, y))
     return best
 
 
 @kernel
-def waypoint(ground: Ground, network: Network, corner: int, last: int) -> tuple[float, float, int]:
+def waypoint(ground: Ground, roadmap: Roadmap, corner: int, last: int) -> tuple[float, float, int]:
     """A corner's spot, and the corner after it on the way to the last: NOBODY if it is the last."""
-    x, y, _ = base(network.corners[corner].x, network.corners[corner].y, 0)
-    return (
-        x,
-        y,
-        NOBODY if corner == last else int(ground.tables[network.hops + corner * network.count + last]),
-    )
+    x, y, _ = base(roadmap.corners[corner].x, roadmap.corners[corner].y, 0)
+    hop = int(ground.tables[roadmap.hops + corner * roadmap.count + last])
+    return x, y, NOBODY if corner == last else hop
 
 
 @kernel
@@ -177,9 +172,9 @@ def stride_along(
 def _part_way(
     ground: Ground, disc: Base, corner: int, last: int, to_x: float, to_y: float, inches: float
 ) -> tuple[float, float]:
-    x, y, network = disc[0], disc[1], network_for(ground, disc[2])
+    x, y, roadmap = disc[0], disc[1], roadmap_for(ground, disc[2])
     while corner != NOBODY:
-        next_x, next_y, corner = waypoint(ground, network, corner, last)
+        next_x, next_y, corner = waypoint(ground, roadmap, corner, last)
         leg = length(next_x - x, next_y - y)
         if leg >= inches:
             return along(x, y, next_x, next_y, inches)
@@ -190,17 +185,17 @@ def _part_way(
 @kernel
 def post_signs(signposts: Signposts, ground: Ground, goal: Base) -> None:
     """Work out the ways to a goal's centre, for bases of its radius."""
-    network = network_for(ground, goal[2])
+    roadmap = roadmap_for(ground, goal[2])
     to_x, to_y = settle(ground, goal)
     beyond = length(goal[0] - to_x, goal[1] - to_y)
     signposts.columns, signposts.rows = ground.post_columns, int(ground.depth + 0.5) + 1
     signposts.goal_x, signposts.goal_y, signposts.radius = to_x, to_y, goal[2]
     for index in range(signposts.columns * signposts.rows):
-        post, sign = network.posts[index], signposts.signs[index]
+        post, sign = roadmap.posts[index], signposts.signs[index]
         inches, first, last = shortest_way(ground, base(post.x, post.y, goal[2]), to_x, to_y)
         sign.x, sign.y, sign.first, sign.last = to_x, to_y, first, last
         if first != NOBODY:
-            sign.x, sign.y = network.corners[first].x, network.corners[first].y
+            sign.x, sign.y = roadmap.corners[first].x, roadmap.corners[first].y
         sign.rest = FAR if inches >= FAR else inches + beyond - length(sign.x - post.x, sign.y - post.y)
 
 

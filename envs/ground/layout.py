@@ -2,7 +2,7 @@
 
 Every piece is held as edges: segments with a thickness, one for a wall and one for each side of an area.
 Bit sets by row and column give the edges near any spot, so a question costs as much as its surroundings.
-The commonest questions read the edges eight at a time, from sheaves that are indexed in the same way.
+The commonest questions read the edges eight at a time, from blocks that are indexed in the same way.
 """
 
 from wargym.envs.core.events import NOBODY
@@ -34,8 +34,8 @@ TABLE_ENTRIES = 900_000
 
 WORD = 63  # edges in each word of a bit set, which leaves its sign alone
 WORDS = -(-MAX_EDGES // WORD)
-MAX_SHEAVES = MAX_EDGES // LANES
-SHEAF_WORDS = -(-MAX_SHEAVES // WORD)
+MAX_BLOCKS = MAX_EDGES // LANES
+BLOCK_WORDS = -(-MAX_BLOCKS // WORD)
 PIXELS = 4  # to the inch, in the picture of which piece is where
 TICKS = 64  # to the inch, in the tables of distances
 
@@ -69,8 +69,8 @@ class Edge(Record):
     piece: Int32
 
 
-class Sheaf(Record):
-    """Eight edges that lie close together, field by field. The last sheaf repeats an edge to fill up."""
+class EdgeBlock(Record):
+    """Eight edges that lie close together, field by field. The last block repeats an edge to fill up."""
 
     x: Array[Float32] = sized(LANES)
     y: Array[Float32] = sized(LANES)
@@ -82,10 +82,10 @@ class Sheaf(Record):
     edge: Array[Int32] = sized(LANES)
 
 
-class Sheaves(Record):
+class EdgeIndex(Record):
     words: Int64
-    bands: Array[Int64] = sized(SHEAF_WORDS, 4, LONG_SIDE + 1)  # as in `Ground`
-    sheaves: Array[Sheaf] = sized(MAX_SHEAVES)
+    bands: Array[Int64] = sized(BLOCK_WORDS, 4, LONG_SIDE + 1)  # as in `Ground`
+    blocks: Array[EdgeBlock] = sized(MAX_BLOCKS)
 
 
 class Corner(Record):
@@ -104,7 +104,7 @@ class Post(Record):
     count: Int32
 
 
-class Network(Record):
+class Roadmap(Record):
     """The shortest ways for one size of base."""
 
     radius: Float32
@@ -120,7 +120,7 @@ class Ground(Record):
     depth: Float32
     piece_count: Int32
     words: Int32  # in use in each bit set
-    sizes: Int32  # networks in use, from the smallest base up
+    sizes: Int32  # roadmaps in use, from the smallest base up
     post_columns: Int32
     pixel_columns: Int32
     slows: Bool  # whether any piece has a cost or a toll
@@ -129,12 +129,12 @@ class Ground(Record):
     covering: Array[Int64] = sized(WORDS)  # edges that give cover
     # Edges that begin by a column, end from a column, begin by a row and end from a row.
     bands: Array[Int64] = sized(WORDS, 4, LONG_SIDE + 1)
-    barriers: Sheaves  # of the solid edges
-    screens: Sheaves  # of the tall ones
+    barriers: EdgeIndex  # of the solid edges
+    screens: EdgeIndex  # of the tall ones
     pieces: Array[Piece] = sized(MAX_PIECES)
     edges: Array[Edge] = sized(MAX_EDGES)
     pixels: Array[UInt8] = sized((PIXELS * SHORT_SIDE + 1) * (PIXELS * LONG_SIDE + 1))  # a piece, plus 1
-    networks: Array[Network] = sized(MAX_SIZES)
+    roadmaps: Array[Roadmap] = sized(MAX_SIZES)
     tables: Array[UInt16] = sized(TABLE_ENTRIES)
 
 
@@ -150,15 +150,15 @@ def window(x: float, y: float, to_x: float, to_y: float, margin: float) -> Windo
 
 
 @kernel
-def edges_in(index: Ground | Sheaves, box: Window, word: int) -> int:
-    """One word of the set of edges, or of sheaves, that may reach into a window."""
+def edges_in(index: Ground | EdgeIndex, box: Window, word: int) -> int:
+    """One word of the set of edges, or of blocks, that may reach into a window."""
     columns = index.bands[word, 0, box[1]] & index.bands[word, 1, box[0]]
     return columns & index.bands[word, 2, box[3]] & index.bands[word, 3, box[2]]
 
 
 @kernel
-def first_sheaf(index: Sheaves, word: int, bits: int) -> Sheaf:
-    return index.sheaves[WORD * word + lowest_bit(bits)]
+def first_block(index: EdgeIndex, word: int, bits: int) -> EdgeBlock:
+    return index.blocks[WORD * word + lowest_bit(bits)]
 
 
 @kernel
@@ -195,16 +195,12 @@ def on_the_table(ground: Ground, disc: Base) -> bool:
 
 
 @kernel
-def _overlapped(sheaf: Sheaf, x: float, y: float, radius: float) -> Lanes:
+def _overlapped(block: EdgeBlock, x: float, y: float, radius: float) -> Lanes:
     """The edges that a base is on."""
-    dx, dy, east, south = (
-        x - lanes(sheaf.x, 0),
-        y - lanes(sheaf.y, 0),
-        lanes(sheaf.east, 0),
-        lanes(sheaf.south, 0),
-    )
-    inches = least(most(dx * east + dy * south, 0), lanes(sheaf.span, 0))
-    dx, dy, reach = dx - inches * east, dy - inches * south, most(lanes(sheaf.half, 0) + (radius - SLACK), 0)
+    dx, dy = x - lanes(block.x, 0), y - lanes(block.y, 0)
+    east, south = lanes(block.east, 0), lanes(block.south, 0)
+    inches = least(most(dx * east + dy * south, 0), lanes(block.span, 0))
+    dx, dy, reach = dx - inches * east, dy - inches * south, most(lanes(block.half, 0) + (radius - SLACK), 0)
     return dx * dx + dy * dy < reach * reach
 
 
@@ -218,8 +214,8 @@ def fits(ground: Ground, disc: Base) -> bool:
     for word in range(ground.barriers.words):
         bits = edges_in(ground.barriers, box, word)
         while bits:
-            sheaf, bits = first_sheaf(ground.barriers, word, bits), bits & (bits - 1)
-            if as_bits(_overlapped(sheaf, x, y, radius)):
+            block, bits = first_block(ground.barriers, word, bits), bits & (bits - 1)
+            if as_bits(_overlapped(block, x, y, radius)):
                 return False
     piece = piece_at(ground, x, y)
     return piece == NOBODY or not ground.pieces[piece].blocks_move
@@ -240,11 +236,11 @@ def in_frame(edge: Edge, x: float, y: float, east: float, south: float) -> tuple
 
 @kernel
 def all_in_frame(
-    sheaf: Sheaf, x: float, y: float, east: float, south: float
+    block: EdgeBlock, x: float, y: float, east: float, south: float
 ) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """`in_frame`, for a sheaf."""
-    dx, dy, span = lanes(sheaf.x, 0) - x, lanes(sheaf.y, 0) - y, lanes(sheaf.span, 0)
-    end_dx, end_dy = dx + span * lanes(sheaf.east, 0), dy + span * lanes(sheaf.south, 0)
+    """`in_frame`, for a block."""
+    dx, dy, span = lanes(block.x, 0) - x, lanes(block.y, 0) - y, lanes(block.span, 0)
+    end_dx, end_dy = dx + span * lanes(block.east, 0), dy + span * lanes(block.south, 0)
     return (
         dx * east + dy * south,
         dy * east - dx * south,
@@ -254,10 +250,10 @@ def all_in_frame(
 
 
 @kernel
-def _swept(sheaf: Sheaf, disc: Base, east: float, south: float, span: float) -> Lanes:
+def _swept(block: EdgeBlock, disc: Base, east: float, south: float, span: float) -> Lanes:
     """The edges that cross the line of a run, or that end under the base as it passes."""
-    ahead, aside, end_ahead, end_aside = all_in_frame(sheaf, disc[0], disc[1], east, south)
-    reach, width = lanes(sheaf.half, 0) + (disc[2] - SLACK), aside - end_aside
+    ahead, aside, end_ahead, end_aside = all_in_frame(block, disc[0], disc[1], east, south)
+    reach, width = lanes(block.half, 0) + (disc[2] - SLACK), aside - end_aside
     crossing = (end_ahead * aside - ahead * end_aside) * width  # how far ahead, times the width squared
     crosses = (aside * end_aside < 0) & (crossing > 0) & (crossing < span * width * width)
     begins = (ahead > 0) & (ahead < span) & (aside < reach) & (aside + reach > 0)
@@ -275,10 +271,8 @@ def clear_run(ground: Ground, disc: Base, to_x: float, to_y: float) -> bool:
     for word in range(ground.barriers.words):
         bits = edges_in(ground.barriers, box, word)
         while bits:
-            sheaf, bits = first_sheaf(ground.barriers, word, bits), bits & (bits - 1)
-            if as_bits(
-                _swept(sheaf, (x, y, radius), east, south, span) | _overlapped(sheaf, to_x, to_y, radius)
-            ):
+            block, bits = first_block(ground.barriers, word, bits), bits & (bits - 1)
+            if as_bits(_swept(block, disc, east, south, span) | _overlapped(block, to_x, to_y, radius)):
                 return False
     return True
 

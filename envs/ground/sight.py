@@ -12,12 +12,12 @@ from wargym.envs.ground.geometry import TOUCH, Base, clamp, heading
 from wargym.envs.ground.lanes import as_bits, lanes, least, lowest_bit, most
 from wargym.envs.ground.layout import (
     Edge,
+    EdgeBlock,
     Ground,
-    Sheaf,
     all_in_frame,
     edges_in,
+    first_block,
     first_edge,
-    first_sheaf,
     gap_to_edge,
     in_frame,
     piece_at,
@@ -71,14 +71,14 @@ def _parts(ground: Ground, edge: Edge, viewer: Base, target: Base) -> bool:
 
 @kernel
 def _in_the_corridor(
-    sheaf: Sheaf, viewer: Base, east: float, south: float, span: float, height: float
+    block: EdgeBlock, viewer: Base, east: float, south: float, span: float, height: float
 ) -> int:
     """A bit for each edge that is high enough, and near enough to a line, to be worth a closer look."""
-    near, near_aside, far, far_aside = all_in_frame(sheaf, viewer[0], viewer[1], east, south)
-    widest = lanes(sheaf.half, 0) + (viewer[2] + TOUCH)
+    near, near_aside, far, far_aside = all_in_frame(block, viewer[0], viewer[1], east, south)
+    widest = lanes(block.half, 0) + (viewer[2] + TOUCH)
     beside = (least(near_aside, far_aside) < widest) & (most(near_aside, far_aside) + widest > 0)
     between = (most(near, far) > -TOUCH) & (least(near, far) < span + TOUCH)
-    return as_bits(beside & between & (lanes(sheaf.height, 0) > height))
+    return as_bits(beside & between & (lanes(block.height, 0) > height))
 
 
 @kernel
@@ -88,12 +88,12 @@ def masked_by_terrain(ground: Ground, viewer: Base, target: Base, height: float)
     masked, widest = 0, max(viewer[2], target[2])
     box = window(viewer[0], viewer[1], target[0], target[1], widest)
     for word in range(ground.screens.words):
-        sheaves = edges_in(ground.screens, box, word)
-        while sheaves:
-            sheaf, sheaves = first_sheaf(ground.screens, word, sheaves), sheaves & (sheaves - 1)
-            bits = _in_the_corridor(sheaf, (viewer[0], viewer[1], widest), east, south, span, height)
+        blocks = edges_in(ground.screens, box, word)
+        while blocks:
+            block, blocks = first_block(ground.screens, word, blocks), blocks & (blocks - 1)
+            bits = _in_the_corridor(block, (viewer[0], viewer[1], widest), east, south, span, height)
             while bits:
-                edge, bits = ground.edges[sheaf.edge[lowest_bit(bits)]], bits & (bits - 1)
+                edge, bits = ground.edges[block.edge[lowest_bit(bits)]], bits & (bits - 1)
                 if _parts(ground, edge, viewer, target):
                     masked |= _masked_by_edge(edge, viewer, target, east, south, span)
                     if masked == ALL_LINES:
@@ -114,16 +114,16 @@ def masked_by_base(viewer: Base, target: Base, other: Base) -> int:
 
 @kernel
 def _across(
-    sheaf: Sheaf, viewer: Base, east: float, south: float, span: float, height: float
+    block: EdgeBlock, viewer: Base, east: float, south: float, span: float, height: float
 ) -> tuple[int, int]:
     """A bit for each high edge that may cross the middle line, and one for each that surely masks all."""
-    _, aside, _, end_aside = all_in_frame(sheaf, viewer[0], viewer[1], east, south)
+    _, aside, _, end_aside = all_in_frame(block, viewer[0], viewer[1], east, south)
     left, right = least(aside, end_aside), most(aside, end_aside)
-    edge_east, edge_south = lanes(sheaf.east, 0), lanes(sheaf.south, 0)
-    viewer_out = (viewer[0] - lanes(sheaf.x, 0)) * edge_south - (viewer[1] - lanes(sheaf.y, 0)) * edge_east
+    edge_east, edge_south = lanes(block.east, 0), lanes(block.south, 0)
+    viewer_out = (viewer[0] - lanes(block.x, 0)) * edge_south - (viewer[1] - lanes(block.y, 0)) * edge_east
     target_out = viewer_out + span * (east * edge_south - south * edge_east)
     behind, before = least(viewer_out, target_out), most(viewer_out, target_out)
-    high, half, widest = lanes(sheaf.height, 0) > height, lanes(sheaf.half, 0) + TOUCH, viewer[2] + TOUCH
+    high, half, widest = lanes(block.height, 0) > height, lanes(block.half, 0) + TOUCH, viewer[2] + TOUCH
     crosses = (left < half) & (right + half > 0) & (behind < half) & (before + half > 0)
     slant = widest * (east * edge_east + south * edge_south)
     clear = most(slant, 0 - slant) + TOUCH  # from the edge's line, so that no line ends across it
@@ -141,11 +141,11 @@ def sees(ground: Ground, viewer: Base, target: Base, height: float) -> bool:
     crossed, widest = 0, max(viewer[2], target[2])
     box = window(viewer[0], viewer[1], target[0], target[1], widest)
     for word in range(ground.screens.words):
-        sheaves = edges_in(ground.screens, box, word)
-        while sheaves:
-            sheaf, sheaves = first_sheaf(ground.screens, word, sheaves), sheaves & (sheaves - 1)
-            crosses, shuts = _across(sheaf, (viewer[0], viewer[1], widest), east, south, span, height)
-            if shuts and _parts(ground, ground.edges[sheaf.edge[lowest_bit(shuts)]], viewer, target):
+        blocks = edges_in(ground.screens, box, word)
+        while blocks:
+            block, blocks = first_block(ground.screens, word, blocks), blocks & (blocks - 1)
+            crosses, shuts = _across(block, (viewer[0], viewer[1], widest), east, south, span, height)
+            if shuts and _parts(ground, ground.edges[block.edge[lowest_bit(shuts)]], viewer, target):
                 return False
             crossed |= crosses
     return not crossed or masked_by_terrain(ground, viewer, target, height) != ALL_LINES

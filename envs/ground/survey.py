@@ -13,6 +13,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.geometry import base, length
 from wargym.envs.ground.lanes import LANES
 from wargym.envs.ground.layout import (
+    BLOCK_WORDS,
     LONG_SIDE,
     MAX_CORNERS,
     MAX_EDGES,
@@ -20,7 +21,6 @@ from wargym.envs.ground.layout import (
     MAX_PIECES,
     MAX_SIZES,
     PIXELS,
-    SHEAF_WORDS,
     SHORT_SIDE,
     TABLE_ENTRIES,
     TICKS,
@@ -28,8 +28,8 @@ from wargym.envs.ground.layout import (
     WORDS,
     Corner,
     Ground,
-    Network,
     Post,
+    Roadmap,
     clear_run,
     fits,
     nudge,
@@ -49,7 +49,7 @@ _Bend = tuple[float, float, float, float, float, float]
 
 
 class _NoRoomError(Exception):
-    """The networks do not fit in the record."""
+    """The roadmaps do not fit in the record."""
 
 
 def survey(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
@@ -70,8 +70,8 @@ def survey(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
     for bend, count in attempts:
         with suppress(_NoRoomError):
             used, record.sizes = 0, count
-            for network, radius in zip(record.networks, _thinned(sizes, count), strict=False):
-                used = _lay_network(record, network, terrain, radius, bend, used)
+            for roadmap, radius in zip(record.roadmaps, _thinned(sizes, count), strict=False):
+                used = _lay_roadmap(record, roadmap, terrain, radius, bend, used)
             return
     raise InputError("the map has too many corners to walk round: draw it with fewer, longer walls")
 
@@ -142,8 +142,8 @@ def _index_edges(ground: Any) -> None:
     ground.tall[:] = _bit_set(pieces["height"] > 0)
     ground.covering[:] = _bit_set(pieces["cover"] > 0)
     ground.bands[:] = _bit_set(_bands(edges)).transpose(2, 0, 1)
-    _bind_sheaves(ground.barriers, edges, np.flatnonzero(pieces["blocks_move"]))
-    _bind_sheaves(ground.screens, edges, np.flatnonzero(pieces["height"] > 0))
+    _make_blocks(ground.barriers, edges, np.flatnonzero(pieces["blocks_move"]))
+    _make_blocks(ground.screens, edges, np.flatnonzero(pieces["height"] > 0))
 
 
 def _bands(edges: NDArray[Any]) -> NDArray[Any]:
@@ -155,7 +155,7 @@ def _bands(edges: NDArray[Any]) -> NDArray[Any]:
     return np.array(bands)
 
 
-def _bind_sheaves(index: Any, edges: NDArray[Any], chosen: NDArray[Any]) -> None:
+def _make_blocks(index: Any, edges: NDArray[Any], chosen: NDArray[Any]) -> None:
     if not len(chosen):
         return
     middles = (
@@ -163,11 +163,11 @@ def _bind_sheaves(index: Any, edges: NDArray[Any], chosen: NDArray[Any]) -> None
         + np.stack([edges["east"], edges["south"]], 1) * edges["span"][:, None] / 2
     )
     numbers = np.pad(_by_neighbourhood(chosen, middles), (0, -len(chosen) % LANES), "edge").reshape(-1, LANES)
-    sheaves = index.sheaves[: len(numbers)]
-    for field in sheaves.dtype.names:
-        sheaves[field] = numbers if field == "edge" else edges[field][numbers]
+    blocks = index.blocks[: len(numbers)]
+    for field in blocks.dtype.names:
+        blocks[field] = numbers if field == "edge" else edges[field][numbers]
     index.words = -(-len(numbers) // WORD)
-    index.bands[:] = _bit_set(_bands(edges)[..., numbers].max(axis=-1)).transpose(2, 0, 1)[:SHEAF_WORDS]
+    index.bands[:] = _bit_set(_bands(edges)[..., numbers].max(axis=-1)).transpose(2, 0, 1)[:BLOCK_WORDS]
 
 
 def _by_neighbourhood(chosen: NDArray[Any], middles: NDArray[Any]) -> NDArray[Any]:
@@ -232,29 +232,29 @@ def _bends(piece: Area | Wall, radius: float, sharpest: float) -> Iterator[_Bend
             yield (*spot, math.cos(before), math.sin(before), math.cos(after), math.sin(after))
 
 
-def _lay_network(
-    ground: Any, network: Any, terrain: Terrain, radius: float, sharpest: float, used: int
+def _lay_roadmap(
+    ground: Any, roadmap: Any, terrain: Terrain, radius: float, sharpest: float, used: int
 ) -> int:
-    """Fill one network, whose tables begin at `used`. Returns where they end."""
+    """Fill one roadmap, whose tables begin at `used`. Returns where they end."""
     from scipy.sparse.csgraph import shortest_path  # slow to import, and only a survey needs it
 
     solid = [piece for piece in terrain.pieces if piece.kind.blocks_move]
     bends = np.reshape([bend for piece in solid for bend in _bends(piece, radius, sharpest)], (-1, 6))
     bends = bends[np.sort(np.unique(bends[:, :2].round(3), axis=0, return_index=True)[1])]
-    network.radius = radius
-    count = _keep_free_corners(ground, network, bends)
+    roadmap.radius = radius
+    count = _keep_free_corners(ground, roadmap, bends)
     _check_room(count <= MAX_CORNERS and used + 2 * count**2 <= TABLE_ENTRIES)
-    network.count, network.distances, network.hops = count, used, used + count**2
+    roadmap.count, roadmap.distances, roadmap.hops = count, used, used + count**2
     if count:
         runs = np.zeros((count, count))
-        _measure_runs(ground, network, runs)
+        _measure_runs(ground, roadmap, runs)
         distances, previous = shortest_path(runs, method="D", directed=False, return_predecessors=True)
         tables = np.minimum(np.round(distances * TICKS), NO_WAY), np.maximum(previous.T, 0)
         ground.tables[used : used + 2 * count**2] = np.ravel(tables)
     placed = np.zeros((math.ceil(terrain.depth) + 1, ground.post_columns), bool)
-    used = _raise_posts(ground, network, bends, placed, used + 2 * count**2)
+    used = _raise_posts(ground, roadmap, bends, placed, used + 2 * count**2)
     _check_room(used <= TABLE_ENTRIES)
-    _borrow_posts(network, placed)
+    _borrow_posts(roadmap, placed)
     return used
 
 
@@ -263,73 +263,73 @@ def _check_room(enough: bool) -> None:
         raise _NoRoomError
 
 
-def _borrow_posts(network: Any, placed: NDArray[Any]) -> None:
+def _borrow_posts(roadmap: Any, placed: NDArray[Any]) -> None:
     """Deep in a wall, the nearest post that could be raised stands in."""
     from scipy.ndimage import distance_transform_edt
 
     if not placed.any():
-        raise InputError(f"a base {2 * network.radius:.2g} inches across fits nowhere on the map")
-    posts = network.posts[: placed.size].reshape(placed.shape)
+        raise InputError(f"a base {2 * roadmap.radius:.2g} inches across fits nowhere on the map")
+    posts = roadmap.posts[: placed.size].reshape(placed.shape)
     posts[:] = posts[tuple(distance_transform_edt(~placed, return_distances=False, return_indices=True))]
 
 
 @kernel
-def _keep_free_corners(ground: Ground, network: Network, bends: NDArray[Any]) -> int:
+def _keep_free_corners(ground: Ground, roadmap: Roadmap, bends: NDArray[Any]) -> int:
     """Move the bends where a base fits to the front, make them the corners, and count them."""
     count = 0
     for index in range(len(bends)):
-        if fits(ground, (bends[index, 0], bends[index, 1], network.radius * 1.0)):
+        if fits(ground, (bends[index, 0], bends[index, 1], roadmap.radius * 1.0)):
             for field in range(6):
                 bends[count, field] = bends[index, field]
             if count < MAX_CORNERS:
-                network.corners[count].x, network.corners[count].y = bends[index, 0], bends[index, 1]
+                roadmap.corners[count].x, roadmap.corners[count].y = bends[index, 0], bends[index, 1]
             count += 1
     return count
 
 
 @kernel
-def _measure_runs(ground: Ground, network: Network, runs: NDArray[Any]) -> None:
-    for first in range(network.count):
-        start = network.corners[first]
+def _measure_runs(ground: Ground, roadmap: Roadmap, runs: NDArray[Any]) -> None:
+    for first in range(roadmap.count):
+        start = roadmap.corners[first]
         for second in range(first):
-            end = network.corners[second]
-            if clear_run(ground, (start.x * 1.0, start.y * 1.0, network.radius * 1.0), end.x, end.y):
+            end = roadmap.corners[second]
+            if clear_run(ground, (start.x * 1.0, start.y * 1.0, roadmap.radius * 1.0), end.x, end.y):
                 runs[first, second] = length(end.x - start.x, end.y - start.y)
 
 
 @kernel
 def _raise_posts(
-    ground: Ground, network: Network, bends: NDArray[Any], placed: NDArray[Any], used: int
+    ground: Ground, roadmap: Roadmap, bends: NDArray[Any], placed: NDArray[Any], used: int
 ) -> int:
-    radius = network.radius * 1.0
+    radius = roadmap.radius * 1.0
     for row in range(placed.shape[0]):
         for column in range(placed.shape[1]):
             x, y = column * 1.0, row * 1.0
             for _ in range(3):
                 x, y = nudge(ground, (x, y, radius))
             placed[row, column] = fits(ground, (x, y, radius))
-            post = network.posts[row * ground.post_columns + column]
+            post = roadmap.posts[row * ground.post_columns + column]
             post.x, post.y, post.first, post.count = x, y, used, 0
             if placed[row, column]:
-                _list_corners(ground, network, bends, post)
+                _list_corners(ground, roadmap, bends, post)
             used += post.count
     return used
 
 
 @kernel
-def _list_corners(ground: Ground, network: Network, bends: NDArray[Any], post: Post) -> None:
+def _list_corners(ground: Ground, roadmap: Roadmap, bends: NDArray[Any], post: Post) -> None:
     """Those that a way from the post can begin with, then those just round the bend from it."""
-    disc = base(post.x, post.y, network.radius)
-    for corner in range(network.count):
+    disc = base(post.x, post.y, roadmap.radius)
+    for corner in range(roadmap.count):
         if _grazes(post, bends, corner) and clear_run(ground, disc, bends[corner, 0], bends[corner, 1]):
             _list(ground, post, corner)
     in_sight = post.count
-    for corner in range(network.count):
-        if _apart(post, network.corners[corner]) < _BESIDE:
+    for corner in range(roadmap.count):
+        if _apart(post, roadmap.corners[corner]) < _BESIDE:
             for entry in range(post.first, min(post.first + in_sight, TABLE_ENTRIES)):
                 first = int(ground.tables[entry])
-                onward = ground.tables[network.distances + first * network.count + corner] / TICKS
-                if _apart(post, network.corners[first]) + onward < _BESIDE:
+                onward = ground.tables[roadmap.distances + first * roadmap.count + corner] / TICKS
+                if _apart(post, roadmap.corners[first]) + onward < _BESIDE:
                     _list(ground, post, corner)
 
 

@@ -12,7 +12,7 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Codes, Float32
 from wargym.envs.ground.bodies import Bodies, base_of, gap_between, in_the_way, nearest_free
 from wargym.envs.ground.detours import Crowd, find_detour, first_met, gather, may_end_at
-from wargym.envs.ground.distances import Way, network_for, settle, shortest_way, waypoint
+from wargym.envs.ground.distances import Way, roadmap_for, settle, shortest_way, waypoint
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, along, base, length
 from wargym.envs.ground.layout import Ground, clear_run, fits, on_the_table
 from wargym.envs.ground.routes import (
@@ -103,7 +103,7 @@ def _take_tabled_way(ground: Ground, bodies: Bodies, route: Route, goal: Base, w
     if inches >= FAR:
         return False
     while corner != NOBODY:
-        x, y, corner = waypoint(ground, network_for(ground, radius), corner, last)
+        x, y, corner = waypoint(ground, roadmap_for(ground, radius), corner, last)
         if length(goal[0] - x, goal[1] - y) < goal[2]:
             return False
         extend(route, x, y)

@@ -4,26 +4,25 @@ import numpy as np
 
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.menu import Menu
+from wargym.envs.core.menu import Menu, best_by
 from wargym.envs.core.records import Float32, Record
 from wargym.envs.squad.codes import Act, Goal, Phase
 from wargym.envs.squad.menu.features import Features
-from wargym.envs.squad.menu.prospects import wound_worth
+from wargym.envs.squad.menu.forecasts import wound_worth
 from wargym.envs.squad.observation import pace_needed, quickness
-from wargym.envs.squad.rules.missions import is_quarry
+from wargym.envs.squad.rules.missions import is_hunted
 from wargym.envs.squad.state import Battle, Setup, reacting
 
 
 @kernel
-def greedy(state: Battle, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
+def _gain(state: Battle, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
     """The most harm or the most progress now, whatever it costs and wherever it leaves the model."""
-    best, most = 0, 0.0
-    for action in range(1, menu.count):
-        row = menu.features[action]
-        gain = row.harm * (1 + row.target_matters) + row.saves + (0.0 if row.assaults else row.progress)
-        if (1 - row.risk) * gain > most:
-            best, most = action, (1 - row.risk) * gain
-    return best
+    row = menu.features[action]
+    gain = row.harm * (1 + row.target_matters) + row.saves + (0.0 if row.assaults else row.progress)
+    return 0.0 if row.passes else (1 - row.risk) * gain
+
+
+greedy = best_by(_gain)
 
 
 class Plan(Record):
@@ -89,19 +88,19 @@ def scripted(state: Battle, setup: Setup, menu: Menu[Features], dice: Dice) -> i
 
 @kernel
 def follow_plan(plan: Plan, state: Battle, setup: Setup, menu: Menu[Features]) -> int:
-    best, most = 0, -1e9
-    for action in range(menu.count):
-        row = menu.features[action]
-        if reacting(state):
-            value = _reaction_value(plan, state, setup, row)
-        elif state.phase in (Phase.MOVE, Phase.REGROUP):
-            value = _spot_value(plan, state, setup, row, menu.features[0])
-        else:
-            value = _attack_value(plan, state, setup, row)
-        value -= 3 * row.command_cost * plan.command_point * (_turns_left(state, setup) > 1)
-        if value > most:
-            best, most = action, value
-    return best
+    return _best_for_plan(state, setup, menu, plan)
+
+
+@kernel
+def _value(state: Battle, setup: Setup, menu: Menu[Features], action: int, plan: Plan) -> float:
+    row = menu.features[action]
+    if reacting(state):
+        value = _reaction_value(plan, state, setup, row)
+    elif state.phase in (Phase.MOVE, Phase.REGROUP):
+        value = _spot_value(plan, state, setup, row, menu.features[0])
+    else:
+        value = _attack_value(plan, state, setup, row)
+    return value - 3 * row.command_cost * plan.command_point * (_turns_left(state, setup) > 1)
 
 
 @kernel
@@ -117,7 +116,7 @@ def _has_last_word(state: Battle, setup: Setup) -> bool:
 
 @kernel
 def _life(plan: Plan, setup: Setup, model: int) -> float:
-    return plan.own_life if is_quarry(setup, model) else 1.0
+    return plan.own_life if is_hunted(setup, model) else 1.0
 
 
 @kernel
@@ -182,3 +181,6 @@ def _reaction_value(plan: Plan, state: Battle, setup: Setup, row: Features) -> f
     if row.moves:
         value += plan.progress * min(row.progress, 0.0) - plan.cohesion * (1 - row.cohesion) / 5
     return (1 - row.risk) * value
+
+
+_best_for_plan = best_by(_value)

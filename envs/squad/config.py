@@ -13,7 +13,7 @@ from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
 from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
 from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
-from wargym.envs.squad.files.army import Army, Profile, listed, load_army
+from wargym.envs.squad.files.army import Army, Profile, Values, listed, load_army
 from wargym.envs.squad.files.mission import Mission, load_mission
 from wargym.envs.squad.files.recruiting import random_army
 from wargym.envs.squad.rules.attacks import ESTIMATE_MARGIN
@@ -23,18 +23,6 @@ MAX_SETUPS = 96
 RANDOM = "random"  # in place of an army
 
 _GOALS = {"hold": Goal.HOLD, "break-through": Goal.BREAK_THROUGH, "kill-commander": Goal.KILL_COMMANDER}
-_PAIRS = ("shoot", "melee", "power", "strength", "endurance", "activation")
-_NUMBERS = (
-    "initiative",
-    "move",
-    "armour",
-    "threat",
-    "morale",
-    "command",
-    "rank",
-    "command_points",
-    "reserve",
-)
 
 
 def _is_one(value: object) -> str:
@@ -99,10 +87,8 @@ def build_setups(config: Config) -> Any:
         setup = setups[index]
         setup.reaction_rule = ReactionRule[config.reactions.upper()]
         setup.armour_out_of_20, setup.breaks_ties = config.armour_scale == 20, config.break_ties
-        setup.estimate_error, setup.estimate_odds = (
-            config.estimate_error,
-            _estimate_odds(config.estimate_error),
-        )
+        setup.estimate_error = config.estimate_error
+        setup.estimate_odds = _estimate_odds(config.estimate_error)
         random = np.random.default_rng([config.map_seed + seed, number])
         sources = [side[random.integers(len(side))] for side in choices]
         _record_armies(
@@ -147,8 +133,9 @@ def _record_armies(setup: Any, armies: list[Army]) -> None:
 
 
 def _record_profile(record: Any, profile: Profile) -> None:
-    for field in (*_NUMBERS, *_PAIRS):
-        record[field] = getattr(profile, field)
+    for field, value in profile:
+        if field in record.dtype.names and isinstance(value, int | Values):
+            record[field] = value
     record.cost, record.radius = profile.points, profile.base / MILLIMETRES_PER_INCH / 2
     record.maximum_move = profile.maximum_move or 2 * profile.move
     record.all_for_one = "all-for-one" in profile.special
@@ -184,7 +171,7 @@ def _lay_table(setup: Any, mission: Mission, seed: int) -> None:
 def _free_area(ground: Any, mission: Mission, side: int) -> int:
     """The square inches of a zone where the centre of the largest base could be."""
     rows, columns = int(mission.depth) + 1, ground.post_columns
-    posts = ground.networks[ground.sizes - 1].posts[: rows * columns].reshape(rows, columns)
+    posts = ground.roadmaps[ground.sizes - 1].posts[: rows * columns].reshape(rows, columns)
     y, x = np.indices(posts.shape)
     in_zone = (y if side == 0 else mission.depth - y) <= mission.zone
     return int((in_zone & (posts["x"] == x) & (posts["y"] == y)).sum())

@@ -4,8 +4,7 @@ from wargym.envs.core.game import Game
 from wargym.envs.squad.bots import greedy, scripted
 from wargym.envs.squad.codes import Act, EventKind, Refusal
 from wargym.envs.squad.config import Config, build_setups
-from wargym.envs.squad.invariants import check
-from wargym.envs.squad.measures import STATISTICS, TERMS
+from wargym.envs.squad.measures import STATISTICS, TERMS, check
 from wargym.envs.squad.menu.actions import list_actions
 from wargym.envs.squad.menu.features import Features
 from wargym.envs.squad.menu.offers import ACTIONS
@@ -20,7 +19,6 @@ GAME = Game(
     name="squad",
     seats=SIDES,
     actions=ACTIONS,
-    max_decisions=100_000,
     state=Battle,
     view=View,
     features=Features,

@@ -5,6 +5,7 @@ from wargym.envs.core.language import plural, say
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.names import read_name
 from wargym.envs.squad.codes import Act, Aim, EventKind, Fright, Gait, Going, Outcome, Phase
+from wargym.envs.squad.referee import awaits_reaction
 from wargym.envs.squad.state import SIDES, Battle, Setup
 
 _COMMANDS = {
@@ -70,7 +71,7 @@ def army_name(setup: Setup, side: int) -> str:
 
 
 def describe(state: Battle, setup: Setup, command: Command) -> str:
-    kind, is_reaction = Act.of(command.kind), state.to_move != state.active
+    kind, is_reaction = Act.of(command.kind), awaits_reaction(state)
     if is_reaction and kind == Act.PASS:
         return say("Nobody reacts")
     last = max(int(command.amount), 1) - 1 if kind == Act.MOVE else 0

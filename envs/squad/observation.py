@@ -6,8 +6,8 @@ from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.squad.codes import Act, Aim, Goal
 from wargym.envs.squad.menu.features import MOST
-from wargym.envs.squad.menu.prospects import worth_of
-from wargym.envs.squad.rules.missions import full_wounds, is_quarry, lead_on, way_to_score
+from wargym.envs.squad.menu.forecasts import worth_of
+from wargym.envs.squad.rules.missions import full_wounds, is_hunted, lead_on, way_to_score
 from wargym.envs.squad.rules.reactions import slowness
 from wargym.envs.squad.state import (
     MAX_OBJECTIVES,
@@ -102,7 +102,7 @@ def observe(state: Battle, setup: Setup, seat: int, view: View) -> None:
             view.declared_move = command.option / 3
         else:
             view.declared_kill = command.option == Aim.KILL
-            view.declared_on_quarry = is_quarry(setup, command.target)
+            view.declared_on_quarry = is_hunted(setup, command.target)
         _observe_actor(state, setup, seat, command.actor, view.actor)
     elif state.actor != NOBODY:
         _observe_actor(state, setup, seat, state.actor, view.actor)
@@ -128,11 +128,8 @@ def _observe_side(state: Battle, setup: Setup, seat: int, whose: int, view: View
             if alive(state, index):
                 count, cost, ap = count + 1, cost + setup.profiles[index].cost, ap + model.ap
                 hampered += model.wounded | model.stunned | model.disoriented
-                x, y, points = (
-                    x + state.bodies.x[index],
-                    y + state.bodies.y[index],
-                    points + model.command_points,
-                )
+                x, y = x + state.bodies.x[index], y + state.bodies.y[index]
+                points += model.command_points
         if count:
             place = view.units[whose * MAX_UNITS + unit - army.units.first]
             place.worth, place.ap, place.hampered = cost / army.cost, min(ap / 10, MOST), hampered / count
@@ -147,12 +144,9 @@ def _observe_actor(state: Battle, setup: Setup, seat: int, index: int, seen: Act
     seen.x, seen.y = _turned(setup, seat, state.bodies.x[index], state.bodies.y[index])
     seen.worth = worth_of(setup, index)
     seen.wounds, seen.ap, seen.rank = model.wounds / 2, min(model.ap / 3, MOST), profile.rank / 2
-    seen.range, seen.shot_price, seen.power = (
-        profile.weapon.range / 24,
-        profile.weapon.ap / 3,
-        model.power / 4,
-    )
-    seen.hunted, seen.quickness = is_quarry(setup, index), quickness(state, setup, index)
+    seen.range, seen.shot_price = profile.weapon.range / 24, profile.weapon.ap / 3
+    seen.power = model.power / 4
+    seen.hunted, seen.quickness = is_hunted(setup, index), quickness(state, setup, index)
     seen.pace = pace_needed(state, setup, index)
     for mate in members_of(setup, profile.unit):
         if mate != index and alive(state, mate):

@@ -43,7 +43,7 @@ KindName = Annotated[str, AS_TYPED, AfterValidator(_is_kind)]
 Bounds = tuple[complex, complex]  # the lowest and the highest corner
 
 
-class Feature(Section):
+class TerrainPiece(Section):
     kind: KindName = Field(description="A kind of terrain.")
     points: tuple[Point, ...] = Field(
         min_length=2, max_length=16, description="The two ends of a line, or the corners of an area."
@@ -91,7 +91,7 @@ class Mission(Document):
     objectives: tuple[Point, ...] = Field((), max_length=MAX_OBJECTIVES, description="For `hold`.")
     scores_from: int = Field(1, ge=1, le=MAX_TURNS, description="The first turn in which objectives score.")
     objective_radius: float = Field(3, ge=1, le=12, description="A base this near an objective is on it.")
-    terrain: tuple[Feature, ...] = Field((), max_length=60, description="Pieces that are on every map.")
+    terrain: tuple[TerrainPiece, ...] = Field((), max_length=60, description="Pieces that are on every map.")
     scatter: dict[KindName, Annotated[int, Field(ge=0, le=4)]] = Field(
         {}, description="Pieces placed at random in each half, the same way for both, as far as they fit."
     )

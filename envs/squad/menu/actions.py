@@ -11,11 +11,11 @@ from wargym.envs.ground.sight import sees
 from wargym.envs.squad.codes import Act, Aim, Cover, Phase, Refusal
 from wargym.envs.squad.menu.destinations import offer_moves, offer_regrouping, offer_spot, refuge
 from wargym.envs.squad.menu.features import MOST, Features, bounded
+from wargym.envs.squad.menu.forecasts import best_assault, declared_harm, judge_aim, judge_target, risk_ahead
 from wargym.envs.squad.menu.offers import SHORTLIST, Shortlist, add, consider
 from wargym.envs.squad.menu.outlook import Outlook, look_around
-from wargym.envs.squad.menu.prospects import best_assault, declared_harm, judge_aim, judge_target, risk_ahead
 from wargym.envs.squad.rules.attacks import Attack, cover_against, cover_at, plan_attack, range_of
-from wargym.envs.squad.rules.missions import is_near_objective, is_quarry, way_to_score
+from wargym.envs.squad.rules.missions import is_hunted, is_near_objective, way_to_score
 from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
 from wargym.envs.squad.rules.movement import allowance_of
 from wargym.envs.squad.rules.reactions import is_attacked, is_ready, reaction_price, reaction_refusal
@@ -97,7 +97,7 @@ def _easiest_peer(state: Battle, setup: Setup, kind: int, model: int, first: int
         if not alive(state, enemy):
             continue
         key = gap_between(state.bodies, model, enemy) + _WOUNDED * state.models[enemy].wounded
-        key -= FAR * is_quarry(setup, enemy)
+        key -= FAR * is_hunted(setup, enemy)
         for objective in range(setup.mission.objective_count):
             key += _ON_OBJECTIVE * is_near_objective(state, setup, objective, enemy, 0.0)
         if key < least - _MUCH_BETTER and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:

@@ -18,7 +18,7 @@ from wargym.envs.squad.rules.missions import gap_to_objective, way_to_score
 from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
 from wargym.envs.squad.rules.movement import allowance_of
 from wargym.envs.squad.rules.officers import action_points, can_pay
-from wargym.envs.squad.rules.refusals import ability_refusal, direction_refusal
+from wargym.envs.squad.rules.refusals import direction_refusal, may_act
 from wargym.envs.squad.state import MODEL_HEIGHT, Battle, Setup, alive, squad_of
 
 _GOALS = 3  # objectives that a squad may head for
@@ -28,7 +28,7 @@ _SAME_SPOT = 0.5  # destinations no farther apart than this are offered once
 
 @kernel
 def offer_moves(state: Battle, setup: Setup, menu: Menu[Features], model: int) -> None:
-    if ability_refusal(state, setup, Act.MOVE, model, Gait.WALK) != Refusal.NONE:
+    if not may_act(state, setup, Act.MOVE, model):
         return
     outlook, here = local(Outlook), base_of(state.bodies, model)
     look_around(outlook, state, setup, model)
@@ -151,8 +151,8 @@ def _goal_point(state: Battle, setup: Setup, outlook: Outlook, objective: int) -
     if mission.goal == Goal.BREAK_THROUGH:
         back = max(mission.zone - 2.5, mission.zone / 2)  # room for those behind it
         return base(state.bodies.x[outlook.model], setup.ground.depth - back if side == 0 else back, 0)[:2]
-    quarry = setup.armies[1 - side].commander
-    return base_of(state.bodies, quarry if alive(state, quarry) else outlook.nearest)[:2]
+    hunted = setup.armies[1 - side].commander
+    return base_of(state.bodies, hunted if alive(state, hunted) else outlook.nearest)[:2]
 
 
 @kernel
@@ -212,7 +212,7 @@ def offer_spot(
 def offer_regrouping(state: Battle, setup: Setup, menu: Menu[Features], model: int) -> None:
     outlook, here = local(Outlook), base_of(state.bodies, model)
     mate, inches = nearest_in_squad(state, setup, model, here)
-    if mate == NOBODY or ability_refusal(state, setup, Act.REGROUP, model, 0) != Refusal.NONE:
+    if mate == NOBODY or not may_act(state, setup, Act.REGROUP, model):
         return
     look_around(outlook, state, setup, model)
     judge_spot(menu.features[0], outlook, state, setup, here, state.models[model].moved == 0)

@@ -1,4 +1,4 @@
-"""The features of each entry of the menu. `prospects` fills them for attacks, and `outlook` for spots."""
+"""The features of each entry of the menu. `forecasts` fills them for attacks, and `outlook` for spots."""
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import ActionFeatures
@@ -29,9 +29,7 @@ class Features(ActionFeatures):
     way: Float32  # what the target, or the model from the spot, has still to go to score, over 36 inches
     progress: Float32  # the gain in nearness to the model's best goal, 1 for 12 inches
     scores: Float32  # 1 if the spot is on an objective or in the zone to be reached
-    stake: (
-        Float32  # 1 if the score hangs on this model or target being there; less where the matter is settled
-    )
+    stake: Float32  # 1 if the score hangs on this model or target being there; less where that is settled
     margin: Float32  # the side's lead in models on that objective, or the best one, over 4
     cohesion: Float32  # 1 if the spot is with the mates that have moved, 0.5 if it could regroup
     cover: Float32  # the target's, or the spot's from the nearest unit that sees it, over 4; 1 if none does

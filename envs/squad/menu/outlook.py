@@ -8,13 +8,13 @@ from wargym.envs.ground.geometry import FAR, Base, gap
 from wargym.envs.ground.sight import sees
 from wargym.envs.squad.codes import Act, Cover, Fright, Goal
 from wargym.envs.squad.menu.features import MOST, Features, bounded, stake_at
-from wargym.envs.squad.menu.prospects import expected_kills, risk_ahead, wound_worth
+from wargym.envs.squad.menu.forecasts import expected_kills, risk_ahead, wound_worth
 from wargym.envs.squad.rules.attacks import cover_against, cover_at, cover_save, estimate_chance, is_armed
 from wargym.envs.squad.rules.missions import (
     HORIZON,
     gap_to_objective,
+    is_hunted,
     is_near_objective,
-    is_quarry,
     lead_on,
     way_to_score,
 )
@@ -83,17 +83,17 @@ def look_around(outlook: Outlook, state: Battle, setup: Setup, model: int) -> No
 @kernel
 def _size_up(foe: Foe, state: Battle, setup: Setup, model: int, unit: int) -> float:
     """Returns the distance to the unit, or FAR if it is no more."""
-    least, count, has_quarry = FAR, 0, False
+    least, count, has_hunted = FAR, 0, False
     for enemy in members_of(setup, unit):
         if alive(state, enemy):
             inches, count = gap_between(state.bodies, model, enemy), count + 1
-            has_quarry |= is_quarry(setup, enemy)
+            has_hunted |= is_hunted(setup, enemy)
             if inches < least:
                 foe.model, least = enemy, inches
     if count:
         enemy, profile = foe.model, setup.profiles[foe.model]
         ap, worth = action_points(profile), wound_worth(setup, enemy)
-        foe.matters = has_quarry or way_to_score(state, setup, enemy, base_of(state.bodies, enemy)) == 0
+        foe.matters = has_hunted or way_to_score(state, setup, enemy, base_of(state.bodies, enemy)) == 0
         if is_armed(state, setup, enemy, Act.SHOOT):
             foe.reach, shots = profile.weapon.range, count * ap / profile.weapon.ap
             foe.fire = shots * expected_kills(state, setup, Act.SHOOT, enemy, model, Cover.NONE, False)

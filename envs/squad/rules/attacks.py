@@ -12,7 +12,7 @@ from wargym.envs.ground.sight import cover_from, sees
 from wargym.envs.squad.codes import Act, Aim, Cover, EventKind, Refusal
 from wargym.envs.squad.rules.morale import suffer_dread
 from wargym.envs.squad.rules.movement import pile_up
-from wargym.envs.squad.rules.officers import bequeath
+from wargym.envs.squad.rules.officers import pass_on_points
 from wargym.envs.squad.rules.rolls import NEVER, chance_of, ladder
 from wargym.envs.squad.state import LONGEST_RANGE, MODEL_HEIGHT, Battle, Pair, Profile, Setup
 
@@ -66,13 +66,13 @@ def target_refusal(state: Battle, setup: Setup, kind: int, attacker: int, target
 
 
 @kernel
-def _needs_estimate(profile: Profile, kind: int) -> bool:
+def needs_estimate(profile: Profile, kind: int) -> bool:
     return kind in (Act.SHOOT, Act.BOLT) and not profile.weapon.rangefinder
 
 
 @kernel
 def judges_range(state: Battle, setup: Setup, command: Command) -> bool:
-    if not _needs_estimate(setup.profiles[command.actor], command.kind):
+    if not needs_estimate(setup.profiles[command.actor], command.kind):
         return True
     inches = gap_between(state.bodies, command.actor, command.target)
     error = inches * setup.estimate_error * normal(state.dice) if command.by_eye else command.amount - inches
@@ -82,7 +82,7 @@ def judges_range(state: Battle, setup: Setup, command: Command) -> bool:
 @kernel
 def estimate_chance(setup: Setup, model: int, kind: int, inches: float) -> float:
     """How often a bot judges a range well enough."""
-    if not _needs_estimate(setup.profiles[model], kind):
+    if not needs_estimate(setup.profiles[model], kind):
         return 1.0
     return setup.estimate_odds[int(clamp(inches + 0.5, 0, LONGEST_RANGE))]
 
@@ -193,23 +193,23 @@ def resolve_attack(state: Battle, setup: Setup, command: Command, well_judged: b
 def _take_hit(state: Battle, setup: Setup, attack: Attack, attacker: int, target: int, aim: int) -> None:
     model = state.models[target]
     if attack.cover < NEVER and d6(state.dice) >= attack.cover:
-        happening = EventKind.COVER_SAVED
+        result = EventKind.COVER_SAVED
     elif attack.armour < NEVER and d6(state.dice) >= attack.armour:
-        happening = EventKind.ARMOUR_SAVED
+        result = EventKind.ARMOUR_SAVED
     elif d6(state.dice) < (attack.kill if aim == Aim.KILL else attack.wound):
-        happening = EventKind.UNHARMED
+        result = EventKind.UNHARMED
     elif aim == Aim.WOUND:
-        happening, model.wounded, model.may_recover = EventKind.WOUNDED, True, False
+        result, model.wounded, model.may_recover = EventKind.WOUNDED, True, False
     else:
         model.wounds -= 1
-        happening = EventKind.MAIMED if model.wounds else EventKind.KILLED
-    emit(state.log, happening, attacker, target, model.wounds)
-    if happening == EventKind.KILLED:
+        result = EventKind.MAIMED if model.wounds else EventKind.KILLED
+    emit(state.log, result, attacker, target, model.wounds)
+    if result == EventKind.KILLED:
         _fall(state, setup, target)
 
 
 @kernel
 def _fall(state: Battle, setup: Setup, model: int) -> None:
     state.bodies.on_table[model], state.models[model].ap = False, 0
-    bequeath(state, setup, model)
+    pass_on_points(state, setup, model)
     pile_up(state)

@@ -95,7 +95,7 @@ def gap_to_enemy_zone(setup: Setup, side: int, y: float) -> float:
 
 
 @kernel
-def is_quarry(setup: Setup, model: int) -> bool:
+def is_hunted(setup: Setup, model: int) -> bool:
     is_commander = model == setup.armies[setup.profiles[model].side].commander
     return is_commander and setup.mission.goal == Goal.KILL_COMMANDER
 
@@ -107,9 +107,9 @@ def way_to_score(state: Battle, setup: Setup, model: int, spot: Base) -> float:
     if setup.mission.goal == Goal.BREAK_THROUGH:
         return max(gap_to_enemy_zone(setup, side, spot[1]), 0.0)
     if setup.mission.goal == Goal.KILL_COMMANDER:
-        quarry = setup.armies[1 - side].commander
-        hunts = alive(state, quarry) and model != setup.armies[side].commander
-        return max(gap(spot, base_of(state.bodies, quarry)), 1.0) if hunts else HORIZON
+        hunted = setup.armies[1 - side].commander
+        hunts = alive(state, hunted) and model != setup.armies[side].commander
+        return max(gap(spot, base_of(state.bodies, hunted)), 1.0) if hunts else HORIZON
     least = HORIZON
     for objective in range(setup.mission.objective_count):
         least = min(least, gap_to_objective(setup, objective, spot))
@@ -142,7 +142,7 @@ def _score(state: Battle, setup: Setup, side: int) -> int:
 
 
 @kernel
-def take_stock(state: Battle, setup: Setup) -> None:
+def update_scores(state: Battle, setup: Setup) -> None:
     """Bring each side's strength, score and outcome up to date."""
     for index in range(SIDES):
         side, standing = state.sides[index], 0

@@ -156,7 +156,7 @@ def nearest_enemy(state: Battle, setup: Setup, model: int, spot: Base) -> int:
 
 
 @kernel
-def steady_nerves(state: Battle, setup: Setup, side: int) -> None:
+def take_morale_tests(state: Battle, setup: Setup, side: int) -> None:
     """The tests at the start of a side's turn. All are made before anybody flees."""
     mark_all_cut_off(state, setup, side)
     for model in army_of(setup, side):

@@ -40,7 +40,7 @@ def refill(state: Battle, setup: Setup, side: int, keeps_reserve: bool) -> None:
 
 
 @kernel
-def bequeath(state: Battle, setup: Setup, fallen: int) -> None:
+def pass_on_points(state: Battle, setup: Setup, fallen: int) -> None:
     """A fallen officer's command points pass to the next in rank, up to that one's limit."""
     heir = highest_rank(state, setup, setup.profiles[fallen].side, setup.profiles[fallen].rank)
     if heir != NOBODY:
@@ -69,7 +69,7 @@ def commands(state: Battle, setup: Setup, officer: int, model: int) -> bool:
 
 
 @kernel
-def paymaster(state: Battle, setup: Setup, model: int, price: int, initiative: int) -> int:
+def paying_officer(state: Battle, setup: Setup, model: int, price: int, initiative: int) -> int:
     """The most junior of a model's superiors that has the price and an Initiative above the one given."""
     army = setup.armies[setup.profiles[model].side]
     for place in range(army.officer_count):
@@ -94,7 +94,7 @@ def shortfall_price(state: Battle, setup: Setup, model: int, ap: int) -> int:
 def can_pay(state: Battle, setup: Setup, model: int, ap: int) -> bool:
     if state.models[model].ap >= ap:
         return True
-    return paymaster(state, setup, model, shortfall_price(state, setup, model, ap), 0) != NOBODY
+    return paying_officer(state, setup, model, shortfall_price(state, setup, model, ap), 0) != NOBODY
 
 
 @kernel
@@ -110,7 +110,7 @@ def give_order(state: Battle, setup: Setup, officer: int, model: int) -> None:
 def pay(state: Battle, setup: Setup, model: int, ap: int) -> None:
     """Spend AP. One officer orders those that the model lacks."""
     if state.models[model].ap < ap:
-        officer = paymaster(state, setup, model, shortfall_price(state, setup, model, ap), 0)
+        officer = paying_officer(state, setup, model, shortfall_price(state, setup, model, ap), 0)
         while state.models[model].ap < ap:
             give_order(state, setup, officer, model)
     state.models[model].ap -= ap

@@ -7,7 +7,7 @@ from wargym.envs.ground.bodies import gap_between
 from wargym.envs.squad.codes import Act, EventKind, ReactionRule, Refusal
 from wargym.envs.squad.rules.attacks import is_armed, target_refusal
 from wargym.envs.squad.rules.movement import in_contact
-from wargym.envs.squad.rules.officers import can_pay, give_order, pay, paymaster, shortfall_price
+from wargym.envs.squad.rules.officers import can_pay, give_order, pay, paying_officer, shortfall_price
 from wargym.envs.squad.rules.rolls import pass_chance, passes_test
 from wargym.envs.squad.state import Battle, Setup, alive, enemies_of
 
@@ -25,10 +25,10 @@ def reaction_price(state: Battle, setup: Setup, model: int) -> int:
 
 
 @kernel
-def _urger(state: Battle, setup: Setup, model: int) -> int:
+def _urging_officer(state: Battle, setup: Setup, model: int) -> int:
     """The officer that can pay for a slow model's reaction, and for its AP if it has none."""
     initiative = max(setup.profiles[model].initiative, setup.profiles[state.declared.actor].initiative)
-    return paymaster(state, setup, model, reaction_price(state, setup, model), initiative)
+    return paying_officer(state, setup, model, reaction_price(state, setup, model), initiative)
 
 
 @kernel
@@ -37,7 +37,7 @@ def readiness_refusal(state: Battle, setup: Setup, model: int) -> int:
         return Refusal.STUNNED
     if not can_pay(state, setup, model, 1):
         return Refusal.NO_POINTS
-    if slowness(setup, model, state.declared.actor) > 0 and _urger(state, setup, model) == NOBODY:
+    if slowness(setup, model, state.declared.actor) > 0 and _urging_officer(state, setup, model) == NOBODY:
         return Refusal.TOO_SLOW
     return Refusal.NONE
 
@@ -74,12 +74,19 @@ def is_ready(state: Battle, setup: Setup, model: int) -> bool:
 
 
 @kernel
+def may_react(state: Battle, setup: Setup, model: int) -> bool:
+    if is_ready(state, setup, model):
+        for kind in (Act.DEFEND, Act.SHOOT, Act.STEP):
+            if reaction_refusal(state, setup, kind, model) == Refusal.NONE:
+                return True
+    return False
+
+
+@kernel
 def anybody_may_react(state: Battle, setup: Setup) -> bool:
     for model in enemies_of(setup, state.declared.actor):
-        if is_ready(state, setup, model):
-            for kind in (Act.DEFEND, Act.SHOOT, Act.STEP):
-                if reaction_refusal(state, setup, kind, model) == Refusal.NONE:
-                    return True
+        if may_react(state, setup, model):
+            return True
     return False
 
 
@@ -121,7 +128,7 @@ def attempt_reaction(state: Battle, setup: Setup, model: int) -> bool:
         return False
     price = slowness(setup, model, state.declared.actor)
     if price > 0:
-        officer = _urger(state, setup, model)
+        officer = _urging_officer(state, setup, model)
         state.models[officer].command_points -= price
         emit(state.log, EventKind.URGED, officer, model, price)
         if state.models[model].ap == 0:

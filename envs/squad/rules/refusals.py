@@ -13,7 +13,7 @@ from wargym.envs.squad.rules.morale import strays
 from wargym.envs.squad.rules.movement import in_contact, obstacle_to, point_count
 from wargym.envs.squad.rules.officers import can_pay, commands, order_price
 from wargym.envs.squad.rules.reactions import reaction_refusal, readiness_refusal
-from wargym.envs.squad.state import Battle, Setup, alive, reacting
+from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, reacting
 
 
 @kernel
@@ -35,11 +35,10 @@ def refusal(state: Battle, setup: Setup, command: Command) -> int:
         return Refusal.BAD_OPTION
     if is_attack(kind) and not _fights_for(state, setup, command.target, 1 - state.to_move):
         return Refusal.BAD_TARGET
-    reason = (
-        _reaction_refusal(state, setup, command)
-        if reacting(state)
-        else _action_refusal(state, setup, command)
-    )
+    if reacting(state):
+        reason = _reaction_refusal(state, setup, command)
+    else:
+        reason = _action_refusal(state, setup, command)
     if reason == Refusal.NONE and kind in (Act.MOVE, Act.DISPERSE, Act.STEP):
         return _destination_refusal(state, setup, command)
     return reason
@@ -143,6 +142,25 @@ def attack_refusal(state: Battle, setup: Setup, kind: int, attacker: int, target
         if in_contact(state, setup, attacker):
             return Refusal.IN_CONTACT
     return reason
+
+
+@kernel
+def may_act(state: Battle, setup: Setup, kind: int, model: int) -> bool:
+    """Whether a model can take a kind of action in its own turn, on some target or at some gait."""
+    if not alive(state, model) or ability_refusal(state, setup, kind, model, Gait.WALK) != Refusal.NONE:
+        return False
+    for enemy in enemies_of(setup, model) if is_attack(kind) else range(0):
+        if alive(state, enemy) and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
+            return True
+    return not is_attack(kind)
+
+
+@kernel
+def has_a_choice(state: Battle, setup: Setup, model: int) -> bool:
+    """Whether the phase holds anything for a model, other than to disperse."""
+    if state.phase == Phase.SHOOT:
+        return may_act(state, setup, Act.SHOOT, model) or may_act(state, setup, Act.BOLT, model)
+    return may_act(state, setup, (Act.MOVE, Act.SHOOT, Act.ASSAULT, Act.REGROUP)[state.phase], model)
 
 
 @kernel

@@ -5,7 +5,7 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, copy_into
 from wargym.envs.core.menu import Command
-from wargym.envs.squad.codes import Act, EventKind, Gait, Phase, Refusal
+from wargym.envs.squad.codes import Act, EventKind, Phase, Refusal
 from wargym.envs.squad.rules.attacks import judges_range, resolve_attack, target_refusal
 from wargym.envs.squad.rules.missions import (
     deploy,
@@ -14,15 +14,15 @@ from wargym.envs.squad.rules.missions import (
     is_wiped_out,
     measure_nearness,
     score_objectives,
-    take_stock,
+    update_scores,
 )
-from wargym.envs.squad.rules.morale import mark_all_cut_off, mark_cut_off, regroup, steady_nerves
-from wargym.envs.squad.rules.movement import allowance_of, close_with, move
+from wargym.envs.squad.rules.morale import mark_all_cut_off, mark_cut_off, regroup, take_morale_tests
+from wargym.envs.squad.rules.movement import close_with, move
 from wargym.envs.squad.rules.officers import give_order, pay, refill
 from wargym.envs.squad.rules.reactions import anybody_may_react, attempt_reaction
-from wargym.envs.squad.rules.refusals import ability_refusal, ap_price, attack_refusal
+from wargym.envs.squad.rules.refusals import ap_price, attack_refusal, has_a_choice, may_act
 from wargym.envs.squad.rules.rolls import passes_test
-from wargym.envs.squad.state import SIDES, Battle, Setup, alive, army_of, enemies_of, reacting
+from wargym.envs.squad.state import SIDES, Battle, Setup, alive, army_of, reacting
 
 
 @kernel
@@ -36,7 +36,7 @@ def start(state: Battle, setup: Setup) -> None:
         deploy(state, setup, side)
         refill(state, setup, side, False)  # so that the second side can react from the start
     state.first = pick(state.dice, SIDES)
-    take_stock(state, setup)
+    update_scores(state, setup)
     _begin_turn(state, setup, state.first)
     _call_next(state, setup)
 
@@ -57,7 +57,7 @@ def apply(state: Battle, setup: Setup, command: Command) -> None:
         _declare(state, setup, command)
     if state.to_move == state.active:
         if command.kind != Act.PASS or state.declared.kind != Act.PASS:
-            take_stock(state, setup)
+            update_scores(state, setup)
         clear(state.declared)
         if is_wiped_out(state):
             end_battle(state, setup)
@@ -103,9 +103,7 @@ def _carry_out(state: Battle, setup: Setup, defends: bool) -> None:
         emit(state.log, EventKind.FOILED, actor, NOBODY, 0)
     elif kind == Act.MOVE:
         move(state, setup, command)
-    elif kind != Act.ASSAULT or close_with(
-        state, setup, actor, allowance_of(setup, kind, actor, 0), target, 0.0
-    ):
+    elif kind != Act.ASSAULT or close_with(state, setup, actor, setup.profiles[actor].move, target, 0.0):
         resolve_attack(state, setup, command, state.well_judged, defends)
     else:
         emit(state.log, EventKind.FELL_SHORT, actor, target, 0)
@@ -149,8 +147,7 @@ def _recall(state: Battle, setup: Setup) -> None:
     """Those that must rejoin their squad, and have not, regroup before anybody has a choice."""
     mark_all_cut_off(state, setup, state.active)
     for model in army_of(setup, state.active):
-        is_recalled = alive(state, model) and state.models[model].must_rejoin
-        if is_recalled and ability_refusal(state, setup, Act.REGROUP, model, 0) == Refusal.NONE:
+        if state.models[model].must_rejoin and may_act(state, setup, Act.REGROUP, model):
             state.models[model].done = True
             regroup(state, setup, model)
 
@@ -174,7 +171,7 @@ def _end_turn(state: Battle, setup: Setup) -> None:
         score_objectives(state, setup, state.active)
     state.turn += state.active != state.first
     if state.turn == setup.mission.turns:
-        take_stock(state, setup)
+        update_scores(state, setup)
         end_battle(state, setup)
     else:
         _begin_turn(state, setup, 1 - state.active)
@@ -192,7 +189,7 @@ def _begin_turn(state: Battle, setup: Setup, side: int) -> None:
         model.moved = model.shift_x = model.shift_y = 0.0
         model.may_recover = model.wounded
     refill(state, setup, side, state.turn > 0)
-    steady_nerves(state, setup, side)
+    take_morale_tests(state, setup, side)
     for whose in range(SIDES):
         measure_nearness(state, setup, whose)
 
@@ -202,32 +199,12 @@ def _call_next(state: Battle, setup: Setup) -> None:
     """Turn the menu to the first model with something to decide in this phase."""
     for model in army_of(setup, state.active):
         if alive(state, model) and not state.models[model].done:
-            if _has_a_choice(state, setup, model):
+            if has_a_choice(state, setup, model):
                 state.actor = model
                 return
             # This spares the next search for its targets. It bars no attack that a person may order.
             state.models[model].done = state.phase in (Phase.SHOOT, Phase.ASSAULT)
     state.actor = NOBODY
-
-
-@kernel
-def _has_a_choice(state: Battle, setup: Setup, model: int) -> bool:
-    if state.phase == Phase.MOVE:
-        return ability_refusal(state, setup, Act.MOVE, model, Gait.WALK) == Refusal.NONE
-    if state.phase == Phase.REGROUP:
-        return ability_refusal(state, setup, Act.REGROUP, model, 0) == Refusal.NONE
-    if state.phase == Phase.ASSAULT:
-        return _has_a_target(state, setup, Act.ASSAULT, model)
-    return _has_a_target(state, setup, Act.SHOOT, model) or _has_a_target(state, setup, Act.BOLT, model)
-
-
-@kernel
-def _has_a_target(state: Battle, setup: Setup, kind: int, model: int) -> bool:
-    if ability_refusal(state, setup, kind, model, 0) == Refusal.NONE:
-        for enemy in enemies_of(setup, model):
-            if alive(state, enemy) and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
-                return True
-    return False
 
 
 @kernel

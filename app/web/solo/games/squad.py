@@ -7,22 +7,12 @@ from wargym.envs.core.language import figure, percent, say
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Point, Shape
 from wargym.envs.squad.codes import Act, Aim, Gait, Phase, Refusal
-from wargym.envs.squad.menu.features import Features
-from wargym.envs.squad.menu.prospects import judge_attack, risk_ahead, wound_worth
 from wargym.envs.squad.narration import model_name
+from wargym.envs.squad.odds import odds_of
+from wargym.envs.squad.referee import able_models, awaits_reaction
 from wargym.web.history import Order
 from wargym.web.solo.games import foot
-from wargym.web.solo.host import (
-    Card,
-    Choices,
-    Host,
-    Preview,
-    Question,
-    Setting,
-    features_of,
-    offered,
-    shipped,
-)
+from wargym.web.solo.host import Card, Choices, Host, Preview, Question, Setting, offered, shipped
 from wargym.web.solo.legality import legal
 from wargym.web.solo.plan import Plan
 
@@ -99,20 +89,7 @@ class Skirmish(Host):
         }[table.position.phase]
 
     def actors(self, table: Table) -> list[int]:
-        own, enemies = (_army(table, side) for side in (table.to_move[0], 1 - table.to_move[0]))
-        probes = [
-            order
-            for model in own
-            for order in self.orders(table, model)
-            if order.kind not in (*self.declining, Act.ORDER)
-        ]
-        probes += [
-            order for model in own for enemy in enemies for order in self.at_piece(table, model, enemy)
-        ]
-        probes += [
-            order.model_copy(update={"by_eye": True}) for model in own for order in self.reach(table, model)
-        ]
-        return foot.able(table, probes, (Refusal.MUST_REJOIN, Refusal.NOT_AWAY))
+        return able_models(table.position, table.setup)
 
     def in_hand(self, table: Table, actors: Sequence[int]) -> int | None:
         return next((order.actor for order in offered(table) if order.actor in actors), None)
@@ -130,36 +107,27 @@ class Skirmish(Host):
             ]
         if state.phase != Phase.REGROUP:
             return [Order(kind=Act.PASS, actor=actor), stop]
-        urging = [
-            Order(kind=Act.ORDER, actor=officer, target=actor) for officer in _army(table, state.active)
-        ]
+        urging = [Order(kind=Act.ORDER, actor=officer, target=actor) for officer in range(state.bodies.count)]
         return [Order(kind=Act.REGROUP, actor=actor), *legal(table, urging)[:1], stop]
 
     def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
-        state = table.position
-        kinds = {Phase.SHOOT: [Act.SHOOT], Phase.ASSAULT: [Act.ASSAULT]}.get(state.phase, [])
-        if _is_reacting(table):
-            kinds = [Act.SHOOT]
-        elif state.phase == Phase.SHOOT and state.models[actor].power:
-            kinds += [Act.BOLT, Act.DREAD]
+        kinds = [
+            Act.SHOOT,
+            Act.ASSAULT,
+            *((Act.BOLT, Act.DREAD) if table.position.models[actor].power else ()),
+        ]
         aims = [(kind, aim) for kind in kinds for aim in (Aim.KILL, Aim.WOUND) if kind != Act.DREAD or aim]
         return [Order(kind=kind, actor=actor, target=piece, option=aim, by_eye=True) for kind, aim in aims]
 
     def along(self, table: Table, actor: int, path: Sequence[Point]) -> list[Order]:
-        exact = plain = [
-            order.model_copy(update={"points": [path[-1]]}) for order in self.reach(table, actor)
-        ]
-        if plain and plain[0].kind == Act.MOVE:
-            points = foot.waypoints(path)
-            exact = [order.model_copy(update={"points": points, "amount": len(points)}) for order in plain]
+        plain = [order.model_copy(update={"points": [path[-1]]}) for order in self.reach(table, actor)]
+        drawn = {"points": (points := foot.waypoints(path)), "amount": len(points)}
+        exact = [order.model_copy(update=drawn) if order.kind == Act.MOVE else order for order in plain]
         return foot.moves_to(table, exact, plain)
 
     def reach(self, table: Table, actor: int) -> list[Order]:
-        if _is_reacting(table):
-            return [Order(kind=Act.STEP, actor=actor)]
-        if table.position.phase == Phase.MOVE:
-            return [Order(kind=Act.MOVE, actor=actor, option=gait) for gait in _GAITS]
-        return [Order(kind=Act.DISPERSE, actor=actor)] if table.position.phase == Phase.REGROUP else []
+        moves = [Order(kind=Act.MOVE, actor=actor, option=gait) for gait in _GAITS]
+        return [*moves, *(Order(kind=kind, actor=actor) for kind in (Act.STEP, Act.DISPERSE))]
 
     def guides(self, table: Table) -> list[Shape]:
         """What the enemy has declared."""
@@ -191,37 +159,24 @@ class Skirmish(Host):
         }[Act.of(order.kind)]
 
     def preview(self, table: Table, order: Order) -> Preview:
-        state, setup = table.position, table.setup
-        listed = features_of(table, order) if _is_reacting(table) else None
-        fails = (
-            say("{chance} too slow", chance=percent(listed.risk))
-            if listed is not None and listed.risk
-            else ""
-        )
+        odds = odds_of(table.position, table.setup, order.command())
+        slow = say("{chance} too slow", chance=percent(odds.too_slow)) if odds.too_slow else ""
         if order.kind in (Act.MOVE, Act.STEP, Act.DISPERSE, Act.REGROUP):
             inches, sketch = foot.walk(table, order)
-            end = order.points[-1] if order.points else foot.spot_of(table, order.actor)
-            risk = risk_ahead(state, setup, order.actor, *end)
-            cost = [say("{n} AP", n=order.option)] if order.kind == Act.MOVE else []
-            return Preview(
-                [inches, *cost], say("{chance} to be stopped", chance=percent(risk)) if risk else "", sketch
-            )
-        if order.kind == Act.DEFEND and listed is not None:
-            saved = listed.saves / wound_worth(setup, order.actor)
-            return Preview([say("saves {n} wounds on average", n=figure(saved, 2))], fails)
+            cost = [say("{n} AP", n=odds.ap)] if odds.ap else []
+            stopped = say("{chance} to be stopped", chance=percent(odds.stopped)) if odds.stopped else ""
+            return Preview([inches, *cost], stopped or slow, sketch)
+        if order.kind == Act.DEFEND:
+            return Preview([say("saves {n} wounds on average", n=figure(odds.wounds, 2))], slow)
         if order.kind not in _ATTACKS:
             return Preview()
-        row = Features.blank()
-        judge_attack(row, state, setup, order.kind, order.actor, order.target, order.option)
-        harm = row.harm / wound_worth(setup, order.target)
         if order.kind == Act.DREAD or order.option == Aim.WOUND:
-            odds = say("{chance} to succeed", chance=percent(row.stops))
-        elif state.models[order.target].wounds == 1:
-            odds = say("{chance} to kill", chance=percent(harm))
+            text = say("{chance} to succeed", chance=percent(odds.stops))
+        elif odds.kills:
+            text = say("{chance} to kill", chance=percent(odds.kills))
         else:
-            odds = say("{n} wounds on average", n=figure(harm, 2))
-        estimate = order.kind in (Act.SHOOT, Act.BOLT) and not setup.profiles[order.actor].weapon.rangefinder
-        return Preview([odds], fails, foot.aim(table, order), estimate)
+            text = say("{n} wounds on average", n=figure(odds.wounds, 2))
+        return Preview([text], slow, foot.aim(table, order), bool(odds.needs_estimate))
 
     def topics(self) -> Choices:
         return {"react": say("React in the enemy's turn"), "regroup": say("Regroup")}
@@ -233,13 +188,7 @@ class Skirmish(Host):
 
 
 def _is_reacting(table: Table) -> bool:
-    return bool(table.to_move[0] != table.position.active)
-
-
-def _army(table: Table, side: int) -> list[int]:
-    """Its models that are standing."""
-    span, wounds = table.setup.armies[side].models, table.state.models.wounds[0]
-    return [model for model in range(span.first, span.end) if wounds[model]]
+    return awaits_reaction(table.position)
 
 
 HOST = Skirmish()

@@ -19,8 +19,8 @@ from wargym.envs.squad.rules.attacks import (
 from wargym.envs.squad.rules.missions import (
     HORIZON,
     full_wounds,
+    is_hunted,
     is_near_objective,
-    is_quarry,
     lead_on,
     way_to_score,
 )
@@ -83,18 +83,15 @@ def judge_attack(
 @kernel
 def judge_target(row: Features, state: Battle, setup: Setup, kind: int, model: int, target: int) -> None:
     """The features of an attack that do not depend on its aim."""
-    row.shoots, row.dreads, row.assaults = (
-        kind in (Act.SHOOT, Act.BOLT),
-        kind == Act.DREAD,
-        kind == Act.ASSAULT,
-    )
+    row.shoots = kind in (Act.SHOOT, Act.BOLT)
+    row.dreads, row.assaults = kind == Act.DREAD, kind == Act.ASSAULT
     row.power_cost = kind in (Act.BOLT, Act.DREAD)
     row.enemy_distance = bounded(gap_between(state.bodies, model, target) / 24)
     row.target_worth = bounded(worth_of(setup, target))
     if not reacting(state):
         row.target_ready = (state.models[target].ap > 0) & (slowness(setup, target, model) == 0)
     way = way_to_score(state, setup, target, base_of(state.bodies, target))
-    row.way, row.target_matters = min(way / HORIZON, 1.0), way == 0 or is_quarry(setup, target)
+    row.way, row.target_matters = min(way / HORIZON, 1.0), way == 0 or is_hunted(setup, target)
     row.stake = row.target_matters
     for objective in range(setup.mission.objective_count if way == 0 else 0):
         if is_near_objective(state, setup, objective, target, 0.0):
