@@ -6,10 +6,11 @@ from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.config import Config, build_setups
 from wargym.envs.cqb.measures import STATISTICS, TERMS, check
 from wargym.envs.cqb.menu import list_actions
+from wargym.envs.cqb.menu.errands import apply_and_advise
 from wargym.envs.cqb.menu.features import ACTIONS, Features
 from wargym.envs.cqb.narration import describe, narrate
 from wargym.envs.cqb.observation import View, observe
-from wargym.envs.cqb.rules.commands import apply, refusal
+from wargym.envs.cqb.rules.commands import refusal
 from wargym.envs.cqb.rules.turn import start
 from wargym.envs.cqb.scene import scene
 from wargym.envs.cqb.state import HORDE, SEATS, Crawl
@@ -30,7 +31,7 @@ GAME = Game(
     start=start,
     list_actions=list_actions,
     refusal=refusal,
-    apply=apply,
+    apply=apply_and_advise,
     observe=observe,
     bots=BOTS,
     scene=scene,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.cqb.rules.errands import LONGEST_TRIP
+from wargym.envs.cqb.menu.errands import LONGEST_TRIP
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_CACHES,

@@ -4,9 +4,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.menu.errands import has_errand
 from wargym.envs.cqb.menu.features import feet
 from wargym.envs.cqb.rules.activation import acting_model, is_ready
-from wargym.envs.cqb.rules.errands import has_errand
 from wargym.envs.cqb.rules.markers import wounds
 from wargym.envs.cqb.rules.measure import headcount
 from wargym.envs.cqb.rules.relics import relics_held

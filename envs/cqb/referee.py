@@ -10,10 +10,10 @@ from wargym.envs.core.language import say
 from wargym.envs.core.memory import local
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Injury, Order
+from wargym.envs.cqb.menu.errands import advise, plan_errands
 from wargym.envs.cqb.narration import model_name
 from wargym.envs.cqb.rules.activation import activate, partner_of, ready_models, rouse
 from wargym.envs.cqb.rules.chances import imagine
-from wargym.envs.cqb.rules.errands import plan_errands
 from wargym.envs.cqb.rules.injury import injury_markers, take_out
 from wargym.envs.cqb.rules.kit import weapon_of
 from wargym.envs.cqb.rules.markers import bleed
@@ -260,6 +260,7 @@ def suffer(state: Crawl, setup: Setup, model: int, injury: int) -> None:
 @kernel
 def find_next_decision(state: Crawl, setup: Setup) -> None:
     """After a report, which may have ended an activation, a turn or the game."""
+    actor, partner = state.active, state.partner
     if is_settled(state, setup):
         state.active = state.partner = NOBODY
         end_game(state, setup)
@@ -269,6 +270,7 @@ def find_next_decision(state: Crawl, setup: Setup) -> None:
         next_activation(state, setup, True)
     elif state.phase == Phase.ACT:
         carry_on(state, setup)
+    advise(state, setup, actor, partner)
 
 
 @kernel

@@ -5,6 +5,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
 from wargym.envs.cqb.codes import Order, Refusal
+from wargym.envs.cqb.menu.errands import has_errand, next_leg
 from wargym.envs.cqb.menu.features import (
     Features,
     Outlook,
@@ -40,7 +41,6 @@ from wargym.envs.cqb.rules.charge import (
     inches_needed,
     trace_charge,
 )
-from wargym.envs.cqb.rules.errands import has_errand, next_leg
 from wargym.envs.cqb.rules.kit import MAX_RANGE, is_heavy, weapon_of
 from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, TOUCHING, can_see
 from wargym.envs.cqb.rules.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal

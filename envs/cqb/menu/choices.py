@@ -5,6 +5,14 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
 from wargym.envs.cqb.codes import Goal, Order, Refusal
+from wargym.envs.cqb.menu.errands import (
+    LONGEST_TRIP,
+    Errands,
+    best_errand_from,
+    has_errand,
+    next_leg,
+    share_out,
+)
 from wargym.envs.cqb.menu.features import (
     FOOT,
     Features,
@@ -24,14 +32,6 @@ from wargym.envs.cqb.rules.attacks import best_blade
 from wargym.envs.cqb.rules.chances import attack_chances, imagine
 from wargym.envs.cqb.rules.charge import charge_chance
 from wargym.envs.cqb.rules.deployment import entrances_of, infiltration_refusal, next_to_deploy
-from wargym.envs.cqb.rules.errands import (
-    LONGEST_TRIP,
-    Errands,
-    best_errand_from,
-    has_errand,
-    next_leg,
-    share_out,
-)
 from wargym.envs.cqb.rules.kit import has, range_of, weapon_of
 from wargym.envs.cqb.rules.measure import (
     BEYOND,

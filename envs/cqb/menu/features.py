@@ -6,10 +6,10 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import ActionFeatures, Command, Menu, offer
 from wargym.envs.core.records import Array, Float32, Float64, Int8, Int64, Record, sized
 from wargym.envs.cqb.codes import Goal, Order
+from wargym.envs.cqb.menu.errands import expected_inches, has_errand, last_leg, next_leg
 from wargym.envs.cqb.rules.attacks import friend_in_the_way, is_in_melee
 from wargym.envs.cqb.rules.blast import is_struck
 from wargym.envs.cqb.rules.chances import attack_chances, hit_chances
-from wargym.envs.cqb.rules.errands import expected_inches, has_errand, last_leg, next_leg
 from wargym.envs.cqb.rules.kit import weapon_of
 from wargym.envs.cqb.rules.markers import wounds
 from wargym.envs.cqb.rules.measure import (

@@ -7,6 +7,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command, Menu
 from wargym.envs.cqb.codes import Goal, Order, Refusal
+from wargym.envs.cqb.menu.errands import has_errand, inches_home, inches_to_cache, next_leg
 from wargym.envs.cqb.menu.features import (
     FOOT,
     Features,
@@ -19,7 +20,6 @@ from wargym.envs.cqb.menu.features import (
     show_spot,
     spare_feet,
 )
-from wargym.envs.cqb.rules.errands import has_errand, inches_home, inches_to_cache, next_leg
 from wargym.envs.cqb.rules.measure import (
     BEYOND,
     ENGAGED,

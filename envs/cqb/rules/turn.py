@@ -8,7 +8,6 @@ from wargym.envs.core.state import finish
 from wargym.envs.cqb.codes import EventKind
 from wargym.envs.cqb.rules.activation import acting_model, ready_models
 from wargym.envs.cqb.rules.deployment import next_to_deploy
-from wargym.envs.cqb.rules.errands import note_trip, plan_errands
 from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, headcount
 from wargym.envs.cqb.rules.morale import check_morale
@@ -60,7 +59,6 @@ def ask(state: Crawl, seat: int, phase: int) -> None:
 def ask_band(state: Crawl, setup: Setup, band: int) -> None:
     """To choose a model."""
     state.band = band
-    plan_errands(state, setup)
     ask(state, band, Phase.CHOOSE)
 
 
@@ -122,9 +120,6 @@ def carry_on(state: Crawl, setup: Setup) -> None:
     """From the middle of an activation to the next decision."""
     if not resolve_tasks(state, setup):
         return
-    note_trip(state, setup, state.active)
-    if state.partner != NOBODY:
-        note_trip(state, setup, state.partner)
     if is_settled(state, setup):
         end_activation(state)
         end_game(state, setup)

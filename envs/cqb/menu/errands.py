@@ -3,7 +3,9 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
+from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Array, Float32, Int8, Record, sized
+from wargym.envs.cqb.rules.commands import apply
 from wargym.envs.cqb.rules.measure import (
     BEYOND,
     MARKER_RADIUS,
@@ -15,7 +17,7 @@ from wargym.envs.cqb.rules.measure import (
 )
 from wargym.envs.cqb.rules.movement import DOORWAY, movement_of
 from wargym.envs.cqb.rules.rolls import chance_of_success
-from wargym.envs.cqb.state import HORDE, MAX_CACHES, MAX_MODELS, TURNS, Crawl, Setup, Stride
+from wargym.envs.cqb.state import HORDE, MAX_CACHES, MAX_MODELS, TURNS, Crawl, Phase, Setup, Stride
 from wargym.envs.ground.geometry import clamp
 
 QUEUE = 5.0  # the inches that a model would walk rather than share a cache with more takers than relics
@@ -164,3 +166,21 @@ def note_trip(state: Crawl, setup: Setup, model: int) -> None:
         walker.leeway = nearest_enemy(state, model)[1]
         if walker.relic:
             walker.hope = BEARER_HOPE * (1.0 if setup.opposed else in_time)
+
+
+@kernel
+def advise(state: Crawl, setup: Setup, actor: int, partner: int) -> None:
+    """Bring the advice up to date, after a command of these models or of NOBODY."""
+    for model in (actor, partner):
+        if model != NOBODY and state.task_count == 0:
+            note_trip(state, setup, model)
+    if state.phase == Phase.CHOOSE and state.to_move > HORDE:
+        plan_errands(state, setup)
+
+
+@kernel
+def apply_and_advise(state: Crawl, setup: Setup, command: Command) -> None:
+    chosen = state.phase == Phase.CHOOSE
+    actor, partner = command.actor if chosen else state.active, command.target if chosen else state.partner
+    apply(state, setup, command)
+    advise(state, setup, actor, partner)
