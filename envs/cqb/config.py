@@ -11,16 +11,39 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from wargym.envs.core.config import Section, Source, VersionedConfig
+from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
 from wargym.envs.cqb.files.maps import Map, load_map
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
-from wargym.envs.cqb.rules.profile import MAX_BANDS, Keyword, Weapon
-from wargym.envs.cqb.state import HORDE, NAME_BYTES, Setup
+from wargym.envs.cqb.rules.profile import MAX_BANDS, MAX_CRATES, Keyword, Weapon
+from wargym.envs.cqb.state import (
+    HORDE,
+    MAX_RANGE,
+    MAX_TURNS,
+    NAME_BYTES,
+    RELICS_PER_CRATE,
+    RELICS_TO_WIN,
+    STEALS_FROM,
+    TOKENS,
+    TURNS,
+    Setup,
+)
 from wargym.envs.ground.distances import post_signs
 from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
 
 MAX_SETUPS = 128  # each takes about 3.5 MB
+_OPTIONS = (
+    "v1",
+    "turns",
+    "relics_to_win",
+    "steal_on",
+    "tokens",
+    "range_cap",
+    "leftovers_act",
+    "sight_reveals",
+    "summed_blast_die",
+)
 _ROOM_FOR_A_NUMBER = 4
 
 Sources = Annotated[
@@ -73,6 +96,22 @@ class Config(VersionedConfig):
         "from which each game draws one.",
     )
     draw: Draw = Field(Draw(), description="Forces drawn at random, in place of those above.")
+    turns: int = Field(
+        TURNS, ge=1, le=MAX_TURNS, description=f"How many turns a game lasts, 1 to {MAX_TURNS}."
+    )
+    relics_to_win: int = Field(
+        RELICS_TO_WIN,
+        ge=1,
+        le=MAX_CRATES * RELICS_PER_CRATE,
+        description="The relics that allies must carry off, from 1 to all that the map has.",
+    )
+    steal_on: int = Field(
+        STEALS_FROM, ge=1, le=7, description="The least D6 on which the Horde steals: 1 is always, 7 never."
+    )
+    tokens: int = Field(TOKENS, ge=0, le=TOKENS, description=f"The encounter tokens, 0 to {TOKENS}.")
+    range_cap: float = Field(
+        MAX_RANGE, ge=1, le=60, description="The longest range of any weapon, 1 to 60 inches."
+    )
     leftovers_act: bool = Field(
         False, description="Horde models that no steal activated act at the turn's end."
     )
@@ -93,13 +132,18 @@ def build_setups(config: Config) -> Any:
     for setup, forces in zip(setups, _drawn_forces(config), strict=False):
         setup.opposed = config.mode == "opposed"
         setup.bands = max(config.draw.band_counts, default=len(config.bands))
-        setup.leftovers_act, setup.sight_reveals = config.leftovers_act, config.sight_reveals
-        setup.summed_blast_die = config.summed_blast_die
+        for option in _OPTIONS:
+            setup[option] = getattr(config, option)
         _make_frag_grenade(setup.relic_grenade)
         _enlist(setup, forces)
+        for weapons in (setup.profiles["weapons"], setup.relic_grenade):
+            weapons["reach"] = np.minimum(weapons["range"], config.range_cap)
     for source in dict.fromkeys(config.map):
         maps = islice(cycle(config.map), len(setups))
         _lay_out([setup for setup, own in zip(setups, maps, strict=True) if own == source], source)
+    relics = RELICS_PER_CRATE * int(setups.crate_count.min())
+    if config.mode == "co-op" and config.relics_to_win > max(relics, RELICS_TO_WIN):
+        raise InputError(f"relics_to_win: {config.relics_to_win} is more than the {relics} relics on the map")
     return setups
 
 

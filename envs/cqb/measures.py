@@ -16,7 +16,6 @@ from wargym.envs.cqb.state import (
     RELICS_TO_WIN,
     SEATS,
     TOKENS,
-    TURNS,
     Fate,
 )
 from wargym.envs.ground.invariants import check_bases
@@ -95,7 +94,7 @@ STATISTICS = {statistic.__name__: statistic for statistic in (relics, band_losse
 def check(states: Any, setups: Any) -> None:
     """What is true of every position that play can reach."""
     models, present = states.models, states.bodies.on_table[:, :MAX_MODELS]
-    assert ((states.turn >= 0) & (states.turn <= TURNS)).all()
+    assert ((states.turn >= 0) & (states.turn <= setups["turns"])).all()
     _check_indices(states)
     assert (models.fate[present] == Fate.NONE).all(), "a model that is gone is on the table"
     assert not (models.relic | models.down)[~present].any(), "a model off the table is Down or has a relic"

@@ -8,7 +8,6 @@ from wargym.envs.cqb.files.forces.catalogue import factions
 from wargym.envs.cqb.odds import Forecast, foresee
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.rolls import CRITICAL, SUCCESS
-from wargym.envs.cqb.rules.turn import STEALS_FROM
 from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Phase, Setup, Stride
 from wargym.envs.ground.names import read_name
 
@@ -203,7 +202,7 @@ _OTHER_ROLLS = ("{actor} rolls {value}: a failure", "{actor} rolls {value}: a su
 
 def narrate(state: Crawl, setup: Setup, event: Event) -> str:
     text = say(
-        _event_template(event),
+        _event_template(setup, event),
         actor=the(setup, event.actor),
         target=the(setup, event.target),
         force=force_name(setup, event.actor) if event.kind == EventKind.MORALE else "",
@@ -216,9 +215,9 @@ def narrate(state: Crawl, setup: Setup, event: Event) -> str:
     return sentence(text)
 
 
-def _event_template(event: Event) -> str:
+def _event_template(setup: Setup, event: Event) -> str:
     match event.kind:
-        case EventKind.STEAL if event.value >= STEALS_FROM:
+        case EventKind.STEAL if event.value >= setup.steal_on:
             return "the Horde steals an activation"
         case EventKind.STRAYED:
             return "the shot is lost in the melee" if event.target == NOBODY else "the shot goes at {target}"

@@ -75,14 +75,14 @@ class View(Record):
     is_horde: Float32  # 1 for the Horde's seat
     opposed: Float32  # 1 if the bands are rivals
     phase: Array[Float32] = sized(len(Phase))  # one-hot: what is being asked
-    turn: Array[Float32] = sized(TURNS)  # one-hot; all 0 while deploying
+    turn: Array[Float32] = sized(TURNS)  # one-hot; all 0 while deploying; any later turn shows as the fourth
     relics_out: Float32  # carried off by all the bands, in threes
     relics_carried: Float32  # by models on the table, in threes
     relics_dropped: Float32  # lying on the floor, in threes
     relics_crated: Float32  # still in the crates, in tens
     hopes: Float32  # the relics that the models on the table might yet bring out, in threes
     lead: Float32  # against rivals, the viewer's relics less the best other band's, in threes
-    tokens: Float32  # the share that are on the table
+    tokens: Float32  # those on the table, in twenties
     horde: Headcount  # the Horde's models
     allies: Headcount  # the models of the viewer's team; of all the bands for the Horde
     actor: Actor  # the model that is acting
@@ -94,7 +94,7 @@ class View(Record):
 def observe(state: Crawl, setup: Setup, seat: int, view: View) -> None:
     view.is_horde, view.opposed, view.phase[state.phase] = seat == HORDE, setup.opposed, 1.0
     if state.turn > 0:
-        view.turn[state.turn - 1] = 1.0
+        view.turn[min(state.turn, TURNS) - 1] = 1.0
     view.tokens = 1 - spare_tokens(state) / TOKENS
     show_force(view.horde, state, setup, HORDE)
     for band in range(1, setup.bands + 1):

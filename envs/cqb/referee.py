@@ -29,7 +29,6 @@ from wargym.envs.cqb.state import (
     MAX_VERDICTS,
     RELICS_PER_CRATE,
     TOKENS,
-    TURNS,
     Claim,
     Crawl,
     Deeds,
@@ -101,8 +100,8 @@ class Editor:
 
     def new_turn(self, turn: int) -> None:
         """Make it that turn, with no model activated yet."""
-        if not 1 <= turn <= TURNS:
-            raise InputError(f"the turn must be from 1 to {TURNS}, not {turn}")
+        if not 1 <= turn <= self.setup.turns:
+            raise InputError(f"the turn must be from 1 to {self.setup.turns}, not {turn}")
         self.state.turn = turn
         self.state.models["deeds"] = Deeds.blank()
 

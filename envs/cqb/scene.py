@@ -10,7 +10,7 @@ from wargym.envs.cqb.codes import EventKind, Injury
 from wargym.envs.cqb.narration import crate_letter, force_name, model_name
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND
-from wargym.envs.cqb.state import HORDE, RELICS_TO_WIN, TURNS, Fate
+from wargym.envs.cqb.state import HORDE, Fate
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
 from wargym.envs.render.scene import (
     INK,
@@ -55,7 +55,9 @@ def seat_colour(seat: int) -> str:
 def _title(state: Any, setup: Any) -> str:
     if state.to_move != GAME_OVER:
         return (
-            say("Turn {turn} of {turns}", turn=state.turn, turns=TURNS) if state.turn else say("Deployment")
+            say("Turn {turn} of {turns}", turn=state.turn, turns=setup.turns)
+            if state.turn
+            else say("Deployment")
         )
     winners = [force_name(setup, seat) for seat in range(setup.bands + 1) if state.outcome[seat] > 0]
     if len(winners) == 1:
@@ -142,7 +144,7 @@ def _marks(state: Any, event: Event) -> Iterator[Shape]:
 def _panel(state: Any, setup: Any) -> Iterator[Row]:
     if not setup.opposed:
         carried = say("{n} being carried", n=state.models["relic"].sum())
-        gauge = say("carried off"), int(state.forces["relics_out"].sum()), RELICS_TO_WIN
+        gauge = say("carried off"), int(state.forces["relics_out"].sum()), int(setup.relics_to_win)
         yield Row(GOLD, say("Relics"), carried, [gauge])
     for seat in (*range(1, setup.bands + 1), HORDE):
         if setup.end[seat] > setup.first[seat]:

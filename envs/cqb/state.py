@@ -21,10 +21,10 @@ HORDE = 0  # its seat and its team; the bands sit from 1
 SEATS = 1 + MAX_BANDS
 MAX_MODELS = MAX_BANDS * MAX_BAND_MODELS + MAX_HORDE_MODELS
 
-TURNS = 4
-TOKENS = 20
+TURNS, RELICS_TO_WIN, STEALS_FROM, MAX_RANGE = 4, 3, 4, 8.0  # by the book; the setup has those in play
+MAX_TURNS = 12
+TOKENS = 20  # by the book, and at most
 RELICS_PER_CRATE = 2
-RELICS_TO_WIN = 3
 MAX_CACHES = MAX_CRATES * (1 + RELICS_PER_CRATE)  # every crate, and every relic dropped
 MAX_MARKERS = 6  # of each kind
 RELIC = MAX_WEAPONS  # the weapon slot that names a relic thrown as a grenade
@@ -212,6 +212,12 @@ class Names(Record):
 
 
 class Setup(Record):
+    v1: Bool
+    turns: Int8
+    relics_to_win: Int8
+    steal_on: Int8
+    tokens: Int8
+    range_cap: Float32
     opposed: Bool
     leftovers_act: Bool
     sight_reveals: Bool

@@ -19,9 +19,9 @@ from wargym.envs.cqb.state import (
     MAX_CACHES,
     MAX_MARKERS,
     MAX_MODELS,
+    MAX_TURNS,
     RELICS_PER_CRATE,
     TOKENS,
-    TURNS,
     Claim,
     Fate,
 )
@@ -286,7 +286,7 @@ class Turn(Report):
 
     do: Literal["turn"] = "turn"
     next: Literal["bands", "horde", "end"]
-    turn: Annotated[int, Field(ge=1, le=TURNS)] | None = None
+    turn: Annotated[int, Field(ge=1, le=MAX_TURNS)] | None = None
 
     def change(self, referee: Referee) -> None:
         state, models = referee.state, referee.setup.end[HORDE]

@@ -8,7 +8,6 @@ from wargym.envs.core.language import say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind, Order
 from wargym.envs.cqb.narration import crate_letter, force_name, the
-from wargym.envs.cqb.rules.turn import STEALS_FROM
 from wargym.web.horde.steps import Roll, in_every_language
 from wargym.web.horde.telling import REVEALS, tell_rolls
 
@@ -38,7 +37,7 @@ def _purpose(setup: Any, result: Event | None) -> str:
     actor, target = the(setup, result.actor), the(setup, result.target)
     match result.kind:
         case EventKind.STEAL:
-            return say("the Horde steals an activation on {n}+", n=STEALS_FROM)
+            return say("the Horde steals an activation on {n}+", n=setup.steal_on)
         case EventKind.REVEALED | EventKind.ECHO:
             return say("reveal token {n}: an elite on 5+", n=result.target + 1)
         case EventKind.TOKEN_PLACED:

@@ -11,7 +11,6 @@ from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind
 from wargym.envs.cqb.narration import crate_letter, inches, model_name, the
-from wargym.envs.cqb.rules.turn import STEALS_FROM
 from wargym.web.history import Line
 from wargym.web.horde.landmarks import heading, place, whereabouts
 from wargym.web.horde.steps import Trail, in_every_language
@@ -79,7 +78,7 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
     state, setup = table.position, table.setup
     actor = the(setup, event.actor)
     match event.kind:
-        case EventKind.STEAL if event.value < STEALS_FROM:
+        case EventKind.STEAL if event.value < setup.steal_on:
             return say("the Horde fails to steal an activation")
         case EventKind.TOKEN_PLACED:
             return _new_tokens(events, event)

@@ -16,7 +16,7 @@ from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.tokens import REVEAL
 from wargym.envs.cqb.scene import seat_colour
-from wargym.envs.cqb.state import HORDE, MAX_MARKERS, RELICS_TO_WIN, TURNS, Fate, Phase
+from wargym.envs.cqb.state import HORDE, MAX_MARKERS, Fate, Phase
 from wargym.web.history import Line
 from wargym.web.horde.evening import Evening
 from wargym.web.horde.muster import LEVELS
@@ -25,7 +25,7 @@ from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json
 
 _CONDITION = ("seat", "down", "blood", "infection", "blessings", "relic", "reprieved", "dug_in")
-_LIMITS = {"turns": TURNS, "relics": RELICS_TO_WIN, "markers": MAX_MARKERS, "reveal": REVEAL}
+_LIMITS = {"markers": MAX_MARKERS, "reveal": REVEAL}
 
 
 def view_of(document: Document, steps: Sequence[Json], evening: Evening) -> Json:
@@ -44,7 +44,7 @@ def view_of(document: Document, steps: Sequence[Json], evening: Evening) -> Json
             "level": evening.level,
             "levels": LEVELS,
             "own_dice": evening.own_dice,
-            "limits": _LIMITS,
+            "limits": {"turns": int(table.setup.turns), "relics": int(table.setup.relics_to_win), **_LIMITS},
             "turn": state.turn,
             "to_move": state.to_move,
             "won": table.over and state.outcome[HORDE] == 0,

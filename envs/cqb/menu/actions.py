@@ -41,7 +41,7 @@ from wargym.envs.cqb.rules.charge import (
     inches_needed,
     trace_charge,
 )
-from wargym.envs.cqb.rules.kit import MAX_RANGE, is_heavy, weapon_of
+from wargym.envs.cqb.rules.kit import is_heavy, weapon_of
 from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, TOUCHING, can_see
 from wargym.envs.cqb.rules.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
 from wargym.envs.cqb.rules.profile import Keyword
@@ -178,7 +178,7 @@ def show_charge_errand(
 def list_attacks(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, order: int) -> None:
     """Every weapon at the nearest targets. A relic is offered only for the nearest."""
     model, shooting, offered = outlook.model, order == Order.SHOOT, 0
-    reach = MAX_RANGE if shooting else ENGAGED
+    reach = setup.range_cap if shooting else ENGAGED
     if shooting and state.verdict_count > 0:  # the players may have found a target in range
         reach = BEYOND
     if outlook.foe_count == 0 or outlook.gaps[0] > reach + TOUCHING:

@@ -17,7 +17,7 @@ from wargym.envs.cqb.rules.measure import (
 )
 from wargym.envs.cqb.rules.movement import DOORWAY, movement_of
 from wargym.envs.cqb.rules.rolls import chance_of_success
-from wargym.envs.cqb.state import HORDE, MAX_CACHES, MAX_MODELS, TURNS, Crawl, Phase, Setup, Stride
+from wargym.envs.cqb.state import HORDE, MAX_CACHES, MAX_MODELS, Crawl, Phase, Setup, Stride
 from wargym.envs.ground.geometry import clamp
 
 QUEUE = 5.0  # the inches that a model would walk rather than share a cache with more takers than relics
@@ -74,7 +74,7 @@ def inches_home(state: Crawl, setup: Setup, cache: int) -> float:
 @kernel
 def inches_left(state: Crawl, setup: Setup, model: int, dash_chance: float) -> float:
     """How far a model may yet move in the game, if that share of its dashes succeed."""
-    deeds, later = state.models[model].deeds, TURNS - max(state.turn, 1)
+    deeds, later = state.models[model].deeds, setup.turns - max(state.turn, 1)
     moves = 0.0
     if not deeds.over:
         moves = int(not deeds.moved) + int(deeds.stride != Stride.MOVE) + dash_chance * (not deeds.dashed)

@@ -17,7 +17,6 @@ from wargym.envs.cqb.menu.features import (
     worth,
 )
 from wargym.envs.cqb.rules.chances import SEVERITY, imagine, success_chances
-from wargym.envs.cqb.rules.kit import MAX_RANGE
 from wargym.envs.cqb.rules.measure import are_enemies, nearest_exit
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.specials import (
@@ -97,7 +96,7 @@ def good_of_action(state: Crawl, setup: Setup, outlook: Outlook, ability: int) -
                 answers_call(state, outlook.model, ability, friend) * RAISING * worth(state, setup, friend)
             )
         return good
-    if outlook.foe_count == 0 or outlook.gaps[0] > (MAX_RANGE if ability == Ability.AIM else FOOT):
+    if outlook.foe_count == 0 or outlook.gaps[0] > (setup.range_cap if ability == Ability.AIM else FOOT):
         return 0.0
     if ability == Ability.AIM:
         return MARKER * (actor.deeds.shoot_actions == 0)

@@ -6,7 +6,6 @@ from wargym.envs.cqb.rules.profile import Ability, Keyword, Profile, Weapon
 from wargym.envs.cqb.state import RELIC, Crawl, Setup
 from wargym.envs.ground.lanes import members
 
-MAX_RANGE = 8.0
 AURA = 8.0
 
 
@@ -35,7 +34,7 @@ def holds(state: Crawl, setup: Setup, model: int, slot: int) -> bool:
 
 @kernel
 def range_of(weapon: Weapon) -> float:
-    return min(weapon.range, MAX_RANGE)
+    return weapon.reach
 
 
 @kernel

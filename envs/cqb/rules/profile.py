@@ -105,6 +105,7 @@ class Weapon(Record):
     """A weapon as printed. CQB's own changes, to range and blasts, are made by the rules."""
 
     range: Float32  # inches; 0 if it cannot shoot
+    reach: Float32  # what the game's cap leaves of its range; filled in with the setup
     blast: Float32  # the X of BLAST; 0 without
     melee: Bool  # it can fight, as a PISTOL can
     hands: Int8  # 0 for grenades and unarmed attacks, which are never paired with a second weapon

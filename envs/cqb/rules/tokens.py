@@ -98,8 +98,8 @@ def spawn(state: Crawl, setup: Setup) -> None:
     """D3 tokens on each crate, while they last. The crates' order is drawn only when it could matter."""
     served = 0  # a bit for each crate
     for left in range(setup.crate_count, 0, -1):
-        spare = spare_tokens(state)
-        if spare == 0:
+        spare = spare_tokens(state) - (TOKENS - setup.tokens)
+        if spare <= 0:
             return
         rank = roll(state.dice, left) if left > 1 and spare < MOST_SPAWNED * left else 1
         crate = -1
@@ -115,9 +115,9 @@ def spawn(state: Crawl, setup: Setup) -> None:
 def place_token(state: Crawl, setup: Setup, crate: int) -> None:
     """Against a crate, if there is a token to spare. It is revealed at once if a band's model is near."""
     number = 0
-    while number < TOKENS and state.tokens[number].on_table:
+    while number < setup.tokens and state.tokens[number].on_table:
         number += 1
-    if number == TOKENS:
+    if number == setup.tokens:
         return
     token, (x, y) = state.tokens[number], behind_crate(setup, crate, number)
     token.on_table, token.x, token.y = True, x, y

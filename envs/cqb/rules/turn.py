@@ -15,9 +15,7 @@ from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.relics import relics_held, relics_out
 from wargym.envs.cqb.rules.resolution import resolve_tasks
 from wargym.envs.cqb.rules.tokens import spawn
-from wargym.envs.cqb.state import HORDE, RELICS_PER_CRATE, RELICS_TO_WIN, TOKENS, TURNS, Crawl, Phase, Setup
-
-STEALS_FROM = 4  # on a D6
+from wargym.envs.cqb.state import HORDE, RELICS_PER_CRATE, TOKENS, Crawl, Phase, Setup
 
 
 @kernel
@@ -147,7 +145,7 @@ def next_activation(state: Crawl, setup: Setup, stolen: bool) -> None:
             ask(state, HORDE, Phase.CHOOSE)
         else:
             end_turn(state, setup)
-    elif horde_is_ready and not stolen and steals(state):
+    elif horde_is_ready and not stolen and steals(state, setup):
         ask(state, HORDE, Phase.CHOOSE)
     else:
         ask_band(state, setup, band)
@@ -165,15 +163,15 @@ def next_band(state: Crawl, setup: Setup) -> int:
 
 
 @kernel
-def steals(state: Crawl) -> bool:
+def steals(state: Crawl, setup: Setup) -> bool:
     face = d6(state.dice)
     emit(state.log, EventKind.STEAL, NOBODY, NOBODY, face)
-    return face >= STEALS_FROM
+    return face >= setup.steal_on
 
 
 @kernel
 def end_turn(state: Crawl, setup: Setup) -> None:
-    if state.turn < TURNS:
+    if state.turn < setup.turns:
         next_creep(state, setup, 0)
         return
     if setup.opposed:  # a band that flees now drops its relics; nothing else can change the result
@@ -200,7 +198,7 @@ def next_creep(state: Crawl, setup: Setup, first: int) -> None:
 @kernel
 def is_settled(state: Crawl, setup: Setup) -> bool:
     """Whether nothing can change the result: allies have their relics out, or no band is left."""
-    if not setup.opposed and relics_out(state) >= RELICS_TO_WIN:
+    if not setup.opposed and relics_out(state) >= setup.relics_to_win:
         return True
     for model in range(setup.first[HORDE]):
         if state.bodies.on_table[model]:
@@ -218,6 +216,6 @@ def end_game(state: Crawl, setup: Setup) -> None:
                 winners, most = 1 << band, held
             elif held == most and held > 0:
                 winners |= 1 << band
-    elif relics_out(state) >= RELICS_TO_WIN:
+    elif relics_out(state) >= setup.relics_to_win:
         winners = 1 << state.team[1]
     finish(state, winners)
