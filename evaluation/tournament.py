@@ -8,7 +8,7 @@ Intervals come from the differences between groups, so they cover the luck of th
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +23,13 @@ from wargym.envs.pairing.tournament.standings import (
     MAX_TEAMS,
     ROUND_TOTAL,
     ROUNDS,
-    Match,
+    Result,
     Tally,
     record,
 )
 from wargym.envs.pairing.tournament.swiss import pair_round
 from wargym.envs.registry import get_game
-from wargym.evaluation.intervals import mean_of
+from wargym.evaluation.intervals import Estimate, mean_of
 from wargym.evaluation.match import Progress
 
 GROUPS = 20
@@ -48,22 +48,16 @@ class Drafts(NamedTuple):
     spread: Numbers
 
 
-class Interval(NamedTuple):
-    mean: float
-    low: float
-    high: float
-
-
 @dataclass(frozen=True)
-class Worth:
+class StrategyResult:
     """How a team does with a strategy. `places_gained` compares it, event by event, with the field's own."""
 
     strategy: str
-    round_points: Interval  # expected in one match against an equal team
-    place: Interval
-    places_gained: Interval
-    first: Interval
-    podium: Interval
+    round_points: Estimate  # expected in one match against an equal team
+    place: Estimate
+    places_gained: Estimate
+    first: Estimate
+    podium: Estimate
 
 
 @dataclass(frozen=True)
@@ -86,7 +80,7 @@ class Simulation:
         if not 0 <= self.skill <= EVEN:
             raise InputError(f"skill must be between 0 and {EVEN:g}, not {self.skill}")
 
-    def run(self, strategies: Sequence[str], progress: Progress = lambda _: None) -> list[Worth]:
+    def run(self, strategies: Sequence[str], progress: Progress = lambda _: None) -> list[StrategyResult]:
         """The worth of the field's own strategy, and then of each other."""
         names = list(dict.fromkeys([self.field, *strategies]))
         agents = [load_agent("pairing", name, self.seed + 1) for name in names]
@@ -102,11 +96,11 @@ class Simulation:
                 means[number, :, group] = own.expected.mean(), *np.mean(results, axis=0)
             progress((group + 1) / GROUPS)
         return [
-            Worth(
+            StrategyResult(
                 name,
-                _interval(points),
-                _interval(place),
-                _interval(means[0, 1] - place),
+                mean_of(points),
+                mean_of(place),
+                mean_of(means[0, 1] - place),
                 _chance(first),
                 _chance(podium),
             )
@@ -122,11 +116,11 @@ class Simulation:
             # Dice belong to teams, not to tables, so that strategies are compared on the same luck.
             dice = {team: (luck.randrange(len(ours.expected)), luck.gauss(0, 1)) for team in tallies}
             tables, bye, _ = pair_round(tallies, luck)
-            matches = [Match(number, bye, None, BYE_SCORE)] if bye else []
+            matches = [Result(number, bye, None, BYE_SCORE)] if bye else []
             for team, opponent in map(sorted, tables):
                 drafts, (draft, roll) = ours if team == US else others, dice[team]
                 total = drafts.expected[draft] + edges[team] - edges[opponent] + roll * drafts.spread[draft]
-                matches.append(Match(number, team, opponent, min(max(round(total), 0), ROUND_TOTAL)))
+                matches.append(Result(number, team, opponent, min(max(round(total), 0), ROUND_TOTAL)))
             record(tallies, matches)
         merits = [tally.merit for tally in tallies.values()]
         above, level = sum(merit > tallies[US].merit for merit in merits), merits.count(tallies[US].merit)
@@ -147,11 +141,6 @@ def _share(count: int, group: int) -> range:
     return range(count * group // GROUPS, count * (group + 1) // GROUPS)
 
 
-def _interval(groups: NDArray[Any]) -> Interval:
-    estimate = mean_of(groups)
-    return Interval(estimate.mean, estimate.low, estimate.high)
-
-
-def _chance(groups: NDArray[Any]) -> Interval:
-    mean, low, high = _interval(groups)
-    return Interval(mean, max(low, 0.0), min(high, 1.0))
+def _chance(groups: Numbers) -> Estimate:
+    share = mean_of(groups)
+    return Estimate(share.mean, max(share.low, 0.0), min(share.high, 1.0))

@@ -13,9 +13,9 @@ from wargym.cli.tables import plain_table
 from wargym.envs.core.errors import InputError
 
 if TYPE_CHECKING:
-    from wargym.envs.pairing.tournament.event import Event
-    from wargym.envs.pairing.tournament.monstrosity import Verdict
-    from wargym.evaluation.tournament import Interval
+    from wargym.envs.pairing.tournament.event import Tournament
+    from wargym.envs.pairing.tournament.monstrosity import TeamCheck
+    from wargym.evaluation.intervals import Estimate
 
 ILLEGAL_TEAM = 1
 
@@ -174,12 +174,9 @@ def simulate(
     with progress_bar("Simulating", 1) as progress:
         worths = simulation.run(strategy or ("random", "greedy", "exact"), progress)
     if json:
-        measured = {
-            worth.strategy: {
-                name: value._asdict() for name, value in vars(worth).items() if name != "strategy"
-            }
-            for worth in worths
-        }
+        measured = {row.pop("strategy"): row for row in map(asdict, worths)}
+        for estimate in (estimate for row in measured.values() for estimate in row.values()):
+            del estimate["style"]
         print_json({**asdict(simulation), "strategies": measured})
         return
     out.print(
@@ -200,7 +197,7 @@ def simulate(
     out.print("± is a 95% interval. Places are those of the play ranking.", style="dim")
 
 
-def _read(results: str | None, teams: str | None) -> "Event":
+def _read(results: str | None, teams: str | None) -> "Tournament":
     from wargym.envs.pairing.tournament.event import read_event
 
     event = read_event(results, teams)
@@ -209,7 +206,7 @@ def _read(results: str | None, teams: str | None) -> "Event":
     return event
 
 
-def _print_verdict(verdict: "Verdict", limit: int) -> None:
+def _print_verdict(verdict: "TeamCheck", limit: int) -> None:
     rows = [
         (bill.army, bill.player, bill.points, "; ".join(f"{item} ({cost:+d})" for item, cost in bill.items))
         for bill in verdict.bills
@@ -220,6 +217,6 @@ def _print_verdict(verdict: "Verdict", limit: int) -> None:
     out.print(f"{verdict.points} monstrosity points of {limit}. {judgement}.\n")
 
 
-def _about(interval: "Interval", sign: str = "", scale: float = 1) -> str:
+def _about(interval: "Estimate", sign: str = "", scale: float = 1) -> str:
     reach = max(interval.high - interval.mean, interval.mean - interval.low)
     return f"{interval.mean * scale:{sign}.1f} ± {reach * scale:.1f}"

@@ -1,9 +1,9 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
-import codecs
 import csv
 import io
 import json
+import math
 import os
 import re
 import secrets
@@ -12,17 +12,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from wargym.envs.core.errors import InputError
 
 TEXT_LIMIT = 1 << 20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE, _NARROW = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], ["utf_8", "cp1252"]
 _WORD_PROCESSOR_HABITS = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "\u00a0": " ", "\u202f": " ", "\u200b": None}
 )
@@ -43,18 +39,14 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
 
 
 def decode_text(data: bytes, source: object) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252 bytes, with any line ends turned into newlines."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data.count(0) * 3 > len(data):
-        encoding = "utf-16-be" if data[0::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a")
-    raise InputError(f"{source}: not a text file; save it as UTF-8")
+    """Text from Unicode or Windows-1252 bytes, with any line ends turned into newlines."""
+    encodings = _WIDE if re.search(rb"\0|\A\xff\xfe|\A\xfe\xff", data) else _NARROW
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    # The library ranks readings as prose, which garbles tables of symbols. Ours are mostly ASCII.
+    text = min(map(str, matches), key=lambda t: len(t) - len(t.encode("ascii", "ignore")), default="\0")
+    if "\0" in text:
+        raise InputError(f"{source}: not a text file; save it as UTF-8")
+    return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a")
 
 
 def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:

@@ -17,19 +17,16 @@ from wargym.web import compiling
 from wargym.web.captain import editing, offline, positions
 from wargym.web.captain.importing import Import, QuestionError, read_matches
 from wargym.web.captain.model import KIND, Event, Match, Mode, Move, Moves, Outlook, Side, Step
-from wargym.web.captain.solvers import Solver, Solvers, compile_solver
+from wargym.web.captain.solvers import Solver, compile_solver, solver_of
 from wargym.web.jobs import Job, Jobs
 from wargym.web.section import Change, Kind, Name, Section, TheJobs, TheStore, reply
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, MissingError, Store
 
 _PATIENCE = 0.8  # seconds that a request waits for advice, before the page shows its progress instead
-_PRICING = (
-    30.0  # and for a blacklist's price, which is quick once the draft is solved, and is asked only once
-)
+_PRICING = 30.0  # and for the price of a blacklist, which is asked only once
 
 router = APIRouter()
-_solvers = Solvers()
 
 
 class TitleChange(Change):
@@ -99,7 +96,7 @@ def show(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode | None
     match = _match(event, number)
     view = {**_page_of(match), "revision": document.revision, "is_event": len(event.matches) > 1}
     if mode is not None:
-        line, solver = match.line(mode), _solvers.of((id, number), match)
+        line, solver = match.line(mode), solver_of((id, number), match)
         drafts = positions.replay(solver.start, line.steps)
         steps = line.steps[: len(drafts) - 1]
         job = _advice(jobs, solver, drafts[-1], steps)
@@ -141,7 +138,7 @@ def change_rules(store: TheStore, id: str, number: int, change: editing.RulesCha
 def solve_opening(store: TheStore, jobs: TheJobs, id: str, number: int) -> Response:
     """The job that solves a match. Once it is done, asking again stores its result for the overview."""
     match = _match(_load(store, id)[1], number)
-    solver = _solvers.of((id, number), match)
+    solver = solver_of((id, number), match)
     report = _advice(jobs, solver, solver.start, []).report()
     if report["done"] and (advice := report["result"]):
         document, event = _load(store, id)
@@ -160,21 +157,21 @@ def export(store: TheStore, jobs: TheJobs, id: str, number: int, as_page: bool =
         raise InputError(
             say("Only a draft of up to {n} players can be taken offline.", n=offline.MAX_PLAYERS)
         )
-    solver, page = _solvers.of((id, number), match), _page_of(match)
+    solver, page = solver_of((id, number), match), _page_of(match)
 
     def make() -> Any:
         draft = {**page, "key": f"{id}-{number}-{solver.digest}", "book": solver.start.book()}
         return offline.offline_page(draft) if as_page else draft
 
     key = "book", id, number, repr(page), as_page, language()
-    return reply(_solvers.start(jobs, solver, key, make).report())
+    return reply(solver.ask(jobs, key, make).report())
 
 
 @router.post("/events/{id}/{number}/{mode}/pick")
 def pick(store: TheStore, id: str, number: int, mode: Mode, change: Pick) -> Response:
     with _changing(store, id, change.revision) as event:
         line = (match := _match(event, number)).line(mode)
-        draft = positions.replay(_solvers.of((id, number), match).start, line.steps)[-1]
+        draft = positions.replay(solver_of((id, number), match).start, line.steps)[-1]
         side: Side
         for side in ("us", "them"):
             if side in change.moves.model_fields_set:
@@ -187,7 +184,7 @@ def pick(store: TheStore, id: str, number: int, mode: Mode, change: Pick) -> Res
 def play(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode, change: Change) -> Response:
     """Show the moves that were picked."""
     with _changing(store, id, change.revision) as event:
-        line, solver = (match := _match(event, number)).line(mode), _solvers.of((id, number), match)
+        line, solver = (match := _match(event, number)).line(mode), solver_of((id, number), match)
         *earlier, draft = positions.replay(solver.start, line.steps)
         steps, moves = line.steps[: len(earlier)], line.picked
         advice = _awaited(_advice(jobs, solver, draft, steps))
@@ -223,7 +220,7 @@ def _check_pick(draft: Draft, mode: Mode, side: Side, move: Move | None) -> None
 
 def _advice(jobs: Jobs, solver: Solver, draft: Draft, steps: list[Step]) -> Job:
     key = repr([(step.us, step.them) for step in steps])
-    return _solvers.start(jobs, solver, key, lambda: positions.advise(draft))
+    return solver.ask(jobs, key, lambda: positions.advise(draft))
 
 
 def _awaited(job: Job, seconds: float = _PATIENCE) -> Any:

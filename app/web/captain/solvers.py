@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any
 
+from cachetools import LRUCache
+
 from wargym.agents.pairing import Draft, Sheet
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
@@ -13,60 +15,53 @@ from wargym.web.jobs import Job, Jobs, Progress
 
 TIME_LIMIT = 600.0
 
-_MEMORY = 400 << 20  # bytes of solved positions; the least recently used sheets are solved again
-_MOST_SHEETS = 200
+_MEMORY, _LEAST = (
+    400 << 20,
+    2 << 20,
+)  # bytes of solved positions in all, and the least that a sheet counts for
+
+_wanted: dict[Hashable, str] = {}  # the digest that each match had when it was last seen
 
 
 class Solver:
     """One sheet under one set of rules. It answers one question at a time."""
 
     def __init__(self, match: Match) -> None:
-        self.digest, self.nbytes = match.digest, 0
-        self._lock = threading.Lock()
+        self.digest, self.nbytes, self._lock = match.digest, 0, threading.Lock()
         self._progress: Progress = lambda share: None
-        rules = match.rules.model_dump()
-        self.start = Draft(match.sheet.numbered(), progress=lambda share: self._progress(share), **rules)
+        self.start = Draft(match.sheet.numbered(), progress=self._report, **match.rules.model_dump())
 
-    def ask(self, question: Callable[[], Any], progress: Progress) -> Any:
-        while not self._lock.acquire(timeout=0.5):
-            progress(0.0)
-        try:
-            self._progress = progress
-            return question()
-        finally:
-            self.nbytes = self.start.nbytes
-            self._lock.release()
-
-
-class Solvers:
-    def __init__(self) -> None:
-        self._solvers: dict[str, Solver] = {}  # the least recently used first
-        self._wanted: dict[Hashable, str] = {}  # the digest that each match had when it was last seen
-        self._lock = threading.Lock()
-
-    def of(self, owner: Hashable, match: Match) -> Solver:
-        """`owner` stands for the match. Work on an earlier version of it stops."""
-        digest = match.digest
-        with self._lock:
-            solver = self._solvers.pop(digest, None) or Solver(match)
-            kept = self._solvers
-            while len(kept) >= _MOST_SHEETS or sum(other.nbytes for other in kept.values()) > _MEMORY:
-                del kept[next(iter(kept))]
-            kept[digest], self._wanted[owner] = solver, digest
-        return solver
-
-    def start(self, jobs: Jobs, solver: Solver, key: Hashable, question: Callable[[], Any]) -> Job:
+    def ask(self, jobs: Jobs, key: Hashable, question: Callable[[], Any]) -> Job:
         """The job that answers a question, which is begun unless one with this key was."""
 
         def work(progress: Progress) -> Any:
-            def report(share: float) -> None:
-                if solver.digest not in list(self._wanted.values()):
-                    raise InputError(say("The sheet has changed."))
-                progress(share)
+            while not self._lock.acquire(timeout=0.5):
+                progress(0.0)
+            try:
+                self._progress = progress
+                return question()
+            finally:
+                self.nbytes = self.start.nbytes
+                self._lock.release()
 
-            return solver.ask(question, report)
+        return jobs.start((__name__, self.digest, key), work, TIME_LIMIT)
 
-        return jobs.start((__name__, solver.digest, key), work, TIME_LIMIT)
+    def _report(self, share: float) -> None:
+        if self.digest not in list(_wanted.values()):
+            raise InputError(say("The sheet has changed."))
+        self._progress(share)
+
+
+_kept = LRUCache[str, Solver](_MEMORY, lambda solver: min(max(solver.nbytes, _LEAST), _MEMORY // 2))
+_keeping = threading.Lock()
+
+
+def solver_of(owner: Hashable, match: Match) -> Solver:
+    """`owner` stands for the match. Work on an earlier version of it stops."""
+    _wanted[owner] = digest = match.digest
+    with _keeping:
+        solver = _kept[digest] = _kept.pop(digest, None) or Solver(match)  # put back to be weighed again
+    return solver
 
 
 def compile_solver(progress: Progress) -> None:

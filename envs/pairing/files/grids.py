@@ -9,7 +9,7 @@ from wargym.envs.pairing.files.axes import Axis, Naming, Part
 from wargym.envs.pairing.files.blocks import MOST_STRIPS, BlockFinder
 from wargym.envs.pairing.files.cells import Cell, Tab, column_letters, folded
 from wargym.envs.pairing.files.layers import (
-    Find,
+    Candidate,
     Layer,
     Titles,
     check_names,
@@ -23,7 +23,7 @@ from wargym.envs.pairing.files.vocabulary import is_about_scenarios
 _MOST_LINES = 40 * MAX_PLAYERS
 
 
-def find_grids(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> list[Find]:
+def find_grids(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> list[Candidate]:
     return [_Block(tab, down, across, dropped).read() for down, across in BlockFinder(tab, is_mark).blocks()]
 
 
@@ -37,13 +37,13 @@ class _Block:
         down.drop(dropped)
         across.drop(dropped)
 
-    def read(self) -> Find:
+    def read(self) -> Candidate:
         marks = len(self.down.filled) * len(self.across.filled)
         labels = frozenset(folded(self.across.label(line).text) for line in self.across.filled) - {""}
         try:
-            return Find(self.first, marks, self._layers(), self.notes, labels=labels)
+            return Candidate(self.first, marks, self._layers(), self.notes, labels=labels)
         except SheetError as error:
-            return Find(self.first, marks, error=error, labels=labels)
+            return Candidate(self.first, marks, error=error, labels=labels)
 
     def _layers(self) -> list[Layer]:
         shape = len(self.down.filled), len(self.across.filled)

@@ -57,7 +57,7 @@ class Layer:
 
 
 @dataclass
-class Find:
+class Candidate:
     """A block of cells that looks like scores: its layers, or else why it has none."""
 
     first: Cell

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Sequence
 from wargym.envs.core.language import say
 from wargym.envs.pairing.files.cells import Tab, quoted
 from wargym.envs.pairing.files.grids import find_echoes, find_grids
-from wargym.envs.pairing.files.layers import Find, Layer
+from wargym.envs.pairing.files.layers import Candidate, Layer
 from wargym.envs.pairing.files.lists import find_list
 from wargym.envs.pairing.files.problems import Problem, SheetError
 
@@ -41,7 +41,7 @@ def find_layers(
     return [layer.in_the_order_of(layers[0], notes) for layer in layers]
 
 
-def _finds(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> list[Find]:
+def _finds(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> list[Candidate]:
     listed = find_list(tab, is_mark, dropped) if tab.rows else None
     return [listed] if listed else find_grids(tab, is_mark, dropped)
 
@@ -57,15 +57,15 @@ def _no_grid(tabs: Sequence[Tab]) -> SheetError:
     return SheetError(f"{tabs[0].source}: {cause}", Problem.NO_GRID, "scale")
 
 
-def _is_named(find: Find) -> bool:
+def _is_named(find: Candidate) -> bool:
     return bool(find.layers and find.layers[0].us and find.layers[0].them)
 
 
-def _promise(find: Find) -> tuple[bool, int]:
+def _promise(find: Candidate) -> tuple[bool, int]:
     return _is_named(find), len(find.layers[0].cells) ** 2 if _is_named(find) else find.marks
 
 
-def _check_is_harmless(find: Find, tab: Tab, main: Find, home: Tab) -> None:
+def _check_is_harmless(find: Candidate, tab: Tab, main: Candidate, home: Tab) -> None:
     """A block may be left out unless it is another sheet, or a part of this one that cannot be read."""
     players = len(main.layers[0].cells)
     if find.error:
@@ -85,7 +85,7 @@ def _check_is_harmless(find: Find, tab: Tab, main: Find, home: Tab) -> None:
         )
 
 
-def _area(find: Find) -> str:
+def _area(find: Candidate) -> str:
     layer = find.layers[0]
     column = layer.us[0].address.rpartition("!")[2].rstrip("0123456789")
     row = layer.them[0].address.rpartition("!")[2].lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.files.cells import Cell, Tab, folded, words_of
-from wargym.envs.pairing.files.layers import Find, Layer, Titles, check_team_size, name_in, unequal_teams
+from wargym.envs.pairing.files.layers import Candidate, Layer, Titles, check_team_size, name_in, unequal_teams
 from wargym.envs.pairing.files.problems import Problem, SheetError
 from wargym.envs.pairing.files.vocabulary import SCENARIO, SUMMARY, THEM, US, Role, role_in, says
 
@@ -22,7 +22,7 @@ class _Columns(NamedTuple):
     scores: dict[Role, int]
 
 
-def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> Find | None:
+def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> Candidate | None:
     columns = _by_header(tab) or _by_shape(tab, is_mark)
     if columns is None:
         return None
@@ -42,9 +42,9 @@ def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str])
         return None
     first = lines[0][columns.us]
     try:
-        return Find(first, len(lines), _layers(tab, lines, columns), notes)
+        return Candidate(first, len(lines), _layers(tab, lines, columns), notes)
     except SheetError as error:
-        return Find(first, len(lines), error=error)
+        return Candidate(first, len(lines), error=error)
 
 
 def _by_header(tab: Tab) -> _Columns | None:

@@ -22,28 +22,30 @@ ANYTHING = BATTLE_POINTS / math.sqrt(12)  # the spread of a battle in which ever
 _WILDEST_HOPE = 16.0  # no team expects to average more: a reading that says so is not a candidate
 
 
-class Estimate(NamedTuple):
+class Prediction(NamedTuple):
     score: float
     spread: float = math.nan
 
 
-def _notation(words: str, scores: Iterable[float], spread: float = math.nan) -> dict[str, Estimate]:
-    return {word_of(word): Estimate(score, spread) for word, score in zip(words.split(), scores, strict=True)}
+def _notation(words: str, scores: Iterable[float], spread: float = math.nan) -> dict[str, Prediction]:
+    return {
+        word_of(word): Prediction(score, spread) for word, score in zip(words.split(), scores, strict=True)
+    }
 
 
 NOTATIONS = {
     "symbols": _notation("-- - 0 = + ++", (2, 6, 10, 10, 14, 18)),
-    "brackets": _notation("0 - 10 20", (2, 10, 10, 18)) | {"g": Estimate(EVEN, ANYTHING)},
+    "brackets": _notation("0 - 10 20", (2, 10, 10, 18)) | {"g": Prediction(EVEN, ANYTHING)},
     "grades": _notation("GL L D- D D+ W GW", (2, 6, 9, 10, 11, 14, 18)),
     "colours": _notation("RR R A- A A+ G GG", (1.5, 5, 8, 10, 12, 15, 18.5)),
     "lights": _notation(
         "red 🔴 🟥 amber orange 🟠 yellow 🟡 🟨 green 🟢 🟩", (*[5] * 3, *[10] * 6, *[15] * 3)
     ),
     "facile": _notation("ALED LOSE LOSS p_LOSE p_WIN WIN FACILE", (3, 6, 6, 8, 12, 14, 17), spread=3)
-    | {"draw": Estimate(EVEN, 2.5)},
+    | {"draw": Prediction(EVEN, 2.5)},
     "easy": _notation("HELP LOOSE S_LOOSE UNKNOWN S_WIN WIN EASY", (3, 6.5, 9, 10, 11, 13.5, 16)),
 }
-IN_EVERY_NOTATION = {"gamble": Estimate(EVEN, 5), "mirror": Estimate(EVEN), "miroir": Estimate(EVEN)}
+IN_EVERY_NOTATION = {"gamble": Prediction(EVEN, 5), "mirror": Prediction(EVEN), "miroir": Prediction(EVEN)}
 
 # The lowest and highest numbers of a scale, and what evenly spaced numbers between them are worth.
 # Scales of five steps are worth what the five symbols are.
@@ -105,7 +107,7 @@ class Scale:
 
     notation: str | None = None
     numbers: NumberScale | None = None
-    own_words: Mapping[str, Estimate] = field(default_factory=dict)
+    own_words: Mapping[str, Prediction] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, text: str | None) -> Self:
@@ -127,7 +129,7 @@ class Scale:
         return scale
 
     @property
-    def words(self) -> dict[str, Estimate]:
+    def words(self) -> dict[str, Prediction]:
         return {**IN_EVERY_NOTATION, **NOTATIONS.get(self.notation or "", {}), **self.own_words}
 
     def known_words(self) -> frozenset[str]:
@@ -181,13 +183,13 @@ class Scale:
         return names[0]
 
 
-def parse_estimate(text: str, option: str) -> Estimate:
+def parse_estimate(text: str, option: str) -> Prediction:
     """A score out of 20 typed as an option, with a spread or without."""
     mark = read_mark(text.strip(), ())
     if mark and not (mark.joint or mark.swing or mark.terms[0].percent):
         score, spread = mark.terms[0].number or 0.0, mark.spread
         if 0 <= score <= BATTLE_POINTS and (spread or 0) <= MAX_SPREAD:
-            return Estimate(score, math.nan if spread is None else spread)
+            return Prediction(score, math.nan if spread is None else spread)
     raise InputError(f"{option}: {text!r} is not a score from 0 to 20, such as 12 or 12±4")
 
 

@@ -11,7 +11,7 @@ from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files.cells import Cell, quoted
 from wargym.envs.pairing.files.marks import NO_ESTIMATE, Mark, Term, read_mark, word_of
 from wargym.envs.pairing.files.problems import Problem, SheetError
-from wargym.envs.pairing.files.scales import ANYTHING, POINTS, Estimate, NumberScale, Scale
+from wargym.envs.pairing.files.scales import ANYTHING, POINTS, NumberScale, Prediction, Scale
 from wargym.envs.pairing.files.sheet import MAX_SPREAD
 
 Pairs = Literal["result", "range", "tables", "fraction"]
@@ -39,7 +39,7 @@ class Scorer:
     """Reads the cells of one sheet. `battles` says, for messages, which battle each cell is about."""
 
     def __init__(
-        self, battles: Mapping[Cell, str], scale: Scale, blank: Estimate | None, pairs: Pairs | None
+        self, battles: Mapping[Cell, str], scale: Scale, blank: Prediction | None, pairs: Pairs | None
     ) -> None:
         self._battles, self._blank = battles, blank
         words = scale.known_words()
@@ -95,7 +95,7 @@ class Scorer:
         )
         return Scores(middle, middle, ANYTHING if anything else math.nan)
 
-    def _estimate(self, cell: Cell, term: Term) -> Estimate:
+    def _estimate(self, cell: Cell, term: Term) -> Prediction:
         if term.word in self._words and not term.percent:
             return self._words[term.word]
         if term.number is None:
@@ -104,7 +104,7 @@ class Scorer:
         assert numbers is not None
         if not numbers.holds(term.number):
             raise self._bad(cell, f"is outside {numbers.low:g} to {numbers.high:g}", ", or give the --scale")
-        return Estimate(numbers.score(term.number))
+        return Prediction(numbers.score(term.number))
 
     def _terms_on_the_scale(self, mark: Mark) -> tuple[Term, ...]:
         pairs = self._pairs.get(mark.joint)

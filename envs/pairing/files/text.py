@@ -15,6 +15,7 @@ SEPARATORS = "\t;|,"  # the less likely one is to stand inside a cell, the earli
 _SEPARATOR_LINE = re.compile(r"""\A\s*"?sep=(.)"?[,;]*\n""", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _SPACED_DECIMAL = re.compile(r"(?<= \d),(?=\d+( |$))|(?<= \d\d),(?=\d+( |$))")
+_RULE = re.compile(r"(?s)```.{,196}|(?=[-=_|+: ]{,199}$).*(---|===|___|:-|-:).*")
 _SCORES_IN_A_ROW = re.compile(r"[-+=\d.,% ]+")
 
 
@@ -37,42 +38,22 @@ def _rows(text: str, spaces: bool) -> Iterator[list[str]]:
     else:
         rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     for row in rows:
-        if _is_ruler(row):
-            yield []
-        elif sum(map(bool, row)) == 1 and separator != ",":
-            yield _split_names(row)
-        else:
-            yield row
+        if sum(map(bool, row)) == 1 and separator != "," and (own := _separator(f"{row[0]}\n" * 2, (2,))):
+            row = row[0].split(own)  # a line of names may have a separator of its own
+        yield [] if all(_RULE.fullmatch(text.strip()) for text in row if text.strip()) else row
 
 
-def _separator(text: str) -> str | None:
+def _separator(text: str, counts: tuple[int, ...] = (2, 1)) -> str | None:
     """The first separator that cuts about as many lines as any other does. None stands for spaces."""
     lines = _QUOTED.sub("", text).split("\n", MAX_ROWS)[:MAX_ROWS]
     lines = [line if "," in line.split(" ")[0] else _SPACED_DECIMAL.sub(".", line) for line in lines]
     spaced = sum(len(line.split()) > 2 for line in lines)
-    for least in (2, 1):
+    for least in counts:
         cuts = {sign: sum(line.count(sign) >= least for line in lines) for sign in SEPARATORS}
         most = max(cuts.values())
         if most >= 2 and most * 4 > spaced:
             return next(sign for sign in SEPARATORS if cuts[sign] * 2 > most)
     return None
-
-
-def _is_ruler(row: list[str]) -> bool:
-    texts = [text.strip() for text in row if text.strip()]
-    return all(len(text) < 200 and _is_rule(text) for text in texts)
-
-
-def _is_rule(text: str) -> bool:
-    return text.startswith("```") or (
-        not text.strip("-=_|+: ") and bool(re.search("---|===|___|:-|-:", text))
-    )
-
-
-def _split_names(row: list[str]) -> list[str]:
-    """A line of names may have a separator of its own."""
-    separator = next((sign for sign in SEPARATORS if row[0].count(sign) >= 2), None)
-    return row[0].split(separator) if separator else row
 
 
 def _split_at_spaces(line: str) -> list[str]:

@@ -17,7 +17,7 @@ from wargym.envs.pairing.tournament.standings import (
     MAX_TEAMS,
     ROUND_TOTAL,
     TEAM_SIZE,
-    Match,
+    Result,
     Tally,
     record,
 )
@@ -46,9 +46,9 @@ Line = dict[str, list[Cell]]
 
 
 @dataclass
-class Event:
+class Tournament:
     teams: list[str] = field(default_factory=list)
-    matches: list[Match] = field(default_factory=list)
+    matches: list[Result] = field(default_factory=list)
     painting: dict[str, float] = field(default_factory=dict)
     penalties: dict[str, float] = field(default_factory=dict)
     withdrawn: set[str] = field(default_factory=set)
@@ -89,9 +89,9 @@ class Event:
             yield self.rounds_played + 1, round.bye, BYE, BYE_SCORE, ""
 
 
-def read_event(results: FileLike | None = None, teams: FileLike | None = None) -> Event:
+def read_event(results: FileLike | None = None, teams: FileLike | None = None) -> Tournament:
     """Without a teams file, the teams are those that the results name."""
-    event = _read_teams(teams) if teams else Event()
+    event = _read_teams(teams) if teams else Tournament()
     if results:
         _read_results(results, event, closed=bool(teams))
     if len(event.teams) > MAX_TEAMS:
@@ -101,9 +101,9 @@ def read_event(results: FileLike | None = None, teams: FileLike | None = None) -
     return event
 
 
-def _read_teams(file: FileLike) -> Event:
+def _read_teams(file: FileLike) -> Tournament:
     """One line for each team, or for each player, whose painting marks are then added up."""
-    tabs, event = read_tabs(file, spaces=False), Event()
+    tabs, event = read_tabs(file, spaces=False), Tournament()
     lines = _bare_list(tabs[0]) if tabs[0].width == 1 else _lines(tabs, {"team"}, without="round")
     if not lines:
         raise InputError(
@@ -132,7 +132,7 @@ def _bare_list(tab: Tab) -> list[Line]:
     return [{"team": [cell]} for cell in cells[header + 1 :]]
 
 
-def _read_results(file: FileLike, event: Event, closed: bool) -> None:
+def _read_results(file: FileLike, event: Tournament, closed: bool) -> None:
     tabs = read_tabs(file)
     lines = _lines(tabs, {"round", "team", "opponent", "score"})
     if lines is None:
@@ -154,7 +154,7 @@ def _read_results(file: FileLike, event: Event, closed: bool) -> None:
         team, opponent = team_in(home), None if folded(away.text) in _NO_OPPONENT else team_in(away)
         if team == opponent:
             raise InputError(f"{away.place}: {team} cannot play itself")
-        match = Match(_round(number), team, opponent, _score(line, opponent))
+        match = Result(_round(number), team, opponent, _score(line, opponent))
         if played.get((match.round, team), ())[1:] == (opponent, match.score):
             continue  # the same match again, often from the other team's side
         for cell, one, other, score in (

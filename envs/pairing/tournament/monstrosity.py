@@ -71,7 +71,7 @@ class Team(Document):
 
 
 @dataclass(frozen=True)
-class Bill:
+class ArmyCost:
     army: str
     player: str
     items: tuple[tuple[str, int], ...]
@@ -82,9 +82,9 @@ class Bill:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TeamCheck:
     team: str
-    bills: tuple[Bill, ...]
+    bills: tuple[ArmyCost, ...]
     faults: tuple[str, ...]  # none if the team is legal
 
     @property
@@ -100,7 +100,7 @@ def load_prices(source: str | Path = INTER_REGION) -> PriceList:
     return load_document(PriceList, source, FOLDER, "price list")
 
 
-def check_team(path: Path, prices: PriceList) -> Verdict:
+def check_team(path: Path, prices: PriceList) -> TeamCheck:
     """Price a team file. A name that means nothing is an error; a team that breaks a rule has faults."""
     team, bills = load_document(Team, path, FOLDER, "team"), []
     for number, entry in enumerate(team.armies, 1):
@@ -114,17 +114,17 @@ def check_team(path: Path, prices: PriceList) -> Verdict:
         faults.append(f"a team has {prices.team_size} armies, not {len(bills)}")
     if points > prices.limit:
         faults.append(f"{points} monstrosity points is more than the limit of {prices.limit}")
-    return Verdict(team.name or path.stem, tuple(bills), tuple(faults))
+    return TeamCheck(team.name or path.stem, tuple(bills), tuple(faults))
 
 
-def _bill(entry: Entry, prices: PriceList) -> Bill:
+def _bill(entry: Entry, prices: PriceList) -> ArmyCost:
     name = prices.army_called(entry.army)
     army = prices.armies[name]
     choices = [(_choice(choice, name, army), CHOICE_COST) for choice in entry.choices]
     characters = [_character(character, name, prices) for character in entry.characters]
     if repeated := [character for character in characters if characters.count(character) > 1]:
         raise InputError(f"{repeated[0][0]} is listed twice, and a special character is unique")
-    return Bill(
+    return ArmyCost(
         name,
         entry.player,
         ((f"Category {army.category}", prices.categories[army.category]), *choices, *characters),

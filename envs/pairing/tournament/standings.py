@@ -13,7 +13,7 @@ BYE_SCORE = 66
 Name = TypeVar("Name")
 
 
-class Match(NamedTuple):
+class Result(NamedTuple):
     round: int
     team: str
     opponent: str | None  # None for a bye
@@ -57,7 +57,7 @@ def tournament_points(total: int) -> int:
     return bisect_right(BANDS, total)
 
 
-def record(tallies: Mapping[str, Tally], matches: Iterable[Match]) -> None:
+def record(tallies: Mapping[str, Tally], matches: Iterable[Result]) -> None:
     for match in matches:
         tallies[match.team].add(match.score, match.opponent)
         if match.opponent is not None:

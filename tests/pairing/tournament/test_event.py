@@ -6,11 +6,15 @@ from tests.pairing.sheets.saving import as_xlsx
 from wargym.envs.core.errors import InputError
 from wargym.envs.pairing.files import Upload
 from wargym.envs.pairing.tournament.event import read_event
-from wargym.envs.pairing.tournament.standings import Match
+from wargym.envs.pairing.tournament.standings import Result
 
 HEADER = "round,team,opponent,score\n"
 RESULTS = HEADER + "1,Alsace,Corse,70\n1,Centre,Suisse,58\n1,Picardie,bye,\n"
-MATCHES = [Match(1, "Alsace", "Corse", 70), Match(1, "Centre", "Suisse", 58), Match(1, "Picardie", None, 66)]
+MATCHES = [
+    Result(1, "Alsace", "Corse", 70),
+    Result(1, "Centre", "Suisse", 58),
+    Result(1, "Picardie", None, 66),
+]
 
 
 def upload(text):

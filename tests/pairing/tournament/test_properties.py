@@ -7,7 +7,7 @@ from tests.pairing.sheets.saving import as_csv, as_xlsx
 from tests.pairing.sheets.test_properties import JUNK, NAMES, seeded
 from wargym.envs.core.errors import InputError
 from wargym.envs.pairing.tournament.event import RESULTS_HEADER, read_event
-from wargym.envs.pairing.tournament.standings import Match
+from wargym.envs.pairing.tournament.standings import Result
 
 TEAMS_HEADER = ("team", "painting", "penalty", "withdrawn")
 
@@ -32,8 +32,8 @@ def test_results_read_the_same_however_they_were_saved(data):
     for round in range(1, data.draw(st.integers(1, 3)) + 1):
         drawn = data.draw(st.permutations(teams))
         for pair in zip(drawn[::2], drawn[1::2], strict=False):
-            matches.append(Match(round, *pair, data.draw(st.integers(0, 120))))
-        matches += [Match(round, drawn[-1], None, 66)] * (len(teams) % 2)
+            matches.append(Result(round, *pair, data.draw(st.integers(0, 120))))
+        matches += [Result(round, drawn[-1], None, 66)] * (len(teams) % 2)
     bye, both = data.draw(st.sampled_from(["bye", "BYE", ""])), data.draw(st.booleans())
     lines = [
         (round, team, opponent or bye, f"{score}-{120 - score}" if both and opponent else score)

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from wargym.envs.pairing.tournament.standings import Match, Tally, record, standings, tournament_points
+from wargym.envs.pairing.tournament.standings import Result, Tally, record, standings, tournament_points
 from wargym.envs.pairing.tournament.swiss import pair_round
 
 
@@ -51,8 +51,8 @@ def test_a_whole_event_has_no_rematch_and_no_second_bye(size):
         tallies = {str(team): Tally() for team in range(size)}
         for number in range(1, 6):
             tables, bye, _ = pair_round(tallies, luck)
-            record(tallies, [Match(number, a, b, luck.randint(40, 80)) for a, b in tables])
-            record(tallies, [Match(number, bye, None, 66)] if bye else [])
+            record(tallies, [Result(number, a, b, luck.randint(40, 80)) for a, b in tables])
+            record(tallies, [Result(number, bye, None, 66)] if bye else [])
         assert all(
             len(set(tally.opponents)) + tally.byes == 5 and tally.byes < 2 for tally in tallies.values()
         )
