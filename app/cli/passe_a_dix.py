@@ -21,14 +21,14 @@ File = Annotated[str, typer.Argument(metavar="FILE", help="A .toml file, or a sh
 @app.command("list")
 def check_list(source: File, as_json: Json = False) -> None:
     """Check a list: show its cards, or say why it is illegal."""
-    from wargym.envs.passe_a_dix.files.lists import MAX_POINTS, load_list
+    from wargym.envs.passe_a_dix.files.lists import MAX_COST, load_list
 
     band = load_list(source)
     cards = [{"name": card.name, "models": count, "points": card.cost * count} for card, count in band.cards]
     if as_json:
         print_json({"name": band.name, "faction": band.faction.name, "points": band.points, "cards": cards})
         return
-    out.print(f"{band.name} is a legal {band.faction.name} list: {band.points} of {MAX_POINTS} points")
+    out.print(f"{band.name} is a legal {band.faction.name} list: {band.points} of {MAX_COST} points")
     out.print(plain_table("<>>", ("Card", "Models", "Points"), [[*card.values()] for card in cards]))
 
 

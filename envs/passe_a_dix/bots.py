@@ -4,7 +4,7 @@ import math
 
 from wargym.envs.core.dice import Dice, uniform
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.menu import Command, Menu
+from wargym.envs.core.menu import Command, Menu, best_by
 from wargym.envs.passe_a_dix.codes import Phase
 from wargym.envs.passe_a_dix.menu.declarations import ATTACKS, STOP, THROWS
 from wargym.envs.passe_a_dix.menu.destinations import HUNT, MARK, PAST_PEBBLE, POST
@@ -12,7 +12,7 @@ from wargym.envs.passe_a_dix.menu.features import AP, DAMAGE, LIFE, POINTS, Feat
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, TABLE, ZONE, as_seen_by
 from wargym.envs.passe_a_dix.rules.models import band_of, friends_of, is_present, survivors
 from wargym.envs.passe_a_dix.rules.turns import FEWEST_MODELS
-from wargym.envs.passe_a_dix.state import Match, Setup
+from wargym.envs.passe_a_dix.state import Setup, State
 
 TIE_BREAK = 0.01
 URGENT = 100.0  # outweighs all else
@@ -86,41 +86,32 @@ AP_TO_REACT = 0.3
 
 
 @kernel
-def greedy(state: Match, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
+def greedy_merit(state: State, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
     """The best immediate gain: points, pebbles and damage, and failing those a better place for them."""
-    choice, best = 0, -math.inf
-    for action in range(len(menu.legal)):
-        if menu.legal[action]:
-            row = menu.features[action]
-            gain = POINTS * row.points + 5 * row.takes_pebble + DAMAGE * (row.damage - row.harm / 2)
-            place = row.prospect_gain + (1 - row.bears) * max(row.to_pebble, row.to_bearer / 2)
-            merit = gain + place + 0.1 * row.activate + TIE_BREAK * uniform(dice)
-            if merit > best:
-                choice, best = action, merit
-    return choice
+    row = menu.features[action]
+    gain = POINTS * row.points + 5 * row.takes_pebble + DAMAGE * (row.damage - row.harm / 2)
+    place = row.prospect_gain + (1 - row.bears) * max(row.to_pebble, row.to_bearer / 2)
+    return gain + place + 0.1 * row.activate + TIE_BREAK * uniform(dice)
 
 
 @kernel
-def scripted(state: Match, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
+def scripted_merit(state: State, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
     """Race for the pebbles, spread across the midline, throw when it pays, and spoil the enemy's throws."""
-    choice, best, throw = 0, -math.inf, best_throw(menu)
-    for action in range(len(menu.legal)):
-        if menu.legal[action]:
-            row = menu.features[action]
-            if state.phase == Phase.DECLARE:
-                merit = action_merit(state, setup, menu, action, throw)
-            elif state.phase == Phase.ACTIVATE:
-                merit = activation_merit(row)
-            elif state.phase == Phase.DEPLOY:
-                merit = lane_merit(state, row, menu.commands[action])
-            elif state.phase in (Phase.ATTACK, Phase.DEFEND):
-                merit = card_merit(state, row) - BLUFF * math.log(-math.log(uniform(dice) + 1e-12))
-            else:
-                merit = answer_merit(state, row)
-            merit += TIE_BREAK * uniform(dice)
-            if merit > best:
-                choice, best = action, merit
-    return choice
+    row = menu.features[action]
+    if state.phase == Phase.DECLARE:
+        merit = action_merit(state, setup, menu, action)
+    elif state.phase == Phase.ACTIVATE:
+        merit = activation_merit(row)
+    elif state.phase == Phase.DEPLOY:
+        merit = lane_merit(state, row, menu.commands[action])
+    elif state.phase in (Phase.ATTACK, Phase.DEFEND):
+        merit = card_merit(state, row) - BLUFF * math.log(-math.log(uniform(dice) + 1e-12))
+    else:
+        merit = answer_merit(state, row)
+    return merit + TIE_BREAK * uniform(dice)
+
+
+greedy, scripted = best_by(greedy_merit), best_by(scripted_merit)
 
 
 @kernel
@@ -137,8 +128,8 @@ def best_throw(menu: Menu[Features]) -> float:
 
 
 @kernel
-def action_merit(state: Match, setup: Setup, menu: Menu[Features], action: int, throw: float) -> float:
-    """Beyond that of stopping. What leaves a bearer an AP keeps its best `throw` in hand."""
+def action_merit(state: State, setup: Setup, menu: Menu[Features], action: int) -> float:
+    """Beyond that of stopping. What leaves a bearer an AP keeps its best throw in hand."""
     row, here = menu.features[action], menu.features[STOP]
     if row.idle:
         return 0.0
@@ -148,19 +139,19 @@ def action_merit(state: Match, setup: Setup, menu: Menu[Features], action: int, 
         return URGENT + POINTS * row.points + row.melee + row.shoot  # standing up, or Authority
     merit = POINTS * row.prospect_gain * (THROWING_SPOT if row.bears else CATCHING_SPOT)
     merit += reserve_merit(row) - reserve_merit(here) - AN_AP * AP * row.cost - OWN_WOUND * DAMAGE * row.harm
-    if row.ap_left > 0 and not row.melee:
-        merit += throw
+    if here.bears and row.ap_left > 0 and not row.melee:
+        merit += best_throw(menu)
     if row.move and row.bears:
         return merit + carrying_merit(row, here, state.models[menu.commands[action].actor].foes != 0)
     if row.move:
-        return merit + move_merit(row, here) + errand_merit(state, row, here, action)
+        return merit + move_merit(row, here) + goal_merit(state, row, here, action)
     if row.alchemy:
         return merit + CASTING * row.alchemy * (1 + row.chance * (row.stake + row.target_bears))
     return -URGENT if spares_enemy(state, setup) else merit + attack_merit(row, here)
 
 
 @kernel
-def spares_enemy(state: Match, setup: Setup) -> bool:
+def spares_enemy(state: State, setup: Setup) -> bool:
     """Where one more kill would draw the game, the stronger side holds off and plays for 35."""
     own, others = survivors(state, state.to_move), survivors(state, 1 - state.to_move)
     return not setup.break_draws and others <= FEWEST_MODELS < own
@@ -196,7 +187,7 @@ def move_merit(row: Features, here: Features) -> float:
 
 
 @kernel
-def errand_merit(state: Match, row: Features, here: Features, action: int) -> float:
+def goal_merit(state: State, row: Features, here: Features, action: int) -> float:
     """Of the goal that a move makes for."""
     if action in (PAST_PEBBLE, PAST_PEBBLE + 1):
         return FAR_SIDE * (row.ap_left > 0)
@@ -210,7 +201,7 @@ def errand_merit(state: Match, row: Features, here: Features, action: int) -> fl
 
 
 @kernel
-def models_across(state: Match, seat: int) -> int:
+def models_across(state: State, seat: int) -> int:
     count = 0
     for index in band_of(seat):
         count += is_present(state, index) and as_seen_by(seat, state.bodies.y[index]) > MIDLINE
@@ -253,7 +244,7 @@ def activation_merit(row: Features) -> float:
 
 
 @kernel
-def lane_merit(state: Match, row: Features, command: Command) -> float:
+def lane_merit(state: State, row: Features, command: Command) -> float:
     room = TABLE / 4
     for friend in friends_of(command.actor):
         if is_present(state, friend):
@@ -263,7 +254,7 @@ def lane_merit(state: Match, row: Features, command: Command) -> float:
 
 
 @kernel
-def card_merit(state: Match, row: Features) -> float:
+def card_merit(state: State, row: Features) -> float:
     """It never starts an exchange only to stand idle."""
     if row.idle and state.phase == Phase.ATTACK:
         return -URGENT
@@ -272,7 +263,7 @@ def card_merit(state: Match, row: Features) -> float:
 
 
 @kernel
-def answer_merit(state: Match, row: Features) -> float:
+def answer_merit(state: State, row: Features) -> float:
     """Of going first, and of a reaction, a landing, a catch or an upgrade."""
     merit = POINTS * row.points + LOST_PEBBLE * row.takes_pebble + row.activate
     merit += row.to_pebble if state.phase == Phase.PLACE else 0.0

@@ -4,8 +4,7 @@ from wargym.envs.core.game import Game
 from wargym.envs.passe_a_dix.bots import greedy, scripted
 from wargym.envs.passe_a_dix.codes import EventKind, Order, Refusal
 from wargym.envs.passe_a_dix.config import MAX_TURNS, Config, build_setups
-from wargym.envs.passe_a_dix.invariants import check
-from wargym.envs.passe_a_dix.measures import STATISTICS, TERMS
+from wargym.envs.passe_a_dix.measures import STATISTICS, TERMS, check
 from wargym.envs.passe_a_dix.menu.actions import list_actions
 from wargym.envs.passe_a_dix.menu.features import ACTIONS, Features
 from wargym.envs.passe_a_dix.narration import describe, narrate
@@ -14,7 +13,7 @@ from wargym.envs.passe_a_dix.rules.deployment import start
 from wargym.envs.passe_a_dix.rules.play import apply
 from wargym.envs.passe_a_dix.rules.refusals import refusal
 from wargym.envs.passe_a_dix.scene import scene
-from wargym.envs.passe_a_dix.state import Match
+from wargym.envs.passe_a_dix.state import State
 
 MOST_DECISIONS_A_TURN = 800
 
@@ -24,7 +23,7 @@ GAME = Game(
     seats=2,
     actions=ACTIONS,
     max_decisions=MAX_TURNS * MOST_DECISIONS_A_TURN,
-    state=Match,
+    state=State,
     view=View,
     features=Features,
     commands=Order,

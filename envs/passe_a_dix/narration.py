@@ -7,7 +7,7 @@ from wargym.envs.ground.names import read_name
 from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase
 from wargym.envs.passe_a_dix.rules.field import SIDE_NAMES
 from wargym.envs.passe_a_dix.rules.profile import CARDS, FORMULAS, MAX_BAND, Band, Card, Formula
-from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
 PASSES = {
     Phase.INITIATIVE: "Make the opponent go first",
@@ -18,7 +18,7 @@ PASSES = {
     Phase.CATCH: "Leave the pebble",
     Phase.UPGRADE: "Buy no more upgrades",
 }
-DEEDS = {
+ORDERS = {
     Order.DEPLOY: "Deploy {actor} at {point}",
     Order.GO_FIRST: "Go first",
     Order.ACTIVATE: "Activate {actor}",
@@ -42,11 +42,11 @@ DEEDS = {
 }
 
 
-def band_in_play(state: Match, setup: Setup, seat: int) -> Band:
+def band_in_play(state: State, setup: Setup, seat: int) -> Band:
     return setup.lists[seat, state.lists[seat]]
 
 
-def model_name(state: Match, setup: Setup, index: int) -> str:
+def model_name(state: State, setup: Setup, index: int) -> str:
     """As in "Recruit (red 6)": the number is the one on its base."""
     if not 0 <= index < MODELS:
         return ""
@@ -59,7 +59,7 @@ def _tenths(inches: float) -> str:
     return f"{inches:.1f}".replace(".", "," if language() == FRENCH else ".")
 
 
-def _words(state: Match, setup: Setup, actor: int, target: int, option: int) -> dict[str, str]:
+def _words(state: State, setup: Setup, actor: int, target: int, option: int) -> dict[str, str]:
     return {
         "actor": model_name(state, setup, actor),
         "target": model_name(state, setup, target),
@@ -68,15 +68,15 @@ def _words(state: Match, setup: Setup, actor: int, target: int, option: int) -> 
     }
 
 
-def describe(state: Match, setup: Setup, command: Command) -> str:
+def describe(state: State, setup: Setup, command: Command) -> str:
     if command.kind == Order.PASS:
         return say(PASSES.get(Phase.of(state.phase), "Pass"))
     last = command.option % MAX_POINTS if command.kind in (Order.WALK, Order.RUN) else 0
     point = say("({x}, {y})", x=_tenths(command.points[last, 0]), y=_tenths(command.points[last, 1]))
     words = _words(state, setup, command.actor, command.target, command.option)
-    return say(DEEDS[Order.of(command.kind)], point=point, **words)
+    return say(ORDERS[Order.of(command.kind)], point=point, **words)
 
 
-def narrate(state: Match, setup: Setup, event: Event) -> str:
+def narrate(state: State, setup: Setup, event: Event) -> str:
     words = _words(state, setup, event.actor, event.target, event.value)
     return say(EventKind.of(event.kind).text, value=event.value, x=event.x, inches=_tenths(event.x), **words)

@@ -9,7 +9,7 @@ from wargym.envs.passe_a_dix.codes import DECISIONS, Phase
 from wargym.envs.passe_a_dix.menu.features import AP, ATTRIBUTE, LIFE, POINTS
 from wargym.envs.passe_a_dix.menu.prospects import banked, best_catcher
 from wargym.envs.passe_a_dix.rules.activation import current_order
-from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLES, as_seen_by
+from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLES, as_seen_by, from_centre
 from wargym.envs.passe_a_dix.rules.melee import choosing, may_play
 from wargym.envs.passe_a_dix.rules.models import first_of, is_present, life_left, seat_of
 from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
@@ -17,7 +17,7 @@ from wargym.envs.passe_a_dix.rules.profile import CARDS, MAX_BAND
 from wargym.envs.passe_a_dix.rules.shooting import is_armed
 from wargym.envs.passe_a_dix.rules.throws import LONGEST_ESTIMATE, arm_of
 from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
-from wargym.envs.passe_a_dix.state import ATTACKER, Match, Setup
+from wargym.envs.passe_a_dix.state import ATTACKER, Setup, State
 
 STONES = 10.0
 MIGHT = 1000.0
@@ -82,7 +82,7 @@ class View(Record):
 
 
 @kernel
-def observe(state: Match, setup: Setup, seat: int, view: View) -> None:
+def observe(state: State, setup: Setup, seat: int, view: View) -> None:
     view.phase[state.phase] = 1.0
     view.time, view.own_go, view.passed = state.turn / setup.turns, state.player == seat, state.passes
     for whose in range(2):
@@ -104,15 +104,15 @@ def observe(state: Match, setup: Setup, seat: int, view: View) -> None:
 
 
 @kernel
-def observe_model(state: Match, seat: int, index: int, view: ModelView) -> None:
+def observe_model(state: State, seat: int, index: int, view: ModelView) -> None:
     model = state.models[index]
-    view.across = as_seen_by(seat, state.bodies.x[index]) / MIDLINE - 1
-    view.forward = as_seen_by(seat, state.bodies.y[index]) / MIDLINE - 1
+    view.across = from_centre(seat, state.bodies.x[index])
+    view.forward = from_centre(seat, state.bodies.y[index])
     view.life, view.ap = life_left(model) / LIFE, (-model.ap if model.activated else model.ap) / AP
 
 
 @kernel
-def count_model(state: Match, index: int, view: SideView) -> None:
+def count_model(state: State, index: int, view: SideView) -> None:
     model, share = state.models[index], 1 / MAX_BAND
     view.models += share
     view.across_midline += share * (as_seen_by(seat_of(index), state.bodies.y[index]) > MIDLINE)
@@ -125,10 +125,10 @@ def count_model(state: Match, index: int, view: SideView) -> None:
 
 
 @kernel
-def observe_pebble(state: Match, setup: Setup, seat: int, number: int, view: PebbleView) -> None:
+def observe_pebble(state: State, setup: Setup, seat: int, number: int, view: PebbleView) -> None:
     pebble = state.pebbles[number]
     x, y, _ = pebble_base(pebble) if pebble.bearer == NOBODY else base_of(state.bodies, pebble.bearer)
-    view.across, view.forward = as_seen_by(seat, x) / MIDLINE - 1, as_seen_by(seat, y) / MIDLINE - 1
+    view.across, view.forward = from_centre(seat, x), from_centre(seat, y)
     if pebble.bearer != NOBODY:
         view.holder = 1.0 if seat_of(pebble.bearer) == seat else -1.0
         bearer = state.models[pebble.bearer]
@@ -138,7 +138,7 @@ def observe_pebble(state: Match, setup: Setup, seat: int, number: int, view: Peb
 
 
 @kernel
-def observe_actor(state: Match, index: int, view: ActorView) -> None:
+def observe_actor(state: State, index: int, view: ActorView) -> None:
     model = state.models[index]
     view.arm, view.life, view.fighting = (
         arm_of(model) / LONGEST_ESTIMATE[0],
@@ -147,12 +147,12 @@ def observe_actor(state: Match, index: int, view: ActorView) -> None:
     )
     view.combat, view.concentration = model.profile.combat / ATTRIBUTE, model.concentration / AP
     view.ap, view.activated, view.banked = model.ap / AP, model.activated, banked(state, index) / POINTS
-    view.forward = as_seen_by(seat_of(index), state.bodies.y[index]) / MIDLINE - 1
+    view.forward = from_centre(seat_of(index), state.bodies.y[index])
     view.components, view.stones = model.components / STONES, model.stones / STONES
 
 
 @kernel
-def actor_of(state: Match) -> int:
+def actor_of(state: State) -> int:
     if state.phase == Phase.DECLARE:
         return first_of(state.activation.undeclared)
     if state.phase in (Phase.ATTACK, Phase.DEFEND):
@@ -165,7 +165,7 @@ def actor_of(state: Match) -> int:
 
 
 @kernel
-def redraw(state: Match, setup: Setup, seat: int) -> None:
+def redraw(state: State, setup: Setup, seat: int) -> None:
     """The only secret is the attacker's card, while the defender picks."""
     if state.phase == Phase.DEFEND and seat == state.to_move:
         card = pick(state.dice, CARDS)

@@ -15,7 +15,7 @@ from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLE_S
 from wargym.envs.passe_a_dix.rules.models import health, life_left
 from wargym.envs.passe_a_dix.rules.profile import MAX_BAND, total_life
 from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
-from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 from wargym.envs.render.scene import (
     INK,
     PAPER,
@@ -47,7 +47,7 @@ ARROWS: dict[int, str] = {
 }
 
 
-def scene(state: Match, setup: Setup, events: list[Event]) -> Scene:
+def scene(state: State, setup: Setup, events: list[Event]) -> Scene:
     pieces = [
         Piece(index, *spot_of(state.bodies, index), 0.0, list(_model_shapes(state, index)))
         for index in range(MODELS)
@@ -58,7 +58,7 @@ def scene(state: Match, setup: Setup, events: list[Event]) -> Scene:
     return Scene(TABLE, TABLE, GROUND, _title(state), list(_ground(state, setup)), pieces, marks, panel)
 
 
-def _title(state: Match) -> str:
+def _title(state: State) -> str:
     score = f"{state.scores[0]}–{state.scores[1]}"
     if state.to_move != GAME_OVER:
         return say("Turn {turn}: {score}", turn=state.turn, score=score) if state.turn else say("Deployment")
@@ -94,7 +94,7 @@ def _field(terrain: Iterable[Shape]) -> Iterator[Shape]:
     yield Line([(0, MIDLINE), (TABLE, MIDLINE)], PAPER, 0.1)
 
 
-def _ground(state: Match, setup: Setup) -> Iterator[Shape]:
+def _ground(state: State, setup: Setup) -> Iterator[Shape]:
     yield from _field(terrain_shapes(setup.ground))
     for token, left in zip(setup.tokens, state.tokens_left, strict=True):
         if left:
@@ -110,7 +110,7 @@ def _ground(state: Match, setup: Setup) -> Iterator[Shape]:
             yield _pebble(pebble.x, pebble.y)
 
 
-def _model_shapes(state: Match, index: int) -> Iterator[Shape]:
+def _model_shapes(state: State, index: int) -> Iterator[Shape]:
     """A ring in its colour of health, a pip for each AP, and the pebble that it carries."""
     model = state.models[index]
     seat, rank = divmod(index, MAX_BAND)
@@ -125,7 +125,7 @@ def _model_shapes(state: Match, index: int) -> Iterator[Shape]:
         yield Disc(radius * 0.9, -radius * 0.9, 0.3, PEBBLE, INK, 0.04)
 
 
-def _marks(state: Match, events: list[Event]) -> Iterator[Shape]:
+def _marks(state: State, events: list[Event]) -> Iterator[Shape]:
     for event in events:
         if event.kind in ARROWS and event.actor != event.target:
             yield Line(_rim_to_rim(state, event.actor, event.target), ARROWS[event.kind], 0.1, True)
@@ -136,7 +136,7 @@ def _marks(state: Match, events: list[Event]) -> Iterator[Shape]:
             yield Label(min(max(x, 1), TABLE - 1), y - 1.2, f"+{event.x:.0f}", INK, 1.0)
 
 
-def _rim_to_rim(state: Match, index: int, other: int) -> list[Point]:
+def _rim_to_rim(state: State, index: int, other: int) -> list[Point]:
     """The ends of an arrow that leaves the numbers on both bases in view."""
     (x, y), (to_x, to_y) = spot_of(state.bodies, index), spot_of(state.bodies, other)
     span = max(math.hypot(to_x - x, to_y - y), 1.0)
@@ -144,7 +144,7 @@ def _rim_to_rim(state: Match, index: int, other: int) -> list[Point]:
     return [(x + share * (to_x - x), y + share * (to_y - y)) for share in shares]
 
 
-def _rows(state: Match, setup: Setup, seat: int) -> Iterator[Row]:
+def _rows(state: State, setup: Setup, seat: int) -> Iterator[Row]:
     band, score = band_in_play(state, setup, seat), int(state.scores[seat])
     gauge = (say("score"), min(score, WINNING_SCORE), WINNING_SCORE)
     yield Row(

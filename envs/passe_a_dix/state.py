@@ -105,7 +105,7 @@ class Casting(Record):
     stones: Int8  # spent on upgrades
 
 
-class Match(GameState):
+class State(GameState):
     phase: Int8
     turn: Int8
     player: Int8  # whose go it is

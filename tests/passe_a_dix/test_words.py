@@ -21,7 +21,7 @@ def test_every_sentence_and_shipped_name_has_its_french_with_the_same_holes():
     english = {
         code.text for codes in (Phase, Refusal, EventKind, Ending, Card, Formula, Skill) for code in codes
     }
-    english |= {*narration.PASSES.values(), *narration.DEEDS.values(), *scene.VERDICTS, *KINDS}
+    english |= {*narration.PASSES.values(), *narration.ORDERS.values(), *scene.VERDICTS, *KINDS}
     english |= {named.name for band in bands for named in (band, *band.faction.profiles)}
     assert english - set(french) == {""}
     assert [text for text in french if fields(text) != fields(french[text])] == []

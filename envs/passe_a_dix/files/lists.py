@@ -30,7 +30,7 @@ from wargym.envs.passe_a_dix.rules.profile import (
 )
 
 LISTS, FACTIONS = "passe-a-dix/lists", "passe-a-dix/factions"
-MAX_POINTS = 180
+MAX_COST = 180
 USUAL_BASE, MOST_WIDE_BASES = 1.0, 2  # more might find no room among the terrain of a deployment zone
 
 
@@ -80,7 +80,7 @@ class Alchemist(Section):
 class ProfileCard(Section):
     name: Title
     hero: bool = False
-    cost: int = Field(ge=1, le=MAX_POINTS)
+    cost: int = Field(ge=1, le=MAX_COST)
     limit: int = Field(ge=1, le=MAX_BAND)
     per_card: int = Field(1, ge=1, le=MAX_PER_CARD)
     size: int = Field(2, ge=1, le=3)
@@ -206,8 +206,8 @@ def load_list(source: Readable) -> BandList:
 
 
 def _faults(band: BandList) -> Iterator[str]:
-    if band.points > MAX_POINTS:
-        yield f"the list costs {band.points} points, and the limit is {MAX_POINTS}"
+    if band.points > MAX_COST:
+        yield f"the list costs {band.points} points, and the limit is {MAX_COST}"
     if (heroes := sum(count for profile, count in band.entries if profile.hero)) != 1:
         yield f"a list has exactly one hero, and this one has {heroes}"
     for profile, count in band.entries:

@@ -16,6 +16,7 @@ from wargym.envs.passe_a_dix.rules.field import (
     MIDLINE,
     PEBBLE_RADIUS,
     PEBBLE_STARTS,
+    RAISED,
     SIDE_NAMES,
     TABLE,
     TOKENS,
@@ -28,7 +29,6 @@ PIECES = 6
 CARD = (3.5, 2.5)
 PIECE_SPACING, PEBBLE_SPACING, TOKEN_SPACING = 3.0, 1.0, 4.0
 TOKEN_SLACK = 0.5  # a token is a point, this near the edge of a piece
-RAISED = 1  # as a piece's `roughness`: a model that stands on it is one size taller
 
 KINDS = {
     kind.name: kind

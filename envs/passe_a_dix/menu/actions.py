@@ -24,8 +24,8 @@ from wargym.envs.passe_a_dix.menu.features import (
     would_win,
 )
 from wargym.envs.passe_a_dix.menu.forecasts import (
+    expected_exchange,
     expected_in_leaving,
-    expected_of_card,
     expected_shot,
     opposed_chance,
 )
@@ -56,7 +56,7 @@ from wargym.envs.passe_a_dix.rules.profile import CARDS, FORMULAS, MAX_BAND, Car
 from wargym.envs.passe_a_dix.rules.reactions import reaction_refusal
 from wargym.envs.passe_a_dix.rules.shooting import in_range, is_armed
 from wargym.envs.passe_a_dix.rules.throws import landing_refusal, may_catch, nearest_catcher, throw_worth
-from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
 LANES, LANE_WIDTH = 11, 2.0
 SHUFFLE = 0.25  # the step by which a model looks for room in its lane
@@ -64,7 +64,7 @@ SHOOT_BACK, ENGAGE, STAY_IN_COVER, TO_COVER, OUT_OF_SIGHT, OUT_OF_RANGE = range(
 
 
 @kernel
-def list_actions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
     phase = state.phase
     if phase == Phase.DECLARE:
         offer_actions(state, setup, menu)
@@ -92,7 +92,7 @@ def list_actions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
 
 
 @kernel
-def offer_lanes(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_lanes(state: State, setup: Setup, menu: Menu[Features]) -> None:
     """The next model of the list, as far forward as it can stand in each lane."""
     index = first_of(waiting(state, state.to_move, state.deploying))
     for lane in range(LANES):
@@ -106,7 +106,7 @@ def offer_lanes(state: Match, setup: Setup, menu: Menu[Features]) -> None:
 
 
 @kernel
-def room_in_lane(state: Match, setup: Setup, index: int, middle: float) -> tuple[bool, Base]:
+def room_in_lane(state: State, setup: Setup, index: int, middle: float) -> tuple[bool, Base]:
     seat, radius = seat_of(index), state.bodies.radius[index]
     for back in range(int((ZONE - 2 * radius) / SHUFFLE)):
         for aside in (0.0, -LANE_WIDTH / 2, LANE_WIDTH / 2):
@@ -117,7 +117,7 @@ def room_in_lane(state: Match, setup: Setup, index: int, middle: float) -> tuple
 
 
 @kernel
-def is_first_in_line(state: Match, index: int, spot: Base) -> bool:
+def is_first_in_line(state: State, index: int, spot: Base) -> bool:
     """Whether a run from there would reach a pebble that no friend's would."""
     pebble = pebble_base(state.pebbles[nearest_pebble(state, spot, 0)])
     for friend in friends_of(index):
@@ -130,7 +130,7 @@ def is_first_in_line(state: Match, index: int, spot: Base) -> bool:
 
 
 @kernel
-def offer_activations(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_activations(state: State, setup: Setup, menu: Menu[Features]) -> None:
     stakes, hopes = local(Stakes), local(Stakes)
     weigh_stakes(stakes, state, setup, state.player)
     weigh_stakes(hopes, state, setup, 1 - state.player)
@@ -156,7 +156,7 @@ def offer_activations(state: Match, setup: Setup, menu: Menu[Features]) -> None:
 
 
 @kernel
-def describe_reach(row: Features, state: Match, stakes: Stakes, index: int, ap: int) -> None:
+def describe_reach(row: Features, state: State, stakes: Stakes, index: int, ap: int) -> None:
     """The pebble that the model could fetch with so many AP, and the enemies that it could charge."""
     own, profile = base_of(state.bodies, index), state.models[index].profile
     number, inches = (
@@ -171,7 +171,7 @@ def describe_reach(row: Features, state: Match, stakes: Stakes, index: int, ap: 
 
 
 @kernel
-def offer_cards(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_cards(state: State, setup: Setup, menu: Menu[Features]) -> None:
     role = choosing(state)
     index, other = state.exchange.fighters[role], state.exchange.fighters[1 - role]
     model, enemy = state.models[index], state.models[other]
@@ -185,23 +185,12 @@ def offer_cards(state: Match, setup: Setup, menu: Menu[Features]) -> None:
             describe_target(row, enemy)
             if is_attack(card):
                 row.chance = opposed_chance(setup, reflex_roll(model, -WEIGHT[card]), reflex_roll(enemy, 0))
-            describe_card(row, state, setup, role, card)
+            damage, harm = expected_exchange(state, setup, role, card)
+            row.damage, row.harm = damage / DAMAGE, harm / DAMAGE
 
 
 @kernel
-def describe_card(row: Features, state: Match, setup: Setup, role: int, card: int) -> None:
-    """Against an opponent who picks evenly among its cards, and is Inactive only if it must be."""
-    damage, harm, cards = 0.0, 0.0, 0
-    for against in range(CARDS - 1, -1, -1):
-        if may_play(state, 1 - role, against) and (against != Card.INACTIVE or cards == 0):
-            damage += expected_of_card(state, setup, role, card, against)
-            harm += expected_of_card(state, setup, 1 - role, against, card)
-            cards += 1
-    row.damage, row.harm = damage / cards / DAMAGE, harm / cards / DAMAGE
-
-
-@kernel
-def offer_reactions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_reactions(state: State, setup: Setup, menu: Menu[Features]) -> None:
     order = current_order(state)
     index, enemy, model = order.target, order.actor, state.models[order.target]
     own, threat, walk = base_of(state.bodies, index), base_of(state.bodies, enemy), model.profile.walk
@@ -229,7 +218,7 @@ def offer_reactions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
 
 @kernel
 def offer_reaction(
-    state: Match, setup: Setup, menu: Menu[Features], slot: int, kind: int, x: float, y: float
+    state: State, setup: Setup, menu: Menu[Features], slot: int, kind: int, x: float, y: float
 ) -> bool:
     """If it is legal, which it returns."""
     order, trial = current_order(state), local(Command)
@@ -248,7 +237,7 @@ def offer_reaction(
 
 
 @kernel
-def offer_landings(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_landings(state: State, setup: Setup, menu: Menu[Features]) -> None:
     """As far from the target as may be: all round it, toward the thrower, and toward each interceptor."""
     stray, seat = state.stray, state.to_move
     target, thrower = base_of(state.bodies, stray.target), base_of(state.bodies, stray.thrower)
@@ -264,7 +253,7 @@ def offer_landings(state: Match, setup: Setup, menu: Menu[Features]) -> None:
 
 
 @kernel
-def offer_landing(state: Match, setup: Setup, menu: Menu[Features], slot: int, x: float, y: float) -> None:
+def offer_landing(state: State, setup: Setup, menu: Menu[Features], slot: int, x: float, y: float) -> None:
     """In the direction of the point, an inch nearer at a time until there is room."""
     target = base_of(state.bodies, state.stray.target)
     for inches in range(state.stray.spread, -1, -1):
@@ -278,7 +267,7 @@ def offer_landing(state: Match, setup: Setup, menu: Menu[Features], slot: int, x
 
 
 @kernel
-def describe_landing(row: Features, state: Match, spot: Base) -> None:
+def describe_landing(row: Features, state: State, spot: Base) -> None:
     """Supposing that the nearest model that may catch it does."""
     seat, catcher = state.to_move, nearest_catcher(state, spot, 0)
     locate(row, seat, spot)
@@ -291,14 +280,14 @@ def describe_landing(row: Features, state: Match, spot: Base) -> None:
 
 
 @kernel
-def catch_gain(state: Match, catcher: int, spot: Base) -> int:
+def catch_gain(state: State, catcher: int, spot: Base) -> int:
     seat, thrower = seat_of(state.stray.thrower), base_of(state.bodies, state.stray.thrower)
     worth = throw_worth(seat, thrower, spot, spot) if seat_of(catcher) == seat else 0
     return max(0, worth - state.pebbles[state.stray.pebble].best[seat])
 
 
 @kernel
-def offer_catch(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_catch(state: State, setup: Setup, menu: Menu[Features]) -> None:
     index, spot, row = state.stray.catcher, pebble_base(state.pebbles[state.stray.pebble]), menu.features[1]
     offer(menu, 1, Order.CATCH, index, NOBODY)
     describe_spot(row, state, index, spot)
@@ -309,7 +298,7 @@ def offer_catch(state: Match, setup: Setup, menu: Menu[Features]) -> None:
 
 
 @kernel
-def offer_upgrades(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_upgrades(state: State, setup: Setup, menu: Menu[Features]) -> None:
     order, stakes = current_order(state), local(Stakes)
     weigh_stakes(stakes, state, setup, state.to_move)
     for target in range(NOBODY, MODELS):

@@ -37,7 +37,7 @@ from wargym.envs.passe_a_dix.menu.prospects import (
     banked,
     best_points_now,
     interception_stake,
-    look_out,
+    list_partners,
     points_now,
     prospect_at,
     readiness,
@@ -74,7 +74,7 @@ from wargym.envs.passe_a_dix.rules.profile import FORMULAS, Skill
 from wargym.envs.passe_a_dix.rules.shooting import in_range, is_armed, point_blank
 from wargym.envs.passe_a_dix.rules.sight import in_sight
 from wargym.envs.passe_a_dix.rules.throws import arm_of, throw_refusal, throw_worth
-from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
 # The first slot of each kind of action. Moves have the rest.
 STOP, STAND_OR_DROP, THROWS, ATTACKS, SHOTS = 0, 1, 2, 5, 8
@@ -99,7 +99,7 @@ def take_best(shortlist: Shortlist) -> int:
 
 
 @kernel
-def urgency(state: Match, stakes: Stakes, index: int, target: int) -> float:
+def urgency(state: State, stakes: Stakes, index: int, target: int) -> float:
     """A positive rank: high for a bearer, for an enemy about to catch, for the weak and for the near."""
     model = state.models[target]
     ease = 4 * TABLE - gap_between(state.bodies, index, target) / 2 - life_left(model)
@@ -107,12 +107,12 @@ def urgency(state: Match, stakes: Stakes, index: int, target: int) -> float:
 
 
 @kernel
-def offer_actions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
+def offer_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
     index, mover = first_of(state.activation.undeclared), local(Mover)
     model, own, here = state.models[index], base_of(state.bodies, index), menu.features[STOP]
     mover.index, mover.may_run = index, budget(state, index) >= cost_of(Order.RUN)
     mover.ap = model.ap + state.activation.favoured
-    look_out(mover.outlook, state, setup, index, is_bearer(model))
+    list_partners(mover.outlook, state, setup, index, is_bearer(model))
     mover.prospect = prospect_at(state, setup, mover.outlook, own) * readiness(state, index)
     weigh_stakes(mover.stakes, state, setup, seat_of(index))
     offer(menu, STOP, Order.PASS, index, NOBODY)
@@ -120,9 +120,9 @@ def offer_actions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
     here.prospect, here.ap_left, here.halts = mover.prospect / POINTS, mover.ap / AP, model.halted
     here.intercepts = interception_stake(state, mover.stakes, index, own) / POINTS
     if model.down:
-        offer_deed(menu, STAND_OR_DROP, Order.STAND, NOBODY).activate = 1.0
+        offer_in_place(menu, STAND_OR_DROP, Order.STAND, NOBODY).activate = 1.0
     else:
-        offer_deeds(state, setup, menu, mover.stakes, index)
+        offer_all_in_place(state, setup, menu, mover.stakes, index)
         if not model.halted:
             mover.harm = expected_in_leaving(state, setup, index, 0)
             offer_moves(state, setup, menu, mover)
@@ -130,7 +130,7 @@ def offer_actions(state: Match, setup: Setup, menu: Menu[Features]) -> None:
 
 
 @kernel
-def offer_deed(menu: Menu[Features], slot: int, kind: int, target: int) -> Features:
+def offer_in_place(menu: Menu[Features], slot: int, kind: int, target: int) -> Features:
     """An action done on the spot. Its features start as those of stopping there."""
     row = menu.features[slot]
     offer(menu, slot, kind, menu.commands[STOP].actor, target)
@@ -141,10 +141,10 @@ def offer_deed(menu: Menu[Features], slot: int, kind: int, target: int) -> Featu
 
 
 @kernel
-def offer_deeds(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
+def offer_all_in_place(state: State, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
     model = state.models[index]
     if is_bearer(model):
-        row = offer_deed(menu, STAND_OR_DROP, Order.DROP, NOBODY)
+        row = offer_in_place(menu, STAND_OR_DROP, Order.DROP, NOBODY)
         menu.commands[STAND_OR_DROP].points[0, 0] = menu.commands[STAND_OR_DROP].points[0, 1] = MIDLINE
         row.throw = row.takes_pebble = -1.0
     if model.foes:
@@ -159,11 +159,11 @@ def offer_deeds(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes
     if is_alchemist(model):
         offer_alchemy(state, setup, menu, stakes, index)
     if has(model, Skill.AUTHORITY):
-        offer_commands(state, setup, menu, index)
+        offer_authority(state, setup, menu, index)
 
 
 @kernel
-def offer_throws(state: Match, setup: Setup, menu: Menu[Features], index: int) -> None:
+def offer_throws(state: State, setup: Setup, menu: Menu[Features], index: int) -> None:
     shortlist, arm, slot = local(Shortlist), arm_of(state.models[index]), THROWS
     for friend in friends_of(index):
         distance = gap_between(state.bodies, index, friend)
@@ -174,7 +174,7 @@ def offer_throws(state: Match, setup: Setup, menu: Menu[Features], index: int) -
         if friend == NOBODY:
             return
         if throw_refusal(state, setup, index, friend) == Refusal.NONE:
-            row = offer_deed(menu, slot, Order.THROW, friend)
+            row = offer_in_place(menu, slot, Order.THROW, friend)
             own, catcher = base_of(state.bodies, index), base_of(state.bodies, friend)
             describe_spot(row, state, index, catcher)
             describe_target(row, state.models[friend])
@@ -187,7 +187,7 @@ def offer_throws(state: Match, setup: Setup, menu: Menu[Features], index: int) -
 
 
 @kernel
-def describe_melee(row: Features, state: Match, setup: Setup, index: int, target: int, bonus: int) -> None:
+def describe_melee(row: Features, state: State, setup: Setup, index: int, target: int, bonus: int) -> None:
     """As if both played Normal."""
     row.melee, row.damage = 1.0, expected_strike(state, setup, index, target, bonus, 0) / DAMAGE
     if is_alert(state.models[target]):
@@ -195,14 +195,14 @@ def describe_melee(row: Features, state: Match, setup: Setup, index: int, target
 
 
 @kernel
-def offer_fights(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
+def offer_fights(state: State, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
     """A fight with each enemy in reach, and an engagement with one that holds the model at Reach."""
     model, slot = state.models[index], ATTACKS
     for enemy in enemies_of(index):
         if among(model.foes, enemy) and slot < SHOTS:
             kind = Order.FIGHT if can_reach(state, index, enemy) else Order.ENGAGE
             if kind == Order.FIGHT or (not model.halted and could_engage(state, setup, index, enemy)):
-                row = offer_deed(menu, slot, kind, enemy)
+                row = offer_in_place(menu, slot, kind, enemy)
                 mark_target(row, state, stakes, enemy)
                 describe_melee(row, state, setup, index, enemy, 0)
                 if kind == Order.ENGAGE:
@@ -211,14 +211,14 @@ def offer_fights(state: Match, setup: Setup, menu: Menu[Features], stakes: Stake
 
 
 @kernel
-def could_engage(state: Match, setup: Setup, index: int, enemy: int) -> bool:
+def could_engage(state: State, setup: Setup, index: int, enemy: int) -> bool:
     order = local(Command)
     order.actor, order.target = index, enemy
     return can_engage(state, setup, order, local(Route))
 
 
 @kernel
-def offer_charges(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
+def offer_charges(state: State, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
     shortlist, model, own, slot = local(Shortlist), state.models[index], base_of(state.bodies, index), ATTACKS
     for enemy in enemies_of(index):
         if is_present(state, enemy) and is_within_charge(state, index, base_of(state.bodies, enemy)):
@@ -230,7 +230,7 @@ def offer_charges(state: Match, setup: Setup, menu: Menu[Features], stakes: Stak
         x, y, radius = base_of(state.bodies, enemy)
         inches = walking_distance(setup.ground, own, x, y) - own[2] - radius - reach_of(model)
         if inches <= model.profile.charge and in_sight(state, setup, index, enemy):
-            row = offer_deed(menu, slot, Order.CHARGE, enemy)
+            row = offer_in_place(menu, slot, Order.CHARGE, enemy)
             describe_spot(row, state, index, (x, y, radius))
             mark_target(row, state, stakes, enemy)
             describe_melee(row, state, setup, index, enemy, 1)
@@ -240,7 +240,7 @@ def offer_charges(state: Match, setup: Setup, menu: Menu[Features], stakes: Stak
 
 
 @kernel
-def offer_shots(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
+def offer_shots(state: State, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
     shortlist, slot = local(Shortlist), SHOTS
     for enemy in enemies_of(index):
         if is_present(state, enemy) and in_range(state, index, enemy):
@@ -250,7 +250,7 @@ def offer_shots(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes
         if enemy == NOBODY:
             return
         if in_sight(state, setup, index, enemy):
-            row, aim = offer_deed(menu, slot, Order.SHOOT, enemy), aim_chance(state, setup, index, enemy)
+            row, aim = offer_in_place(menu, slot, Order.SHOOT, enemy), aim_chance(state, setup, index, enemy)
             mark_target(row, state, stakes, enemy)
             row.shoot, row.chance = 1.0, aim
             row.damage = (
@@ -260,15 +260,15 @@ def offer_shots(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes
 
 
 @kernel
-def offer_alchemy(state: Match, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
+def offer_alchemy(state: State, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
     """Each formula that can be cast, at its most urgent target."""
     if may_concentrate(state.models[index]):
-        offer_deed(menu, CONCENTRATE, Order.CONCENTRATE, NOBODY).alchemy = 0.5
+        offer_in_place(menu, CONCENTRATE, Order.CONCENTRATE, NOBODY).alchemy = 0.5
     for formula in range(FORMULAS):
         if formula_refusal(state.models[index], formula) == Refusal.NONE:
             target = formula_target(state, setup, stakes, index, formula)
             if target != NOBODY:
-                row = offer_deed(menu, CASTS + formula, Order.CAST, target)
+                row = offer_in_place(menu, CASTS + formula, Order.CAST, target)
                 menu.commands[CASTS + formula].option = formula
                 mark_target(row, state, stakes, target)
                 row.alchemy, row.weight = 1.0, formula / (FORMULAS - 1)
@@ -276,7 +276,7 @@ def offer_alchemy(state: Match, setup: Setup, menu: Menu[Features], stakes: Stak
 
 
 @kernel
-def formula_target(state: Match, setup: Setup, stakes: Stakes, index: int, formula: int) -> int:
+def formula_target(state: State, setup: Setup, stakes: Stakes, index: int, formula: int) -> int:
     best, most = NOBODY, -math.inf
     for target in range(MODELS):
         model = state.models[target]
@@ -288,7 +288,7 @@ def formula_target(state: Match, setup: Setup, stakes: Stakes, index: int, formu
 
 
 @kernel
-def offer_commands(state: Match, setup: Setup, menu: Menu[Features], index: int) -> None:
+def offer_authority(state: State, setup: Setup, menu: Menu[Features], index: int) -> None:
     """To a bearer first, then to a friend in combat or with a weapon."""
     shortlist = local(Shortlist)
     for friend in friends_of(index):
@@ -298,7 +298,7 @@ def offer_commands(state: Match, setup: Setup, menu: Menu[Features], index: int)
     for slot in range(COMMANDS, MOVES):
         friend = take_best(shortlist)
         if friend != NOBODY:
-            row = offer_deed(menu, slot, Order.COMMAND, friend)
+            row = offer_in_place(menu, slot, Order.COMMAND, friend)
             describe_target(row, state.models[friend])
             row.activate, row.points = 1.0, best_points_now(state, setup, friend) / POINTS
             row.melee, row.shoot = state.models[friend].foes != 0, is_armed(state.models[friend])

@@ -18,7 +18,7 @@ from wargym.envs.passe_a_dix.menu.prospects import (
     Stakes,
     best_station,
     interception_stake,
-    look_out,
+    list_partners,
     prospect_at,
 )
 from wargym.envs.passe_a_dix.rules.activation import cost_of
@@ -33,7 +33,7 @@ from wargym.envs.passe_a_dix.rules.models import (
     seat_of,
 )
 from wargym.envs.passe_a_dix.rules.pebbles import loose_pebble_at, pebble_base
-from wargym.envs.passe_a_dix.state import Match, Pebble, Setup
+from wargym.envs.passe_a_dix.state import Pebble, Setup, State
 
 # Slots of the menu. Where a walk has a run to the same goal, the run is in the next one.
 PEBBLE, NEXT_PEBBLE, PAST_PEBBLE, STATION, HUNT, POST, RETREAT, COMPONENTS = 17, 19, 21, 23, 25, 27, 29, 30
@@ -62,7 +62,7 @@ class Mover(Record):
 
 
 @kernel
-def offer_moves(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+def offer_moves(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     index, model = mover.index, state.models[mover.index]
     own = base_of(state.bodies, index)
     offer_stations(state, setup, menu, mover)
@@ -87,7 +87,7 @@ def offer_moves(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) 
 
 @kernel
 def offer_goal(
-    state: Match, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, x: float, y: float
+    state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, x: float, y: float
 ) -> None:
     """A walk toward the point, and a run if a walk would not get there."""
     inches = offer_move(state, setup, menu, mover, slot, Order.WALK, x, y)
@@ -97,7 +97,7 @@ def offer_goal(
 
 @kernel
 def offer_move(
-    state: Match, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, kind: int, x: float, y: float
+    state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, kind: int, x: float, y: float
 ) -> float:
     """Returns the length of the whole way. A move that would achieve nothing is left out."""
     index, model, own = mover.index, state.models[mover.index], base_of(state.bodies, mover.index)
@@ -125,14 +125,14 @@ def offer_move(
 
 
 @kernel
-def prospect_as_bearer(state: Match, setup: Setup, index: int, spot: Base) -> float:
+def prospect_as_bearer(state: State, setup: Setup, index: int, spot: Base) -> float:
     outlook = local(Outlook)
-    look_out(outlook, state, setup, index, True)
+    list_partners(outlook, state, setup, index, True)
     return prospect_at(state, setup, outlook, spot)
 
 
 @kernel
-def offer_stations(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+def offer_stations(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     profile, to_beat = state.models[mover.index].profile, mover.prospect + WORTHWHILE
     found, x, y = best_station(state, setup, mover.outlook, profile.walk, to_beat)
     if found:
@@ -145,7 +145,7 @@ def offer_stations(state: Match, setup: Setup, menu: Menu[Features], mover: Move
 
 
 @kernel
-def offer_pebbles(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+def offer_pebbles(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     """The two nearest on the ground, and the nearest from across the midline, to throw it back."""
     own, profile = base_of(state.bodies, mover.index), state.models[mover.index].profile
     claimed = claimed_pebbles(state)
@@ -165,7 +165,7 @@ def offer_pebbles(state: Match, setup: Setup, menu: Menu[Features], mover: Mover
 
 
 @kernel
-def claimed_pebbles(state: Match) -> int:
+def claimed_pebbles(state: State) -> int:
     """The set of those that another model of the card has just declared a move onto."""
     claimed = 0
     for place in range(state.activation.declared):
@@ -178,7 +178,7 @@ def claimed_pebbles(state: Match) -> int:
 
 
 @kernel
-def nearest_pebble(state: Match, own: Base, excluded: int) -> int:
+def nearest_pebble(state: State, own: Base, excluded: int) -> int:
     """Of those on the ground, leaving out the set `excluded`."""
     found, nearest = NOBODY, math.inf
     for number in range(PEBBLES):
@@ -202,7 +202,7 @@ def beside(pebble: Pebble, own: Base, side: float) -> tuple[float, float]:
 
 
 @kernel
-def nearest_enemy(state: Match, index: int) -> int:
+def nearest_enemy(state: State, index: int) -> int:
     found, nearest = NOBODY, math.inf
     for enemy in enemies_of(index):
         if is_present(state, enemy) and gap_between(state.bodies, index, enemy) < nearest:
@@ -211,7 +211,7 @@ def nearest_enemy(state: Match, index: int) -> int:
 
 
 @kernel
-def offer_hunt(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+def offer_hunt(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     """Toward the nearest enemy with a pebble, or if none has one the nearest of all."""
     quarry, nearest = nearest_enemy(state, mover.index), math.inf
     for enemy in enemies_of(mover.index):
@@ -221,7 +221,7 @@ def offer_hunt(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -
 
 
 @kernel
-def offer_marking(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+def offer_marking(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     """Toward the nearest enemy that a pebble is likely to be thrown to."""
     quarry, nearest = NOBODY, math.inf
     for catcher in mover.stakes.catchers:
@@ -232,7 +232,7 @@ def offer_marking(state: Match, setup: Setup, menu: Menu[Features], mover: Mover
 
 @kernel
 def offer_approach(
-    state: Match, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, quarry: int
+    state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, quarry: int
 ) -> None:
     if quarry == NOBODY or gap_between(state.bodies, mover.index, quarry) <= STANDOFF:
         return
@@ -245,7 +245,7 @@ def offer_approach(
 
 
 @kernel
-def nearest_post(state: Match, index: int, posts: tuple[tuple[float, float], ...]) -> tuple[float, float]:
+def nearest_post(state: State, index: int, posts: tuple[tuple[float, float], ...]) -> tuple[float, float]:
     """The nearest that no friend holds."""
     own, seat = base_of(state.bodies, index), seat_of(index)
     best, nearest = (own[0], own[1]), math.inf
@@ -257,7 +257,7 @@ def nearest_post(state: Match, index: int, posts: tuple[tuple[float, float], ...
 
 
 @kernel
-def is_held(state: Match, index: int, post: Base) -> bool:
+def is_held(state: State, index: int, post: Base) -> bool:
     for friend in friends_of(index):
         if (
             friend != index
@@ -269,7 +269,7 @@ def is_held(state: Match, index: int, post: Base) -> bool:
 
 
 @kernel
-def offer_components(state: Match, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+def offer_components(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     own, best, nearest = base_of(state.bodies, mover.index), base(0.0, 0.0, 0.0), math.inf
     for number in range(TOKENS):
         token = base(setup.tokens[number].x, setup.tokens[number].y, 0.0)

@@ -8,7 +8,7 @@ from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, gap
 from wargym.envs.passe_a_dix.menu.prospects import Stakes
 from wargym.envs.passe_a_dix.rules.activation import REACTIVATION
-from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLES, TABLE, as_seen_by
+from wargym.envs.passe_a_dix.rules.field import PEBBLES, TABLE, from_centre
 from wargym.envs.passe_a_dix.rules.models import (
     combat,
     enemies_of,
@@ -21,7 +21,7 @@ from wargym.envs.passe_a_dix.rules.models import (
 )
 from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
 from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
-from wargym.envs.passe_a_dix.state import Match, Model
+from wargym.envs.passe_a_dix.state import Model, State
 
 ACTIONS = 35
 
@@ -77,12 +77,12 @@ class Features(ActionFeatures):
 
 @kernel
 def locate(row: Features, seat: int, spot: Base) -> None:
-    row.across = as_seen_by(seat, spot[0]) / MIDLINE - 1
-    row.forward = as_seen_by(seat, spot[1]) / MIDLINE - 1
+    row.across = from_centre(seat, spot[0])
+    row.forward = from_centre(seat, spot[1])
 
 
 @kernel
-def describe_spot(row: Features, state: Match, index: int, spot: Base) -> None:
+def describe_spot(row: Features, state: State, index: int, spot: Base) -> None:
     """What the model would have around it there."""
     locate(row, seat_of(index), spot)
     describe_model(row, state.models[index])
@@ -125,18 +125,18 @@ def describe_target(row: Features, target: Model) -> None:
 
 
 @kernel
-def mark_target(row: Features, state: Match, stakes: Stakes, target: int) -> None:
+def mark_target(row: Features, state: State, stakes: Stakes, target: int) -> None:
     describe_target(row, state.models[target])
     row.stake = stakes.points[target] / POINTS
 
 
 @kernel
-def would_win(state: Match, seat: int, gain: int) -> bool:
+def would_win(state: State, seat: int, gain: int) -> bool:
     return 0 < WINNING_SCORE - state.scores[seat] <= gain
 
 
 @kernel
-def is_within_charge(state: Match, index: int, spot: Base) -> bool:
+def is_within_charge(state: State, index: int, spot: Base) -> bool:
     """As the crow flies."""
     model = state.models[index]
     return gap(base_of(state.bodies, index), spot) <= model.profile.charge + reach_of(model)

@@ -8,7 +8,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.bodies import gap_between
 from wargym.envs.passe_a_dix.rules.alchemy import alchemy_dice, mastery
 from wargym.envs.passe_a_dix.rules.blows import GLANCING, armour, melee_damage, needed_to_strike
-from wargym.envs.passe_a_dix.rules.melee import WEIGHT, bonus_dice, is_attack
+from wargym.envs.passe_a_dix.rules.melee import WEIGHT, bonus_dice, is_attack, may_play
 from wargym.envs.passe_a_dix.rules.models import (
     combat,
     enemies_of,
@@ -19,10 +19,10 @@ from wargym.envs.passe_a_dix.rules.models import (
     toughness,
 )
 from wargym.envs.passe_a_dix.rules.movement import holds, quickest_holder
-from wargym.envs.passe_a_dix.rules.profile import COLUMNS, Card
+from wargym.envs.passe_a_dix.rules.profile import CARDS, COLUMNS, Card
 from wargym.envs.passe_a_dix.rules.rolls import HIGHEST, MAX_BONUS, WHITE, capped, is_decided, wins
 from wargym.envs.passe_a_dix.rules.shooting import COVER_NEEDS, needed_to_shoot, shot_damage, useful_cover
-from wargym.envs.passe_a_dix.state import EYE_RANGE, EYE_STEPS, Match, Setup
+from wargym.envs.passe_a_dix.state import EYE_RANGE, EYE_STEPS, Setup, State
 
 
 @kernel
@@ -65,7 +65,7 @@ def opposed_chance(setup: Setup, one: tuple[int, int, int], other: tuple[int, in
 
 @kernel
 def expected_blow(
-    state: Match, setup: Setup, index: int, target: int, bonus: int, shift: int, needed: int
+    state: State, setup: Setup, index: int, target: int, bonus: int, shift: int, needed: int
 ) -> float:
     model, tough, life = state.models[index], armour(state, index, target), life_left(state.models[target])
     chances: Any = setup.odds.hits[health(model), capped(bonus), max(0, min(needed, HIGHEST))]
@@ -76,12 +76,12 @@ def expected_blow(
 
 
 @kernel
-def expected_strike(state: Match, setup: Setup, index: int, target: int, bonus: int, shift: int) -> float:
+def expected_strike(state: State, setup: Setup, index: int, target: int, bonus: int, shift: int) -> float:
     return expected_blow(state, setup, index, target, bonus, shift, needed_to_strike(state, index, target))
 
 
 @kernel
-def expected_of_card(state: Match, setup: Setup, role: int, card: int, against: int) -> float:
+def expected_of_card(state: State, setup: Setup, role: int, card: int, against: int) -> float:
     """The damage that a card deals against another, leaving out ripostes, Follow-up and who is first."""
     if not is_attack(card):
         return 0.0
@@ -98,7 +98,19 @@ def expected_of_card(state: Match, setup: Setup, role: int, card: int, against: 
 
 
 @kernel
-def expected_in_leaving(state: Match, setup: Setup, index: int, kept: int) -> float:
+def expected_exchange(state: State, setup: Setup, role: int, card: int) -> tuple[float, float]:
+    """Damage dealt and taken, against an opponent who picks evenly, and is Inactive only if it must be."""
+    damage, harm, cards = 0.0, 0.0, 0
+    for against in range(CARDS - 1, -1, -1):
+        if may_play(state, 1 - role, against) and (against != Card.INACTIVE or cards == 0):
+            damage += expected_of_card(state, setup, role, card, against)
+            harm += expected_of_card(state, setup, 1 - role, against, card)
+            cards += 1
+    return damage / cards, harm / cards
+
+
+@kernel
+def expected_in_leaving(state: State, setup: Setup, index: int, kept: int) -> float:
     """The damage that it takes if it disengages from all but the set `kept`."""
     holder = quickest_holder(state, index, kept) if state.models[index].foes else NOBODY
     if holder == NOBODY:
@@ -113,12 +125,12 @@ def expected_in_leaving(state: Match, setup: Setup, index: int, kept: int) -> fl
 
 
 @kernel
-def aim_chance(state: Match, setup: Setup, index: int, target: int) -> float:
+def aim_chance(state: State, setup: Setup, index: int, target: int) -> float:
     return right_chance(setup, gap_between(state.bodies, index, target), math.inf)
 
 
 @kernel
-def expected_shot(state: Match, setup: Setup, index: int, target: int, aim: float, shift: int) -> float:
+def expected_shot(state: State, setup: Setup, index: int, target: int, aim: float, shift: int) -> float:
     """The damage to the target, given the chance of the Aim bonus."""
     model, victim, tough = state.models[index], state.models[target], toughness(state, target)
     hits: Any = setup.odds.hits[health(model)]
@@ -133,7 +145,7 @@ def expected_shot(state: Match, setup: Setup, index: int, target: int, aim: floa
 
 
 @kernel
-def formula_chance(state: Match, setup: Setup, index: int, target: int) -> float:
+def formula_chance(state: State, setup: Setup, index: int, target: int) -> float:
     model = state.models[index]
     needed = mind(state, target) - model.concentration - mastery(model)
     return at_least(setup, health(model), alchemy_dice(model), needed)

@@ -16,7 +16,7 @@ from wargym.envs.passe_a_dix.rules.models import enemies_of, friends_of, is_bear
 from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 from wargym.envs.passe_a_dix.rules.sight import in_sight, seen_at
 from wargym.envs.passe_a_dix.rules.throws import arm_of, may_catch, throw_refusal, throw_worth
-from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
 LATER_RECOVERY = 0.6  # the chance that a catcher will be free to fetch a stray, when it is too soon to know
 HINDERED = 0.4  # what a partner is worth while it is in combat or knocked down
@@ -67,7 +67,7 @@ def expected_points(
 
 
 @kernel
-def recovery_chance(state: Match, index: int, target: int) -> float:
+def recovery_chance(state: State, index: int, target: int) -> float:
     """That the target would be the one to catch a stray now, rather than an enemy or nobody."""
     if not may_catch(state.models[target]):
         return 0.0
@@ -82,14 +82,14 @@ def recovery_chance(state: Match, index: int, target: int) -> float:
 
 
 @kernel
-def banked(state: Match, index: int) -> int:
+def banked(state: State, index: int) -> int:
     """Its side's best throw this turn with the pebble that it carries."""
     model = state.models[index]
     return state.pebbles[model.pebble].best[seat_of(index)] if is_bearer(model) else 0
 
 
 @kernel
-def points_now(state: Match, setup: Setup, index: int, target: int) -> float:
+def points_now(state: State, setup: Setup, index: int, target: int) -> float:
     model, seat = state.models[index], seat_of(index)
     thrower, catcher = base_of(state.bodies, index), base_of(state.bodies, target)
     if throw_worth(seat, thrower, catcher, catcher) == 0:
@@ -99,7 +99,7 @@ def points_now(state: Match, setup: Setup, index: int, target: int) -> float:
 
 
 @kernel
-def best_points_now(state: Match, setup: Setup, index: int) -> float:
+def best_points_now(state: State, setup: Setup, index: int) -> float:
     best = 0.0
     for friend in friends_of(index):
         if is_bearer(state.models[index]) and is_friend(state, index, friend):
@@ -110,12 +110,12 @@ def best_points_now(state: Match, setup: Setup, index: int) -> float:
 
 
 @kernel
-def readiness(state: Match, index: int) -> float:
+def readiness(state: State, index: int) -> float:
     return HINDERED if state.models[index].foes or state.models[index].down else 1.0
 
 
 @kernel
-def best_catcher(state: Match, setup: Setup, index: int, excluded: int) -> tuple[int, float]:
+def best_catcher(state: State, setup: Setup, index: int, excluded: int) -> tuple[int, float]:
     """The friend that a bearer would do best to throw to, now or next turn, and the expected points."""
     thrower, arm, catcher, best = base_of(state.bodies, index), arm_of(state.models[index]), NOBODY, 0.0
     for friend in friends_of(index):
@@ -129,7 +129,7 @@ def best_catcher(state: Match, setup: Setup, index: int, excluded: int) -> tuple
 
 
 @kernel
-def weigh_stakes(stakes: Stakes, state: Match, setup: Setup, seat: int) -> None:
+def weigh_stakes(stakes: Stakes, state: State, setup: Setup, seat: int) -> None:
     for number in range(PEBBLES):
         bearer, stakes.catchers[number] = state.pebbles[number].bearer, NOBODY
         if bearer != NOBODY and seat_of(bearer) != seat:
@@ -140,7 +140,7 @@ def weigh_stakes(stakes: Stakes, state: Match, setup: Setup, seat: int) -> None:
 
 
 @kernel
-def interception_stake(state: Match, stakes: Stakes, index: int, spot: Base) -> float:
+def interception_stake(state: State, stakes: Stakes, index: int, spot: Base) -> float:
     """The most at stake in an enemy's throw whose stray the model could catch from there."""
     best, model = 0.0, state.models[index]
     for catcher in stakes.catchers:
@@ -152,7 +152,7 @@ def interception_stake(state: Match, stakes: Stakes, index: int, spot: Base) -> 
 
 
 @kernel
-def look_out(outlook: Outlook, state: Match, setup: Setup, index: int, throwing: bool) -> None:
+def list_partners(outlook: Outlook, state: State, setup: Setup, index: int, throwing: bool) -> None:
     outlook.index, outlook.throwing, outlook.count = index, throwing, 0
     for friend in friends_of(index):
         if friend != index and state.bodies.on_table[friend] and is_bearer(state.models[friend]) != throwing:
@@ -164,7 +164,7 @@ def look_out(outlook: Outlook, state: Match, setup: Setup, index: int, throwing:
 
 
 @kernel
-def worth_with(state: Match, setup: Setup, outlook: Outlook, partner: Partner, spot: Base) -> float:
+def worth_with(state: State, setup: Setup, outlook: Outlook, partner: Partner, spot: Base) -> float:
     """Sight aside."""
     other = base_of(state.bodies, partner.index)
     thrower, catcher = (spot, other) if outlook.throwing else (other, spot)
@@ -173,7 +173,7 @@ def worth_with(state: Match, setup: Setup, outlook: Outlook, partner: Partner, s
 
 
 @kernel
-def prospect_at(state: Match, setup: Setup, outlook: Outlook, spot: Base) -> float:
+def prospect_at(state: State, setup: Setup, outlook: Outlook, spot: Base) -> float:
     """The points that the model would add to its side's next throws by standing there."""
     best = 0.0
     for place in range(outlook.count):
@@ -186,7 +186,7 @@ def prospect_at(state: Match, setup: Setup, outlook: Outlook, spot: Base) -> flo
 
 @kernel
 def best_station(
-    state: Match, setup: Setup, outlook: Outlook, allowance: float, to_beat: float
+    state: State, setup: Setup, outlook: Outlook, allowance: float, to_beat: float
 ) -> tuple[bool, float, float]:
     """The spot within a move that has the best prospect, if any has a better one than `to_beat`."""
     own, found, best_x, best_y = base_of(state.bodies, outlook.index), False, 0.0, 0.0
@@ -209,7 +209,7 @@ def best_station(
 
 
 @kernel
-def station_toward(state: Match, partner: Partner, own: Base, east: float, south: float) -> Base:
+def station_toward(state: State, partner: Partner, own: Base, east: float, south: float) -> Base:
     """The end of a straight move, kept on the table and drawn in to within a throw of the partner."""
     x, y = clamp(own[0] + east, own[2], TABLE - own[2]), clamp(own[1] + south, own[2], TABLE - own[2])
     other = base_of(state.bodies, partner.index)

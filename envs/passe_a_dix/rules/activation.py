@@ -19,13 +19,13 @@ from wargym.envs.passe_a_dix.rules.models import (
 )
 from wargym.envs.passe_a_dix.rules.profile import Skill
 from wargym.envs.passe_a_dix.rules.turns import give_go
-from wargym.envs.passe_a_dix.state import Match
+from wargym.envs.passe_a_dix.state import State
 
 REACTIVATION = 1  # AP
 
 
 @kernel
-def activation_refusal(state: Match, index: int) -> int:
+def activation_refusal(state: State, index: int) -> int:
     if not is_present(state, index) or seat_of(index) != state.player:
         return Refusal.WRONG_MODEL
     model = state.models[index]
@@ -33,7 +33,7 @@ def activation_refusal(state: Match, index: int) -> int:
 
 
 @kernel
-def activate(state: Match, index: int) -> None:
+def activate(state: State, index: int) -> None:
     activation, model = state.activation, state.models[index]
     activation.active = only(index)
     if model.activated:
@@ -48,7 +48,7 @@ def activate(state: Match, index: int) -> None:
 
 
 @kernel
-def begin_round(state: Match) -> None:
+def begin_round(state: State) -> None:
     """Each active model with AP left declares an action. With none, it is the other player's go."""
     activation = state.activation
     activation.declared = activation.begun = activation.undeclared = activation.wary = 0
@@ -70,12 +70,12 @@ def cost_of(kind: int) -> int:
 
 
 @kernel
-def budget(state: Match, index: int) -> int:
+def budget(state: State, index: int) -> int:
     return 1 if state.activation.favoured else int(state.models[index].ap)
 
 
 @kernel
-def declare(state: Match, command: Command) -> None:
+def declare(state: State, command: Command) -> None:
     activation = state.activation
     if not activation.favoured and command.kind != Order.FIGHT:
         state.models[command.actor].ap -= cost_of(command.kind)
@@ -85,7 +85,7 @@ def declare(state: Match, command: Command) -> None:
 
 
 @kernel
-def stop(state: Match, index: int) -> None:
+def stop(state: State, index: int) -> None:
     """The model keeps its AP and acts no more in this activation. Any other number stops them all."""
     stopping = only(index) if among(state.activation.undeclared, index) else state.activation.undeclared
     state.activation.active &= ~stopping
@@ -93,19 +93,19 @@ def stop(state: Match, index: int) -> None:
 
 
 @kernel
-def cross_off(state: Match, models: int) -> None:
+def cross_off(state: State, models: int) -> None:
     state.activation.undeclared &= ~models
     if not state.activation.undeclared:
         state.phase = Phase.RESOLVE
 
 
 @kernel
-def current_order(state: Match) -> Command:
+def current_order(state: State) -> Command:
     return state.activation.orders[state.activation.begun - 1]
 
 
 @kernel
-def is_next(state: Match, kind: int, target: int) -> bool:
+def is_next(state: State, kind: int, target: int) -> bool:
     """Whether the round's next order is of that kind, at that target."""
     activation = state.activation
     if activation.begun == activation.declared:
@@ -115,7 +115,7 @@ def is_next(state: Match, kind: int, target: int) -> bool:
 
 
 @kernel
-def authority_refusal(state: Match, index: int, target: int) -> int:
+def authority_refusal(state: State, index: int, target: int) -> int:
     model = state.models[index]
     if not has(model, Skill.AUTHORITY) or model.commanded:
         return Refusal.UNSKILLED
@@ -131,6 +131,6 @@ def authority_refusal(state: Match, index: int, target: int) -> int:
 
 
 @kernel
-def use_authority(state: Match, index: int, target: int) -> None:
+def use_authority(state: State, index: int, target: int) -> None:
     state.models[index].commanded = state.activation.favoured = True
     state.activation.undeclared = only(target)

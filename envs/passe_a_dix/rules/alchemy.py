@@ -26,7 +26,7 @@ from wargym.envs.passe_a_dix.rules.models import (
 from wargym.envs.passe_a_dix.rules.profile import FORMULAS, Circle, Formula, Skill
 from wargym.envs.passe_a_dix.rules.rolls import HIGHEST, roll_two
 from wargym.envs.passe_a_dix.rules.sight import in_sight
-from wargym.envs.passe_a_dix.state import Match, Model, Setup
+from wargym.envs.passe_a_dix.state import Model, Setup, State
 
 MAX_CONCENTRATION = 4
 HARVEST_RANGE = 1.0
@@ -48,7 +48,7 @@ STONES_TO_STRENGTHEN = np.array([1, 2, 0, 0])
 
 
 @kernel
-def harvest(state: Match, setup: Setup, index: int) -> None:
+def harvest(state: State, setup: Setup, index: int) -> None:
     """At the end of an action, once a turn."""
     model, seat = state.models[index], seat_of(index)
     for number in range(TOKENS if model.components < model.profile.capacity else 0):
@@ -63,7 +63,7 @@ def harvest(state: Match, setup: Setup, index: int) -> None:
 
 
 @kernel
-def element_of(state: Match, setup: Setup, seat: int) -> int:
+def element_of(state: State, setup: Setup, seat: int) -> int:
     return setup.lists[seat, state.lists[seat]].element
 
 
@@ -87,7 +87,7 @@ def formula_refusal(model: Model, formula: int) -> int:
 
 
 @kernel
-def target_refusal(state: Match, setup: Setup, index: int, formula: int, target: int) -> int:
+def target_refusal(state: State, setup: Setup, index: int, formula: int, target: int) -> int:
     fitting = is_enemy(state, index, target) if HOSTILE[formula] else is_friend(state, index, target)
     if not fitting or (formula == Formula.STONE_PRAYER and target != index):
         return Refusal.WRONG_TARGET
@@ -95,12 +95,12 @@ def target_refusal(state: Match, setup: Setup, index: int, formula: int, target:
 
 
 @kernel
-def within_range(state: Match, index: int, target: int) -> bool:
+def within_range(state: State, index: int, target: int) -> bool:
     return gap_between(state.bodies, index, target) <= FORMULA_RANGE + HAIR
 
 
 @kernel
-def cast(state: Match, setup: Setup, order: Command) -> None:
+def cast(state: State, setup: Setup, order: Command) -> None:
     index, target, formula, model = order.actor, order.target, order.option, state.models[order.actor]
     model.cast[formula] = True
     model.stones -= stones_to_cast(model, formula)
@@ -125,7 +125,7 @@ def mastery(model: Model) -> int:
 
 
 @kernel
-def overcomes(state: Match, index: int, target: int) -> bool:
+def overcomes(state: State, index: int, target: int) -> bool:
     """Roll concentration against the target's Mind. Mastery makes up the difference if it can."""
     model = state.models[index]
     total = roll_two(state.dice, health(model), alchemy_dice(model), HIGHEST)[0] + model.concentration
@@ -137,7 +137,7 @@ def overcomes(state: Match, index: int, target: int) -> bool:
 
 
 @kernel
-def take_effect(state: Match, index: int, formula: int, target: int) -> None:
+def take_effect(state: State, index: int, formula: int, target: int) -> None:
     model, first = state.models[target], state.models[current_order(state).target]
     if formula == Formula.STONE_PRAYER:
         model.aura = PRAYER_AURA
@@ -157,7 +157,7 @@ def upgrade_price(kind: int, formula: int) -> int:
 
 
 @kernel
-def upgrade_refusal(state: Match, setup: Setup, kind: int, target: int) -> int:
+def upgrade_refusal(state: State, setup: Setup, kind: int, target: int) -> int:
     order = current_order(state)
     model, price = state.models[order.actor], upgrade_price(kind, order.option)
     if kind not in (Order.EXTEND, Order.STRENGTHEN) or price == 0:
@@ -175,7 +175,7 @@ def upgrade_refusal(state: Match, setup: Setup, kind: int, target: int) -> int:
 
 
 @kernel
-def upgrade(state: Match, kind: int, target: int) -> None:
+def upgrade(state: State, kind: int, target: int) -> None:
     order = current_order(state)
     caster, price = state.models[order.actor], upgrade_price(kind, order.option)
     caster.stones -= price

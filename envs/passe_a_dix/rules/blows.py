@@ -17,13 +17,13 @@ from wargym.envs.passe_a_dix.rules.models import (
 from wargym.envs.passe_a_dix.rules.profile import Skill
 from wargym.envs.passe_a_dix.rules.rolls import roll_two
 from wargym.envs.passe_a_dix.rules.wounds import wound
-from wargym.envs.passe_a_dix.state import Match, Model
+from wargym.envs.passe_a_dix.state import Model, State
 
 GLANCING = -1  # the column shift of a Follow-up, and of an attack on a model that leaves combat
 
 
 @kernel
-def strike(state: Match, index: int, target: int, bonus: int, shift: int) -> bool:
+def strike(state: State, index: int, target: int, bonus: int, shift: int) -> bool:
     """Roll Combat against Defence, if both are still there. Returns whether it hit."""
     if not (is_present(state, index) and is_present(state, target)):
         return False
@@ -37,12 +37,12 @@ def strike(state: Match, index: int, target: int, bonus: int, shift: int) -> boo
 
 
 @kernel
-def needed_to_strike(state: Match, index: int, target: int) -> int:
+def needed_to_strike(state: State, index: int, target: int) -> int:
     return defence(state.models[target]) - combat(state.models[index])
 
 
 @kernel
-def land_blow(state: Match, index: int, target: int, column: int) -> None:
+def land_blow(state: State, index: int, target: int, column: int) -> None:
     emit(state.log, EventKind.STRUCK, index, target, 0)
     thorns = state.models[target].thorns if touching(state, index, target) else 0
     wound(state, target, melee_damage(state.models[index], column, armour(state, index, target)))
@@ -51,7 +51,7 @@ def land_blow(state: Match, index: int, target: int, column: int) -> None:
 
 
 @kernel
-def armour(state: Match, index: int, target: int) -> int:
+def armour(state: State, index: int, target: int) -> int:
     """The target's Tough, as far as it counts against this attacker."""
     return 0 if has(state.models[index], Skill.ARMOUR_PIERCING) else toughness(state, target)
 

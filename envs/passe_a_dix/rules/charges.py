@@ -26,7 +26,7 @@ from wargym.envs.passe_a_dix.rules.models import (
 from wargym.envs.passe_a_dix.rules.movement import CLEARANCE, end_of, is_clear_of_enemies, set_out, travel
 from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 from wargym.envs.passe_a_dix.rules.sight import in_sight
-from wargym.envs.passe_a_dix.state import Match, Setup
+from wargym.envs.passe_a_dix.state import Setup, State
 
 
 @kernel
@@ -36,7 +36,7 @@ def charged_by(order: Command) -> int:
 
 
 @kernel
-def charge_refusal(state: Match, order: Command) -> int:
+def charge_refusal(state: State, order: Command) -> int:
     """A charge is declared before it is measured, so one that cannot arrive is legal."""
     if state.models[order.actor].foes:
         return Refusal.IN_COMBAT
@@ -52,7 +52,7 @@ def charge_refusal(state: Match, order: Command) -> int:
 
 @kernel
 def close_in(
-    state: Match, setup: Setup, order: Command, route: Route, allowance: float, distance: float
+    state: State, setup: Setup, order: Command, route: Route, allowance: float, distance: float
 ) -> bool:
     """Plan the most direct way to that distance from the target. Returns whether it gets there."""
     set_out(state, route, order.actor, allowance)
@@ -61,7 +61,7 @@ def close_in(
 
 
 @kernel
-def plan_charge(state: Match, setup: Setup, order: Command, route: Route) -> bool:
+def plan_charge(state: State, setup: Setup, order: Command, route: Route) -> bool:
     """Whether the charger sees all its targets, and can get them all in reach while touching no other."""
     charger, targets = state.models[order.actor], charged_by(order)
     if order.option == 0:
@@ -78,7 +78,7 @@ def plan_charge(state: Match, setup: Setup, order: Command, route: Route) -> boo
 
 
 @kernel
-def measure_charge(state: Match, setup: Setup, order: Command) -> bool:
+def measure_charge(state: State, setup: Setup, order: Command) -> bool:
     """Whether it succeeds. If not, the charger walks toward its target and may only parry this turn."""
     charger, route = state.models[order.actor], local(Route)
     charger.halted = True
@@ -94,7 +94,7 @@ def measure_charge(state: Match, setup: Setup, order: Command) -> bool:
 
 
 @kernel
-def charge_home(state: Match, setup: Setup, order: Command) -> None:
+def charge_home(state: State, setup: Setup, order: Command) -> None:
     route = local(Route)
     if is_present(state, order.actor) and plan_charge(state, setup, order, route):
         travel(state, setup, order.actor, route, 0)
@@ -103,13 +103,13 @@ def charge_home(state: Match, setup: Setup, order: Command) -> None:
 
 
 @kernel
-def is_charge_attack_due(state: Match) -> bool:
+def is_charge_attack_due(state: State) -> bool:
     """Models of one card that charge one enemy all move before the first of them attacks."""
     return state.activation.arrived != 0 and not is_next(state, Order.CHARGE, current_order(state).target)
 
 
 @kernel
-def attack_after_charge(state: Match) -> None:
+def attack_after_charge(state: State) -> None:
     activation, place = state.activation, first_of(state.activation.arrived)
     order = activation.orders[place]
     activation.arrived &= ~only(place)
@@ -121,12 +121,12 @@ def attack_after_charge(state: Match) -> None:
 
 
 @kernel
-def can_engage(state: Match, setup: Setup, order: Command, route: Route) -> bool:
+def can_engage(state: State, setup: Setup, order: Command, route: Route) -> bool:
     return close_in(state, setup, order, route, state.models[order.actor].profile.walk, 0.0)
 
 
 @kernel
-def engage(state: Match, setup: Setup, order: Command) -> None:
+def engage(state: State, setup: Setup, order: Command) -> None:
     route, target = local(Route), only(order.target)
     if can_engage(state, setup, order, route) and travel(state, setup, order.actor, route, target):
         join_combat(state, order.actor, target)
@@ -134,7 +134,7 @@ def engage(state: Match, setup: Setup, order: Command) -> None:
 
 
 @kernel
-def join_combat(state: Match, index: int, enemies: int) -> None:
+def join_combat(state: State, index: int, enemies: int) -> None:
     state.models[index].foes |= enemies
     for enemy in enemies_of(index):
         if among(enemies, enemy):

@@ -13,11 +13,11 @@ from wargym.envs.passe_a_dix.rules.profile import MAX_BAND, Band
 from wargym.envs.passe_a_dix.rules.rolls import WHITE, opposed_roll
 from wargym.envs.passe_a_dix.rules.sight import height_at
 from wargym.envs.passe_a_dix.rules.turns import begin_turn
-from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
 
 @kernel
-def start(state: Match, setup: Setup) -> None:
+def start(state: State, setup: Setup) -> None:
     for number in range(PEBBLES):
         pebble = state.pebbles[number]
         pebble.x, pebble.y, pebble.bearer = PEBBLE_STARTS[number], MIDLINE, NOBODY
@@ -25,14 +25,14 @@ def start(state: Match, setup: Setup) -> None:
         state.models[index].pebble, state.bodies.side[index] = NOBODY, seat_of(index)
     for seat in range(2):
         state.team[seat], state.lists[seat] = seat, pick(state.dice, setup.list_counts[seat])
-        muster(state, seat, setup.lists[seat, state.lists[seat]])
+        load_band(state, seat, setup.lists[seat, state.lists[seat]])
     state.deploying = state.activation.finishing = NOBODY
     red, blue = setup.lists[0, state.lists[0]], setup.lists[1, state.lists[1]]
     state.phase, state.to_move = Phase.DEPLOY, first_to_deploy(state, red, blue)
 
 
 @kernel
-def muster(state: Match, seat: int, band: Band) -> None:
+def load_band(state: State, seat: int, band: Band) -> None:
     for rank in range(band.count):
         index, profile = seat * MAX_BAND + rank, band.profiles[rank]
         model = state.models[index]
@@ -45,7 +45,7 @@ def muster(state: Match, seat: int, band: Band) -> None:
 
 
 @kernel
-def first_to_deploy(state: Match, red: Band, blue: Band) -> int:
+def first_to_deploy(state: State, red: Band, blue: Band) -> int:
     """The side with more cards, or else the loser of an opposed Mind roll."""
     if red.cards != blue.cards:
         return int(blue.cards > red.cards)
@@ -61,7 +61,7 @@ def best_mind(band: Band) -> int:
 
 
 @kernel
-def waiting(state: Match, seat: int, card: int) -> int:
+def waiting(state: State, seat: int, card: int) -> int:
     """The set of the seat's models that are not yet deployed: those of one card, or with NOBODY all."""
     models = 0
     for index in band_of(seat):
@@ -71,7 +71,7 @@ def waiting(state: Match, seat: int, card: int) -> int:
 
 
 @kernel
-def spot_refusal(state: Match, setup: Setup, index: int, x: float, y: float) -> int:
+def spot_refusal(state: State, setup: Setup, index: int, x: float, y: float) -> int:
     if not is_within_zone(seat_of(index), base(x, y, state.bodies.radius[index])):
         return Refusal.OUTSIDE_ZONE
     free = is_on_table(x, y) and is_free(setup.ground, state.bodies, index, x, y, 0.0)
@@ -79,7 +79,7 @@ def spot_refusal(state: Match, setup: Setup, index: int, x: float, y: float) -> 
 
 
 @kernel
-def deploy(state: Match, setup: Setup, index: int, x: float, y: float) -> None:
+def deploy(state: State, setup: Setup, index: int, x: float, y: float) -> None:
     model, seat = state.models[index], seat_of(index)
     place(state.bodies, index, x, y)
     model.height = height_at(setup, model, base(x, y, model.profile.radius))

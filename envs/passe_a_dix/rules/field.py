@@ -10,6 +10,7 @@ ZONE = MIDLINE - 9.0  # how deep a deployment zone is
 PEBBLE_RADIUS = 0.5
 PEBBLE_STARTS = (4.0, 12.0, 20.0)  # along the midline, 7" apart edge to edge
 PEBBLES = len(PEBBLE_STARTS)
+RAISED = 1  # as a piece's `roughness`: a model that stands on it is one size taller
 TOKENS_EACH = 3
 TOKENS = 2 * TOKENS_EACH
 
@@ -18,6 +19,12 @@ TOKENS = 2 * TOKENS_EACH
 def as_seen_by(seat: int, coordinate: float) -> float:
     """An x or y on the table turned so that the seat deploys along y = 0. Turning twice gives it back."""
     return coordinate if seat == 0 else TABLE - coordinate
+
+
+@kernel
+def from_centre(seat: int, coordinate: float) -> float:
+    """The same from −1 to 1."""
+    return as_seen_by(seat, coordinate) / MIDLINE - 1
 
 
 @kernel

@@ -17,7 +17,7 @@ from wargym.envs.passe_a_dix.rules.models import (
 )
 from wargym.envs.passe_a_dix.rules.profile import CARDS, Card, Skill
 from wargym.envs.passe_a_dix.rules.rolls import HIGHEST, is_decided, opposed_roll, roll_two, wins
-from wargym.envs.passe_a_dix.state import ATTACKER, DEFENDER, Match
+from wargym.envs.passe_a_dix.state import ATTACKER, DEFENDER, State
 
 # By card. What an attack adds to its damage column, it loses in dice on the Reflexes roll.
 WEIGHT = np.array([0, 0, -1, 0, 1])
@@ -32,7 +32,7 @@ def is_attack(card: int) -> bool:
 
 
 @kernel
-def begin_exchange(state: Match, index: int, target: int, charged: bool, paid: bool) -> None:
+def begin_exchange(state: State, index: int, target: int, charged: bool, paid: bool) -> None:
     exchange = state.exchange
     exchange.fighters[ATTACKER], exchange.fighters[DEFENDER] = index, target
     exchange.charged, exchange.paid = charged, paid
@@ -40,18 +40,18 @@ def begin_exchange(state: Match, index: int, target: int, charged: bool, paid: b
 
 
 @kernel
-def choosing(state: Match) -> int:
+def choosing(state: State) -> int:
     """The role of the fighter whose card is awaited."""
     return ATTACKER if state.phase == Phase.ATTACK else DEFENDER
 
 
 @kernel
-def is_paid(state: Match, role: int) -> bool:
+def is_paid(state: State, role: int) -> bool:
     return role == ATTACKER and state.exchange.paid
 
 
 @kernel
-def may_play(state: Match, role: int, card: int) -> bool:
+def may_play(state: State, role: int, card: int) -> bool:
     index, other = state.exchange.fighters[role], state.exchange.fighters[1 - role]
     if not 0 <= card < CARDS:
         return False
@@ -65,7 +65,7 @@ def may_play(state: Match, role: int, card: int) -> bool:
 
 
 @kernel
-def play_card(state: Match, card: int) -> None:
+def play_card(state: State, card: int) -> None:
     exchange, role = state.exchange, choosing(state)
     exchange.cards[role] = card
     if role == ATTACKER and may_play(state, DEFENDER, Card.PARRY):
@@ -78,7 +78,7 @@ def play_card(state: Match, card: int) -> None:
 
 
 @kernel
-def reveal(state: Match) -> None:
+def reveal(state: State) -> None:
     for role in range(2):
         index, card = state.exchange.fighters[role], state.exchange.cards[role]
         emit(state.log, EventKind.REVEALED, index, NOBODY, card)
@@ -86,7 +86,7 @@ def reveal(state: Match) -> None:
 
 
 @kernel
-def fight(state: Match) -> None:
+def fight(state: State) -> None:
     cards, in_own_go = state.exchange.cards, seat_of(state.exchange.fighters[ATTACKER]) == state.player
     if is_attack(cards[ATTACKER]) and is_attack(cards[DEFENDER]):
         first = ATTACKER if is_quicker(state) else DEFENDER
@@ -99,7 +99,7 @@ def fight(state: Match) -> None:
 
 
 @kernel
-def is_quicker(state: Match) -> bool:
+def is_quicker(state: State) -> bool:
     """Whether the attacker strikes first in a duel."""
     fighters, cards = state.exchange.fighters, state.exchange.cards
     attacker = reflex_roll(state.models[fighters[ATTACKER]], -WEIGHT[cards[ATTACKER]])
@@ -108,7 +108,7 @@ def is_quicker(state: Match) -> bool:
 
 
 @kernel
-def bonus_dice(state: Match, role: int, card: int, against: int) -> int:
+def bonus_dice(state: State, role: int, card: int, against: int) -> int:
     """On the Combat roll: for countering the other card, for charging, and for being Expert."""
     counters = card == Card.PARRY or COUNTERS[card] == against
     expert = state.models[state.exchange.fighters[role]].profile.expert == card
@@ -116,7 +116,7 @@ def bonus_dice(state: Match, role: int, card: int, against: int) -> int:
 
 
 @kernel
-def attack(state: Match, role: int) -> None:
+def attack(state: State, role: int) -> None:
     index, target = state.exchange.fighters[role], state.exchange.fighters[1 - role]
     card, against = state.exchange.cards[role], state.exchange.cards[1 - role]
     if against == Card.PARRY:
@@ -128,7 +128,7 @@ def attack(state: Match, role: int) -> None:
 
 
 @kernel
-def beat_parry(state: Match, role: int) -> bool:
+def beat_parry(state: State, role: int) -> bool:
     """An opposed Combat roll, in which Defence plays no part. Returns whether the attack hit."""
     index, target = state.exchange.fighters[role], state.exchange.fighters[1 - role]
     attacker, parrier, card = state.models[index], state.models[target], state.exchange.cards[role]

@@ -6,7 +6,7 @@ from wargym.envs.ground.bodies import gap_between
 from wargym.envs.ground.geometry import TOUCH
 from wargym.envs.passe_a_dix.rules.profile import COLUMNS, MAX_BAND, Circle, Skill, total_life
 from wargym.envs.passe_a_dix.rules.rolls import RED, WHITE, YELLOW
-from wargym.envs.passe_a_dix.state import MODELS, Match, Model
+from wargym.envs.passe_a_dix.state import MODELS, Model, State
 
 REACH = 1.0
 DEFENCE_WHEN_DOWN = 8
@@ -53,22 +53,22 @@ def first_of(models: int) -> int:
 
 
 @kernel
-def is_present(state: Match, index: int) -> bool:
+def is_present(state: State, index: int) -> bool:
     return 0 <= index < MODELS and state.bodies.on_table[index]
 
 
 @kernel
-def is_friend(state: Match, index: int, other: int) -> bool:
+def is_friend(state: State, index: int, other: int) -> bool:
     return is_present(state, other) and seat_of(other) == seat_of(index)
 
 
 @kernel
-def is_enemy(state: Match, index: int, other: int) -> bool:
+def is_enemy(state: State, index: int, other: int) -> bool:
     return is_present(state, other) and seat_of(other) != seat_of(index)
 
 
 @kernel
-def survivors(state: Match, seat: int) -> int:
+def survivors(state: State, seat: int) -> int:
     count = 0
     for index in band_of(seat):
         count += state.bodies.on_table[index]
@@ -76,7 +76,7 @@ def survivors(state: Match, seat: int) -> int:
 
 
 @kernel
-def touching(state: Match, index: int, other: int) -> bool:
+def touching(state: State, index: int, other: int) -> bool:
     return gap_between(state.bodies, index, other) <= TOUCH
 
 
@@ -91,7 +91,7 @@ def reach_of(model: Model) -> float:
 
 
 @kernel
-def can_reach(state: Match, index: int, other: int) -> bool:
+def can_reach(state: State, index: int, other: int) -> bool:
     return gap_between(state.bodies, index, other) <= reach_of(state.models[index]) + TOUCH
 
 
@@ -152,7 +152,7 @@ def own_mind(model: Model) -> int:
 
 
 @kernel
-def mind(state: Match, index: int) -> int:
+def mind(state: State, index: int) -> int:
     """Its own Mind, or that of a Leader within as many inches."""
     best = own_mind(state.models[index])
     for friend in friends_of(index):
@@ -164,7 +164,7 @@ def mind(state: Match, index: int) -> int:
 
 
 @kernel
-def toughness(state: Match, index: int) -> int:
+def toughness(state: State, index: int) -> int:
     """Its own Tough, and 1 more inside a friend's Stone Prayer."""
     for friend in friends_of(index):
         aura = state.models[friend].aura

@@ -17,25 +17,25 @@ from wargym.envs.passe_a_dix.rules.profile import Skill
 from wargym.envs.passe_a_dix.rules.rolls import opposed_roll
 from wargym.envs.passe_a_dix.rules.sight import height_at
 from wargym.envs.passe_a_dix.rules.wounds import leave_combat
-from wargym.envs.passe_a_dix.state import Match, Setup
+from wargym.envs.passe_a_dix.state import Setup, State
 
 CLEARANCE = 0.05  # a move that may not touch an enemy stays this far from it
 
 
 @kernel
-def set_out(state: Match, route: Route, index: int, allowance: float) -> None:
+def set_out(state: State, route: Route, index: int, allowance: float) -> None:
     begin(route, state.bodies, index, allowance)
     route.keep_off = CLEARANCE
 
 
 @kernel
-def end_of(state: Match, route: Route, index: int) -> Base:
+def end_of(state: State, route: Route, index: int) -> Base:
     x, y = route_end(route)
     return base(x, y, state.bodies.radius[index])
 
 
 @kernel
-def is_clear_of_enemies(state: Match, index: int, spot: Base, allowed: int) -> bool:
+def is_clear_of_enemies(state: State, index: int, spot: Base, allowed: int) -> bool:
     """Whether the model would touch none there, but for the set `allowed`."""
     for enemy in enemies_of(index):
         near = is_present(state, enemy) and gap(spot, base_of(state.bodies, enemy)) < CLEARANCE / 2
@@ -45,7 +45,7 @@ def is_clear_of_enemies(state: Match, index: int, spot: Base, allowed: int) -> b
 
 
 @kernel
-def plan_move(state: Match, setup: Setup, order: Command, route: Route) -> bool:
+def plan_move(state: State, setup: Setup, order: Command, route: Route) -> bool:
     """The route of a walk or run. Returns whether it is the one ordered: if not, it goes as far as it can."""
     profile = state.models[order.actor].profile
     allowance = profile.run if order.kind == Order.RUN else profile.walk
@@ -61,7 +61,7 @@ def plan_move(state: Match, setup: Setup, order: Command, route: Route) -> bool:
 
 
 @kernel
-def path_refusal(state: Match, setup: Setup, order: Command) -> int:
+def path_refusal(state: State, setup: Setup, order: Command) -> int:
     if not 0 <= order.option < MAX_POINTS:
         return Refusal.NO_WAY
     for point in range(order.option + 1):
@@ -71,7 +71,7 @@ def path_refusal(state: Match, setup: Setup, order: Command) -> int:
 
 
 @kernel
-def move(state: Match, setup: Setup, order: Command) -> None:
+def move(state: State, setup: Setup, order: Command) -> None:
     route = local(Route)
     plan_move(state, setup, order, route)
     state.models[order.actor].halted |= order.kind == Order.RUN
@@ -82,7 +82,7 @@ def move(state: Match, setup: Setup, order: Command) -> None:
 
 
 @kernel
-def travel(state: Match, setup: Setup, index: int, route: Route, kept: int) -> bool:
+def travel(state: State, setup: Setup, index: int, route: Route, kept: int) -> bool:
     """Leave combat with all but the set `kept`, and follow the route. Returns whether it lived to do so."""
     if state.models[index].foes & ~kept:
         disengage(state, index, kept)
@@ -95,7 +95,7 @@ def travel(state: Match, setup: Setup, index: int, route: Route, kept: int) -> b
 
 
 @kernel
-def disengage(state: Match, index: int, kept: int) -> None:
+def disengage(state: State, index: int, kept: int) -> None:
     leaver, holder = state.models[index], quickest_holder(state, index, kept)
     if holder != NOBODY:
         free = opposed_roll(state.dice, reflex_roll(leaver, 0), reflex_roll(state.models[holder], 0))
@@ -108,14 +108,14 @@ def disengage(state: Match, index: int, kept: int) -> None:
 
 
 @kernel
-def holds(state: Match, enemy: int, index: int, kept: int) -> bool:
+def holds(state: State, enemy: int, index: int, kept: int) -> bool:
     """Whether the enemy can hinder the model from leaving."""
     in_combat = among(state.models[index].foes & ~kept, enemy)
     return in_combat and not state.models[enemy].down and can_reach(state, enemy, index)
 
 
 @kernel
-def quickest_holder(state: Match, index: int, kept: int) -> int:
+def quickest_holder(state: State, index: int, kept: int) -> int:
     """The enemy that the opponent sets against a leaver: the best Reflexes, then the best health."""
     holder, best = NOBODY, (-1, 0)
     for enemy in enemies_of(index):

@@ -9,7 +9,7 @@ from wargym.envs.ground.geometry import TOUCH, Base, base, gap
 from wargym.envs.passe_a_dix.codes import EventKind
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE
 from wargym.envs.passe_a_dix.rules.models import among, is_bearer, only
-from wargym.envs.passe_a_dix.state import MODELS, Match, Pebble
+from wargym.envs.passe_a_dix.state import MODELS, Pebble, State
 
 
 @kernel
@@ -18,7 +18,7 @@ def pebble_base(pebble: Pebble) -> Base:
 
 
 @kernel
-def loose_pebble_at(state: Match, spot: Base) -> int:
+def loose_pebble_at(state: State, spot: Base) -> int:
     """One that lies on the ground and touches the base, or NOBODY."""
     for number in range(PEBBLES):
         pebble = state.pebbles[number]
@@ -28,19 +28,19 @@ def loose_pebble_at(state: Match, spot: Base) -> int:
 
 
 @kernel
-def take(state: Match, index: int, number: int) -> None:
+def take(state: State, index: int, number: int) -> None:
     state.models[index].pebble, state.pebbles[number].bearer = number, index
 
 
 @kernel
-def let_go(state: Match, index: int, x: float, y: float) -> None:
+def let_go(state: State, index: int, x: float, y: float) -> None:
     pebble = state.pebbles[state.models[index].pebble]
     pebble.x, pebble.y, pebble.bearer = x, y, NOBODY
     state.models[index].pebble = NOBODY
 
 
 @kernel
-def pick_up(state: Match, index: int) -> None:
+def pick_up(state: State, index: int) -> None:
     """At the end of an action."""
     number, model = loose_pebble_at(state, base_of(state.bodies, index)), state.models[index]
     if number != NOBODY and not is_bearer(model) and not model.foes:
@@ -49,7 +49,7 @@ def pick_up(state: Match, index: int) -> None:
 
 
 @kernel
-def drop(state: Match, index: int, x: float, y: float) -> None:
+def drop(state: State, index: int, x: float, y: float) -> None:
     """At its feet on the side of the point, or amid the fighters if it is in combat."""
     spot = amid_fighters(state, index) if state.models[index].foes else at_feet(state, index, x, y)
     let_go(state, index, spot[0], spot[1])
@@ -58,7 +58,7 @@ def drop(state: Match, index: int, x: float, y: float) -> None:
 
 
 @kernel
-def at_feet(state: Match, index: int, x: float, y: float) -> tuple[float, float]:
+def at_feet(state: State, index: int, x: float, y: float) -> tuple[float, float]:
     """The point of its base's rim that faces (x, y), kept far enough in for a pebble to be on the table."""
     own_x, own_y, radius = base_of(state.bodies, index)
     angle = math.atan2(y - own_y, x - own_x)
@@ -68,7 +68,7 @@ def at_feet(state: Match, index: int, x: float, y: float) -> tuple[float, float]
 
 
 @kernel
-def amid_fighters(state: Match, index: int) -> tuple[float, float]:
+def amid_fighters(state: State, index: int) -> tuple[float, float]:
     x, y, count = 0.0, 0.0, 0
     for fighter in range(MODELS):
         if among(state.models[index].foes | only(index), fighter):
@@ -77,7 +77,7 @@ def amid_fighters(state: Match, index: int) -> tuple[float, float]:
 
 
 @kernel
-def uncover_pebbles(state: Match) -> None:
+def uncover_pebbles(state: State) -> None:
     """No base may wholly cover a pebble on the ground: one that would is pushed out to its rim."""
     for number in range(PEBBLES):
         pebble = state.pebbles[number]

@@ -24,22 +24,22 @@ from wargym.envs.passe_a_dix.rules.melee import begin_exchange, play_card
 from wargym.envs.passe_a_dix.rules.models import is_present
 from wargym.envs.passe_a_dix.rules.movement import move
 from wargym.envs.passe_a_dix.rules.pebbles import drop, pick_up
-from wargym.envs.passe_a_dix.rules.reactions import dodge, is_dodge_due, offer_reaction, react
+from wargym.envs.passe_a_dix.rules.reactions import ask_reaction, dodge, is_dodge_due, react
 from wargym.envs.passe_a_dix.rules.refusals import action_refusal
 from wargym.envs.passe_a_dix.rules.throws import ask_next_catcher, run_to_catch, throw
 from wargym.envs.passe_a_dix.rules.turns import choose_first_player, pass_go
-from wargym.envs.passe_a_dix.state import Match, Setup
+from wargym.envs.passe_a_dix.state import Setup, State
 
 
 @kernel
-def apply(state: Match, setup: Setup, command: Command) -> None:
+def apply(state: State, setup: Setup, command: Command) -> None:
     decide(state, setup, command)
     while state.phase == Phase.RESOLVE:
         resolve(state, setup)
 
 
 @kernel
-def decide(state: Match, setup: Setup, command: Command) -> None:
+def decide(state: State, setup: Setup, command: Command) -> None:
     phase, passes, x, y = state.phase, command.kind == Order.PASS, command.points[0, 0], command.points[0, 1]
     if phase == Phase.DEPLOY:
         deploy(state, setup, command.actor, x, y)
@@ -69,7 +69,7 @@ def decide(state: Match, setup: Setup, command: Command) -> None:
 
 
 @kernel
-def take_declaration(state: Match, command: Command) -> None:
+def take_declaration(state: State, command: Command) -> None:
     """Dropping a pebble and using Authority are free, and happen at once."""
     if command.kind == Order.PASS:
         stop(state, command.actor)
@@ -82,7 +82,7 @@ def take_declaration(state: Match, command: Command) -> None:
 
 
 @kernel
-def resolve(state: Match, setup: Setup) -> None:
+def resolve(state: State, setup: Setup) -> None:
     """Do the next thing that the round owes. It may lead to a decision."""
     activation = state.activation
     if activation.finishing != NOBODY:
@@ -102,7 +102,7 @@ def resolve(state: Match, setup: Setup) -> None:
 
 
 @kernel
-def carry_out(state: Match, setup: Setup, order: Command) -> None:
+def carry_out(state: State, setup: Setup, order: Command) -> None:
     if action_refusal(state, setup, order) != Refusal.NONE:
         emit(state.log, EventKind.LOST, order.actor, NOBODY, 0)
         return
@@ -110,7 +110,7 @@ def carry_out(state: Match, setup: Setup, order: Command) -> None:
     if kind in (Order.WALK, Order.RUN):
         move(state, setup, order)
     elif kind == Order.SHOOT or (kind == Order.CHARGE and measure_charge(state, setup, order)):
-        offer_reaction(state, setup)
+        ask_reaction(state, setup)
     elif kind == Order.ENGAGE:
         engage(state, setup, order)
     elif kind == Order.FIGHT:

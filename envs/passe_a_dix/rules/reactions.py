@@ -15,11 +15,11 @@ from wargym.envs.passe_a_dix.rules.movement import end_of, move, path_refusal, p
 from wargym.envs.passe_a_dix.rules.shooting import fire, in_range, shoot, shot_refusal
 from wargym.envs.passe_a_dix.rules.sight import cover_at, seen_at
 from wargym.envs.passe_a_dix.rules.wounds import wound
-from wargym.envs.passe_a_dix.state import Match, Setup
+from wargym.envs.passe_a_dix.state import Setup, State
 
 
 @kernel
-def offer_reaction(state: Match, setup: Setup) -> None:
+def ask_reaction(state: State, setup: Setup) -> None:
     """Ask the target of the current shot or charge, if it could react, and otherwise get on with it."""
     order = current_order(state)
     if order.kind == Order.CHARGE:
@@ -33,7 +33,7 @@ def offer_reaction(state: Match, setup: Setup) -> None:
 
 
 @kernel
-def reaction_refusal(state: Match, setup: Setup, command: Command) -> int:
+def reaction_refusal(state: State, setup: Setup, command: Command) -> int:
     order = current_order(state)
     if command.kind == Order.PASS:
         return Refusal.NONE
@@ -55,7 +55,7 @@ def reaction_refusal(state: Match, setup: Setup, command: Command) -> int:
 
 
 @kernel
-def dodge_refusal(state: Match, setup: Setup, command: Command, shooter: int) -> int:
+def dodge_refusal(state: State, setup: Setup, command: Command, shooter: int) -> int:
     refusal, route = path_refusal(state, setup, command), local(Route)
     if refusal != Refusal.NONE:
         return refusal
@@ -70,7 +70,7 @@ def dodge_refusal(state: Match, setup: Setup, command: Command, shooter: int) ->
 
 
 @kernel
-def react(state: Match, setup: Setup, command: Command) -> None:
+def react(state: State, setup: Setup, command: Command) -> None:
     state.phase = Phase.RESOLVE
     if command.kind != Order.PASS:
         state.models[command.actor].ap -= 1
@@ -81,7 +81,7 @@ def react(state: Match, setup: Setup, command: Command) -> None:
 
 
 @kernel
-def land_attack(state: Match, setup: Setup, shot_back: bool) -> None:
+def land_attack(state: State, setup: Setup, shot_back: bool) -> None:
     """A reaction shot comes before a charge, at any range, but at the same instant as a shot."""
     order = current_order(state)
     charge, hit, hit_back = order.kind == Order.CHARGE, (NOBODY, 0), (NOBODY, 0)
@@ -97,14 +97,14 @@ def land_attack(state: Match, setup: Setup, shot_back: bool) -> None:
 
 
 @kernel
-def is_dodge_due(state: Match) -> bool:
+def is_dodge_due(state: State) -> bool:
     """A reaction move comes once the card's shots at that model have landed."""
     waiting = state.activation.dodge
     return waiting.kind != Order.PASS and not is_next(state, Order.SHOOT, waiting.actor)
 
 
 @kernel
-def dodge(state: Match, setup: Setup) -> None:
+def dodge(state: State, setup: Setup) -> None:
     command = state.activation.dodge
     if is_present(state, command.actor):
         if command.kind == Order.WALK:

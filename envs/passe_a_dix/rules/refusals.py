@@ -23,11 +23,11 @@ from wargym.envs.passe_a_dix.rules.movement import path_refusal
 from wargym.envs.passe_a_dix.rules.reactions import reaction_refusal
 from wargym.envs.passe_a_dix.rules.shooting import shot_refusal
 from wargym.envs.passe_a_dix.rules.throws import arm_of, landing_refusal, throw_refusal
-from wargym.envs.passe_a_dix.state import Match, Setup
+from wargym.envs.passe_a_dix.state import Setup, State
 
 
 @kernel
-def refusal(state: Match, setup: Setup, command: Command) -> int:
+def refusal(state: State, setup: Setup, command: Command) -> int:
     phase, kind, x, y = state.phase, command.kind, command.points[0, 0], command.points[0, 1]
     if phase == Phase.DEPLOY:
         if kind != Order.DEPLOY:
@@ -62,7 +62,7 @@ def unless(allowed: bool, reason: int) -> int:
 
 
 @kernel
-def declaration_refusal(state: Match, setup: Setup, command: Command) -> int:
+def declaration_refusal(state: State, setup: Setup, command: Command) -> int:
     kind, index = command.kind, command.actor
     if not among(state.activation.undeclared, index):
         return Refusal.WRONG_MODEL
@@ -80,7 +80,7 @@ def declaration_refusal(state: Match, setup: Setup, command: Command) -> int:
 
 
 @kernel
-def action_refusal(state: Match, setup: Setup, command: Command) -> int:
+def action_refusal(state: State, setup: Setup, command: Command) -> int:
     """What must hold when an action is declared, and still when its turn comes to be carried out."""
     kind, index, target, model = command.kind, command.actor, command.target, state.models[command.actor]
     if not is_present(state, index):

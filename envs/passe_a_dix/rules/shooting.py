@@ -23,7 +23,7 @@ from wargym.envs.passe_a_dix.rules.models import (
 )
 from wargym.envs.passe_a_dix.rules.rolls import HIGHEST, WHITE, roll_two
 from wargym.envs.passe_a_dix.rules.sight import TERRAIN, cover_at, in_sight
-from wargym.envs.passe_a_dix.state import Match, Model, Setup
+from wargym.envs.passe_a_dix.state import Model, Setup, State
 
 COVER_NEEDS = np.array([0, 6, 8, 10])  # by the target's size
 
@@ -34,7 +34,7 @@ def is_armed(model: Model) -> bool:
 
 
 @kernel
-def shot_refusal(state: Match, setup: Setup, index: int, target: int) -> int:
+def shot_refusal(state: State, setup: Setup, index: int, target: int) -> int:
     if not is_armed(state.models[index]):
         return Refusal.CANNOT_SHOOT
     if state.models[index].foes:
@@ -45,18 +45,18 @@ def shot_refusal(state: Match, setup: Setup, index: int, target: int) -> int:
 
 
 @kernel
-def in_range(state: Match, index: int, target: int) -> bool:
+def in_range(state: State, index: int, target: int) -> bool:
     return gap_between(state.bodies, index, target) <= state.models[index].profile.weapon_range + HAIR
 
 
 @kernel
-def point_blank(state: Match, index: int, target: int) -> int:
+def point_blank(state: State, index: int, target: int) -> int:
     """The column shift of a shot from within the shooter's charge."""
     return int(gap_between(state.bodies, index, target) <= state.models[index].profile.charge + HAIR)
 
 
 @kernel
-def needed_to_shoot(state: Match, index: int, target: int) -> int:
+def needed_to_shoot(state: State, index: int, target: int) -> int:
     return defence(state.models[target]) - state.models[index].profile.weapon_skill
 
 
@@ -66,7 +66,7 @@ def shot_damage(model: Model, column: int, tough: int) -> int:
 
 
 @kernel
-def shoot(state: Match, setup: Setup, order: Command) -> tuple[int, int]:
+def shoot(state: State, setup: Setup, order: Command) -> tuple[int, int]:
     """Roll a declared shot. Returns who is hit, or NOBODY, and the damage, which is not yet dealt."""
     index, target = order.actor, order.target
     right = wrong_by(state, order, announce(state, setup, order, math.inf)) == 0
@@ -77,7 +77,7 @@ def shoot(state: Match, setup: Setup, order: Command) -> tuple[int, int]:
 
 @kernel
 def fire(
-    state: Match, setup: Setup, index: int, target: int, reaches: bool, aimed: bool, shift: int
+    state: State, setup: Setup, index: int, target: int, reaches: bool, aimed: bool, shift: int
 ) -> tuple[int, int]:
     emit(state.log, EventKind.AIMED if aimed else EventKind.SHOT, index, target, 0)
     if reaches:
@@ -93,14 +93,14 @@ def fire(
 
 
 @kernel
-def useful_cover(state: Match, setup: Setup, index: int, target: int) -> int:
+def useful_cover(state: State, setup: Setup, index: int, target: int) -> int:
     """The cover that the target rolls for. The roll is optional, and nobody passes a hit on to a friend."""
     cover = cover_at(state, setup, index, target, base_of(state.bodies, target))
     return NOBODY if is_friend(state, target, cover) else cover
 
 
 @kernel
-def after_cover(state: Match, setup: Setup, index: int, target: int) -> int:
+def after_cover(state: State, setup: Setup, index: int, target: int) -> int:
     """What takes a hit: the target, another model or TERRAIN."""
     cover, needed = (
         useful_cover(state, setup, index, target),

@@ -8,9 +8,9 @@ from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import TOUCH, Base, gap
 from wargym.envs.ground.layout import piece_at
 from wargym.envs.ground.sight import ALL_LINES, cover_from, masked_by_base, masked_by_terrain, sees
-from wargym.envs.passe_a_dix.files.maps import RAISED
+from wargym.envs.passe_a_dix.rules.field import RAISED
 from wargym.envs.passe_a_dix.rules.models import among, is_enemy, is_present
-from wargym.envs.passe_a_dix.state import MODELS, Match, Model, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Model, Setup, State
 
 COVER_RANGE = 1.0
 TERRAIN = MODELS  # as the giver of cover
@@ -28,12 +28,12 @@ def height_at(setup: Setup, model: Model, spot: Base) -> int:
 
 
 @kernel
-def in_sight(state: Match, setup: Setup, index: int, other: int) -> bool:
+def in_sight(state: State, setup: Setup, index: int, other: int) -> bool:
     return seen_at(state, setup, index, other, base_of(state.bodies, other))
 
 
 @kernel
-def seen_at(state: Match, setup: Setup, index: int, other: int, spot: Base) -> bool:
+def seen_at(state: State, setup: Setup, index: int, other: int, spot: Base) -> bool:
     """Whether the model would see the other on that spot. Only what is taller than both hides them."""
     own = base_of(state.bodies, index)
     height = max(state.models[index].height, height_at(setup, state.models[other], spot))
@@ -47,12 +47,12 @@ def seen_at(state: Match, setup: Setup, index: int, other: int, spot: Base) -> b
 
 
 @kernel
-def is_between(state: Match, third: int, index: int, other: int) -> bool:
+def is_between(state: State, third: int, index: int, other: int) -> bool:
     return is_present(state, third) and third != index and third != other
 
 
 @kernel
-def cover_at(state: Match, setup: Setup, shooter: int, target: int, spot: Base) -> int:
+def cover_at(state: State, setup: Setup, shooter: int, target: int, spot: Base) -> int:
     """What would cover the target there, or NOBODY.
 
     Its player likes best an enemy, the nearest to the shooter, then TERRAIN, and last a friend.

@@ -20,7 +20,7 @@ from wargym.envs.passe_a_dix.rules.models import among, health, is_alert, is_bea
 from wargym.envs.passe_a_dix.rules.movement import end_of, is_clear_of_enemies, set_out, travel
 from wargym.envs.passe_a_dix.rules.pebbles import at_feet, let_go, pebble_base, take, uncover_pebbles
 from wargym.envs.passe_a_dix.rules.sight import in_sight
-from wargym.envs.passe_a_dix.state import MODELS, Match, Model, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Model, Setup, State
 
 LONGEST_ESTIMATE = np.array([15.0, 10.0, 5.0])  # by health
 ZONE_BONUS = 5
@@ -33,7 +33,7 @@ def arm_of(model: Model) -> float:
 
 
 @kernel
-def throw_refusal(state: Match, setup: Setup, index: int, target: int) -> int:
+def throw_refusal(state: State, setup: Setup, index: int, target: int) -> int:
     if not is_bearer(state.models[index]):
         return Refusal.NO_PEBBLE
     if not is_friend(state, index, target) or target == index:
@@ -46,7 +46,7 @@ def throw_refusal(state: Match, setup: Setup, index: int, target: int) -> int:
 
 
 @kernel
-def throw(state: Match, setup: Setup, order: Command) -> None:
+def throw(state: State, setup: Setup, order: Command) -> None:
     index, target, number = order.actor, order.target, state.models[order.actor].pebble
     estimate = announce(state, setup, order, arm_of(state.models[index]))
     emit_at(state.log, EventKind.THROWN, index, target, 0, estimate, 0.0)
@@ -88,7 +88,7 @@ def throw_worth(seat: int, thrower: Base, catcher: Base, pebble: Base) -> int:
 
 
 @kernel
-def catch(state: Match, thrower: int, catcher: int, number: int) -> None:
+def catch(state: State, thrower: int, catcher: int, number: int) -> None:
     """Only a player's best throw of the turn with each pebble counts."""
     seat, pebble = seat_of(catcher), state.pebbles[number]
     take(state, catcher, number)
@@ -108,7 +108,7 @@ def catch(state: Match, thrower: int, catcher: int, number: int) -> None:
 
 
 @kernel
-def landing_refusal(state: Match, setup: Setup, x: float, y: float) -> int:
+def landing_refusal(state: State, setup: Setup, x: float, y: float) -> int:
     spot = base(x, y, PEBBLE_RADIUS)
     if not (is_on_table(x, y) and fits(setup.ground, spot)):
         return Refusal.NO_ROOM
@@ -127,7 +127,7 @@ def may_catch(model: Model) -> bool:
 
 
 @kernel
-def nearest_catcher(state: Match, spot: Base, asked: int) -> int:
+def nearest_catcher(state: State, spot: Base, asked: int) -> int:
     """Of those within a walk of a stray pebble there, leaving out the thrower and the set `asked`."""
     catcher, nearest = NOBODY, math.inf
     for index in range(MODELS):
@@ -140,7 +140,7 @@ def nearest_catcher(state: Match, spot: Base, asked: int) -> int:
 
 
 @kernel
-def plan_catch(state: Match, setup: Setup, index: int, route: Route) -> bool:
+def plan_catch(state: State, setup: Setup, index: int, route: Route) -> bool:
     pebble = state.pebbles[state.stray.pebble]
     set_out(state, route, index, state.models[index].profile.walk)
     walk_toward(setup.ground, state.bodies, route, pebble.x, pebble.y)
@@ -149,7 +149,7 @@ def plan_catch(state: Match, setup: Setup, index: int, route: Route) -> bool:
 
 
 @kernel
-def ask_next_catcher(state: Match, setup: Setup) -> None:
+def ask_next_catcher(state: State, setup: Setup) -> None:
     """Nearest first, of either side. When nobody is left, the pebble lies where it is."""
     stray, route = state.stray, local(Route)
     while True:
@@ -165,7 +165,7 @@ def ask_next_catcher(state: Match, setup: Setup) -> None:
 
 
 @kernel
-def run_to_catch(state: Match, setup: Setup) -> bool:
+def run_to_catch(state: State, setup: Setup) -> bool:
     """Returns whether it caught the pebble, which it does unless it is cut down as it disengages."""
     stray, route, pebble = state.stray, local(Route), state.pebbles[state.stray.pebble]
     state.models[stray.catcher].ap -= 1

@@ -7,7 +7,7 @@ from wargym.envs.passe_a_dix.codes import Ending, EventKind, Phase
 from wargym.envs.passe_a_dix.rules.models import band_of, has, health, is_present, mind, seat_of, survivors
 from wargym.envs.passe_a_dix.rules.profile import Skill
 from wargym.envs.passe_a_dix.rules.rolls import WHITE, opposed_roll
-from wargym.envs.passe_a_dix.state import MODELS, Match, Setup
+from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
 WINNING_SCORE = 35
 MOST_POINTS = 60  # that count toward a goal average
@@ -16,7 +16,7 @@ RED_WINS, BLUE_WINS, DRAW = 0b01, 0b10, 0b11
 
 
 @kernel
-def begin_turn(state: Match) -> None:
+def begin_turn(state: State) -> None:
     state.turn += 1
     state.passes = 0
     emit(state.log, EventKind.TURN, NOBODY, NOBODY, state.turn)
@@ -24,7 +24,7 @@ def begin_turn(state: Match) -> None:
         refresh(state, index)
     for number in range(len(state.pebbles)):
         state.pebbles[number].best[:] = 0
-    red, blue = spokesman(state, 0), spokesman(state, 1)
+    red, blue = initiative_model(state, 0), initiative_model(state, 1)
     winner = (
         red if opposed_roll(state.dice, initiative_roll(state, red), initiative_roll(state, blue)) else blue
     )
@@ -33,7 +33,7 @@ def begin_turn(state: Match) -> None:
 
 
 @kernel
-def refresh(state: Match, index: int) -> None:
+def refresh(state: State, index: int) -> None:
     model = state.models[index]
     model.ap = model.profile.ap if is_present(state, index) else 0
     model.activated = model.halted = model.stumbled = model.buffeted = False
@@ -44,13 +44,13 @@ def refresh(state: Match, index: int) -> None:
 
 
 @kernel
-def initiative_roll(state: Match, index: int) -> tuple[int, int, int]:
+def initiative_roll(state: State, index: int) -> tuple[int, int, int]:
     model = state.models[index]
     return WHITE if has(model, Skill.LEADER) else health(model), 0, mind(state, index)
 
 
 @kernel
-def spokesman(state: Match, seat: int) -> int:
+def initiative_model(state: State, seat: int) -> int:
     """The model with the best roll for the initiative: each step of health is worth about a point."""
     chosen, best = NOBODY, 0
     for index in band_of(seat):
@@ -62,18 +62,18 @@ def spokesman(state: Match, seat: int) -> int:
 
 
 @kernel
-def choose_first_player(state: Match, goes_first: bool) -> None:
+def choose_first_player(state: State, goes_first: bool) -> None:
     state.must_activate = not goes_first
     give_go(state, state.to_move if goes_first else 1 - state.to_move)
 
 
 @kernel
-def give_go(state: Match, seat: int) -> None:
+def give_go(state: State, seat: int) -> None:
     state.phase, state.player, state.to_move = Phase.ACTIVATE, seat, seat
 
 
 @kernel
-def pass_go(state: Match, setup: Setup) -> None:
+def pass_go(state: State, setup: Setup) -> None:
     state.passes += 1
     if state.passes < 2:
         give_go(state, 1 - state.player)
@@ -86,7 +86,7 @@ def pass_go(state: Match, setup: Setup) -> None:
 
 
 @kernel
-def ending(state: Match, setup: Setup) -> int:
+def ending(state: State, setup: Setup) -> int:
     if max(state.scores[0], state.scores[1]) >= WINNING_SCORE:
         return Ending.BOTH if min(state.scores[0], state.scores[1]) >= WINNING_SCORE else Ending.TARGET
     if min(survivors(state, 0), survivors(state, 1)) < FEWEST_MODELS:
@@ -95,7 +95,7 @@ def ending(state: Match, setup: Setup) -> int:
 
 
 @kernel
-def winners(state: Match, setup: Setup) -> int:
+def winners(state: State, setup: Setup) -> int:
     if state.ending != Ending.TARGET:
         if not setup.break_draws:
             return DRAW

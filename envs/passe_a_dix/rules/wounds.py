@@ -5,11 +5,11 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.passe_a_dix.codes import EventKind
 from wargym.envs.passe_a_dix.rules.models import enemies_of, is_bearer, is_present, life_left, only
 from wargym.envs.passe_a_dix.rules.pebbles import let_go
-from wargym.envs.passe_a_dix.state import Match
+from wargym.envs.passe_a_dix.state import State
 
 
 @kernel
-def wound(state: Match, index: int, damage: int) -> None:
+def wound(state: State, index: int, damage: int) -> None:
     if not is_present(state, index):
         return
     model = state.models[index]
@@ -22,7 +22,7 @@ def wound(state: Match, index: int, damage: int) -> None:
 
 
 @kernel
-def remove(state: Match, index: int) -> None:
+def remove(state: State, index: int) -> None:
     state.bodies.on_table[index], state.models[index].ap = False, 0
     leave_combat(state, index, 0)
     emit(state.log, EventKind.REMOVED, index, NOBODY, 0)
@@ -32,7 +32,7 @@ def remove(state: Match, index: int) -> None:
 
 
 @kernel
-def leave_combat(state: Match, index: int, kept: int) -> None:
+def leave_combat(state: State, index: int, kept: int) -> None:
     """End its combat with every enemy but those of the set `kept`."""
     state.models[index].foes &= kept
     for enemy in enemies_of(index):

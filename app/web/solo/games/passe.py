@@ -6,27 +6,16 @@ from typing import Any
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.language import figure, percent, plural, say
 from wargym.envs.core.table import Table
-from wargym.envs.ground.bodies import gap_between
-from wargym.envs.passe_a_dix.codes import EventKind, Phase, Refusal
+from wargym.envs.passe_a_dix import referee
 from wargym.envs.passe_a_dix.codes import Order as Kind
-from wargym.envs.passe_a_dix.menu.features import DAMAGE
-from wargym.envs.passe_a_dix.menu.forecasts import (
-    aim_chance,
-    expected_shot,
-    expected_strike,
-    formula_chance,
-    right_chance,
-)
-from wargym.envs.passe_a_dix.menu.prospects import points_now
+from wargym.envs.passe_a_dix.codes import Phase, Refusal
 from wargym.envs.passe_a_dix.narration import model_name
+from wargym.envs.passe_a_dix.odds import Forecast, forecast
 from wargym.envs.passe_a_dix.rules.activation import cost_of
-from wargym.envs.passe_a_dix.rules.alchemy import HOSTILE
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS
 from wargym.envs.passe_a_dix.rules.models import life_left
 from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND, Formula, Skill
 from wargym.envs.passe_a_dix.rules.profile import Card as CombatCard
-from wargym.envs.passe_a_dix.rules.shooting import in_range, point_blank
-from wargym.envs.passe_a_dix.rules.throws import arm_of
 from wargym.envs.render.scene import Disc, Point, Shape
 from wargym.web.history import Order
 from wargym.web.solo.games import foot
@@ -39,7 +28,6 @@ from wargym.web.solo.host import (
     Preview,
     Question,
     Setting,
-    features_of,
     offered,
     shipped,
 )
@@ -48,7 +36,7 @@ from wargym.web.solo.plan import Plan
 _TOPICS: dict[int, str] = {Phase.REACT: "react", Phase.CATCH: "catch", Phase.UPGRADE: "upgrade"}
 
 
-class Match(Host):
+class PasseADix(Host):
     name = "passe-a-dix"
     own_seat = 1
     beside_the_point = (Refusal.NOT_NOW, Refusal.WRONG_TARGET, Refusal.UNSKILLED, Refusal.NO_PEBBLE)
@@ -119,21 +107,7 @@ class Match(Host):
         }[table.position.phase]
 
     def actors(self, table: Table) -> list[int]:
-        state, first = table.position, MAX_BAND * int(table.to_move[0])
-        own = range(first, first + MAX_BAND)
-        match state.phase:
-            case Phase.DEPLOY:
-                excused = (Refusal.OUTSIDE_ZONE, Refusal.NO_ROOM)
-                return foot.able(table, [Order(kind=Kind.DEPLOY, actor=model) for model in own], excused)
-            case Phase.ACTIVATE:
-                return foot.able(table, [Order(kind=Kind.ACTIVATE, actor=model) for model in own])
-            case Phase.DECLARE:
-                return [model for model in own if state.activation.undeclared >> model & 1]
-            case Phase.REACT:
-                return [_threat(table).target]
-            case Phase.PLACE:
-                return [int(state.stray.target)]
-        return [order.actor for order in offered(table) if order.actor != NOBODY][:1]
+        return referee.actors(table.position)
 
     def in_hand(self, table: Table, actors: Sequence[int]) -> int | None:
         return actors[0] if actors and table.position.phase != Phase.ACTIVATE else None
@@ -172,12 +146,7 @@ class Match(Host):
         ]
 
     def is_hopeless(self, table: Table, order: Order) -> bool:
-        if order.kind == Kind.CHARGE:
-            return _falls_short(table, order)
-        if order.kind == Kind.THROW:
-            return _throw_chance(table, order) == 0
-        is_own_shot = order.kind == Kind.SHOOT and table.position.phase == Phase.DECLARE
-        return is_own_shot and not in_range(table.position, order.actor, order.target)
+        return table.position.phase == Phase.DECLARE and not _odds(table, order).chance
 
     def along(self, table: Table, actor: int, path: Sequence[Point]) -> list[Order]:
         plain = [order.model_copy(update={"points": [path[-1]]}) for order in self.reach(table, actor)]
@@ -192,12 +161,8 @@ class Match(Host):
         return [Order(kind=kind, actor=actor) for kind in kinds or (Kind.WALK, Kind.RUN)]
 
     def guides(self, table: Table) -> list[Shape]:
-        """The attack to react to, or the orders that the card's other models have declared."""
-        state = table.position
-        if state.phase == Phase.REACT:
-            return foot.aim(table, _threat(table))
-        declared = state.activation.orders[: state.activation.declared * (state.phase == Phase.DECLARE)]
-        return [shape for command in declared for shape in _declared(table, Order.of(command))]
+        pending = [Order.of(command) for command in referee.pending(table.position)]
+        return [shape for order in pending for shape in _declared(table, order)]
 
     def label(self, table: Table, order: Order) -> str:
         match order.kind:
@@ -238,13 +203,12 @@ class Match(Host):
                 leaves = table.position.models[order.actor].foes
                 return Preview([inches, *cost], say("must disengage") if leaves else "", sketch)
             case Kind.PLAY_CARD:
-                row = features_of(table, order)
-                taken = say("takes {n} on average", n=figure(row.harm * DAMAGE))
-                return Preview([_damage(row.damage * DAMAGE), taken])
+                odds = _odds(table, order)
+                return Preview([_damage(odds.damage), say("takes {n} on average", n=figure(odds.harm))])
             case Kind.THROW | Kind.SHOOT | Kind.CAST | Kind.CHARGE | Kind.ENGAGE | Kind.FIGHT:
-                odds, warning = _attack(table, order)
+                figures, warning = _attack(order, _odds(table, order))
                 estimate = order.kind in (Kind.THROW, Kind.SHOOT) and table.position.phase == Phase.DECLARE
-                return Preview(odds + cost, warning, foot.aim(table, order), estimate)
+                return Preview(figures + cost, warning, foot.aim(table, order), estimate)
         return Preview()
 
     def topics(self) -> Choices:
@@ -258,11 +222,6 @@ class Match(Host):
         return _TOPICS.get(table.position.phase)
 
 
-def _threat(table: Table) -> Order:
-    activation = table.position.activation
-    return Order.of(activation.orders[activation.begun - 1])
-
-
 def _declared(table: Table, order: Order) -> list[Shape]:
     if order.kind in (Kind.WALK, Kind.RUN):
         return [foot.ghost(table, order.actor, order.points[-1])] if order.points else []
@@ -273,42 +232,22 @@ def _damage(points: float) -> str:
     return say("deals {n} on average", n=figure(points))
 
 
-def _throw_chance(table: Table, throw: Order) -> float:
-    inches = gap_between(table.position.bodies, throw.actor, throw.target)
-    return right_chance(table.setup, inches, arm_of(table.position.models[throw.actor]))
+def _odds(table: Table, order: Order) -> Forecast:
+    return forecast(table.position, table.setup, order.command())
 
 
-def _falls_short(table: Table, charge: Order) -> bool:
-    ends = foot.foreseen(table, charge, EventKind.CHARGED, EventKind.FELL_SHORT)
-    return any(event.kind == EventKind.FELL_SHORT for event in ends)
+def _attack(order: Order, odds: Forecast) -> tuple[list[str], str]:
+    """Its odds in words, and a warning."""
+    if order.kind == Kind.THROW:
+        judged = say("{chance} to judge it right", chance=percent(odds.chance))
+        if not odds.points:
+            return [judged], say("scores nothing")
+        return [judged, say("scores {n} on average", n=figure(odds.points))], ""
+    if order.kind == Kind.CAST:
+        return [say("{chance} to succeed", chance=percent(odds.chance))] * (odds.chance < 1), ""
+    if not odds.chance:
+        return [], say("would fall short") if order.kind == Kind.CHARGE else say("out of range")
+    return [_damage(odds.damage)], ""
 
 
-def _attack(table: Table, order: Order) -> tuple[list[str], str]:
-    """Its odds, with any estimate left to the model's eye, and a warning."""
-    state, pair = table.position, (order.actor, order.target)
-    about = (state, table.setup, *pair)
-    match order.kind:
-        case Kind.THROW:
-            points = points_now(*about)
-            judged = say("{chance} to judge it right", chance=percent(_throw_chance(table, order)))
-            if not points:
-                return [judged], say("scores nothing")
-            return [judged, say("scores {n} on average", n=figure(points))], ""
-        case Kind.CAST if not HOSTILE[order.option]:
-            return [], ""
-        case Kind.CAST:
-            return [say("{chance} to succeed", chance=percent(formula_chance(*about)))], ""
-        case Kind.SHOOT if state.phase == Phase.REACT:
-            row = features_of(table, order)
-            return ([], say("out of range")) if row is None else ([_damage(row.damage * DAMAGE)], "")
-        case Kind.SHOOT if not in_range(state, *pair):
-            return [], say("out of range")
-        case Kind.SHOOT:
-            return [_damage(expected_shot(*about, aim_chance(*about), point_blank(state, *pair)))], ""
-    charges = order.kind == Kind.CHARGE
-    if charges and _falls_short(table, order):
-        return [], say("would fall short")
-    return [_damage(expected_strike(*about, int(charges), 0))], ""
-
-
-HOST = Match()
+HOST = PasseADix()
