@@ -1,5 +1,6 @@
 """`wargym tournament`: the organiser's commands."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -25,9 +26,17 @@ app.add_typer(scores.app, name="score", no_args_is_help=True)
 Prices = Annotated[str, typer.Option(help="The price list: a shipped name or a TOML file.")]
 Teams = Annotated[
     str | None,
-    typer.Option(metavar="FILE", help="The teams, with any painting marks, penalties and withdrawals."),
+    typer.Option(
+        metavar="FILE", help="The teams, with any painting marks, penalties, withdrawals and clubs."
+    ),
 ]
 Lots = Annotated[int, typer.Option("--seed", min=0, max=2**32 - 1, help="Fixes every drawing of lots.")]
+Players = Annotated[
+    int | None, typer.Option(help="The size of a team, 3 to 10. By default what the scores show, or 6.")
+]
+Bands = Annotated[
+    str | None, typer.Option(metavar="A,B,...", help="The totals that each earn a tournament point.")
+]
 _RESULTS = "A table with the columns round, team, opponent and score."
 _PRICES = "inter-region-2013"
 
@@ -96,10 +105,12 @@ def pair(
         typer.Option("--out", help="A new CSV file: the results, and this round's lines to fill in."),
     ] = None,
     json: Json = False,
+    players: Players = None,
+    bands: Bands = None,
 ) -> None:
     """Pair the next Swiss round."""
     from wargym.envs.core.files import csv_text, write_atomically
-    from wargym.envs.pairing.tournament.standings import BYE_SCORE, ROUNDS
+    from wargym.envs.pairing.tournament.standings import ROUNDS
 
     if not results and not teams:
         raise InputError("give the results so far, or for the first round --teams FILE")
@@ -107,7 +118,7 @@ def pair(
         raise InputError(
             f"{out_file}: --out takes a .csv file that does not exist yet, so that no result is lost"
         )
-    event = _read(results, teams)
+    event = _read(results, teams, players, bands, json)
     number, round = event.rounds_played + 1, event.next_round(seed)
     if number > ROUNDS:
         err.print(f"warning: this is round {number}, and the rules have {ROUNDS}")
@@ -121,22 +132,30 @@ def pair(
     out.print(f"Round {number}", style="bold")
     out.print(plain_table("><><>", ("Table", "Team", "TP / RP", "Opponent", "TP / RP"), rows))
     if round.bye:
-        out.print(f"{round.bye} has the bye, which scores {BYE_SCORE}.")
+        out.print(f"{round.bye} has the bye, which scores {event.scoring.bye}.")
     for team, opponent in round.rematches:
         out.print(f"{team} and {opponent} meet again: no round without a rematch exists.")
+    for team, opponent in round.tables if number == 1 else ():
+        if opponent in event.clubmates(team):
+            out.print(f"{team} and {opponent} are clubmates: no round keeps all clubmates apart.")
 
 
 @app.command()
 def rank(
-    results: Annotated[str, typer.Argument(help=_RESULTS)], teams: Teams = None, json: Json = False
+    results: Annotated[str, typer.Argument(help=_RESULTS)],
+    teams: Teams = None,
+    json: Json = False,
+    players: Players = None,
+    bands: Bands = None,
 ) -> None:
     """Rank play, and with painting marks also painting and overall."""
     from wargym.envs.pairing.tournament.standings import standings
 
-    event = _read(results, teams)
+    event = _read(results, teams, players, bands, json)
     table = standings(event.tallies(), event.painting, event.penalties)
     if json:
-        print_json({"rounds": event.rounds_played, "standings": [line._asdict() for line in table]})
+        ranking = {"rounds": event.rounds_played, "standings": [line._asdict() for line in table]}
+        print_json({**ranking, **event.scoring._asdict(), "notes": event.notes})
         return
     out.print(f"After round {event.rounds_played} (TP: tournament points; RP: round points)", style="bold")
     if event.painting:
@@ -166,11 +185,12 @@ def simulate(
     skill: Annotated[float, typer.Option(help="How much teams differ: a deviation in round points.")] = 4.0,
     seed: Lots = 0,
     json: Json = False,
+    players: Annotated[int, typer.Option(help="The size of a team. Other sizes than 6 draft by wtc.")] = 6,
 ) -> None:
     """Play many events, to see what a pairing strategy is worth in final places."""
     from wargym.evaluation.tournament import Simulation
 
-    simulation = Simulation(field, events, drafts, teams, rounds, skill, seed)
+    simulation = Simulation(field, events, drafts, teams, rounds, skill, seed, players)
     with progress_bar("Simulating", 1) as progress:
         worths = simulation.run(strategy or ("random", "greedy", "exact"), progress)
     if json:
@@ -197,10 +217,16 @@ def simulate(
     out.print("± is a 95% interval. Places are those of the play ranking.", style="dim")
 
 
-def _read(results: str | None, teams: str | None) -> "Tournament":
+def _read(
+    results: str | None, teams: str | None, players: int | None, bands: str | None, json: bool
+) -> "Tournament":
     from wargym.envs.pairing.tournament.event import read_event
 
-    event = read_event(results, teams)
+    if bands is not None and not re.fullmatch(r"\d{1,3}(, ?\d{1,3})*", bands):
+        raise InputError(f"--bands: expected whole totals, as in 55,61,66, not {bands!r}")
+    event = read_event(results, teams, players, [int(band) for band in bands.split(",")] if bands else None)
+    for note in event.notes:
+        (err if json else out).print(note, soft_wrap=True)
     for number, absent in event.absentees().items():
         err.print(f"warning: no result in round {number} for {', '.join(absent)}", soft_wrap=True)
     return event

@@ -7,6 +7,7 @@ import math
 import os
 import re
 import secrets
+import time
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,8 +18,12 @@ from charset_normalizer import from_bytes
 from wargym.envs.core.errors import InputError
 
 TEXT_LIMIT = 1 << 20
+MAX_KEY_PARTS = 32  # tomllib's memory grows with the square of a dotted key's length
 
 _WIDE, _NARROW = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], ["utf_8", "cp1252"]
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_KEY_PARTS}}}", re.MULTILINE)
+_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds between tries at replacing a file
 _WORD_PROCESSOR_HABITS = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "−": "-", "\u00a0": " ", "\u202f": " ", "\u200b": None}
 )
@@ -62,11 +67,15 @@ def parse_toml(data: bytes, path: object) -> dict[str, Any]:
     if len(data) > TEXT_LIMIT:
         raise InputError(f"{path}: larger than the limit of {TEXT_LIMIT // 1024:,} KiB")
     text = decode_text(data, path)
+    plain = text.translate(_WORD_PROCESSOR_HABITS)
+    if key := _LONG_KEY.search(text) or _LONG_KEY.search(plain):
+        number = key.string.count("\n", 0, key.end()) + 1
+        raise InputError(f"{path}: line {number}: a dotted key is past the limit of {MAX_KEY_PARTS} parts")
     try:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(text.translate(_WORD_PROCESSOR_HABITS))
+            return tomllib.loads(plain)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip()[:100] if place else ""
@@ -76,9 +85,10 @@ def parse_toml(data: bytes, path: object) -> dict[str, Any]:
 
 
 def read_json(path: Path, limit: int = TEXT_LIMIT) -> Any:
+    text = read_text(path, limit)
     try:
-        return json.loads(read_text(path, limit))
-    except (json.JSONDecodeError, RecursionError) as error:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not valid JSON: {error}") from None
 
 
@@ -106,8 +116,17 @@ def write_atomically(path: Path, data: bytes | str) -> None:
                 file.write(data.encode() if isinstance(data, str) else data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _replace(draft: Path, path: Path) -> Path:
+    for pause in _PAUSES:
+        try:
+            return draft.replace(path)
+        except PermissionError:  # Windows refuses while a reader or a virus scanner holds the file open
+            time.sleep(pause)
+    return draft.replace(path)

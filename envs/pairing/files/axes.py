@@ -11,8 +11,8 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from wargym.envs.pairing.codes import BATTLE_POINTS, MIN_PLAYERS
-from wargym.envs.pairing.files.cells import Cell, folded
-from wargym.envs.pairing.files.layers import check_names, name_in
+from wargym.envs.pairing.files.cells import Cell, folded, name_in
+from wargym.envs.pairing.files.layers import check_names
 from wargym.envs.pairing.files.marks import plain_number
 from wargym.envs.pairing.files.vocabulary import (
     MAYBE_SUMMARY,
@@ -89,6 +89,8 @@ class Axis:
             yield sorted(body + waiting)
             yield body
         yield lines
+        if lines:  # a summary does not stand among the players, but "The Count" may
+            yield [line for line in self.filled if lines[0] <= line <= lines[-1]]
         for body in bodies:
             yield from self._without_a_tail(body)
 

@@ -33,7 +33,19 @@ class BlockFinder:
             for columns in self._runs(band):
                 between = range(band[0], band[-1] + 1)
                 rows = [row for row in between if self._across(row, columns).count(MARK) > (row not in band)]
+                while self._has_a_spoilt_edge(rows, columns):
+                    rows, columns = [*rows, rows[-1] + 1], [*columns, columns[-1] + 1]
                 yield self._axes(rows, columns)
+
+    def _has_a_spoilt_edge(self, rows: list[int], columns: list[int]) -> bool:
+        """Whether the next row and column are both full, as a last player's are when no cell is a score."""
+        row, column = rows[-1] + 1, columns[-1] + 1
+        if row == self.tab.height or column == self.tab.width:
+            return False
+        is_a_header = row + 1 < self.tab.height and self._has_scores(row + 1)
+        return not is_a_header and BLANK not in self._across(row, [*columns, column]) + self._down(
+            column, rows
+        )
 
     def _kind(self, text: str) -> str:
         return BLANK if not text or word_of(text) in NO_ESTIMATE else MARK if text in self._marks else TEXT

@@ -2,16 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
 
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.language import say
 from wargym.envs.pairing.files.problems import Problem, SheetError
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 5_000, 256, 200_000
 _LONGEST_TEXT = 200  # the rest of a long note is of no use
+_MOST_LISTED = 12
+_PLACEHOLDERS = {"a renseigner", "tbd", "?"}
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6})", re.IGNORECASE | re.ASCII)
 _FORMULA_GUARD = re.compile(r"""^'(?=[-+=@])|^="(.*)"$""")  # how people keep `++` from being a formula
@@ -46,17 +49,18 @@ class Tab:
     @classmethod
     def of(cls, source: str, name: str, rows: Iterable[Sequence[str]], prefix: str = "") -> Self:
         kept: dict[int, list[str]] = {}
-        width = 0
+        empty, width = cls(source, name, [], prefix), 0
         for number, row in enumerate(rows):
             texts = [text and _tidy(text) for text in row]
             if length := max((at + 1 for at, text in enumerate(texts) if text), default=0):
                 width = max(width, length)
-                check_extent(source, number + 1, width)
+                if cause := past_the_limit(number + 1, width):
+                    raise empty.refusal(cause)
                 kept[number] = texts[:length]
         padded = [
             (kept.get(number, []) + [""] * width)[:width] for number in range(max(kept, default=-1) + 1)
         ]
-        return cls(source, name, padded, prefix)
+        return replace(empty, rows=padded)
 
     @property
     def height(self) -> int:
@@ -74,9 +78,24 @@ class Tab:
     def row(self, row: int) -> list[Cell]:
         return [self.cell(row, column) for column in range(self.width)]
 
+    def refusal(self, cause: str) -> InputError:
+        if self.prefix:
+            return InputError(f"{self.source}: tab {self.name!r}: {cause}; hide it, or choose one with --tab")
+        return InputError(f"{self.source}: {cause}; copy the grid to a new file")
+
+    def left_out(self, rows: Mapping[int, Cell], columns: Mapping[int, Cell]) -> list[str]:
+        """The note, if one is needed, that these lines are not read. Each comes with its label."""
+        lines = [(say("row {row}", row=row + 1), label) for row, label in rows.items()]
+        lines += [(say("column {column}", column=column_letters(at)), label) for at, label in columns.items()]
+        named = [f"{line} ({name_in(label)[:40]})" if label.text else line for line, label in lines]
+        listed = ", ".join(named[:_MOST_LISTED]) + ", …" * (len(named) > _MOST_LISTED)
+        of_tab = say("Left out of {tab}: {lines}.", tab=self.name, lines=listed)
+        return [of_tab if self.prefix else say("Left out: {lines}.", lines=listed)] if lines else []
+
     def retyped(self, address: str, text: str) -> Self:
         row, column = position(address)
-        check_extent(self.source, row + 1, column + 1)
+        if cause := past_the_limit(row + 1, column + 1):
+            raise self.refusal(cause)
         width = max(self.width, column + 1)
         rows = [line + [""] * (width - len(line)) for line in self.rows + [[]] * (row + 1 - self.height)]
         rows[row][column] = text
@@ -92,12 +111,24 @@ class Tab:
         return self.of(self.source, self.name, [[]] * min(top, self.height) + rows, self.prefix)
 
 
+def past_the_limit(rows: int, columns: int) -> str:
+    """Why a tab this large is refused, or nothing."""
+    if rows <= MAX_ROWS and columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS:
+        return ""
+    limit = f"{MAX_ROWS:,} rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} cells"
+    return f"reaches cell {column_letters(columns - 1)}{rows}, past the limit of {limit}"
+
+
 def check_extent(source: str, rows: int, columns: int) -> None:
-    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise InputError(
-            f"{source}: reaches cell {column_letters(columns - 1)}{rows}, past the limit of "
-            f"{MAX_ROWS:,} rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} cells; copy the grid to a new file"
-        )
+    if cause := past_the_limit(rows, columns):
+        raise InputError(f"{source}: {cause}")
+
+
+def name_in(cell: Cell) -> str:
+    """A name on one line. Templates leave a placeholder on the second."""
+    first, *others = cell.text.split("\n")
+    others = [line for line in others if folded(line) not in _PLACEHOLDERS]
+    return f"{first} ({', '.join(others)})" if others else first
 
 
 def column_letters(column: int) -> str:

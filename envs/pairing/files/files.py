@@ -7,7 +7,7 @@ from pathlib import Path
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import TEXT_LIMIT, decode_text, read_bytes
 from wargym.envs.pairing.files.cells import Tab
-from wargym.envs.pairing.files.text import text_tab
+from wargym.envs.pairing.files.text import JSON, json_tabs, text_tab
 from wargym.envs.pairing.files.workbooks import is_workbook, workbook_tabs
 
 MAX_FILE = 10 << 20
@@ -25,16 +25,17 @@ class Upload:
 FileLike = str | Path | Upload
 
 
-def read_tabs(file: FileLike, *, spaces: bool = True) -> list[Tab]:
-    """The tabs of a path, of an upload, or with "-" of standard input."""
+def read_tabs(file: FileLike, *, spaces: bool = True, only: str | None = None) -> list[Tab]:
+    """The tabs of a path, of an upload, or with "-" of standard input. `only` spares reading the others."""
     upload = _fetch(file)
     limit = MAX_FILE if is_workbook(upload.data) else TEXT_LIMIT
     if len(upload.data) > limit:
         raise InputError(f"{upload.name}: larger than the limit of {limit >> 20} MiB")
     if is_workbook(upload.data):
-        tabs = workbook_tabs(upload.data, upload.name)
+        tabs = workbook_tabs(upload.data, upload.name, only)
     else:
-        tabs = [text_tab(decode_text(upload.data, upload.name), upload.name, spaces)]
+        text = decode_text(upload.data, upload.name)
+        tabs = json_tabs(text, upload.name) if JSON.match(text) else [text_tab(text, upload.name, spaces)]
     if not any(tab.rows for tab in tabs):
         raise InputError(f"{upload.name}: is empty")
     return [tab for tab in tabs if tab.rows]

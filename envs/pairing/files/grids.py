@@ -7,14 +7,13 @@ from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import MAX_PLAYERS, MIN_PLAYERS
 from wargym.envs.pairing.files.axes import Axis, Naming, Part
 from wargym.envs.pairing.files.blocks import MOST_STRIPS, BlockFinder
-from wargym.envs.pairing.files.cells import Cell, Tab, column_letters, folded
+from wargym.envs.pairing.files.cells import Cell, Tab, folded, name_in
 from wargym.envs.pairing.files.layers import (
     Candidate,
     Layer,
     Titles,
     check_names,
     check_team_size,
-    name_in,
     unequal_teams,
 )
 from wargym.envs.pairing.files.problems import Problem, SheetError
@@ -143,15 +142,11 @@ class _Block:
 
     def _note_what_is_left(self, rows: list[int], columns: list[int], layers: list[Layer]) -> None:
         used = {cell.text for cell in layers[0].them} | {layer.titles.heading for layer in layers}
-        left = [
-            (say("row {row}", row=row + 1), self.down.label(row)) for row in self.down.left_out(rows, used)
-        ]
-        for column in self.across.left_out(columns, used):
-            left.append((say("column {column}", column=column_letters(column)), self.across.label(column)))
-        if left:
-            lines = ", ".join(f"{line} ({name_in(label)})" if label.text else line for line, label in left)
-            of_tab = say("Left out of {tab}: {lines}.", tab=self.tab.name, lines=lines)
-            self.notes.append(of_tab if self.tab.prefix else say("Left out: {lines}.", lines=lines))
+        lines = (
+            {line: axis.label(line) for line in axis.left_out(kept, used)}
+            for axis, kept in ((self.down, rows), (self.across, columns))
+        )
+        self.notes += self.tab.left_out(*lines)
 
     def _unequal(self) -> SheetError:
         teams = []
@@ -193,7 +188,7 @@ def find_echoes(
         if (
             is_new
             and [folded(tab.rows[row][left]) for row in rows] == us
-            and all(is_mark(c.text) for c in filled)
+            and sum(is_mark(c.text) for c in filled) * 2 >= len(filled)
         ):
             titles = Titles("", "", tab.rows[top][left], tab.cell(top - 1, left).text, tab.name)
             yield Layer(model.us, model.them, cells, titles)

@@ -7,10 +7,8 @@ from typing import NamedTuple, Self
 from wargym.envs.core.errors import nearest
 from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import MAX_PLAYERS, MIN_PLAYERS
-from wargym.envs.pairing.files.cells import Cell, folded, quoted
+from wargym.envs.pairing.files.cells import Cell, folded, name_in, quoted
 from wargym.envs.pairing.files.problems import Problem, SheetError
-
-_PLACEHOLDERS = {"a renseigner", "tbd", "?"}
 
 
 class Titles(NamedTuple):
@@ -66,13 +64,6 @@ class Candidate:
     notes: list[str] = field(default_factory=list)
     error: SheetError | None = None
     labels: frozenset[str] = frozenset()  # folded
-
-
-def name_in(cell: Cell) -> str:
-    """A name on one line. Templates leave a placeholder on the second."""
-    first, *others = cell.text.split("\n")
-    others = [line for line in others if folded(line) not in _PLACEHOLDERS]
-    return f"{first} ({', '.join(others)})" if others else first
 
 
 def check_names(names: Sequence[Cell]) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Sequence
 
 from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import MIN_PLAYERS
 from wargym.envs.pairing.files.cells import Tab, quoted
 from wargym.envs.pairing.files.grids import find_echoes, find_grids
 from wargym.envs.pairing.files.layers import Candidate, Layer
@@ -38,6 +39,9 @@ def find_layers(
             )
     taken = {cell for layer in layers for line in layer.cells for cell in line}
     layers += [echo for tab in tabs for echo in find_echoes(tab, model, taken, is_mark)]
+    used = {layer.titles.tab for layer in layers} | {tab.name for tab, _ in finds}
+    if unused := [tab.name for tab in tabs if tab.name not in used]:
+        notes.append(say("Tabs with no scores were left out: {names}.", names=", ".join(unused)))
     return [layer.in_the_order_of(layers[0], notes) for layer in layers]
 
 
@@ -54,7 +58,8 @@ def _no_grid(tabs: Sequence[Tab]) -> SheetError:
     if words:
         definitions = quoted(",".join(f"{word}=10" for word in words))
         cause += f". If these words are scores, give each its worth out of 20: --scale {definitions}"
-    return SheetError(f"{tabs[0].source}: {cause}", Problem.NO_GRID, "scale")
+    fill_a_grid = sum(counts[word] for word in words) >= MIN_PLAYERS**2 - 1
+    return SheetError(f"{tabs[0].source}: {cause}", Problem.NO_GRID, "scale", "", words * fill_a_grid)
 
 
 def _is_named(find: Candidate) -> bool:

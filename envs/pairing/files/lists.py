@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from wargym.envs.core.language import say
-from wargym.envs.pairing.codes import MAX_PLAYERS, MIN_PLAYERS
-from wargym.envs.pairing.files.cells import Cell, Tab, folded, words_of
-from wargym.envs.pairing.files.layers import Candidate, Layer, Titles, check_team_size, name_in, unequal_teams
+from wargym.envs.pairing.codes import MIN_PLAYERS
+from wargym.envs.pairing.files.cells import Cell, Tab, folded, name_in
+from wargym.envs.pairing.files.headers import Header, headers, title_words
+from wargym.envs.pairing.files.layers import Candidate, Layer, Titles, check_team_size, unequal_teams
 from wargym.envs.pairing.files.problems import Problem, SheetError
 from wargym.envs.pairing.files.vocabulary import SCENARIO, SUMMARY, THEM, US, Role, role_in, says
 
 _FEWEST_LINES = MIN_PLAYERS**2 - 1
+_PLAIN = US.union(THEM, SCENARIO, *(role.value for role in Role)) - {"army", "armee", "note", "result"}
 
 
 class _Columns(NamedTuple):
@@ -23,10 +24,28 @@ class _Columns(NamedTuple):
 
 
 def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str]) -> Candidate | None:
-    columns = _by_header(tab) or _by_shape(tab, is_mark)
-    if columns is None:
-        return None
-    lines, notes, uses = [], [], Counter(row[columns.us] for row in tab.rows)
+    def meanings(row: list[str]) -> list[str]:
+        return ["" if folded(title) in dropped else _meaning(title) for title in row]
+
+    header = next(filter(_is_of_a_list, headers(tab, meanings, _PLAIN)), None)
+    first = tab.cell(header.row if header else 0, 0)
+    try:
+        columns = _by_header(header) if header else _by_shape(tab, is_mark)
+        lines, skipped = _lines(tab, columns, is_mark, dropped) if columns else ([], {})
+        if not columns or len(lines) < _FEWEST_LINES:
+            return None
+        used = [columns.us, columns.them, columns.scenario, *columns.scores.values()]
+        notes, first = tab.left_out(skipped, header.unused(used) if header else {}), lines[0][columns.us]
+        return Candidate(first, len(lines), _layers(tab, lines, columns), notes)
+    except SheetError as error:
+        return Candidate(first, tab.height, error=error) if tab.height >= _FEWEST_LINES else None
+
+
+def _lines(
+    tab: Tab, columns: _Columns, is_mark: Callable[[str], bool], dropped: Container[str]
+) -> tuple[list[list[Cell]], dict[int, Cell]]:
+    """The battles, and the first cell of each total or note among them."""
+    lines, skipped, uses = [], {}, Counter(row[columns.us] for row in tab.rows)
     for row in range(columns.top, tab.height):
         line = tab.row(row)
         names = [line[columns.us], line[columns.them]]
@@ -34,42 +53,39 @@ def find_list(tab: Tab, is_mark: Callable[[str], bool], dropped: Container[str])
         has_score = any(is_mark(line[column].text) for column in columns.scores.values())
         if any(folded(name_in(cell)) in dropped for cell in names) or (is_header and not has_score):
             continue
-        if any(says(cell.text, SUMMARY) for cell in names):
-            notes.append(say("Left out: row {row}, a total or a note.", row=row + 1))
-        elif has_score or (names[1].text and uses[names[0].text] > 1):  # a blank estimate, not a note
+        is_unscored = names[1].text and uses[names[0].text] > 1
+        if (has_score or is_unscored) and not any(says(cell.text, SUMMARY) for cell in names):
             lines.append(line)
-    if len(lines) < _FEWEST_LINES:
-        return None
-    first = lines[0][columns.us]
-    try:
-        return Candidate(first, len(lines), _layers(tab, lines, columns), notes)
-    except SheetError as error:
-        return Candidate(first, len(lines), error=error)
+        elif filled := [cell for cell in line if cell.text]:
+            skipped[row] = filled[0]
+    return lines, skipped
 
 
-def _by_header(tab: Tab) -> _Columns | None:
-    for number, row in enumerate(tab.rows[: 4 * MAX_PLAYERS]):
-        found: dict[str | Role, int] = {}
-        for column, text in enumerate(row):
-            found.setdefault(_meaning(text), column)
-        scores = {role: found[role] for role in Role if role in found}
-        if "us" in found and "them" in found and scores.keys() & {Role.SCORE, Role.BEST}:
-            return _Columns(number + 1, found["us"], found["them"], found.get("scenario"), scores)
-    return None
+def _is_of_a_list(header: Header) -> bool:
+    found = header.candidates.keys()
+    return found >= {"player", "opponent"} and not found.isdisjoint({"score", "best"})
 
 
-def _meaning(header: str) -> str | Role:
-    role, rest = role_in(header)
-    words = set(words_of(header))
+def _by_header(header: Header) -> _Columns:
+    found = {
+        name: header.column(name, remedy=", or leave it out with --drop NAME") for name in header.candidates
+    }
+    scores = {role: found[role.name.lower()] for role in Role if role.name.lower() in found}
+    return _Columns(header.row + 1, found["player"], found["opponent"], found.get("scenario"), scores)
+
+
+def _meaning(title: str) -> str:
+    role, rest = role_in(title)
+    words = title_words(title)
     if role is not Role.SCORE:
-        return "" if rest else role
+        return "" if rest else role.name.lower()
     if any(word.isdigit() for word in words - {"0", "20"}):  # "Opponent 1" is a name
         return ""
     if words & SCENARIO:
         return "scenario"
     if words & Role.SCORE.value:
-        return "" if words & THEM else Role.SCORE
-    return "them" if words & THEM else "us" if words & US else ""
+        return "" if words & THEM else "score"
+    return "opponent" if words & THEM else "player" if words & US else ""
 
 
 def _by_shape(tab: Tab, is_mark: Callable[[str], bool]) -> _Columns | None:

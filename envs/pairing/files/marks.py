@@ -14,6 +14,13 @@ _PLAIN = re.compile(rf"([-+]?{_NUMBER}(?:e[-+]?\d\d?)?) ?(%|pts?\.?|points?|bp|p
 _DASHED = re.compile(rf"({_NUMBER}) ?(?:-|—|:|\.\.|to|a) ?({_NUMBER})", re.ASCII)
 _SPREAD = re.compile(rf"(.+?) ?(?:(?:±|\+/?-) ?({_NUMBER})%?|\( ?±? ?({_NUMBER}) ?\))", re.ASCII)
 _SWING = re.compile(rf"(.+?) ?! ?({_NUMBER})%?_({_NUMBER})", re.ASCII)
+_MONTH = "(?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[iy]|jui?[nl]|aug|ao[uû]|sep|o[ck]t|nov|d[eé][cz])[vrslt]?\\.?"
+_DATE = r"\d{4}-\d\d-\d\d.*|(\d\d?[-/.]){2}\d{2,4}"
+_DATE += rf"|\d\d?[-.] ?{_MONTH}|{_MONTH}-\d\d|\d+(:\d\d){{2}}"
+_ACCIDENTS = {
+    _DATE: "is a date or a time: spreadsheets make one of 9-11 unless the cell is text",
+    r"#[A-Z/0]+[!?]|Err:\d{3}": "is a spreadsheet's error: its formula is broken",
+}
 _DASHES = str.maketrans(dict.fromkeys("−–‐‑‒", "-"))
 
 
@@ -54,6 +61,11 @@ def read_mark(text: str, words: Container[str]) -> Mark | None:
     first, _, second = text.partition("/")
     left, right = _term(first.strip(), words), _term(second.strip(), words)
     return Mark((left, right), "/") if left and right else None
+
+
+def accident_in(text: str) -> str | None:
+    """What a spreadsheet has made of a cell that was meant for a score, if anything."""
+    return next((fault for shape, fault in _ACCIDENTS.items() if re.fullmatch(shape, text, re.I)), None)
 
 
 def plain_number(text: str) -> float | None:

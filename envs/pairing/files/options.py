@@ -6,8 +6,7 @@ from pydantic import Field
 
 from wargym.envs.core.config import Section
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.pairing.files.cells import Tab, folded, quoted
-from wargym.envs.pairing.files.layers import name_in
+from wargym.envs.pairing.files.cells import Tab, folded, name_in, quoted
 from wargym.envs.pairing.files.scores import Pairs
 
 

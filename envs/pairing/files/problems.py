@@ -13,6 +13,7 @@ class Problem(StrEnum):
     BAD_CELL = "bad-cell"
     AMBIGUOUS_SCALE = "ambiguous-scale"
     AMBIGUOUS_PAIRS = "ambiguous-pairs"
+    AMBIGUOUS_COLUMN = "ambiguous-column"
     MISSING_NAME = "missing-name"
     REPEATED_NAME = "repeated-name"
     UNKNOWN_NAME = "unknown-name"

@@ -11,11 +11,11 @@ import numpy as np
 from wargym.envs.core.config import validate
 from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import BATTLE_POINTS
-from wargym.envs.pairing.files.cells import Cell
+from wargym.envs.pairing.files.cells import Cell, name_in
 from wargym.envs.pairing.files.files import FileLike, read_tabs
-from wargym.envs.pairing.files.layers import Layer, name_in
+from wargym.envs.pairing.files.layers import Layer
 from wargym.envs.pairing.files.layouts import find_layers
-from wargym.envs.pairing.files.marks import plain_number, read_mark
+from wargym.envs.pairing.files.marks import accident_in, plain_number, read_mark
 from wargym.envs.pairing.files.options import SheetOptions
 from wargym.envs.pairing.files.problems import Problem
 from wargym.envs.pairing.files.scales import Scale, parse_estimate
@@ -82,7 +82,7 @@ def _gather(
     file: FileLike, companions: dict[Role, FileLike], options: SheetOptions, scale: Scale, notes: list[str]
 ) -> tuple[Scenarios, Layer]:
     """The layers of every file by scenario, and the first of them, whose names they all share."""
-    files = [options.narrowed(read_tabs(file))]
+    files = [options.narrowed(read_tabs(file, only=options.tab))]
     for role, companion in companions.items():
         name = role.name.lower()
         files.append(
@@ -93,7 +93,7 @@ def _gather(
         )
     files = options.retyped(files)
     words, dropped = scale.known_words(), options.dropped_from(files[0])
-    is_mark = cache(lambda text: read_mark(text, words) is not None)
+    is_mark = cache(lambda text: bool(read_mark(text, words) or accident_in(text)))
     main, *others = (find_layers(tabs, is_mark, dropped, notes) for tabs in files)
     if options.transpose:
         main, *others = ([layer.transposed() for layer in layers] for layers in (main, *others))

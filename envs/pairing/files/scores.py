@@ -1,7 +1,6 @@
 """From the cells of a whole sheet to scores out of 20."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -9,7 +8,7 @@ from typing import Literal, NamedTuple
 from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files.cells import Cell, quoted
-from wargym.envs.pairing.files.marks import NO_ESTIMATE, Mark, Term, read_mark, word_of
+from wargym.envs.pairing.files.marks import NO_ESTIMATE, Mark, Term, accident_in, read_mark, word_of
 from wargym.envs.pairing.files.problems import Problem, SheetError
 from wargym.envs.pairing.files.scales import ANYTHING, POINTS, NumberScale, Prediction, Scale
 from wargym.envs.pairing.files.sheet import MAX_SPREAD
@@ -24,9 +23,6 @@ _PAIRS: dict[Pairs, str] = {
 }
 _DENOMINATORS = {5, 10, 20, 100}
 _SPREAD_BESIDE_AN_UPSET = 4.0
-_DATE = re.compile(
-    r"\d{4}-\d\d-\d\d.*|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?-[a-zéû]{3,5}\.?|\d\d?:\d\d:\d\d", re.I
-)
 
 
 class Scores(NamedTuple):
@@ -114,17 +110,16 @@ class Scorer:
         """Every cell without a mark must be blank, and blanks must have been given a score."""
         rest = [cell for cell in self._battles if cell not in self._marks]
         for cell in rest:
-            if _DATE.fullmatch(cell.text):
-                raise self._bad(
-                    cell, "is a date or a time: spreadsheets make one of 9-11 unless the cell is text"
-                )
+            if fault := accident_in(cell.text):
+                raise self._bad(cell, fault)
             if not is_blank(cell):
                 definition = f", or give its worth everywhere with --scale={quoted(f'{cell.text}=10')}"
                 raise self._bad(cell, "is not a score", "" if "," in cell.text else definition)
         if rest and self._blank is None:
             cell, others = rest[0], f", and so are {len(rest) - 1} more" if len(rest) > 1 else ""
+            shown = f" ({cell.text})" if cell.text else ""
             one = f", or this one with {cell.retype('10')}" if cell.address else ""
-            cause = f"{self._battles[cell]} is blank{others}. Score every blank with --blank 10{one}"
+            cause = f"{self._battles[cell]} is blank{shown}{others}. Score every blank with --blank 10{one}"
             raise cell.error(Problem.BLANK_CELL, cause, "blank")
 
     def _joined(self, joint: str) -> list[tuple[Cell, Mark]]:

@@ -5,11 +5,15 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.files.cells import MAX_ROWS, Tab
+from wargym.envs.pairing.codes import MIN_PLAYERS
+from wargym.envs.pairing.files.cells import MAX_ROWS, Tab, check_extent
+from wargym.envs.pairing.files.workbooks import MAX_TABS
 
+JSON = re.compile(r"""\s*(\{\s*"|\[\s*[\[{])""")
 SEPARATORS = "\t;|,"  # the less likely one is to stand inside a cell, the earlier it comes
 
 _SEPARATOR_LINE = re.compile(r"""\A\s*"?sep=(.)"?[,;]*\n""", re.IGNORECASE)
@@ -21,8 +25,6 @@ _SCORES_IN_A_ROW = re.compile(r"[-+=\d.,% ]+")
 
 def text_tab(text: str, source: str, spaces: bool) -> Tab:
     """With `spaces`, text that has no other separator is cut at them."""
-    if re.match(r"""\s*(\{\s*"|\[\s*[\[{])""", text):
-        return Tab.of(source, "", _json_rows(text, source))
     try:
         return Tab.of(source, "", _rows(text, spaces))
     except csv.Error as error:
@@ -66,32 +68,50 @@ def _split_at_spaces(line: str) -> list[str]:
     ]
 
 
-def _json_rows(text: str, source: str) -> list[list[str]]:
+def json_tabs(text: str, source: str) -> list[Tab]:
+    """Each table in the file is a tab, named by its key."""
     try:
-        return _tabulate(json.loads(text))
+        tables = list(islice(_tables(json.loads(text), "", source), MAX_TABS + 1))
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source}: not valid JSON: {error}") from None
+    if len(tables) > MAX_TABS:
+        raise InputError(f"{source}: holds more than the limit of {MAX_TABS} tables")
+    named = [
+        ("".join(filter(str.isprintable, key[:80])).strip() * (len(tables) > 1), rows) for key, rows in tables
+    ]
+    return [Tab.of(source, name, rows, name and f"{name}!") for name, rows in named]
 
 
-def _tabulate(data: Any) -> list[list[str]]:
-    """Rows from a list of rows, a list of records, a record for each name, or an object that wraps one."""
-    if isinstance(data, dict):
-        if lists := [value for value in data.values() if isinstance(value, list)]:
-            return _tabulate(max(lists, key=len))
-        data = [{"": name, **record} for name, record in data.items() if isinstance(record, dict)]
-    if all(isinstance(row, list) for row in data):
-        return [[_scalar(value) for value in row] for row in data]
-    records = [_flattened(record) for record in data[:MAX_ROWS] if isinstance(record, dict)]
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    return [keys, *([_scalar(record.get(key)) for key in keys[:MAX_ROWS]] for record in records)]
+def _tables(data: Any, key: str, source: str) -> Iterator[tuple[str, list[list[str]]]]:
+    """Lists of rows, lists of records, and objects with a record for each name, however deep they lie."""
+    if isinstance(data, list) and data and all(isinstance(row, list) for row in data):
+        yield key, [list(map(_scalar, row)) for row in data]
+    elif isinstance(data, list | dict):
+        is_list = isinstance(data, list)
+        items = {f"{key} {at}": item for at, item in enumerate(data, 1)} if is_list else data
+        records = {
+            name: _flattened(item if is_list else {"": name, **item})
+            for name, item in items.items()
+            if isinstance(item, dict)
+        }
+        is_flat = not any(isinstance(value, dict) for record in records.values() for value in record.values())
+        if is_table := is_flat and len(records) >= (1 if is_list else MIN_PLAYERS):
+            titles = list(dict.fromkeys(title for record in records.values() for title in record))
+            check_extent(source, len(records) + 1, len(titles))
+            yield key, [titles, *([_scalar(record.get(t)) for t in titles] for record in records.values())]
+        for name, item in items.items():
+            if not (is_table and name in records):
+                yield from _tables(item, name, source)
 
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
-    """A player with a table of scores becomes a row, whose corner says what that table is called."""
-    for key, scores in record.items():
-        if isinstance(scores, dict):
-            return {f"name \\ {key}": record.get("name", next(iter(record.values()))), **scores}
-    return record
+    """A player with one table of scores becomes a row, whose corner says what that table is called."""
+    inner = [key for key, value in record.items() if isinstance(value, dict)]
+    if len(inner) != 1:
+        return record
+    return {f"name \\ {inner[0]}": record.get("name", next(iter(record.values()))), **record[inner[0]]}
 
 
 def _scalar(value: object) -> str:

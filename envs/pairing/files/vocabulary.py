@@ -29,7 +29,7 @@ SUMMARY = _set(
     "total totals totaux subtotal sum somme summe gesamt suma "
     "avg average mean moy moyenne schnitt durchschnitt "
     "median mediane minimum maximum stdev rank rang count notes comment comments commentaire commentaires "
-    "remarks remarque remarques legend legende σ ø"
+    "remarks remarque remarques legend legende date updated σ ø"
 )
 MAYBE_SUMMARY = _set("min max best worst score points pts note media key")  # Max is also a player
 _FILLER = _set(

@@ -1,48 +1,38 @@
 """An organiser's two tables, the teams and the results, read from any file that a sheet can be."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from random import Random
 
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.pairing.files.cells import Cell, Tab, folded, words_of
+from wargym.envs.pairing.codes import BATTLE_POINTS
+from wargym.envs.pairing.files.cells import Cell, folded, name_in
 from wargym.envs.pairing.files.files import FileLike, read_tabs
-from wargym.envs.pairing.files.layers import name_in
 from wargym.envs.pairing.files.marks import plain_number, read_mark
-from wargym.envs.pairing.files.vocabulary import SUMMARY, THEM, says
+from wargym.envs.pairing.tournament.columns import RESULTS_HEADER, Line, result_lines, team_lines
 from wargym.envs.pairing.tournament.standings import (
-    BYE_SCORE,
     MAX_TEAMS,
-    ROUND_TOTAL,
+    SIX_A_SIDE,
     TEAM_SIZE,
+    WIN_TOTALS,
     Result,
+    Scoring,
     Tally,
     record,
 )
 from wargym.envs.pairing.tournament.swiss import Round, pair_round
 
 MAX_ROUNDS = 50
-RESULTS_HEADER = ("round", "team", "opponent", "score", "opponent score")
 BYE = "bye"
 
-# A header means the first of these that shares a word with it.
-_HEADERS = {
-    "painting": {"painting", "paint", "peinture", "modelisme", "pcm"},
-    "penalty": {"penalty", "penalties", "penalite", "penalites"},
-    "withdrawn": {"withdrawn", "dropped", "abandon"},
-    "score": {"score", "points", "result", "resultat", "pr"},
-    "round": {"round", "ronde", "rd"},
-    "opponent": THEM | {"away"},
-    "team": {"team", "teams", "equipe", "equipes", "region", "home", "name", "nom"},
-}
-_SECOND = THEM | {"b", "2", "away"}  # as in "team B" or "opponent score"
-_NO_OPPONENT = {"", BYE, "exempt", "-"}
-_COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # and not a spreadsheet's error, such as #REF!
-_NO = {"", "-", "n", "no", "non", "n/a", "false", "faux", "0", "☐"}
-
-Line = dict[str, list[Cell]]
+_NOTHING = {"", "-", "–", "—", "none", "aucun", "aucune", "n/a"}
+_NO_OPPONENT = {"", "-", "–", "—", BYE, "exempt"}
+_NO = _NOTHING | {"n", "no", "non", "false", "faux", "0", "☐", "active", "actif", "playing"}
+_YES = re.compile(
+    r"[xy✓✔☑✅]|yes|oui|true|vrai|withdrawn|drop(ped)?|abandon|forfait|(.*\b(round|ronde|rd|r) ?)?[1-9]\d?"
+)
 
 
 @dataclass
@@ -52,6 +42,9 @@ class Tournament:
     painting: dict[str, float] = field(default_factory=dict)
     penalties: dict[str, float] = field(default_factory=dict)
     withdrawn: set[str] = field(default_factory=set)
+    clubs: dict[str, str] = field(default_factory=dict)
+    scoring: Scoring = SIX_A_SIDE
+    notes: list[str] = field(default_factory=list)  # what was assumed or left out in reading the files
 
     @property
     def rounds_played(self) -> int:
@@ -59,7 +52,7 @@ class Tournament:
 
     def tallies(self) -> dict[str, Tally]:
         tallies = {team: Tally() for team in self.teams}
-        record(tallies, self.matches)
+        record(tallies, self.matches, self.scoring)
         return tallies
 
     def next_round(self, seed: int) -> Round:
@@ -68,7 +61,15 @@ class Tournament:
         }
         if len(playing) < 2:
             raise InputError(f"a round needs at least 2 teams, not {len(playing)}")
-        return pair_round(playing, Random(f"{seed} {self.rounds_played}"))
+        lots = Random(f"{seed} {self.rounds_played}")
+        if self.matches:
+            return pair_round(playing, lots)
+        # Clubmates are kept apart as if they had met.
+        as_if_met = {team: Tally(opponents=self.clubmates(team)) for team in playing}
+        return pair_round(as_if_met, lots)._replace(rematches=[])
+
+    def clubmates(self, team: str) -> list[str]:
+        return [other for other, club in self.clubs.items() if club == self.clubs.get(team) and other != team]
 
     def absentees(self) -> dict[int, list[str]]:
         """For each round that lacks any, the teams still in the event that have no result in it."""
@@ -82,70 +83,75 @@ class Tournament:
         """The lines of a results file: those so far, and a new round's with its scores left to fill in."""
         yield RESULTS_HEADER
         for number, team, opponent, score in self.matches:
-            yield number, team, opponent or BYE, score, ROUND_TOTAL - score if opponent else ""
+            yield number, team, opponent or BYE, score, self.scoring.total - score if opponent else ""
         for table in round.tables:
             yield self.rounds_played + 1, *table, "", ""
         if round.bye:
-            yield self.rounds_played + 1, round.bye, BYE, BYE_SCORE, ""
+            yield self.rounds_played + 1, round.bye, BYE, self.scoring.bye, ""
 
 
-def read_event(results: FileLike | None = None, teams: FileLike | None = None) -> Tournament:
-    """Without a teams file, the teams are those that the results name."""
-    event = _read_teams(teams) if teams else Tournament()
-    if results:
-        _read_results(results, event, closed=bool(teams))
-    if len(event.teams) > MAX_TEAMS:
-        raise InputError(
-            f"{teams or results}: {len(event.teams)} teams is more than the limit of {MAX_TEAMS}"
-        )
+def read_event(
+    results: FileLike | None = None,
+    teams: FileLike | None = None,
+    players: int | None = None,
+    bands: Sequence[int] | None = None,
+) -> Tournament:
+    """Without a teams file, the teams are those that the results name.
+
+    Without `players`, the size of a team is what the scores that give both sides add up to, or else six.
+    """
+    event = Tournament()
+    entries = team_lines(read_tabs(teams, spaces=False), event.notes) if teams else []
+    lines = result_lines(read_tabs(results), event.notes) if results else []
+    event.scoring = Scoring.of(_team_size(lines, event.notes) if players is None else players, bands)
+    _enter_teams(event, entries)
+    _enter_results(event, lines, closed=bool(teams))
     return event
 
 
-def _read_teams(file: FileLike) -> Tournament:
+def _team_size(lines: list[Line], notes: list[str]) -> int:
+    both_sides = (_scores(line) for line in lines if "/" not in line["score"][0].text)  # 60/120 is one side
+    sizes = Counter(sum(scores) / BATTLE_POINTS for scores in both_sides if len(scores) == 2)
+    players = next((int(size) for size, _ in sizes.most_common() if size in WIN_TOTALS), None)
+    if players is None:
+        notes.append("Assumed teams of six, with 120 points a match. For another size, give --players.")
+    elif players != TEAM_SIZE:
+        notes.append(f"Teams of {players}, as the scores add up to {Scoring(players).total}.")
+    return players or TEAM_SIZE
+
+
+def _enter_teams(event: Tournament, lines: list[Line]) -> None:
     """One line for each team, or for each player, whose painting marks are then added up."""
-    tabs, event = read_tabs(file, spaces=False), Tournament()
-    lines = _bare_list(tabs[0]) if tabs[0].width == 1 else _lines(tabs, {"team"}, without="round")
-    if not lines:
-        raise InputError(
-            f"{tabs[0].source}: found no teams: give one a line, under a header such as team,painting"
-        )
-    by_team = sorted(lines, key=lambda line: folded(_name(line["team"][0])))
-    for _, group in groupby(by_team, key=lambda line: folded(_name(line["team"][0]))):
-        own = list(group)
+    by_team: dict[str, list[Line]] = {}
+    for line in lines:
+        by_team.setdefault(folded(_name(line["team"][0])), []).append(line)
+        _check_count(len(by_team), line["team"][0])
+    is_painted, players = any(cell.text for cell in _cells(lines, "painting")), event.scoring.players
+    for _, own in sorted(by_team.items()):
         team = _name(own[0]["team"][0])
-        if len(own) > 1 and (len(own) != TEAM_SIZE or "painting" not in own[0]):
-            cause = f"{team!r} has {len(own)} lines: give it one, or {TEAM_SIZE} with painting marks"
-            raise InputError(f"{own[1]['team'][0].place}: {cause}")
+        if len(own) > 1 and (len(own) != players or "painting" not in own[0]):
+            remedy = f"give it one, or one for each of its {players} players (--players) with painting marks"
+            raise InputError(f"{own[1]['team'][0].place}: {team!r} has {len(own)} lines: {remedy}")
         event.teams.append(team)
-        event.penalties[team] = _sum([cell for cell in _cells(own, "penalty") if cell.text])
-        if any(folded(cell.text) not in _NO for cell in _cells(own, "withdrawn")):
+        event.penalties[team] = _sum([c for c in _cells(own, "penalty") if folded(c.text) not in _NOTHING])
+        if any(map(_says_yes, _cells(own, "withdrawn"))):
             event.withdrawn.add(team)
-        if any(cell.text for cell in _cells(lines, "painting")):
+        if clubs := [folded(cell.text) for cell in _cells(own, "club") if folded(cell.text) not in _NOTHING]:
+            event.clubs[team] = clubs[0]
+        if is_painted:
             event.painting[team] = _sum(_cells(own, "painting"))
-    return event
 
 
-def _bare_list(tab: Tab) -> list[Line]:
-    cells = [tab.cell(row, 0) for row in range(tab.height) if tab.rows[row][0]]
-    headers = (at for at, cell in enumerate(cells) if set(words_of(cell.text) or [""]) <= _HEADERS["team"])
-    header = max(headers, default=-1)
-    return [{"team": [cell]} for cell in cells[header + 1 :]]
-
-
-def _read_results(file: FileLike, event: Tournament, closed: bool) -> None:
-    tabs = read_tabs(file)
-    lines = _lines(tabs, {"round", "team", "opponent", "score"})
-    if lines is None:
-        raise InputError(
-            f"{tabs[0].source}: found no header with the columns {', '.join(RESULTS_HEADER[:4])}"
-        )
+def _enter_results(event: Tournament, lines: list[Line], closed: bool) -> None:
     names = {folded(team): team for team in event.teams}
     played: dict[tuple[int, str], tuple[Cell, str | None, int]] = {}
 
     def team_in(cell: Cell) -> str:
         if closed and folded(_name(cell)) not in names:
             raise InputError(f"{cell.place}: {unknown('team', name_in(cell), event.teams)}")
-        return names.setdefault(folded(_name(cell)), name_in(cell))
+        team = names.setdefault(folded(_name(cell)), name_in(cell))
+        _check_count(len(names), cell)
+        return team
 
     number = Cell("")
     for line in lines:
@@ -154,64 +160,35 @@ def _read_results(file: FileLike, event: Tournament, closed: bool) -> None:
         team, opponent = team_in(home), None if folded(away.text) in _NO_OPPONENT else team_in(away)
         if team == opponent:
             raise InputError(f"{away.place}: {team} cannot play itself")
-        match = Result(_round(number), team, opponent, _score(line, opponent))
+        match = Result(_round(number), team, opponent, _score(line, opponent, event.scoring))
         if played.get((match.round, team), ())[1:] == (opponent, match.score):
             continue  # the same match again, often from the other team's side
         for cell, one, other, score in (
             (home, team, opponent, match.score),
-            (away, opponent, team, ROUND_TOTAL - match.score),
+            (away, opponent, team, event.scoring.total - match.score),
         ):
             if one and (earlier := played.setdefault((match.round, one), (cell, other, score))[0]) != cell:
-                raise InputError(
-                    f"{cell.place}: {one} has another result in round {match.round}, in {earlier.address}"
-                )
+                cause = f"{one} has another result in round {match.round}, in {earlier.address}"
+                raise _size_error(cell, cause, event.scoring)
         event.matches.append(match)
     event.teams = list(names.values())
+    if (scores := [m.score for m in event.matches if m.opponent]) and max(scores) <= BATTLE_POINTS:
+        event.notes.append(
+            f"No score is above 20. Each is read as round points out of {event.scoring.total}."
+        )
 
 
-def _lines(tabs: list[Tab], needed: set[str], without: str = "") -> list[Line] | None:
-    """The cells under each known header, line by line, from every tab that has the needed ones."""
-    lines: list[Line] | None = None
-    for tab in tabs:
-        headers = (_columns(row) for row in tab.rows)
-        fitting = [
-            (top, found)
-            for top, found in enumerate(headers)
-            if needed <= found.keys() and without not in found
-        ]
-        if not fitting:
-            continue
-        top, columns = max(fitting, key=lambda pair: len(pair[1]))
-        lines = lines or []
-        for row in range(top + 1, tab.height):
-            line = {key: [tab.cell(row, column) for column in places] for key, places in columns.items()}
-            if tab.rows[row] != tab.rows[top] and not _is_a_remark(line, tab.rows[row], len(needed)):
-                lines.append(line)
-    return lines
+def _check_count(teams: int, cell: Cell) -> None:
+    if teams > MAX_TEAMS:
+        raise InputError(f"{cell.place}: {name_in(cell)!r} is one team more than the limit of {MAX_TEAMS}")
 
 
-def _is_a_remark(line: Line, row: list[str], needed: int) -> bool:
-    texts = [text for text in row if text]
-    is_bare = not any(cell.text for cells in line.values() for cell in cells)
-    is_a_title = needed > 1 and len(texts) == 1 and not line["team"][0].text
-    return is_bare or is_a_title or bool(_COMMENT.match(texts[0])) or says(texts[0], SUMMARY)
-
-
-def _columns(header: list[str]) -> Mapping[str, list[int]]:
-    columns: dict[str, list[int]] = {}
-    for column, text in enumerate(header):
-        words = set(words_of(re.sub(r"(?<=\D)(?=\d)", " ", text)))
-        key = next((key for key, known in _HEADERS.items() if words & known), None)
-        if key is None or len(words) > 3 or (key == "score" and words & {"tournament", "tournoi"}):
-            continue
-        if key in ("team", "score") and (
-            words & _SECOND or (key in columns and text == header[columns[key][0]])
-        ):
-            key = {"team": "opponent", "score": "opponent score"}[key]
-        columns.setdefault(key, []).append(column)
-    if len(painting := columns.get("painting", [])) > 1:  # a total beside the six marks
-        columns["painting"] = [column for column in painting if "total" not in words_of(header[column])]
-    return columns
+def _says_yes(cell: Cell) -> bool:
+    if folded(cell.text) not in _NO and not _YES.fullmatch(folded(cell.text)):
+        raise InputError(
+            f"{cell.place}: does {cell.text!r} mean that the team has withdrawn? Write yes or no"
+        )
+    return folded(cell.text) not in _NO
 
 
 def _cells(lines: list[Line], key: str) -> list[Cell]:
@@ -244,32 +221,39 @@ def _round(cell: Cell) -> int:
     return int(number)
 
 
-def _score(line: Line, opponent: str | None) -> int:
-    """The first team's round points. They may be written 70, 70-50, or 70 and 50 in two columns."""
-    cell, theirs = line["score"][0], line.get("opponent score", [Cell("")])[0]
+def _score(line: Line, opponent: str | None, scoring: Scoring) -> int:
+    """The first team's round points."""
+    cell, scores = line["score"][0], _scores(line)
     if opponent is None:
-        if cell.text and plain_number(cell.text) != BYE_SCORE:
-            raise InputError(
-                f"{cell.place}: with no opponent this is a bye, which scores {BYE_SCORE}, not {cell.text}"
-            )
-        return BYE_SCORE
+        if cell.text and plain_number(cell.text) != scoring.bye:
+            cause = f"with no opponent this is a bye, which scores {scoring.bye}, not {cell.text}"
+            raise _size_error(cell, cause, scoring)
+        return scoring.bye
     if not cell.text:
         raise InputError(
             f"{cell.place}: the score of {name_in(line['team'][0])} against {opponent} is missing"
         )
-    scores = _totals(cell)
-    if theirs.text:
-        scores = scores[:1] + _totals(theirs)[:1]
-    if len(scores) > 1 and sum(scores) != ROUND_TOTAL:
-        raise InputError(f"{cell.place}: {scores[0]} and {scores[1]} do not add up to {ROUND_TOTAL}")
-    return scores[0]
+    for own in (cell, *_cells([line], "opponent score")):
+        numbers = _numbers(own)
+        if own.text and (not numbers or any(n % 1 or not 0 <= n <= scoring.total for n in numbers)):
+            raise _size_error(
+                own, f"expected a whole score from 0 to {scoring.total}, not {own.text!r}", scoring
+            )
+    if len(scores) > 1 and sum(scores) != scoring.total:
+        raise _size_error(cell, f"{scores[0]:g} and {scores[1]:g} do not add up to {scoring.total}", scoring)
+    return int(scores[0])
 
 
-def _totals(cell: Cell) -> list[int]:
+def _scores(line: Line) -> list[float]:
+    """They may be written 70, 70-50, or 70 and 50 in two columns."""
+    ours, theirs = _numbers(line["score"][0]), _numbers(line.get("opponent score", [Cell("")])[0])
+    return ours[:1] + theirs[:1] if theirs else ours
+
+
+def _numbers(cell: Cell) -> list[float]:
     mark = read_mark(cell.text, ())
-    numbers = (
-        [term.number or 0.0 for term in mark.terms if not term.percent] if mark and not mark.spread else []
-    )
-    if not numbers or any(number % 1 or not 0 <= number <= ROUND_TOTAL for number in numbers):
-        raise InputError(f"{cell.place}: expected a whole score from 0 to {ROUND_TOTAL}, not {cell.text!r}")
-    return [int(number) for number in numbers]
+    return [term.number or 0.0 for term in mark.terms if not term.percent] if mark and not mark.spread else []
+
+
+def _size_error(cell: Cell, cause: str, scoring: Scoring) -> InputError:
+    return InputError(f"{cell.place}: {cause} (for teams of {scoring.players}; --players gives another size)")

@@ -319,3 +319,45 @@ def test_the_size_of_a_team_is_limited(players):
 def test_an_option_that_means_nothing_is_refused(options):
     with pytest.raises(InputError):
         read(grid(), **options)
+
+
+MATRIX = {name: dict(zip(THEM, line, strict=True)) for name, line in zip(US, LINES, strict=True)}
+ROSTER = [{"name": f"Q{at}", "army": army} for at, army in enumerate(THEM)]
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        {"teamName": "Bears", "players": ROSTER, "matchupMatrix": MATRIX},
+        {"data": {"opponents": [{"name": "Bears", "players": ROSTER, "matrix": MATRIX}]}},
+        {"version": 2, "rows": grid()},
+    ],
+)
+def test_a_matrix_is_found_inside_other_keys(export):
+    assert_is(read(json.dumps(export)))
+
+
+def test_two_matrices_in_one_export_are_asked_about():
+    other = {name: dict.fromkeys(THEM, 12) for name in US}
+    assert question(json.dumps({"Dawn": MATRIX, "Dusk": other}), "wtc").choices[:2] == ("Dawn", "Dusk")
+
+
+def test_a_list_takes_the_plainest_title_and_says_what_it_left_out():
+    rows = [["Army", "Player", "Opponent", "Last result", "Score"]]
+    rows += [["Elves", ours, theirs, 3, score] for ours, theirs, score in BATTLES]
+    assert_is(reading := read([*rows, ["Ask Dev"]]))
+    assert reading.notes == ("Left out: row 18 (Ask Dev), column A (Army), column D (Last result).",)
+
+
+def test_a_list_with_two_columns_of_scores_is_asked_about():
+    rows = [
+        ["us", "them", "Estimate", "Score"],
+        *([ours, theirs, 20, score] for ours, theirs, score in BATTLES),
+    ]
+    assert (question(rows).problem, question(rows).choices) == ("ambiguous-column", ("Estimate", "Score"))
+    assert_is(read(rows, drop=["estimate"]))
+
+
+def test_a_player_may_be_called_like_a_summary():
+    names = ["Anna", "The Count", "Chloé", "Dev"]
+    assert_is(read(grid(us=names)), us=names)
