@@ -68,6 +68,10 @@ def interpret(
     scorer = Scorer(battles, scale, blank, chosen.pairs)
     if blank and (blanks := sum(map(is_blank, battles))):
         notes.append(say("Blank cells ({blanks}) score {score:g}.", blanks=blanks, score=blank.score))
+    for cell in [cell for cell in battles if _is_a_share(cell, scorer)][:1]:
+        notes.append(
+            say("{cell} is {text} out of 20. A percentage needs its %.", cell=cell.address, text=cell.text)
+        )
     score, best, worst_table, spread = np.stack(
         [_tables(grids, scorer, notes) for grids in scenarios.values()], 1
     )
@@ -107,6 +111,11 @@ def _gather(
                 raise layers[0].first.error(Problem.SEVERAL_SCENARIOS, cause, "scenario")
             grids[role] = replace(*partner.values(), is_half=role is Role.WORST)
     return scenarios, main[0]
+
+
+def _is_a_share(cell: Cell, scorer: Scorer) -> bool:
+    """Whether a score looks like 60% saved without its format."""
+    return 0 < (number := plain_number(cell.text) or 0) < 1 and math.isclose(scorer.scores(cell).best, number)
 
 
 def _team(layer: Layer, names: Sequence[Cell], stand_in: str, notes: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from wargym.envs.pairing.codes import MIN_PLAYERS
 from wargym.envs.pairing.files.cells import MAX_ROWS, Tab, check_extent
 from wargym.envs.pairing.files.workbooks import MAX_TABS
 
-JSON = re.compile(r"""\s*(\{\s*"|\[\s*[\[{])""")
+JSON = re.compile(r"""\s*+(```\w*+\s*+)?(\{\s*"|\[\s*[\[{])""")
 SEPARATORS = "\t;|,"  # the less likely one is to stand inside a cell, the earlier it comes
 
 _SEPARATOR_LINE = re.compile(r"""\A\s*"?sep=(.)"?[,;]*\n""", re.IGNORECASE)
@@ -70,8 +70,9 @@ def _split_at_spaces(line: str) -> list[str]:
 
 def json_tabs(text: str, source: str) -> list[Tab]:
     """Each table in the file is a tab, named by its key."""
+    unfenced = text.strip().strip("`").removeprefix("json")  # as a chat shows it
     try:
-        tables = list(islice(_tables(json.loads(text), "", source), MAX_TABS + 1))
+        tables = list(islice(_tables(json.loads(unfenced), "", source), MAX_TABS + 1))
     except InputError:
         raise
     except (ValueError, RecursionError) as error:

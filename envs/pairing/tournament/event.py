@@ -124,7 +124,7 @@ def _enter_teams(event: Tournament, lines: list[Line]) -> None:
     """One line for each team, or for each player, whose painting marks are then added up."""
     by_team: dict[str, list[Line]] = {}
     for line in lines:
-        by_team.setdefault(folded(_name(line["team"][0])), []).append(line)
+        by_team.setdefault(_key(_name(line["team"][0])), []).append(line)
         _check_count(len(by_team), line["team"][0])
     is_painted, players = any(cell.text for cell in _cells(lines, "painting")), event.scoring.players
     for _, own in sorted(by_team.items()):
@@ -136,20 +136,20 @@ def _enter_teams(event: Tournament, lines: list[Line]) -> None:
         event.penalties[team] = _sum([c for c in _cells(own, "penalty") if folded(c.text) not in _NOTHING])
         if any(map(_says_yes, _cells(own, "withdrawn"))):
             event.withdrawn.add(team)
-        if clubs := [folded(cell.text) for cell in _cells(own, "club") if folded(cell.text) not in _NOTHING]:
+        if clubs := [_key(cell.text) for cell in _cells(own, "club") if folded(cell.text) not in _NOTHING]:
             event.clubs[team] = clubs[0]
         if is_painted:
             event.painting[team] = _sum(_cells(own, "painting"))
 
 
 def _enter_results(event: Tournament, lines: list[Line], closed: bool) -> None:
-    names = {folded(team): team for team in event.teams}
+    names = {_key(team): team for team in event.teams}
     played: dict[tuple[int, str], tuple[Cell, str | None, int]] = {}
 
     def team_in(cell: Cell) -> str:
-        if closed and folded(_name(cell)) not in names:
+        if closed and _key(_name(cell)) not in names:
             raise InputError(f"{cell.place}: {unknown('team', name_in(cell), event.teams)}")
-        team = names.setdefault(folded(_name(cell)), name_in(cell))
+        team = names.setdefault(_key(_name(cell)), name_in(cell))
         _check_count(len(names), cell)
         return team
 
@@ -199,6 +199,10 @@ def _name(cell: Cell) -> str:
     if folded(cell.text) in _NO_OPPONENT:
         raise InputError(f"{cell.place}: a team's name is missing")
     return name_in(cell)
+
+
+def _key(name: str) -> str:
+    return folded(name).rstrip(".")
 
 
 def _shown(cell: Cell) -> str:

@@ -62,6 +62,7 @@ def test_excels_separator_line():
 def test_json_by_name():
     table = {name: dict(zip(THEM, line, strict=True)) for name, line in zip(US, SCORES.tolist(), strict=True)}
     assert_is(read(json.dumps(table)))
+    assert_is(read(f"```json\n{json.dumps(table)}\n```\n"))
 
 
 def test_control_characters_never_reach_a_name():

@@ -132,3 +132,7 @@ def test_a_blank_is_asked_about(text):
     reading = read(changed(3, 3, text), blank=5)
     assert_is(reading, SCORES)
     assert reading.notes == ("Blank cells (1) score 5.",)
+
+
+def test_a_share_among_scores_is_pointed_out():
+    assert read(changed(0, 0, 0.6)).notes == ("B2 is 0.6 out of 20. A percentage needs its %.",)

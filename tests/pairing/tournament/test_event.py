@@ -29,7 +29,7 @@ def upload(text):
         "R1;Alsace;Corse;70-50\n;Centre;Suisse;58 – 62\n;Picardie;;66\n",
         "Round,Table,Team A,Score A,Team B,Score B\n"
         "1,1,Alsace,70,Corse,50\n1,2,Centre,58,Suisse,62\n1,,Picardie,,BYE,\n",
-        RESULTS + "1,corse,Alsace,50\nTotal,,,244\n",
+        RESULTS + "1,corse.,Alsace,50\nTotal,,,244\n",
         as_xlsx({"Results": [line.split(",") for line in RESULTS.splitlines()]}),
     ],
 )
