@@ -64,7 +64,7 @@ def test_the_shipped_tracks_include_a_crossing_and_a_two_way_stretch():
         ),
         ({"corners": [*SQUARE[:2], (6, 6, 4.6), (9, 41, 10, 11)]}, "too tight for the width there"),
         ({"start": [35, 20]}, "not on a straight"),
-        ({"start": [20, 41]}, "the grid needs 15.8 in of straight"),
+        ({"start": [20, 41]}, "the grid needs 15.9 in of straight"),
         ({"table": [400, 99], "corners": [(300, 41, 10), (300, 6, 10), *SQUARE[2:]]}, "the limit is 400"),
         ({"widht": 7}, "did you mean 'width'"),
     ],
@@ -112,3 +112,34 @@ def test_no_base_ever_crosses_an_edge_or_another_base():
         seen = (points[:, :, None] - centres[:, None, :, None]) / headings[:, None, :, None]
         inside = ((abs(seen.real) < 4.999 / 2.54) & (abs(seen.imag) < 2.499 / 2.54)).any(axis=-1)
         assert not (inside & racing[:, :, None] & racing[:, None]).any()
+
+
+def rectangle(width, radius, across, down, unit="in"):
+    """A track that touches the table's four sides, with its line near the end of the first straight."""
+    inch, low = 2.54 if unit == "cm" else 1, width / 2
+    corners = [(across, down), (across, 0), (0, 0), (0, down)]
+    return {
+        "corners": [((low + x) * inch, (low + y) * inch, radius * inch) for x, y in corners],
+        "start": [(low + across - radius - 1) * inch, (low + down) * inch],
+        "table": [(across + width) * inch, (down + width) * inch],
+        "width": round(width * inch, 4),
+        "unit": unit,
+    }
+
+
+@pytest.mark.parametrize("unit", ["in", "cm"])
+@pytest.mark.parametrize(
+    ("edge", "past", "reason"),
+    [
+        ((4.5, 3.3, 61, 8), (4.49, 3.3, 61, 8), "(4.49 in|11.4046 cm) wide .* must be (4.5 in|11.5 cm)"),
+        ((16, 9, 61, 30), (16.01, 9.1, 61, 30), "(16.01 in|40.6654 cm) wide"),
+        ((7.1, 4.55, 61, 30), (7.1, 4.54, 61, 30), "at least (4.6 in|11.6 cm)"),
+        ((7, 10, 61, 20), (7, 10, 61, 19.99), "too close"),
+        ((7, 10, 210 - 10 * math.pi, 30), (7, 10, 210.01 - 10 * math.pi, 30), "lap is (400.1 in|1016.1 cm)"),
+    ],
+    ids=["narrowest", "widest", "tightest", "bends that meet", "longest"],
+)
+def test_a_track_at_a_limit_is_accepted_and_one_just_past_it_is_not(tmp_path, unit, edge, past, reason):
+    load_track(write_track(tmp_path, **rectangle(*edge, unit)))
+    with pytest.raises(InputError, match=reason):
+        load_track(write_track(tmp_path, **rectangle(*past, unit)))

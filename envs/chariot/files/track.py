@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from wargym.envs.chariot.files import exact
-from wargym.envs.chariot.rules.geometry import CM_PER_INCH, DIAGONAL, HALF_WIDTH
+from wargym.envs.chariot.rules.geometry import CM_PER_INCH, HALF_WIDTH
 from wargym.envs.chariot.rules.initiative import ROW_DEPTH
 from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Track
 from wargym.envs.core.config import Document, Readable, Section, load_document
 
 USUAL_WIDTH = 18 / CM_PER_INCH
 USUAL_TABLE = (180 / CM_PER_INCH, 120 / CM_PER_INCH)
-NARROWEST, WIDEST = DIAGONAL + 0.1, 16.0  # a base must be able to turn round
+NARROWEST, WIDEST = 4.5, 16.0  # a base, whose diagonal is 4.4", must be able to turn round
 LONGEST_LAP = 400.0
 MAX_CORNERS = 64
 INNER_RADIUS = 1.0  # the least that a bend's inner edge may have
@@ -56,6 +56,10 @@ class TrackFile(Document):
 
     def spell(self, inches: float) -> str:
         return f"{inches * self.inch:.1f} {self.unit}"
+
+    def spell_up(self, inches: float) -> str:
+        """Rounded up, so that a minimum can be typed as it is given."""
+        return self.spell(math.ceil(10 * inches * self.inch - _SLACK) / 10 / self.inch)
 
     def spell_point(self, point: complex) -> str:
         return f"({point.real * self.inch:.0f}, {point.imag * self.inch:.0f})"
@@ -110,8 +114,8 @@ def lay_track(file: TrackFile) -> Any:
     """The track as a record. Raises ValueError, with the reason, if it is impossible."""
     pieces = _pieces(file)
     length = sum(piece.length for piece in pieces)
-    if length > LONGEST_LAP:
-        raise ValueError(f"a lap is {file.spell(length)} long, and the limit is {file.spell(LONGEST_LAP)}")
+    if length > LONGEST_LAP + _SLACK:
+        raise ValueError(f"a lap is {file.spell_up(length)} long, and the limit is {file.spell(LONGEST_LAP)}")
     line = _centre_line(pieces, _start_of(file, pieces))
     table = np.array(file.table) / file.inch if file.table else np.array(USUAL_TABLE)
     _check_on_table(file, line, table)
@@ -179,12 +183,15 @@ def _pair(file: TrackFile, index: Any) -> str:
 
 def _width_at(file: TrackFile, index: int) -> float:
     corner = file.corners[index]
-    width = (corner.width or file.width or USUAL_WIDTH * file.inch) / file.inch
-    if not NARROWEST <= width <= WIDEST:
-        limits = f"{file.spell(NARROWEST)} to {file.spell(WIDEST)}"
-        raise ValueError(f"the track is {file.spell(width)} wide at corner {index + 1}; it must be {limits}")
-    if corner.radius / file.inch < (least := width / 2 + INNER_RADIUS):
-        raise ValueError(f"corner {index + 1} is too tight: its radius must be at least {file.spell(least)}")
+    given = corner.width or file.width or USUAL_WIDTH * file.inch
+    width = given / file.inch
+    if not NARROWEST - _SLACK <= width <= WIDEST + _SLACK:
+        limits = f"{file.spell_up(NARROWEST)} to {file.spell(WIDEST)}"
+        raise ValueError(f"the track is {given} {file.unit} wide at corner {index + 1}; it must be {limits}")
+    if corner.radius / file.inch + _SLACK < (least := width / 2 + INNER_RADIUS):
+        raise ValueError(
+            f"corner {index + 1} is too tight: its radius must be at least {file.spell_up(least)}"
+        )
     return width
 
 
@@ -193,7 +200,11 @@ def _start_of(file: TrackFile, pieces: list[_Piece]) -> float:
     start, travelled, found = complex(*file.start) / file.inch, 0.0, []
     for piece in pieces:
         offset = (start - piece.origin) / piece.heading
-        if piece.curvature == 0 and 0 <= offset.real <= piece.length and abs(offset.imag) <= piece.width / 2:
+        if (
+            piece.curvature == 0
+            and -_SLACK <= offset.real <= piece.length + _SLACK
+            and abs(offset.imag) <= piece.width / 2 + _SLACK
+        ):
             found.append((abs(offset.imag), travelled + offset.real))
         travelled += piece.length
     if not found:
@@ -255,5 +266,5 @@ def _grid_columns(file: TrackFile, line: CentreLine) -> int:
         if line.half_widths[grid].min() >= abreast * (HALF_WIDTH + GRID_GAP / 2):
             break
     if line.curvatures[grid].any():
-        raise ValueError(f"the grid needs {file.spell(depth)} of straight before the start")
+        raise ValueError(f"the grid needs {file.spell_up(depth)} of straight before the start")
     return abreast
