@@ -14,6 +14,7 @@ _WOUND = 0.5
 _LOST_MOVE = 4.0  # to wreck a close rival that has yet to move
 _WRECK = 1.0  # to wreck one that has
 _FRAIL_CRASH = 3.0  # on top of the usual cost, to avoid an accident that could wreck it
+_PACK = 1.5  # with one wound and more rivals than this coming up behind, it stays to repair
 _BLOCKED = 0.3  # the share of the road ahead that a chariot must bar before it is worth moving after it
 
 
@@ -34,6 +35,8 @@ def _merit(state: Race, setup: Setup, menu: Menu[Features], action: int, dice: D
     if state.phase == Phase.INITIATIVE:
         plus = menu.features[0]
         return 1.0 if action == int(plus.blocked > _BLOCKED and plus.finishes == 0) else 0.0
+    if state.phase == Phase.REJOIN and wounds_to_wreck(chariot) == 1 and menu.features[1].chased > _PACK:
+        return features.declines
     value = EDGE_SCALE * features.edge + _fighting_value(features)
     return value - _FRAIL_CRASH * (wounds_to_wreck(chariot) <= 2) * features.accident
 

@@ -94,3 +94,4 @@ class EventKind(Codes):
     REPAIR = "a wound is repaired"
     FINISH = "a chariot finishes"
     REMOVAL = "a chariot is removed for driving the wrong way"
+    MISJUDGED = "a length announced by eye is measured"

@@ -4,12 +4,20 @@ from functools import lru_cache
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from wargym.envs.chariot.files.generator import generate_track
 from wargym.envs.chariot.files.track import TrackFile, lay_track, load_track
 from wargym.envs.chariot.menu.paces import fill_pace_table
-from wargym.envs.chariot.rules.builds import COSTS, POINTS, WEAPONS, Upgrade, build_of, upgrades_in
+from wargym.envs.chariot.rules.builds import (
+    COSTS,
+    MOST_POINTS,
+    POINTS,
+    WEAPONS,
+    Upgrade,
+    build_of,
+    upgrades_in,
+)
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
 from wargym.envs.core.config import Section, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import unknown
@@ -21,7 +29,7 @@ FREE_CHOICE = "choose"
 UPGRADE_NAMES = {upgrade.name.lower().replace("_", "-"): upgrade for upgrade in Upgrade}
 
 
-def parse_build(text: str) -> int:
+def parse_build(text: str, points: int = POINTS) -> int:
     """A build from its upgrades' names joined by "+"; "stock" has none."""
     names = [name.strip().lower().replace("_", "-").replace(" ", "-") for name in text.split("+")]
     if names in (["stock"], [FREE_CHOICE]):
@@ -32,15 +40,15 @@ def parse_build(text: str) -> int:
         if names.count(name) > 1:
             raise ValueError(f"{name} can be bought only once")
     upgrades = [UPGRADE_NAMES[name] for name in names]
-    if (cost := COSTS[upgrades].sum()) > POINTS:
-        raise ValueError(f"that build costs {cost} points, and a player has {POINTS}")
+    if (cost := COSTS[upgrades].sum()) > points:
+        raise ValueError(f"that build costs {cost} points, and a player has {points}")
     if len(upgrades_in(build_of(upgrades) & WEAPONS)) > 1:
         raise ValueError("a guard carries one missile weapon")
     return build_of(upgrades)
 
 
-def _checked_build(text: str) -> str:
-    parse_build(text)
+def _checked_build(text: str, info: ValidationInfo) -> str:
+    parse_build(text, info.data.get("build_points", MOST_POINTS))
     return text
 
 
@@ -61,11 +69,12 @@ class Config(VersionedConfig):
     turn_limit: int | None = Field(
         None, ge=1, le=400, description="The race stops after this turn; 40 for each lap if left out."
     )
+    build_points: int = Field(POINTS, ge=0, le=MOST_POINTS, description="To spend on upgrades, from 0 to 12.")
     builds: list[Annotated[str, AfterValidator(_checked_build)]] = Field(
         [FREE_CHOICE],
         description='One for all seats, or one each: "choose", "stock", or upgrades like "speed + scythes".',
     )
-    error: float = Field(0.08, ge=0, le=0.5, description="A bot's relative error in judging a distance.")
+    error: float = Field(0.08, ge=0, le=0.5, description="The relative error in judging a distance by eye.")
     play_out: bool = Field(True, description="Race on for the places. If false, the first finisher ends it.")
 
     @field_validator("tracks", "builds", mode="before")
@@ -92,16 +101,18 @@ def build_setups(config: Config) -> Any:
     pool = track_pool(config)
     setups = Setup.zeros(len(pool))
     for index, track in enumerate(pool):
-        setups[index] = _setup_on(track.model_dump_json(), config.error)
+        setups[index] = _setup_on(track.model_dump_json(), config.error, config.v1)
     setups.players, setups.laps, setups.play_out = config.players, config.laps, config.play_out
     setups.turn_limit = config.turn_limit or TURNS_A_LAP * config.laps
-    setups.builds = np.resize([parse_build(text) for text in config.builds], MAX_CHARIOTS)
+    points = setups.build_points = config.build_points
+    builds = [parse_build(text, points) if points else 0 for text in config.builds]
+    setups.builds = np.resize(builds, MAX_CHARIOTS)
     return setups
 
 
 @lru_cache(maxsize=16)
-def _setup_on(track: str, error: float) -> Setup:
+def _setup_on(track: str, error: float, v1: bool) -> Setup:
     setup = Setup.blank()
-    setup.track, setup.error = lay_track(TrackFile.model_validate_json(track)), error
+    setup.track, setup.error, setup.v1 = lay_track(TrackFile.model_validate_json(track)), error, v1
     fill_pace_table(setup)
     return setup

@@ -1,6 +1,6 @@
 """The chariot race, as the engine sees it."""
 
-from wargym.envs.chariot import bots, config, measures, narration, observation, scene
+from wargym.envs.chariot import bots, config, entities, measures, narration, observation, scene
 from wargym.envs.chariot.codes import EventKind, Order, Refusal
 from wargym.envs.chariot.menu import actions
 from wargym.envs.chariot.menu.features import Features
@@ -16,6 +16,7 @@ GAME = Game(
     state=Race,
     view=observation.View,
     features=Features,
+    entities=entities.ENTITIES,
     commands=Order,
     secret_commands=(Order.BUY, Order.INITIATIVE),
     refusals=Refusal,
@@ -38,6 +39,7 @@ GAME = Game(
     samples={
         "crowd": {"players": 8, "tracks": ["crossroads", "two-way"]},
         "duel": {"players": 2, "laps": 2, "builds": ["cannon", "choose"], "generated": {"count": 1}},
+        "lavish": {"build_points": 12},
         "pool": {"generated": {"count": 8}},
     },
 )

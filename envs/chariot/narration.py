@@ -4,7 +4,7 @@ from wargym.envs.chariot.codes import EventKind, Order, Pace, Part, Phase
 from wargym.envs.chariot.rules.builds import Upgrade, upgrades_in
 from wargym.envs.chariot.state import Race, Setup
 from wargym.envs.core.events import Event
-from wargym.envs.core.language import plural, say
+from wargym.envs.core.language import figure, plural, say
 from wargym.envs.core.menu import Command
 
 NAMES = ("Red", "Blue", "Green", "Gold", "Purple", "Teal", "Orange", "Pink")  # the seats' colours
@@ -93,7 +93,7 @@ def _route(distance: float, command: Command) -> str:
     steps = []
     for inches, degrees in legs:
         if round(inches, 1) > 0:
-            steps.append(say('{inches:g}" straight', inches=round(float(inches), 1)))
+            steps.append(say('{inches}" straight', inches=figure(inches)))
         if round(degrees):
             steps.append(
                 say("{degrees:.0f}° right" if degrees > 0 else "{degrees:.0f}° left", degrees=abs(degrees))
@@ -121,6 +121,14 @@ def narrate(state: Race, setup: Setup, event: Event) -> str:
                 who=who,
                 part=say(Part.of(event.target).text),
                 value=value,
+            )
+        case EventKind.MISJUDGED:
+            announced, measured = figure(event.target / 10), figure(value / 10)
+            return say(
+                '{who} announced {announced}", and measures {measured}"',
+                who=who,
+                announced=announced,
+                measured=measured,
             )
         case EventKind.FINISH:
             return say("{who} finishes {place}", who=who, place=say(PLACES[value - 1]))

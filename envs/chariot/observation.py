@@ -71,9 +71,9 @@ def observe(state: Race, setup: Setup, seat: int, view: View) -> None:
     view.to_go, view.closing = min(to_go / _LAP_SCALE, 10.0), clamp(1 - to_go / 48, 0.0, 1.0)
     _see_track(setup, chariot, view)
     if state.phase == Phase.BUILD:
-        view.points = points_left(chariot.build) / POINTS
+        view.points = points_left(chariot.build, setup.build_points) / POINTS
     else:
-        _see_condition(chariot, view.condition)
+        see_condition(chariot, view.condition)
     if Phase.ROUTE <= state.phase <= Phase.ANSWER:
         view.distance = state.move.distance / MOVE_SCALE
     _see_rivals(state, seat, view)
@@ -92,7 +92,7 @@ def _see_track(setup: Setup, chariot: Chariot, view: View) -> None:
 
 
 @kernel
-def _see_condition(chariot: Chariot, seen: Condition) -> None:
+def see_condition(chariot: Chariot, seen: Condition) -> None:
     seen.chariot, seen.team = chariot.wounds[Part.CHARIOT] * (1 / 5), team_wounds(chariot) * (1 / 4)
     seen.armour = chariot.profile.defence[Part.CHARIOT] - 4
     seen.crew = (chariot.wounds[Part.DRIVER] + chariot.wounds[Part.GUARD]) * (1 / 7)
@@ -117,7 +117,7 @@ def _see_rivals(state: Race, seat: int, view: View) -> None:
             seen.present, seen.lead = 1, clamp((rival.progress - chariot.progress) * _PER_LEAD, -3.0, 3.0)
             seen.ahead, seen.right = clamp(ahead * _PER_FOOT, -2.0, 2.0), clamp(right * _PER_FOOT, -2.0, 2.0)
             if state.phase != Phase.BUILD:
-                _see_condition(rival, seen.condition)
+                see_condition(rival, seen.condition)
     view.gap = -view.rivals[0].lead
 
 

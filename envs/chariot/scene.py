@@ -12,7 +12,7 @@ from wargym.envs.chariot.files.track import CentreLine
 from wargym.envs.chariot.narration import PLACES, name_of
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
 from wargym.envs.chariot.rules.placing import standing
-from wargym.envs.chariot.state import STATIONS, TRAIL, Chariot, Race, Setup
+from wargym.envs.chariot.state import STATIONS, TRAIL, Race, Setup
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
@@ -45,7 +45,9 @@ def scene(state: Race, setup: Setup, events: list[Event]) -> Scene:
     pieces = [_piece(state, line, seat) for seat in seats if state.chariots[seat].status != Status.REMOVED]
     width, height = float(setup.track.table[0]), float(setup.track.table[1])
     marks = list(_marks(state, events))
-    return Scene(width, height, GRASS, _title(state), [*_ground(line), *trails], pieces, marks, _panel(state))
+    return Scene(
+        width, height, GRASS, _title(state, setup), [*_ground(line), *trails], pieces, marks, _panel(state)
+    )
 
 
 def track_scene(track: Any, title: str) -> Scene:
@@ -178,13 +180,17 @@ def _marks(state: Race, events: list[Event]) -> Iterator[Shape]:
         yield from (Disc(x, y, 1.1, BLOOD, CHALK, 0.12), Label(x, y, f"-{len(spots)}", CHALK, 1.3))
 
 
-def _title(state: Race) -> str:
+def _title(state: Race, setup: Setup) -> str:
     winners = [name_of(seat) for seat in range(state.players) if state.chariots[seat].place == 1]
     if state.to_move == GAME_OVER:
         return say("Race over: {who} wins", who=winners[0])
     if winners:
         return say("Turn {turn}: {who} has won", turn=state.turn, who=winners[0])
-    return say("Turn {turn}", turn=state.turn) if state.turn else say("Builds")
+    return (
+        say("Turn {turn} of {turns}", turn=state.turn, turns=setup.turn_limit)
+        if state.turn
+        else say("Builds")
+    )
 
 
 def _panel(state: Race) -> list[Row]:
@@ -192,7 +198,7 @@ def _panel(state: Race) -> list[Row]:
         Row(
             SEAT_COLOURS[seat],
             f"{say(place)}  {name_of(seat)}",
-            _situation(state, state.chariots[seat]),
+            situation(state, seat),
             _gauges(state.chariots[seat]) if state.turn else (),
         )
         for place, seat in zip(
@@ -201,7 +207,8 @@ def _panel(state: Race) -> list[Row]:
     ]
 
 
-def _situation(state: Race, chariot: Chariot) -> str:
+def situation(state: Race, seat: int) -> str:
+    chariot = state.chariots[seat]
     if chariot.status == Status.FINISHED:
         return say("finished on turn {turn}", turn=chariot.left_on)
     if chariot.status == Status.REMOVED:

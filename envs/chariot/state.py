@@ -1,5 +1,9 @@
 """The race's records. Lengths are inches, and y grows downward: a turn to the right is positive."""
 
+from typing import Annotated
+
+from wargym.envs.chariot.codes import Phase, Status
+from wargym.envs.core.limits import Below
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Int32, Record, sized
 from wargym.envs.core.state import GameState
 
@@ -12,6 +16,11 @@ TRAIL = 8
 STATIONS = 512  # a power of two, so that a mask wraps them round the lap
 ROWS, LANES, HEADINGS = 128, 7, 13  # the poses of the pace table
 CHOSEN_IN_PLAY = -1
+
+Seat = Annotated[Int8, Below("players", start=0)]
+Count = Annotated[Int8, Below("players", start=0, spare=1)]  # of chariots
+Legs = Annotated[Int8, range(MAX_PIVOTS + 3)]
+Figure = Annotated[Int8, range(10)]
 
 
 class Station(Record):
@@ -60,6 +69,8 @@ class Setup(Record):
     builds: Array[Int32] = sized(MAX_CHARIOTS)  # or CHOSEN_IN_PLAY
     track: Track
     paces: PaceTable
+    v1: Bool
+    build_points: Int8
 
 
 class Pose(Record):
@@ -75,25 +86,25 @@ class Pose(Record):
 class Route(Record):
     """Straight legs, each ending in a pivot. The first has no length: it holds a restart's free pivot."""
 
-    legs: Int8
+    legs: Legs
     straight: Array[Float64] = sized(MAX_PIVOTS + 2)
     pivot: Array[Float64] = sized(MAX_PIVOTS + 2)  # radians
 
 
 class Profile(Record):
-    speed: Int8
-    initiative: Int8
-    melee: Int8
-    shoot: Int8
-    attacks: Int8
+    speed: Figure
+    initiative: Figure
+    melee: Figure
+    shoot: Figure
+    attacks: Figure
     reach: Int8  # of the guard's missile weapon
     piercing: Int8
     cannon: Bool
     chariot_crushing: Int8
     guard_crushing: Int8
-    scythes: Int8  # extra hits in a sweep
-    defence: Array[Int8] = sized(PARTS)
-    wounds: Array[Int8] = sized(PARTS)
+    scythes: Figure  # extra hits in a sweep
+    defence: Array[Figure] = sized(PARTS)
+    wounds: Array[Figure] = sized(PARTS)
 
 
 class Tally(Record):
@@ -110,12 +121,12 @@ class Chariot(Record):
     pose: Pose
     progress: Float64  # inches of centre line past the start; negative on the grid
     contested: Float32  # its progress until the race was won
-    status: Int8
-    place: Int8  # from 1, once it is settled
-    sign: Int8  # the secret choice of initiative: 1, −1, or 0 before it is made
+    status: Annotated[Int8, Status]
+    place: Count  # from 1, once it is settled
+    sign: Annotated[Int8, range(-1, 2)]  # the secret choice of initiative, or 0 before it is made
     must_restart: Bool
     has_moved: Bool  # this turn
-    wounds: Array[Int8] = sized(PARTS)  # left
+    wounds: Array[Figure] = sized(PARTS)  # left
     profile: Profile
     build: Int32  # a bit for each upgrade
     wrecked_on: Int16  # turns, like the next two
@@ -129,26 +140,26 @@ class Chariot(Record):
 class Move(Record):
     """The move in hand."""
 
-    seat: Int8
-    distance: Int8
+    seat: Seat
+    distance: Annotated[Int8, range(LONGEST_MOVE + 1)]
     free_pivot: Bool
     crashed: Bool
-    leg: Int8  # the one being driven; its `straight` shrinks on the way
+    leg: Legs  # the one being driven; its `straight` shrinks on the way
     passed: Int16  # a bit for each chariot that can no longer be swept
-    alongside: Int8  # the chariot that may be swept now, or just was
+    alongside: Annotated[Int8, Below("players")]  # the chariot that may be swept now, or just was
     slide: Float64  # how far to the right that takes
     began_at: Float64
     route: Route
 
 
 class Race(GameState):
-    phase: Int8
-    players: Int8
-    finishers: Int8
+    phase: Annotated[Int8, Phase]
+    players: Count
+    finishers: Count
     turn: Int16
     goal: Float64  # the progress at which a chariot finishes
-    order: Array[Int8] = sized(MAX_CHARIOTS)  # the seats in this turn's order
-    in_order: Int8  # how many those are
-    called: Int8  # how many of them have been called to move
+    order: Array[Seat] = sized(MAX_CHARIOTS)  # the seats in this turn's order
+    in_order: Count  # how many those are
+    called: Count  # how many of them have been called to move
     move: Move
     chariots: Array[Chariot] = sized(MAX_CHARIOTS)

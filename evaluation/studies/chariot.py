@@ -31,16 +31,17 @@ _LEAST_SHARE, _FEWEST_KEPT = 0.01, 8  # rarer builds leave the mix, so long as t
 _SIEVES = (60, 12, 4)  # the builds kept after each round of the hunt for a better reply
 _SIEVE_COST, _FINAL_COST = 8, 2  # in generations' worth of races: for each sieve, and for each finalist
 _RACES_AT_ONCE = 500
+_MOST_POINTS = 4
 
 
-def legal_builds() -> dict[str, int]:
+def legal_builds(points: int = POINTS) -> dict[str, int]:
     """Every way to spend all the points, by name."""
     builds = {}
-    for count in range(1, POINTS + 1):
+    for count in range(1, points + 1):
         for names in combinations(UPGRADE_NAMES, count):
-            if COSTS[[UPGRADE_NAMES[name] for name in names]].sum() == POINTS:
+            if COSTS[[UPGRADE_NAMES[name] for name in names]].sum() == points:
                 with suppress(ValueError):
-                    builds[" + ".join(names)] = parse_build(" + ".join(names))
+                    builds[" + ".join(names)] = parse_build(" + ".join(names), points)
     return builds
 
 
@@ -74,7 +75,11 @@ class Builds(_RaceStudy):
     usual_games = 2000  # races in a generation
 
     def run(self, workers: Workers, progress: Progress) -> Report:
-        names, bits = zip(*legal_builds().items(), strict=True)
+        if not 1 <= self.config.build_points <= _MOST_POINTS:
+            raise InputError(
+                f"this study tries every build, so build_points must be from 1 to {_MOST_POINTS}"
+            )
+        names, bits = zip(*legal_builds(self.config.build_points).items(), strict=True)
         config = GAME.changed_config(self.config, {"builds": [FREE_CHOICE], "play_out": False}, "--set")
         self._work = partial(race_builds, Dealer(GAME, config, self.seed), self.driver)
         self._workers, self._progress, self._bits = workers, progress, np.array(bits)

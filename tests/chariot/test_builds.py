@@ -107,3 +107,26 @@ def test_a_config_can_fix_some_builds():
 def test_an_illegal_fixed_build_is_refused_with_the_reason(builds, cause):
     with pytest.raises(InputError, match=cause):
         new_table(3, builds=builds)
+
+
+def test_a_club_can_change_the_build_points():
+    table = new_table(2, builds=["choose", "cannon + scythes"], build_points=5)
+    table.play(buy(Upgrade.CANNON))
+    table.play(buy(Upgrade.SPEED))
+    assert table.refusal(buy(Upgrade.SCYTHES)) == Refusal.CANNOT_BUY
+    table.play(buy(Upgrade.MELEE))
+    assert asked(table) == (0, Phase.INITIATIVE)
+    assert (profile_of(table, 0)["speed"], profile_of(table, 1)["scythes"]) == (9, 1)
+
+
+def test_with_no_points_nobody_is_asked_for_a_build():
+    assert asked(new_table(2, builds="choose", build_points=0)) == (0, Phase.INITIATIVE)
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [({"build_points": 13}, "less than or equal to 12"), ({"build_points": 2, "builds": "cannon"}, "has 2")],
+)
+def test_build_points_are_held_to_their_limits(keys, cause):
+    with pytest.raises(InputError, match=cause):
+        new_table(2, **keys)

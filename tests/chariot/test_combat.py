@@ -20,10 +20,10 @@ from wargym.envs.chariot.codes import Order, Part, Phase, Refusal, Status
 UNHURT = [5, 3, 4, 2, 2, 0]
 
 
-def facing(gap, build="stock", *others):
+def facing(gap, build="stock", *others, **config):
     """Seat 0 has moved, and seat 1 is `gap` ahead of it, from base to base."""
     spots = [(-8, 0), (LENGTH + gap, 0), *others]
-    table = race(*spots, builds=[build] + ["stock"] * (len(spots) - 1))
+    table = race(*spots, builds=[build] + ["stock"] * (len(spots) - 1), **config)
     drive(table)
     return table
 
@@ -149,9 +149,9 @@ def test_a_misfire_of_four_or_more_deals_one_hit():
     assert wounds(table, 1)[0] == 4
 
 
-def wrecked(left, face):
+def wrecked(left, face, **config):
     """Seat 1 had those wounds left, and a shot at that location has taken one more."""
-    table = facing(10, "stock", FAR_AWAY)
+    table = facing(10, "stock", FAR_AWAY, **config)
     chariot(table, 1).wounds[:] = left
     table.play(shoot(), [5, 1, 1, face, 6])
     return table
@@ -174,8 +174,8 @@ def test_a_wreck_is_set_aside_and_repairs_nothing_until_the_next_turn(left, face
     assert asked(table) == (1, Phase.REPAIR)
 
 
-def test_a_repair_may_be_followed_at_once_by_a_restart_and_a_move():
-    table = wrecked([1, 3, 4, 2, 2, 0], 4)
+def test_under_v0_a_repair_may_be_followed_at_once_by_a_restart_and_a_move():
+    table = wrecked([1, 3, 4, 2, 2, 0], 4, rules="v0")
     second_turn(table)
     assert table.refusal(command(Order.REPAIR, Part.GUARD)) == Refusal.UNHURT
     table.play(command(Order.REPAIR, Part.CHARIOT), [])
@@ -183,27 +183,47 @@ def test_a_repair_may_be_followed_at_once_by_a_restart_and_a_move():
     assert (wounds(table, 1)[0], asked(table), table.position.move.free_pivot) == (1, (1, Phase.PACE), True)
 
 
-def test_a_wreck_cannot_rejoin_without_a_mount_a_driver_and_structure():
-    table = wrecked([1, 2, 4, 2, 2, 0], 4)
+def repaired(left, face, part):
+    """The third turn's decision of seat 1, which spent the second repairing that part."""
+    table = wrecked(left, face)
     second_turn(table)
-    table.play(command(Order.REPAIR, Part.DRIVER), [])
-    assert asked(table) == (0, Phase.PACE)
+    table.play(command(Order.REPAIR, part), [])
+    assert (chariot(table, 1).status, asked(table)) == (Status.WRECKED, (0, Phase.PACE))
+    second_turn(table)
+    return table
+
+
+def test_a_turn_beside_the_track_is_a_repair_or_a_restart_and_never_both():
+    table = repaired([1, 3, 4, 2, 2, 0], 4, Part.CHARIOT)
+    table.play(command(Order.REJOIN), [])
+    assert (wounds(table, 1)[0], asked(table), table.position.move.free_pivot) == (1, (1, Phase.PACE), True)
+    assert table.refusal(command(Order.REPAIR, Part.CHARIOT)) == Refusal.WRONG_PHASE
+
+
+def test_a_wreck_cannot_rejoin_without_a_mount_a_driver_and_structure():
+    table = repaired([1, 2, 4, 2, 2, 0], 4, Part.DRIVER)
+    assert table.refusal(command(Order.REJOIN)) == Refusal.WRONG_PHASE
 
 
 def test_a_living_guard_counts_as_a_driver():
-    table = wrecked([5, 0, 1, 2, 2, 0], 3)
-    second_turn(table)
-    table.play(command(Order.REPAIR, Part.GUARD), [])
-    assert asked(table) == (1, Phase.REJOIN)
+    assert asked(repaired([5, 0, 1, 2, 2, 0], 3, Part.GUARD)) == (1, Phase.REJOIN)
 
 
-def test_a_wreck_may_stay_to_repair_more_and_can_be_neither_hit_nor_rammed():
+@pytest.mark.parametrize("first", [[PASS], []], ids=["by the menu", "at once"])
+def test_a_wreck_that_could_rejoin_may_stay_to_repair_one_more_wound(first):
+    table = repaired([1, 3, 4, 2, 2, 0], 4, Part.CHARIOT)
+    for each in (*first, command(Order.REPAIR, Part.CHARIOT)):
+        table.play(each, [])
+    assert (wounds(table, 1)[0], chariot(table, 1).status, asked(table)) == (
+        2,
+        Status.WRECKED,
+        (0, Phase.PACE),
+    )
+
+
+def test_a_wreck_can_be_neither_hit_nor_rammed():
     table = wrecked([1, 3, 4, 2, 2, 0], 4)
     second_turn(table)
     table.play(command(Order.REPAIR, Part.CHARIOT), [])
-    table.play(PASS, [])
     drive(table, inches=14)
     assert (spot_of(table), asked(table)) == (near(14, 0, 0), (2, Phase.PACE))
-    second_turn(table)
-    table.play(command(Order.REPAIR, Part.CHARIOT), [])
-    assert wounds(table, 1)[0] == 2

@@ -15,7 +15,9 @@ from wargym.envs.chariot.menu.odds import (
     shot_odds,
 )
 from wargym.envs.chariot.menu.paces import pace_prospect, pace_reach
-from wargym.envs.chariot.rules.builds import CANNON, UPGRADES, Upgrade, fill_profile, may_buy, points_left
+from wargym.envs.chariot.menu.styles import STYLE_COUNT
+from wargym.envs.chariot.menu.tactics import TACTICS, Tactic, follower, plan_tactic, rival_ahead
+from wargym.envs.chariot.rules.builds import CANNON, COSTS, UPGRADES, Upgrade, fill_profile, may_buy
 from wargym.envs.chariot.rules.collisions import CHARGE, RECOIL_HITS
 from wargym.envs.chariot.rules.combat import STRIKE_REACH, is_target, may_split, shot_refusal
 from wargym.envs.chariot.rules.damage import living_mounts, may_repair, team_wounds, wounds_to_wreck
@@ -40,7 +42,7 @@ from wargym.envs.chariot.state import LONGEST_MOVE, PARTS, Chariot, Pose, Profil
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
-from wargym.envs.core.menu import Command, Menu, offer
+from wargym.envs.core.menu import Menu, offer
 
 ACTIONS = 22  # holding fire, and three attacks on each of seven rivals
 _LONGEST_THROW = 6.0
@@ -63,11 +65,11 @@ def list_actions(state: Race, setup: Setup, menu: Menu[Features]) -> None:
         elif state.phase == Phase.ANSWER:
             _list_splits(state, menu, Order.ANSWER)
         elif state.phase == Phase.BUILD:
-            _list_upgrades(state, menu)
+            _list_upgrades(state, setup, menu)
         elif state.phase == Phase.REPAIR:
             _list_repairs(state, menu)
         else:
-            _list_rejoining(state, menu)
+            _list_rejoining(state, setup, menu)
 
 
 @kernel
@@ -82,10 +84,12 @@ def _add(state: Race, menu: Menu[Features], kind: int, target: int, option: int)
 def _compare_edges(menu: Menu[Features]) -> None:
     """Each `edge` holds its candidate's worth in inches: make it relative to the best."""
     best = -FAR
-    for action in range(menu.count):
-        best = max(best, menu.features[action].edge)
-    for action in range(menu.count):
-        menu.features[action].edge = max((menu.features[action].edge - best) / EDGE_SCALE, -3.0)
+    for action in range(ACTIONS):
+        if menu.legal[action]:
+            best = max(best, menu.features[action].edge)
+    for action in range(ACTIONS):
+        if menu.legal[action]:
+            menu.features[action].edge = max((menu.features[action].edge - best) / EDGE_SCALE, -3.0)
 
 
 @kernel
@@ -118,14 +122,14 @@ def _ratings(build: int) -> tuple[float, float, float]:
 
 
 @kernel
-def _list_upgrades(state: Race, menu: Menu[Features]) -> None:
+def _list_upgrades(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     build = state.chariots[state.to_move].build
     speed, harm, toughness = _ratings(build)
     for upgrade in range(UPGRADES):
-        if may_buy(build, upgrade):
+        if may_buy(build, upgrade, setup.build_points):
             features, after = _add(state, menu, Order.BUY, NOBODY, upgrade), _ratings(build | 1 << upgrade)
             features.is_build, features.is_initiative = 1, upgrade == Upgrade.INITIATIVE
-            features.choice = (points_left(build) - points_left(build | 1 << upgrade)) / 3
+            features.choice = COSTS[upgrade] / 3
             features.progress = (after[0] - speed) / MOVE_SCALE
             features.edge = GAINS_A_POINT[upgrade] / 2
             features.dealt = (after[1] - harm) / WOUND_SCALE
@@ -188,10 +192,14 @@ def _list_repairs(state: Race, menu: Menu[Features]) -> None:
 
 
 @kernel
-def _list_rejoining(state: Race, menu: Menu[Features]) -> None:
+def _list_rejoining(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     features, speed = _add(state, menu, Order.REJOIN, NOBODY, 0), state.chariots[state.to_move].profile.speed
     features.is_repair, features.progress, features.edge = 1, speed / MOVE_SCALE, speed
     features.crowd, menu.features[0].sheltered = crowd_ahead(state), 1
+    chariot = state.chariots[state.to_move]
+    if setup.v1:  # staying brings a repair, and rejoining the rivals' attentions
+        menu.features[0].taken = -1 / ((1 + wounds_to_wreck(chariot)) * WOUND_SCALE)
+        describe_position(state, chariot.pose, chariot.progress, features)
     _compare_edges(menu)
 
 
@@ -231,15 +239,46 @@ def _list_routes(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     find_traffic(state, move.seat, move.distance, traffic)
     plan_routes(setup, traffic, chariot.pose, move.distance, move.free_pivot, plans)
     for style in range(plans.count):
-        route, forecast = plans.routes[style], plans.forecasts[style]
-        features = _add(state, menu, Order.ROUTE, NOBODY, route.legs - 2)
-        _announce(route, menu.commands[style])
-        _describe_forecast(state, forecast, features)
-        station = station_at(setup.track, forecast.end.station)
-        features.is_route = 1
-        features.choice = lane_of(station, forecast.end.x, forecast.end.y) / (station.half_width - HALF_WIDTH)
-        _describe_contact(state, forecast, features)
+        _add_route(state, setup, menu, style, NOBODY, plans.routes[style], plans.forecasts[style])
+    if setup.v1:
+        _list_tactics(state, setup, menu, traffic)
     _compare_edges(menu)
+
+
+@kernel
+def _list_tactics(state: Race, setup: Setup, menu: Menu[Features], traffic: Traffic) -> None:
+    """Each has its own action: the five against the nearest rival, then all but blocking against the next."""
+    route, forecast, nearest = local(Route), local(Forecast), rival_ahead(state, NOBODY)
+    rivals = nearest, rival_ahead(state, nearest)
+    for action in range(STYLE_COUNT, ACTIONS):
+        rank, tactic = divmod(action - STYLE_COUNT, TACTICS)
+        target = follower(state) if tactic == Tactic.BLOCK else rivals[rank]
+        if target != NOBODY and plan_tactic(state, setup, traffic, tactic, target, route, forecast):
+            if tactic == Tactic.SWEEP:
+                forecast.passed = 1 << target
+            _add_route(state, setup, menu, action, target, route, forecast)
+
+
+@kernel
+def _add_route(
+    state: Race,
+    setup: Setup,
+    menu: Menu[Features],
+    action: int,
+    target: int,
+    route: Route,
+    forecast: Forecast,
+) -> None:
+    command, features = offer(menu, action, Order.ROUTE, state.to_move, target), menu.features[action]
+    command.option, command.amount = route.legs - 2, math.degrees(route.pivot[0])
+    for leg in range(1, route.legs - 1):
+        command.points[leg - 1, 0] = route.straight[leg]
+        command.points[leg - 1, 1] = math.degrees(route.pivot[leg])
+    _describe_forecast(state, forecast, features)
+    station = station_at(setup.track, forecast.end.station)
+    features.is_route = 1
+    features.choice = lane_of(station, forecast.end.x, forecast.end.y) / (station.half_width - HALF_WIDTH)
+    _describe_contact(state, forecast, features)
 
 
 @kernel
@@ -260,14 +299,6 @@ def _describe_contact(state: Race, forecast: Forecast, features: Features) -> No
         features.dealt = wounds / WOUND_SCALE
         features.taken = features.blocked * fails * RECOIL_HITS * chance(profile.defence[TEAM]) / WOUND_SCALE
         _describe_target(state, target, features)
-
-
-@kernel
-def _announce(route: Route, command: Command) -> None:
-    command.amount = math.degrees(route.pivot[0])
-    for leg in range(1, route.legs - 1):
-        command.points[leg - 1, 0] = route.straight[leg]
-        command.points[leg - 1, 1] = math.degrees(route.pivot[leg])
 
 
 @kernel

@@ -31,7 +31,7 @@ class Features(ActionFeatures):
     wrecks: Float32  # the chance of wrecking the target; −1 for a repair that the chariot needs to go
     taken: Float32  # mean wounds from an answer or a failed ram, in twos; below 0 for repairs, armour
     crowd: Float32  # for plus, whip and rejoining, the chariots within a move ahead, the closest counting 1
-    exposure: Float32  # the share of rivals with a guard in range of the route's end; for minus, of here
+    exposure: Float32  # the share of rivals with a guard in range of the route's end, or else of here
     chased: Float32  # likewise the rivals within a move behind; one that has moved counts 0.4
     in_path: Float32  # likewise how squarely it would stand in their way
     peril: Float32  # the mean of those two ÷ the chariot's own wounds left; 0 beside the track

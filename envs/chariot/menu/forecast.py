@@ -13,6 +13,7 @@ from wargym.envs.chariot.rules.geometry import (
     clearance,
     in_frame,
     lane_of,
+    lane_point,
     pivot,
     progress_of,
     put_on_track,
@@ -31,7 +32,7 @@ from wargym.envs.core.records import Array, Bool, Float64, Int64, Record, sized
 
 CRASH_COST = 5.0  # inches that a driver would give up to be spared an accident's wounds
 WIDEST_BEARING = 0.9  # the sine of the sharpest angle to the track in the pace table
-_LOOK_AHEAD = 5.0  # the last pivot also sets the first straight of the next move
+LOOK_AHEAD = 5.0  # the last pivot also sets the first straight of the next move
 _STRIDE = 1.5
 
 
@@ -65,32 +66,32 @@ def plan_routes(
     styles = plans.count = STYLE_COUNT if pivots else 1
     for style in range(styles):
         _space_pivots(routes[style], distance, style)
-        _set_off(forecasts[style], start)
+        set_off(forecasts[style], start)
     for leg in range(0 if free_pivot else 1, pivots + 2):
         for style in range(styles if leg else 0):
             twin = SAME_FIRST_LEG[pivots, style] if leg == 1 and not free_pivot else style
             if twin < style:
                 copy_into(forecasts[style], forecasts[twin])
             else:
-                _drive(track, traffic, routes[style], leg, setup.error, forecasts[style])
+                drive_leg(track, traffic, routes[style], leg, setup.error, forecasts[style])
         for style in range(styles if leg <= pivots else 0):
             if not forecasts[style].is_stopped:
                 routes[style].pivot[leg] = _steer(track, forecasts[style].end, routes[style], leg, style)
         for style in range(styles if leg <= pivots else 0):
-            _turn(track, traffic, routes[style], leg, setup.error, forecasts[style])
+            take_pivot(track, traffic, routes[style], leg, setup.error, forecasts[style])
     for style in range(styles):
-        _arrive(setup, forecasts[style])
+        arrive(setup, forecasts[style])
 
 
 @kernel
 def foresee(setup: Setup, traffic: Traffic, start: Pose, route: Route, leg: int, forecast: Forecast) -> None:
     """Follow the rest of a route that has been announced and measured."""
-    _set_off(forecast, start)
+    set_off(forecast, start)
     for next_leg in range(leg, route.legs):
-        _drive(setup.track, traffic, route, next_leg, 0.0, forecast)
+        drive_leg(setup.track, traffic, route, next_leg, 0.0, forecast)
         if next_leg < route.legs - 1:
-            _turn(setup.track, traffic, route, next_leg, 0.0, forecast)
-    _arrive(setup, forecast)
+            take_pivot(setup.track, traffic, route, next_leg, 0.0, forecast)
+    arrive(setup, forecast)
 
 
 @kernel
@@ -109,10 +110,17 @@ def _space_pivots(route: Route, distance: int, style: int) -> None:
 def _steer(track: Track, pose: Pose, route: Route, leg: int, style: int) -> float:
     """The pivot that points the next leg at the style's lane."""
     is_last = leg == route.legs - 2
-    inches = route.straight[leg + 1] + (_LOOK_AHEAD if is_last else 1.0)
+    inches = route.straight[leg + 1] + (LOOK_AHEAD if is_last else 1.0)
     station = station_at(track, pose.station + stations_in(track, inches))
     lane = STYLES[route.legs - 2, style, leg, LANE] * (station.half_width - HALF_WIDTH)
-    ahead, right = in_frame(pose, station.x - lane * station.dy, station.y + lane * station.dx)
+    x, y = lane_point(station, lane)
+    ahead, right = in_frame(pose, x, y)
+    return towards(ahead, right)
+
+
+@kernel
+def towards(ahead: float, right: float) -> float:
+    """The pivot that best faces a point."""
     if ahead <= abs(right):
         return math.copysign(SHARPEST, right)
     slope = right / ahead
@@ -120,14 +128,16 @@ def _steer(track: Track, pose: Pose, route: Route, leg: int, style: int) -> floa
 
 
 @kernel
-def _set_off(forecast: Forecast, start: Pose) -> None:
+def set_off(forecast: Forecast, start: Pose) -> None:
     clear(forecast)
     copy_into(forecast.end, start)
     forecast.met = NOBODY
 
 
 @kernel
-def _drive(track: Track, traffic: Traffic, route: Route, leg: int, error: float, forecast: Forecast) -> None:
+def drive_leg(
+    track: Track, traffic: Traffic, route: Route, leg: int, error: float, forecast: Forecast
+) -> None:
     pose, inches = forecast.end, route.straight[leg]
     if forecast.is_stopped or inches <= 0:
         return
@@ -147,14 +157,16 @@ def _drive(track: Track, traffic: Traffic, route: Route, leg: int, error: float,
 
 
 @kernel
-def _turn(track: Track, traffic: Traffic, route: Route, leg: int, error: float, forecast: Forecast) -> None:
+def take_pivot(
+    track: Track, traffic: Traffic, route: Route, leg: int, error: float, forecast: Forecast
+) -> None:
     if not forecast.is_stopped:
         turned = pivot(track, traffic, forecast.end, route.pivot[leg])
         forecast.drift += (error * route.straight[leg] * turned) ** 2
 
 
 @kernel
-def _arrive(setup: Setup, forecast: Forecast) -> None:
+def arrive(setup: Setup, forecast: Forecast) -> None:
     forecast.progress = progress_of(setup.track, forecast.end)
     forecast.outlook = outlook_at(setup, forecast.end)
 

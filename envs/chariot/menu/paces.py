@@ -27,6 +27,7 @@ from wargym.envs.core.memory import local
 _WORTH_UNIT, _RISK_UNIT = 0.25, 0.01  # prospects are stored in bytes
 _PAR = 12.0  # inches a turn; it keeps outlooks near zero
 _DISCOUNT = 0.85
+_OFF_THE_EDGE = 0.1  # the outer lanes of v0 touch the edges, which makes all near them look dangerous
 _RATED_SPEED, _RATED_MOUNTS = SPEED + 1, 2  # between the slowest build and the fastest
 
 
@@ -50,10 +51,9 @@ def fill_pace_table(setup: Setup) -> None:
     for row in range(ROWS + ROWS // 4, -1, -1):
         number = row * (STATIONS // ROWS)
         station = station_at(track, number)
+        widest = station.half_width - HALF_WIDTH - _OFF_THE_EDGE * setup.v1
         for lane in range(LANES):
-            put_on_track(
-                track, pose, number, (2 * lane / (LANES - 1) - 1) * (station.half_width - HALF_WIDTH)
-            )
+            put_on_track(track, pose, number, (2 * lane / (LANES - 1) - 1) * widest)
             for heading in range(HEADINGS):
                 sin = (2 * heading / (HEADINGS - 1) - 1) * WIDEST_BEARING
                 cos = math.sqrt(1 - sin * sin)

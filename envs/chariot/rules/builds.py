@@ -1,4 +1,4 @@
-"""The profile, and the three points that change it."""
+"""The profile, and the points that change it."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from wargym.envs.core.dice import Dice, pick
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Codes
 
-POINTS = 3
+POINTS, MOST_POINTS = 3, 12  # up to that many, any build can be finished with upgrades of one point
 SPEED = 8
 BOW, LONGBOW, ARQUEBUS, CANNON = 18, 24, 30, 48  # their reach
 
@@ -68,25 +68,24 @@ def has(build: int, upgrade: int) -> int:
 
 
 @kernel
-def points_left(build: int) -> int:
-    points = POINTS
+def points_left(build: int, points: int = POINTS) -> int:
     for upgrade in range(UPGRADES):
         points -= has(build, upgrade) * COSTS[upgrade]
     return points
 
 
 @kernel
-def may_buy(build: int, upgrade: int) -> bool:
+def may_buy(build: int, upgrade: int, points: int = POINTS) -> bool:
     second_weapon = has(WEAPONS, upgrade) == 1 and build & WEAPONS != 0
-    return not has(build, upgrade) and not second_weapon and COSTS[upgrade] <= points_left(build)
+    return not has(build, upgrade) and not second_weapon and COSTS[upgrade] <= points_left(build, points)
 
 
 @kernel
-def random_build(dice: Dice) -> int:
+def random_build(dice: Dice, points: int = POINTS) -> int:
     build = 0
-    while points_left(build) > 0:
+    while points_left(build, points) > 0:
         upgrade = pick(dice, UPGRADES)
-        build |= int(may_buy(build, upgrade)) << upgrade
+        build |= int(may_buy(build, upgrade, points)) << upgrade
     return build
 
 

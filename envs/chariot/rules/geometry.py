@@ -67,6 +67,11 @@ def lane_of(station: Station, x: float, y: float) -> float:
 
 
 @kernel
+def lane_point(station: Station, lane: float) -> tuple[float, float]:
+    return station.x - lane * station.dy, station.y + lane * station.dx
+
+
+@kernel
 def progress_of(track: Track, pose: Pose) -> float:
     return pose.station * track.spacing + in_frame(station_at(track, pose.station), pose.x, pose.y)[0]
 
@@ -75,7 +80,7 @@ def progress_of(track: Track, pose: Pose) -> float:
 def put_on_track(track: Track, pose: Pose, number: int, lane: float) -> None:
     """Stand a base at a station, facing along the track."""
     station = station_at(track, number)
-    pose.x, pose.y = station.x - lane * station.dy, station.y + lane * station.dx
+    pose.x, pose.y = lane_point(station, lane)
     pose.dx, pose.dy, pose.station = station.dx, station.dy, number
 
 

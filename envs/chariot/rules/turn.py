@@ -28,7 +28,7 @@ from wargym.envs.chariot.rules.placing import end_race, in_the_race, remove_if_w
 from wargym.envs.chariot.rules.sweeps import answer_attacks, sweep, sweep_attacks
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, PARTS, Race, Setup
 from wargym.envs.core.dice import pick
-from wargym.envs.core.events import NOBODY, emit
+from wargym.envs.core.events import NOBODY, emit, listening
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear
 from wargym.envs.core.menu import Command
@@ -49,11 +49,12 @@ def start(state: Race, setup: Setup) -> None:
 def refusal(state: Race, setup: Setup, command: Command) -> int:
     seat, kind, option, target = int(state.to_move), command.kind, int(command.option), int(command.target)
     chariot = state.chariots[seat]
-    if not _fits_phase(state.phase, kind):
+    stays_to_repair = setup.v1 and state.phase == Phase.REJOIN and kind == Order.REPAIR
+    if not _fits_phase(state.phase, kind) and not stays_to_repair:
         return Refusal.WRONG_PHASE
     if not _is_option(kind, option):
         return Refusal.NO_SUCH_OPTION
-    if kind == Order.BUY and not may_buy(chariot.build, option):
+    if kind == Order.BUY and not may_buy(chariot.build, option, setup.build_points):
         return Refusal.CANNOT_BUY
     if kind == Order.REPAIR and not may_repair(chariot, option):
         return Refusal.UNHURT
@@ -136,6 +137,9 @@ def apply(state: Race, setup: Setup, command: Command) -> None:
     else:
         if command.kind == Order.ROUTE:
             measure_route(state.move, command, state.dice, error)
+            for pivot in range(command.option):
+                if command.points[pivot, 1] != 0:
+                    _tell_error(state, command.points[pivot, 0], state.move.route.straight[pivot + 1])
         elif command.kind == Order.ANSWER:
             fight(state, seat, command.target, answer_attacks(state.chariots[seat]), command.option)
         _drive_on(state, setup)
@@ -146,7 +150,7 @@ def _buy(state: Race, setup: Setup, command: Command) -> None:
     chariot = state.chariots[state.to_move]
     if command.kind == Order.BUY:
         chariot.build |= 1 << int(command.option)
-    if command.kind == Order.PASS or points_left(chariot.build) == 0:
+    if command.kind == Order.PASS or points_left(chariot.build, setup.build_points) == 0:
         _call_builder(state, setup, state.to_move + 1)
 
 
@@ -205,7 +209,7 @@ def _call_next_chariot(state: Race, setup: Setup) -> None:
             _begin_move(state, setup)
             return
         if chariot.status == Status.WRECKED and chariot.wrecked_on < state.turn:
-            state.phase = Phase.REPAIR
+            state.phase = Phase.REJOIN if setup.v1 and is_roadworthy(chariot) else Phase.REPAIR
             return
     if is_over or state.turn >= setup.turn_limit:
         end_race(state)
@@ -215,11 +219,14 @@ def _call_next_chariot(state: Race, setup: Setup) -> None:
 
 @kernel
 def _tend_wreck(state: Race, setup: Setup, command: Command) -> None:
+    """A turn beside the track is a restart or a repair. Under v0 it is a repair, and then maybe a restart."""
     if command.kind == Order.REPAIR:
         repair(state, state.to_move, command.option)
     if command.kind == Order.REJOIN:
         _begin_move(state, setup)
-    elif state.phase == Phase.REPAIR and is_roadworthy(state.chariots[state.to_move]):
+    elif setup.v1 and state.phase == Phase.REJOIN and command.kind == Order.PASS:
+        state.phase = Phase.REPAIR
+    elif not setup.v1 and state.phase == Phase.REPAIR and is_roadworthy(state.chariots[state.to_move]):
         state.phase = Phase.REJOIN
     else:
         _call_next_chariot(state, setup)
@@ -256,9 +263,17 @@ def _attack(state: Race, command: Command, error: float) -> None:
         fight(state, seat, command.target, 1, command.option)
     elif command.kind == Order.SHOOT and state.chariots[seat].profile.cannon:
         named = clamp(judged(state.dice, command.amount, error), CANNON_MINIMUM, CANNON)
+        _tell_error(state, command.amount, named)
         fire_cannon(state, seat, command.target, named)
     elif command.kind == Order.SHOOT:
         shoot(state, seat, command.target)
+
+
+@kernel
+def _tell_error(state: Race, announced: float, measured: float) -> None:
+    """The event's target and value are the two lengths, in tenths of an inch."""
+    if listening(state.log) and round(10 * announced) != round(10 * measured):
+        emit(state.log, EventKind.MISJUDGED, state.to_move, round(10 * announced), round(10 * measured))
 
 
 @kernel
@@ -269,6 +284,6 @@ def redraw(state: Race, setup: Setup, seat: int) -> None:
         if other == seat:
             continue
         if state.phase == Phase.BUILD and setup.builds[other] == CHOSEN_IN_PLAY:
-            chariot.build = random_build(state.dice) if has_chosen else 0
+            chariot.build = random_build(state.dice, setup.build_points) if has_chosen else 0
         elif state.phase == Phase.INITIATIVE and has_chosen and in_the_race(chariot):
             chariot.sign = 2 * pick(state.dice, 2) - 1

@@ -6,13 +6,16 @@ from typing import Any
 
 from wargym.envs.chariot.codes import EventKind, Pace, Part, Phase
 from wargym.envs.chariot.codes import Order as Kind
+from wargym.envs.chariot.menu.tactics import Tactic
 from wargym.envs.chariot.narration import PLACES, name_of
 from wargym.envs.chariot.odds import Odds, course_of, odds_of, ram_odds
-from wargym.envs.chariot.referee import attacks_on
-from wargym.envs.chariot.rules.builds import COSTS, Upgrade, points_left, upgrades_in
+from wargym.envs.chariot.referee import attacks_on, choices, points_to_spend, tactic_of
+from wargym.envs.chariot.rules.builds import COSTS, Upgrade, upgrades_in
+from wargym.envs.chariot.rules.combat import CANNON_MINIMUM
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
 from wargym.envs.chariot.rules.movement import STRAIGHT, pivots_allowed
-from wargym.envs.chariot.state import MAX_CHARIOTS
+from wargym.envs.chariot.scene import situation
+from wargym.envs.chariot.state import MAX_CHARIOTS, Race
 from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Line, Point, Polygon, Shape, rectangle
@@ -38,13 +41,14 @@ _BUILDS = {
     "armoured": "chariot-defence + chariot-wounds + speed",
     "scythed": "scythes + chariot-defence",
 }
-_TOPICS: dict[int, str] = {Phase.SWEEP: "sweep", Phase.ANSWER: "answer", Phase.REPAIR: "repair"}
+_NOTABLE = 0.01  # the least chance that is worth a warning
 
 
-class Race(Host):
+class RaceHost(Host):
     name = "chariot"
     seats = range(1, MAX_CHARIOTS + 1)
     usual_seats = 4
+    judged_by_eye = True
 
     def title(self) -> str:
         return say("Chariot race")
@@ -56,6 +60,9 @@ class Race(Host):
             Setting("track", say("Track"), tracks),
             Setting("length", say("Length"), {**lengths, "sprint": say("Five turns")}),
         ]
+
+    def house_rules(self) -> Choices:
+        return {"build_points": say("Build points")}
 
     def forces(self, seat: int) -> Choices:
         return {
@@ -79,13 +86,13 @@ class Race(Host):
             **({"turn_limit": 5} if length == "sprint" else {"laps": int(length)}),
         }
 
-    def seat_of(self, table: Table, piece: int) -> int:
+    def seat_of(self, table: Table[Race], piece: int) -> int:
         return piece
 
-    def piece_name(self, table: Table, piece: int) -> str:
+    def piece_name(self, table: Table[Race], piece: int) -> str:
         return name_of(piece)
 
-    def card(self, table: Table, piece: int) -> Card:
+    def card(self, table: Table[Race], piece: int) -> Card:
         chariot = table.position.chariots[piece]
         profile = chariot.profile
         if not table.position.turn:  # builds are still secret
@@ -100,16 +107,19 @@ class Race(Host):
         ]
         return Card(figures, [sentence(say(upgrade.text)) for upgrade in upgrades_in(chariot.build)])
 
-    def verdict(self, table: Table, seat: int) -> str:
+    def status(self, table: Table[Race], seat: int) -> list[str]:
+        return [situation(table.position, seat)] if table.position.turn else []
+
+    def verdict(self, table: Table[Race], seat: int) -> str:
         place = table.position.chariots[seat].place
         return say("Victory") if place == 1 else say("{place} place", place=say(PLACES[place - 1]))
 
-    def question(self, table: Table) -> Question:
+    def question(self, table: Table[Race]) -> Question:
         state = table.position
         title = sentence(say(Phase.of(state.phase).text))
         match state.phase:
             case Phase.BUILD:
-                left = points_left(state.chariots[state.to_move].build)
+                left = points_to_spend(table)
                 return Question(title, plural(left, "{n} point left to spend.", "{n} points left to spend."))
             case Phase.INITIATIVE:
                 return Question(title, say("The highest score moves first."))
@@ -119,26 +129,26 @@ class Race(Host):
                     say("Drive {inches}″, with up to {pivots}", inches=state.move.distance, pivots=pivots),
                     say("Draw the route from your chariot, or tap where to head."),
                 )
+            case Phase.REPAIR | Phase.REJOIN if table.setup.v1:
+                return Question(title, say("A turn beside the track is a repair or a restart, never both."))
             case Phase.SWEEP | Phase.ANSWER:
                 return Question(title, say("Share your guard's attacks between their guard and driver."))
             case Phase.ATTACK:
                 return Question(title, say("Tap a ringed chariot."))
         return Question(title)
 
-    def actors(self, table: Table) -> list[int]:
+    def actors(self, table: Table[Race]) -> list[int]:
         return [int(table.to_move[0])]
 
-    def orders(self, table: Table, actor: int | None) -> list[Order]:
-        if table.position.phase == Phase.ROUTE:
-            return [Order(kind=Kind.ROUTE, actor=int(table.to_move[0]))]
-        return [order for order in offered(table) if order.kind not in (Kind.SHOOT, Kind.STRIKE)]
+    def orders(self, table: Table[Race], actor: int | None) -> list[Order]:
+        return [Order.of(command) for command in choices(table)]
 
-    def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
+    def at_piece(self, table: Table[Race], actor: int, piece: int) -> list[Order]:
         if table.position.phase == Phase.ATTACK and piece != actor:
             return [Order.of(command) for command in attacks_on(table, piece)]
         return [order for order in offered(table) if order.target == piece]
 
-    def along(self, table: Table, actor: int, path: Sequence[Point]) -> list[Order]:
+    def along(self, table: Table[Race], actor: int, path: Sequence[Point]) -> list[Order]:
         state = table.position
         if state.phase != Phase.ROUTE:
             return []
@@ -147,12 +157,12 @@ class Race(Host):
         free, pivots = route_along(seen, int(state.move.distance), bool(state.move.free_pivot))
         return [Order(kind=Kind.ROUTE, actor=actor, option=len(pivots), amount=free, points=pivots)]
 
-    def guides(self, table: Table) -> list[Shape]:
+    def guides(self, table: Table[Race]) -> list[Shape]:
         """Some routes, to show how far the move goes."""
-        routes = [offer for offer in table.offers().values() if offer.kind == Kind.ROUTE]
+        routes = [offer for offer in table.offers().values() if offer.kind == Kind.ROUTE and offer.target < 0]
         return [Line(course_of(table, route).trace, f"{PENCIL}38", 0.14) for route in routes]
 
-    def label(self, table: Table, order: Order) -> str:
+    def label(self, table: Table[Race], order: Order) -> str:
         match order.kind:
             case Kind.BUY:
                 return sentence(say(Upgrade.of(order.option).text))
@@ -164,6 +174,8 @@ class Race(Host):
                 return say("Rejoin the race")
             case Kind.PACE:
                 return [say("Steady"), say("Reins"), say("Whip")][order.option]
+            case Kind.ROUTE if (tactic := tactic_of(table, order.command())) is not None:
+                return _tactic_label(tactic, name_of(order.target))
             case Kind.ROUTE:
                 turns = order.amount or any(degrees for _, degrees in order.points)
                 return say("Drive this route") if turns else say("Drive straight on")
@@ -175,13 +187,17 @@ class Race(Host):
                 return say("Shoot at {name}", name=name_of(order.target))
             case Kind.STRIKE:
                 return say("Strike the driver") if order.option else say("Strike the guard")
-        declined = {Phase.BUILD: say("Buy nothing more"), Phase.SWEEP: say("Drive on")}
+        declined = {
+            Phase.BUILD: say("Buy nothing more"),
+            Phase.SWEEP: say("Drive on"),
+            Phase.REJOIN: say("Stay beside the track"),
+        }
         return declined.get(table.position.phase, say("Do nothing"))
 
-    def preview(self, table: Table, order: Order) -> Preview:
+    def preview(self, table: Table[Race], order: Order) -> Preview:
         chariot = table.position.chariots[table.to_move[0]]
         if order.kind == Kind.ROUTE:
-            return _route_preview(table, order)
+            return _route_preview(table, self.as_played(table, order))
         if order.kind == Kind.BUY:
             return Preview([plural(COSTS[order.option], "{n} point", "{n} points")])
         if order.kind == Kind.INITIATIVE:
@@ -196,10 +212,17 @@ class Race(Host):
         rival = table.position.chariots[order.target]
         ends = [(float(pose.x), float(pose.y)) for pose in (chariot.pose, rival.pose)]
         is_cannon = order.kind == Kind.SHOOT and bool(chariot.profile.cannon)
+        if odds.is_too_close:
+            crash = say("too close: a cannon names at least {inches}″", inches=CANNON_MINIMUM)
         return Preview(_damage(odds), crash, [Line(ends, WARNING, 0.2, arrow=True)], estimate=is_cannon)
 
+    def as_played(self, table: Table[Race], order: Order) -> Order:
+        return self.adopt(order)
+
     def adopt(self, order: Order) -> Order:
-        return order.model_copy(update={"by_eye": False}) if order.kind == Kind.ROUTE else order
+        """A cannon's distance that the player typed is their own judgement, and gets no more error."""
+        by_eye = not self.exact and (order.kind == Kind.ROUTE or order.by_eye)
+        return order.model_copy(update={"by_eye": by_eye})
 
     def topics(self) -> Choices:
         return {
@@ -208,8 +231,22 @@ class Race(Host):
             "repair": say("Repair a wreck"),
         }
 
-    def topic(self, table: Table) -> str | None:
-        return _TOPICS.get(table.position.phase)
+    def chores(self) -> Choices:
+        return {"rejoin": say("Rejoin or stay to repair")}
+
+    def topic(self, table: Table[Race]) -> str | None:
+        name = Phase.of(table.position.phase).name.lower()
+        return name if name in {*self.topics(), *self.chores()} else None
+
+
+def _tactic_label(tactic: Tactic, name: str) -> str:
+    return {
+        Tactic.RAM: say("Ram {name}", name=name),
+        Tactic.SWEEP: say("Come alongside {name}", name=name),
+        Tactic.PASS_LEFT: say("Pass {name} on the left", name=name),
+        Tactic.PASS_RIGHT: say("Pass {name} on the right", name=name),
+        Tactic.BLOCK: say("Block {name}", name=name),
+    }[tactic]
 
 
 def _damage(odds: Odds) -> list[str]:
@@ -217,8 +254,8 @@ def _damage(odds: Odds) -> list[str]:
     return [mean, say("{chance} to wreck", chance=percent(odds.wreck))] if odds.wreck > 0 else [mean]
 
 
-def _route_preview(table: Table, route: Order) -> Preview:
-    course = course_of(table, route.command())
+def _route_preview(table: Table[Race], route: Order) -> Preview:
+    course, risks = course_of(table, route.command()), odds_of(table, route.command())
     odds, warning = [say("gains {inches}″", inches=figure(course.inches))], ""
     if EventKind.FINISH in course.events:
         odds = [say("crosses the line")]
@@ -230,6 +267,10 @@ def _route_preview(table: Table, route: Order) -> Preview:
         warning = say("crashes into the edge")
     elif EventKind.REMOVAL in course.events:
         warning = say("goes the wrong way")
+    if _NOTABLE <= risks.crash < 1:
+        odds.append(say("{chance} to crash", chance=percent(risks.crash)))
+    if _NOTABLE <= risks.ram < 1:
+        odds.append(say("{chance} to ram", chance=percent(risks.ram)))
     trace, colour = course.trace, WARNING if warning else PENCIL
     end, heading = complex(*trace[-1]), cmath.rect(1, course.heading)
 
@@ -241,4 +282,4 @@ def _route_preview(table: Table, route: Order) -> Preview:
     return Preview(odds, warning, [Line(trace, colour, 0.26), base, onward])
 
 
-HOST = Race()
+HOST = RaceHost()

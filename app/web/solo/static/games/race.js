@@ -53,16 +53,17 @@ export default {
   },
 
   rules: () => [
-    [t("The aim"), t("Be first over the finish line. If time runs out, whoever has gone furthest wins. Before the start, each player secretly spends 3 points on upgrades.")],
+    [t("The aim"), t("Be first over the finish line. If time runs out, whoever has gone furthest wins. Before the start, each player secretly spends build points, usually 3, on upgrades.")],
     [t("Initiative"), t("Each turn, secretly pick plus or minus, and score 2D6 plus or minus your Initiative. From the highest score down, each chariot moves and then attacks.")],
     [t("Pace and route"),
       t("Hold steady for your Speed, pull the reins for Speed − D6, or whip for Speed + D6. You must cover the whole distance."),
-      t("A route is straight lines and pivots of up to 45°, each after at least 3″ straight. A move of up to 9″ has three pivots, of up to 12″ two, and a longer one only one.")],
+      t("A route is straight lines and pivots of up to 45°, each after at least 3″ straight. A move of up to 9″ has three pivots, of up to 12″ two, and a longer one only one."),
+      t("Routes are announced by eye, so each pivot falls a little early or late, for you as for the bots. Choose exact measures to practise without that.")],
     [t("Collisions"),
       t("Meet the edge and you stop: your chariot and your team each take D3 hits, and you restart from the centre line."),
       t("Ram a rival and you stop, dealing it D3 hits, or one more on a move of 13″ or longer. A chariot rammed from behind is thrown D6″ forward."),
       t("Once a move, you may sweep a rival that you pass within 2″: your scythes deal D3 hits and your guard attacks its crew, whose guard may answer.")],
     [t("Attacks"), t("After moving, your guard shoots one die for each Attack, or strikes once within 1″. A die hits if it reaches Shoot or Melee, and a hit wounds if another reaches the part's Defence. With a cannon you name a distance: the ball lands D6″ further, and bounces D6″ more.")],
-    [t("Wrecks"), t("With no crew, no mounts or no structure, a chariot is set beside the track. It repairs one wound a turn, and may rejoin once it can roll. One that drives the wrong way is removed.")],
+    [t("Wrecks"), t("With no crew, no mounts or no structure, a chariot is set beside the track. Each turn there it either repairs one wound or, once it can roll, rejoins. One that drives the wrong way is removed.")],
   ],
 };
