@@ -9,6 +9,7 @@ from wargym.agents.array_file import Card, check_shapes, read_arrays, write_arra
 from wargym.agents.network import Architecture, Weights
 from wargym.envs.core.config import GameConfig
 from wargym.envs.core.game import Game
+from wargym.envs.core.own_code import refuse_untrusted
 
 
 class BotCard(Card):
@@ -35,8 +36,12 @@ def write_bot(path: Path, bot: Bot) -> None:
     write_arrays(path, bot.card, bot.weights)
 
 
-def read_bot(path: Path, game: Game) -> Bot:
+def read_bot(path: Path, game: Game, *, trust: bool = False) -> Bot:
+    """A bot whose network is a user's own code needs `trust`. Its shapes are checked when that is made."""
     card, weights = read_arrays(path, BotCard, game)
-    observed = card.observation_size if card.observation else game.observation_size
-    check_shapes(weights, card.network.shapes(game, observed), path)
+    if card.network.is_own:
+        refuse_untrusted([card.network.kind], path, trust)
+    else:
+        observed = card.observation_size if card.observation else game.observation_size
+        check_shapes(weights, card.network.shapes(game, observed), path)
     return Bot(card, weights)

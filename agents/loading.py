@@ -1,16 +1,12 @@
 """Turning a name, a path or a class's address into an agent."""
 
 import math
-import re
-import sys
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
 
-from wargym.agents.bot_file import read_bot
-from wargym.agents.named import build, specs_of
+from wargym.agents.bot_file import Bot, read_bot
+from wargym.agents.named import build, network_of, search_with, specs_of
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.adapters.custom import ObservationFunction
 from wargym.envs.core.agent import Agent, CompiledBot
@@ -19,12 +15,14 @@ from wargym.envs.core.driver import driver_of
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.extras import require
 from wargym.envs.core.game import Game
+from wargym.envs.core.own_code import import_own, is_address
 from wargym.envs.core.seeds import checked_seed
 from wargym.envs.registry import get_game
 
 AgentSource = str | Path | Agent
 
 RUN_BOT = "bot.safetensors"
+SEARCH = "search:"
 
 
 def agent_names(game: Game) -> list[str]:
@@ -42,6 +40,7 @@ def load_agent(
 ) -> Agent:
     """An agent from its name, the path of a run or a bot file, or "module:Class"; or the agent given.
 
+    "search:BOT" is a search that the network of any such bot guides.
     `seconds` gives an agent that searches that long for each decision, in place of its count of rollouts.
     A bot trained on a custom observation needs that function: pass it, or let the file name it with `trust`.
     `trust` also admits Stable-Baselines3's own zip files, which can run code as they load.
@@ -60,6 +59,11 @@ def load_agent(
             return resolve_name(game.agents[agent])(seed)
         if spec := specs_of(game).get(agent):
             return build(game, spec, seed, seconds, partial(load_agent, game, seed=seed, seconds=seconds))
+        if agent.startswith(SEARCH) and not is_address_of_code(agent, game):
+            bots = [
+                load_bot(game, agent.removeprefix(SEARCH), side, trust=trust) for side in game.sides or [None]
+            ]
+            return search_with(game, bots, seed, seconds)
         if is_address(agent):
             return _own_agent(agent)
         if not is_path(agent) and not Path(agent).exists():
@@ -70,28 +74,29 @@ def load_agent(
     path = expanded(agent)
     if path.suffix == ".zip":
         return _sb3_agent(game, path, seed, observation, trust)
-    return _trained_agent(game, path / RUN_BOT if path.is_dir() else path, seed, observation, trust)
+    return _trained_agent(game, bot_path(path), seed, observation, trust)
 
 
-def refuse_untrusted(addresses: Iterable[str], source: object, trust: bool) -> None:
-    """A shared file may name code, which is imported only if the user says so."""
-    if (code := sorted(set(addresses))) and not trust:
-        raise InputError(f"{source}: it would import {', '.join(code)}. If that is your code, add --trust")
+def load_bot(game: Game, source: str | Path, side: str | None = None, *, trust: bool = False) -> Bot:
+    """The network of a shipped agent, a run or a bot file."""
+    if source in agent_names(game):
+        return network_of(game, str(source), side)
+    if isinstance(source, str) and not is_path(source) and not Path(source).exists():
+        raise InputError(
+            f"{unknown(f'{game.name} bot', source, specs_of(game))} Or give a run or a bot file."
+        )
+    return read_bot(bot_path(source), game, trust=trust)
 
 
-def is_address(source: str) -> bool:
-    """Whether `source` is "module:name", and not a path on a Windows drive."""
-    return re.fullmatch(r"[\w.]+:[\w.]+", source) is not None
+def bot_path(source: str | Path) -> Path:
+    path = expanded(source)
+    return path / RUN_BOT if path.is_dir() else path
 
 
-def import_own(address: str) -> Any:
-    """What "module:name" names, looking in the current folder too. This runs the user's code."""
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        return resolve_name(address)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"{address}: cannot be imported as module:name: {error}") from None
+def is_address_of_code(source: str, game: Game) -> bool:
+    """Whether `source` is "module:name", and not "search:BOT". A module may be called search too."""
+    bot = source.removeprefix(SEARCH)
+    return is_address(source) and (bot == source or not (bot in agent_names(game) or Path(bot).exists()))
 
 
 def _own_agent(address: str) -> Agent:
@@ -105,7 +110,7 @@ def _own_agent(address: str) -> Agent:
 def _trained_agent(
     game: Game, path: Path, seed: int, observation: ObservationFunction | None, trust: bool
 ) -> Agent:
-    bot = read_bot(path, game)
+    bot = read_bot(path, game, trust=trust)
     if bot.card.observation and observation is None:
         if not trust:
             raise InputError(

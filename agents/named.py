@@ -13,9 +13,10 @@ from wargym.agents.bot_file import Bot, read_bot
 from wargym.agents.playouts import ToTheCritic, ToTheEnd
 from wargym.agents.policy import NetworkAgent
 from wargym.agents.search import Budget, SearchAgent, habit_of
-from wargym.envs.core.agent import Agent
+from wargym.envs.core.agent import Agent, Seated, in_driver
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.config import SHIPPED, Document, Section, validate
+from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
 from wargym.envs.core.seeds import decision_uniforms, mixed
@@ -42,22 +43,31 @@ class Spec(Section):
         0.0, ge=0, le=1, description="The share of decisions that it leaves to `lapses_into`."
     )
     lapses_into: str = "greedy"
+    under_v0: str | None = Field(None, description="The agent that plays in its place under the v0 rules.")
 
 
 class Specs(Document):
     agents: dict[str, Spec]
+    guided: Search | None = None  # of "search:BOT"
+
+
+@cache
+def _files_of(game: Game) -> list[Specs]:
+    paths = [SHIPPED / "agents.toml", SHIPPED / game.name / "bots" / "agents.toml"]
+    return [validate(Specs, read_toml(path), path) for path in paths if path.is_file()]
 
 
 @cache
 def specs_of(game: Game) -> Mapping[str, Spec]:
-    paths = [SHIPPED / "agents.toml", SHIPPED / game.name / "bots" / "agents.toml"]
-    files = [validate(Specs, read_toml(path), path) for path in paths if path.is_file()]
-    return {name: spec for file in files for name, spec in file.agents.items()}
+    return {name: spec for file in _files_of(game) for name, spec in file.agents.items()}
 
 
 def build(game: Game, spec: Spec, seed: int, seconds: float | None, load: Callable[[str], Agent]) -> Agent:
     """`load` gives another agent of the game by name."""
     agent: Agent
+    if spec.under_v0:
+        newest = spec.model_copy(update={"under_v0": None})
+        return ByRules([load(spec.under_v0), build(game, newest, seed, seconds, load)])
     if spec.network and "{side}" in spec.network:
         own = (_for_side(spec, spec.network, side) for side in game.sides)
         return BySide([build(game, each, seed, seconds, load) for each in own], list(game.sides.values()))
@@ -86,13 +96,34 @@ def with_network(game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | N
         return network
     depth = spec.search.depth
     playout = ToTheEnd(others) if depth is None else ToTheCritic(bot, network, others, depth)
-    return SearchAgent(
-        lambda batch: network.logits(batch.flat_observation, batch.action_mask),
-        playout,
-        spec.search,
-        seed,
-        seconds,
-    )
+    return SearchAgent(network.prior, playout, spec.search, seed, seconds)
+
+
+def search_with(game: Game, bots: Sequence[Bot], seed: int, seconds: float | None) -> Agent:
+    """A search that a bot for each side guides. They play every seat of its rollouts."""
+    if any(bot.card.observation for bot in bots):
+        raise InputError("a search cannot be guided by a bot that has a custom observation")
+
+    def by_side(agents: list[Agent]) -> Agent:
+        return BySide(agents, list(game.sides.values())) if game.sides else agents[0]
+
+    everybody, searches = by_side([NetworkAgent.of(game, bot, seed) for bot in bots]), []
+    for bot, side in zip(bots, game.sides or [""], strict=True):
+        search = next(file.guided for file in reversed(_files_of(game)) if file.guided)
+        if bot.card.network.kind == "mlp" or bot.card.side not in (None, side):  # it has no critic there
+            search = search.model_copy(update={"depth": None})
+        searches.append(with_network(game, bot, Spec(search=search), seed, seconds, everybody))
+    return by_side(searches)
+
+
+def network_of(game: Game, name: str, side: str | None) -> Bot:
+    """The network that a shipped agent plays that side with."""
+    spec = specs_of(game).get(name)
+    if spec and spec.network:
+        return _shipped_bot(game, spec.network.format(side=side or next(iter(game.sides), "")))
+    if spec and spec.plays in specs_of(game):
+        return network_of(game, spec.plays, side)
+    raise InputError(f"{game.name}'s {name} has no network")
 
 
 @cache
@@ -129,8 +160,31 @@ class BySide(_Shared):
     def _deciders(self, batch: Batch) -> NDArray[np.integer]:
         return np.argmax([np.isin(batch.to_move, seats) for seats in self.seats], axis=0)
 
+    def in_driver(self, batch: Batch) -> list[Seated | None]:
+        sides = zip(self.seats, (in_driver(agent, batch) for agent in self.agents), strict=True)
+        seated = {seat: own[seat] for seats, own in sides for seat in seats}
+        return [seated.get(seat) for seat in range(batch.game.seats)]
+
     def values(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.float64]:
         return self._gather("values", np.full(batch.action_mask.shape, np.nan), batch, where)
+
+
+@dataclass(frozen=True)
+class ByRules:
+    """The first agent under the v0 rules, and otherwise the second. It has the methods that they have."""
+
+    agents: Sequence[Agent]
+
+    def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.integer]:
+        return self._under(batch).act(batch, where)
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name not in ("in_driver", "probabilities", "values") or not hasattr(self.agents[1], name):
+            raise AttributeError(name)
+        return lambda batch, *args, **named: getattr(self._under(batch), name)(batch, *args, **named)
+
+    def _under(self, batch: Batch) -> Agent:
+        return self.agents[getattr(batch.config, "v1", True)]
 
 
 @dataclass(frozen=True)

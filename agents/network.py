@@ -1,29 +1,54 @@
-"""The networks that a bot file can hold, run in NumPy so that playing needs no torch."""
+"""The networks that a bot file can hold, and their weights laid out for the kernels, which need no torch."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from wargym.envs.core.agent import tempered
+from wargym.envs.core.batch import View
 from wargym.envs.core.config import Section
+from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.game import Game
+from wargym.envs.core.network import LANES, MAX_LAYERS, MAX_WIDTH, Network, rate_all
+from wargym.envs.core.own_code import is_address
+from wargym.envs.core.threads import in_threads
+
+_KINDS = ("scorer", "mlp")
+_CACHE_LINE = 64
 
 Weights = Mapping[str, NDArray[np.float32]]
 
 
 class Architecture(Section):
-    kind: Literal["scorer", "mlp"] = Field(
+    kind: str = Field(
         "scorer",
-        description="`scorer` rates each legal action with one network; `mlp` is SB3's stock `MlpPolicy`.",
+        description="`scorer` rates each legal action with one network; `mlp` is SB3's stock `MlpPolicy`; "
+        "`module:Class` is your own.",
     )
-    trunk: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
-        (128, 128), min_length=1, max_length=8, description="The widths of the layers over the observation."
+    trunk: tuple[Annotated[int, Field(ge=1, le=MAX_WIDTH)], ...] = Field(
+        (128, 128),
+        min_length=1,
+        max_length=MAX_LAYERS,
+        description="The widths of the layers over the observation.",
     )
     head: int = Field(32, ge=1, le=1024, description="The width of the scorer's two layers.")
     activation: Literal["relu", "tanh"] = Field("relu", description="Of the trunk.")
+    view: View = Field("flat", description="What your own network sees: `flat` or `entities`.")
+    options: dict[str, Any] = Field({}, description="Arguments of your own network's class.")
+
+    @model_validator(mode="after")
+    def _is_known(self) -> Self:
+        if not self.is_own and self.kind not in _KINDS:
+            raise ValueError(f"{unknown('kind', self.kind, _KINDS)} Or give module:Class.")
+        if not self.is_own and (self.options or self.view != "flat"):
+            raise ValueError("`view` and `options` are for a network of your own")
+        return self
+
+    @property
+    def is_own(self) -> bool:
+        return is_address(self.kind)
 
     def shapes(self, game: Game, observed: int) -> dict[str, tuple[int, ...]]:
         """The arrays that playing needs, for an observation of that size."""
@@ -42,52 +67,76 @@ class Architecture(Section):
 
     def logits(self, weights: Weights, observation: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[Any]:
         """A score for each action, and minus infinity for the illegal ones."""
-        hidden = self._trunk(weights, observation)
-        if self.kind == "mlp":
-            return np.where(mask, _layer(weights, "score", hidden), -np.inf)
-        return _spread(
-            _layer(weights, "score", _candidates(weights, hidden, observation, mask)), mask, -np.inf
-        )
+        return CompiledNetwork(self, weights).rate(observation, mask)[0]
 
     def value(self, weights: Weights, observation: NDArray[Any], mask: NDArray[np.bool_]) -> NDArray[Any]:
         """The reward that a scorer expects from here on, for the mover's team."""
-        hidden = self._trunk(weights, observation)
-        candidates = _candidates(weights, hidden, observation, mask)
-        chances = tempered(
-            _spread(_layer(weights, "score", candidates), mask, -np.inf), np.ones(len(mask), np.float32)
+        return CompiledNetwork(self, weights).rate(observation, mask)[1]
+
+
+class CompiledNetwork:
+    """`record` holds addresses in this object's memory, so a copy or a pickle is laid out afresh."""
+
+    def __init__(self, architecture: Architecture, weights: Weights) -> None:
+        self._made_from, self.record = (architecture, weights), np.zeros(1, Network.dtype)
+        self._memory: list[NDArray[np.float32]] = []
+        network = self.record[0]
+        network.depth, network.tanh = len(architecture.trunk), architecture.activation == "tanh"
+        network.scorer = architecture.kind == "scorer"
+        network.actions = len(weights["slots" if network.scorer else "score.bias"])
+        if network.actions > MAX_WIDTH:
+            raise InputError(f"a network plays games of at most {MAX_WIDTH:,} actions")
+        for depth in range(network.depth):
+            network.trunk[depth] = self._layer(weights, f"trunk.{depth}")
+        network.score = self._layer(weights, "score", *["prospect"] * int(network.scorer))
+        if network.scorer:
+            for name in ("context", "features", "hidden", "value"):
+                network[name] = self._layer(weights, name)
+            network.slots = self._kept(_padded(weights["slots"]))
+        self._size = network.trunk[0].inputs + network.features.inputs * network.actions
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._made_from
+
+    def rate(
+        self, observation: NDArray[Any], mask: NDArray[np.bool_], rows: Any = None, threads: int = 1
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Logits and values, of the games in the mask `rows` alone if it is given."""
+        network = self.record[0]
+        observation, mask = _in_rows(observation, np.float32), _in_rows(mask, np.bool_)
+        if (observation.shape[1:], mask.shape) != ((self._size,), (len(observation), network.actions)):
+            raise InputError(f"this network reads {self._size} numbers and rates {network.actions} actions")
+        games = np.arange(len(mask))[slice(None) if rows is None else rows]
+        logits, values = np.empty((len(games), network.actions), np.float32), np.empty(len(games), np.float32)
+        places = [(array.ctypes.data, array.strides[0]) for array in (observation, mask)]
+        in_threads(
+            lambda part: rate_all(network, *places, games[part], logits[part], values[part]),
+            len(games),
+            threads,
         )
-        prospects = _spread(_layer(weights, "prospect", candidates), mask, 0.0)
-        return _layer(weights, "value", hidden)[:, 0] + (chances * prospects).sum(axis=1)
+        return logits, values
 
-    def _trunk(self, weights: Weights, observation: NDArray[Any]) -> NDArray[Any]:
-        hidden = observation[:, : weights["trunk.0.weight"].shape[1]]
-        for depth in range(len(self.trunk)):
-            hidden = _layer(weights, f"trunk.{depth}", hidden)
-            hidden = np.maximum(hidden, 0, out=hidden) if self.activation == "relu" else np.tanh(hidden)
-        return hidden
+    def _layer(self, weights: Weights, *names: str) -> tuple[int, int, int]:
+        """Several layers of the same inputs become one."""
+        columns = [np.column_stack([weights[f"{name}.bias"], weights[f"{name}.weight"]]) for name in names]
+        table = _padded(np.concatenate(columns).T)
+        return self._kept(table.reshape(len(table), -1, LANES).swapaxes(0, 1)), len(table) - 1, table.shape[1]
 
-
-def _candidates(
-    weights: Weights, hidden: NDArray[Any], observation: NDArray[Any], mask: NDArray[np.bool_]
-) -> NDArray[Any]:
-    """The head's last layer, with a row for each legal action."""
-    rows, actions = np.nonzero(mask)
-    view_size, feature_size = weights["trunk.0.weight"].shape[1], weights["features.weight"].shape[1]
-    features = observation[:, view_size:].reshape(*mask.shape, feature_size)[rows, actions]
-    candidates = _layer(weights, "features", features)
-    candidates += _layer(weights, "context", hidden).take(rows, axis=0)
-    candidates += weights["slots"].take(actions, axis=0)
-    candidates = _layer(weights, "hidden", np.maximum(candidates, 0, out=candidates))
-    return np.maximum(candidates, 0, out=candidates)
+    def _kept(self, array: NDArray[Any]) -> int:
+        """The address of a copy that starts on a cache line."""
+        memory = np.empty(array.size + _CACHE_LINE, np.float32)
+        self._memory.append(copy := memory[-memory.ctypes.data % _CACHE_LINE // 4 :][: array.size])
+        copy[:] = array.ravel()
+        return copy.ctypes.data
 
 
-def _spread(column: NDArray[Any], mask: NDArray[np.bool_], elsewhere: float) -> NDArray[Any]:
-    grid = np.full(mask.shape, elsewhere, np.float32)
-    grid[mask] = column[:, 0]
-    return grid
+def _padded(table: NDArray[Any]) -> NDArray[Any]:
+    padded = np.zeros((len(table), -(-table.shape[1] // LANES) * LANES), np.float32)
+    padded[:, : table.shape[1]] = table
+    return padded
 
 
-def _layer(weights: Weights, name: str, inputs: NDArray[Any]) -> NDArray[Any]:
-    outputs = inputs @ weights[f"{name}.weight"].T
-    outputs += weights[f"{name}.bias"]
-    return outputs
+def _in_rows(array: NDArray[Any], kind: type[np.generic]) -> NDArray[Any]:
+    """The array, copied only if the numbers of a row do not lie side by side."""
+    array = np.asarray(array, kind)
+    return array if array.strides[-1] == array.itemsize else np.ascontiguousarray(array)

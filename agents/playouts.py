@@ -42,9 +42,7 @@ class ToTheCritic:
         for _ in range(self.depth):
             lineup.play(batch.playing(), self.network.act(batch))
         worth, going_on = self._banked(batch, seat) - before, batch.playing()
-        worth[going_on] += self.bot.card.network.value(
-            self.bot.weights, batch.flat_observation[going_on], batch.action_mask[going_on]
-        )
+        worth[going_on] += self.network.rate(batch, going_on)[1]
         return worth
 
     def _banked(self, batch: Batch, seat: NDArray[np.int64]) -> NDArray[np.float32]:

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.agents.loading import AgentSource, load_agent
-from wargym.agents.policy import NetworkAgent
-from wargym.envs.core.agent import Agent, CompiledBot
+from wargym.envs.core.agent import Agent
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import ConfigSource, Game
@@ -109,7 +108,7 @@ class Fixture:
             raise InputError(f"seat {self.seat} is not the {self.side}'s: give a side or a seat")
 
     def parts(self) -> list[range]:
-        quick = all(isinstance(agent, CompiledBot | NetworkAgent) for agent in (self.agent, self.against))
+        quick = Lineup(Batch(self.game, config=self.config), [self.agent, self.against]).all_compiled
         return in_parts(range(self.games), _QUICK_GAMES if quick else _SLOW_GAMES)
 
     def tasks(self) -> Iterator[Task[Match]]:

@@ -64,7 +64,7 @@ class Suite(Document):
             "wargym_version": WARGYM_VERSION,
             "game_versions": {game.name: game.version for game in games.values()},
             "agent_versions": {
-                f"{name}/{agent}": agent_version(games[name], agent)
+                f"{name}/{agent}": agent_version(games[name], agent, task.test["rules"])
                 for name, task in tasks.items()
                 for agent in (task.against, *agents)
             },

@@ -9,53 +9,59 @@ from typing import Any
 
 import numpy as np
 
-from wargym.agents.loading import RUN_BOT, agent_names, import_own, is_address
+from wargym.agents.loading import SEARCH, agent_names, bot_path, is_address_of_code
 from wargym.agents.named import specs_of
 from wargym.envs.core.agent import CompiledBot
 from wargym.envs.core.batch import Batch
-from wargym.envs.core.config import SHIPPED, expanded
+from wargym.envs.core.config import SHIPPED
 from wargym.envs.core.driver import driver_of
-from wargym.envs.core.game import Game
+from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.lineup import play_out
+from wargym.envs.core.own_code import import_own
 
 WARGYM_VERSION = version("wargym")
 _TELLING_GAMES = 32
 
 
-def versions(game: Game, agents: Iterable[str]) -> dict[str, Any]:
+def versions(game: Game, agents: Iterable[str], config: ConfigSource = None) -> dict[str, Any]:
     """The keys that every result has. `agents` are names, paths or addresses that have been loaded."""
+    rules = getattr(game.load_config(config), "rules", None)
     return {
         "wargym_version": WARGYM_VERSION,
         "game": game.name,
         "game_version": game.version,
-        "agent_versions": {agent: agent_version(game, agent) for agent in agents},
+        **({"rules": rules} if rules else {}),
+        "agent_versions": {agent: agent_version(game, agent, rules) for agent in agents},
     }
 
 
-def agent_version(game: Game, agent: str) -> str:
+def agent_version(game: Game, agent: str, rules: str | None = None) -> str:
     """A digest: of a compiled bot's play, of a shipped agent's parts, or of any other agent's file."""
     if agent in driver_of(game).bots:
-        return _digest_of_play(game, agent)
+        return _digest_of_play(game, agent, rules)
     if agent in game.agents:
         return _digest_of_source(game.agents[agent])
     if spec := specs_of(game).get(agent):
+        if spec.under_v0 and rules == "v0":
+            return agent_version(game, spec.under_v0, rules)
         leans_on = (name for name in spec.model_dump().values() if name in agent_names(game))
         networks = (SHIPPED / game.name / "bots").glob(f"{spec.network}.safetensors".format(side="*"))
         return _digest(
             spec.model_dump_json(exclude_defaults=True).encode(),
-            *(agent_version(game, name).encode() for name in leans_on if name != agent),
+            *(agent_version(game, name, rules).encode() for name in leans_on if name != agent),
             *(path.read_bytes() for path in sorted(networks)),
         )
-    if is_address(agent):
+    if is_address_of_code(agent, game):
         return _digest_of_source(agent)
-    path = expanded(agent)
-    return _digest((path / RUN_BOT if path.is_dir() else path).read_bytes())
+    if agent.startswith(SEARCH):
+        return _digest(SEARCH.encode(), agent_version(game, agent.removeprefix(SEARCH), rules).encode())
+    return _digest(bot_path(agent).read_bytes())
 
 
 @cache
-def _digest_of_play(game: Game, bot: str) -> str:
+def _digest_of_play(game: Game, bot: str, rules: str | None) -> str:
     """Unlike a number raised by hand, this cannot be forgotten, and it follows a corrected rule too."""
-    batch = Batch(game, _TELLING_GAMES, autoreset=False)
+    batch = Batch(game, _TELLING_GAMES, config=game.config_under(rules, None), autoreset=False)
     play_out(batch, CompiledBot(game, bot))
     ends = batch.state["decisions"], batch.state["dice"]["stream"], np.round(batch.state["result"], 3)
     return _digest(*(repr(end.tolist()).encode() for end in ends))

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from wargym.agents.loading import is_address
 from wargym.agents.network import Architecture
 from wargym.envs.core.config import (
     SHIPPED,
@@ -22,6 +21,7 @@ from wargym.envs.core.config import (
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
+from wargym.envs.core.own_code import is_address
 
 Algorithm = Literal["maskable-ppo", "ppo", "a2c", "dqn", "selfplay"]
 ALGORITHMS: tuple[str, ...] = get_args(Algorithm)

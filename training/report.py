@@ -23,7 +23,7 @@ def write_report(run: Run) -> Match:
         path / "curve.png", _curve_png(run.curve, f"{run.game.name}, {recipe.algo}, seed {recipe.seed}")
     )
     match = run.match(recipe.opponent, recipe.test_games, _TEST_SEED)
-    result = {"format": "wargym result", "version": 1, **versions(run.game, [recipe.opponent])}
+    result = {"format": "wargym result", "version": 1, **versions(run.game, [recipe.opponent], run.config)}
     result |= {"against": recipe.opponent, "steps": run.steps, "minutes": run.minutes, **match.summary()}
     table, seat = Table(run.game, run.config, _TEST_SEED), run.game.seats_of(recipe.side)[0]
     save_shots(path / "game.gif", play_shots(table, run.agent(), load_agent(run.game, recipe.opponent), seat))

@@ -10,13 +10,13 @@ from torch.utils.tensorboard import SummaryWriter
 
 from wargym.agents.array_file import Arrays
 from wargym.agents.bot_file import Bot, BotCard
-from wargym.agents.loading import import_own
 from wargym.agents.network import Weights
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.config import GameConfig
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.lineup import rival_teams
+from wargym.envs.core.own_code import import_own
 from wargym.envs.core.seeds import mixed
 from wargym.evaluation.match import Match, evaluate
 from wargym.evaluation.ratings import Meeting, fit_ratings

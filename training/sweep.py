@@ -10,11 +10,11 @@ import numpy as np
 from pydantic import Field
 
 from wargym.agents.array_file import Card
-from wargym.agents.loading import refuse_untrusted
 from wargym.envs.core.config import Section, validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_json, write_atomically
 from wargym.envs.core.game import Game
+from wargym.envs.core.own_code import refuse_untrusted
 from wargym.envs.registry import get_game
 from wargym.evaluation.intervals import Estimate, share_over_seeds
 from wargym.evaluation.match import Progress
@@ -177,7 +177,9 @@ class Sweep:
             Table("curves", "Validation", curves, "", Curves("steps", "score", "trial")),
         ]
         opponents = dict.fromkeys(setting.recipe.opponent for setting in settings)
-        return Report(f"A sweep at {self.game.name}", versions(self.game, opponents), tables)
+        return Report(
+            f"A sweep at {self.game.name}", versions(self.game, opponents, settings[0].recipe.config), tables
+        )
 
 
 def _score(results: list[dict[str, Any]]) -> Estimate | None:

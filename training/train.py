@@ -5,9 +5,9 @@ from pathlib import Path
 import torch
 from threadpoolctl import threadpool_limits
 
-from wargym.agents.loading import refuse_untrusted
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import Game
+from wargym.envs.core.own_code import refuse_untrusted
 from wargym.evaluation.match import Match
 from wargym.training.folder import RunFolder
 from wargym.training.recipe import Recipe

@@ -47,7 +47,8 @@ def open_workers(
     jobs: int, address: str | None, games: Iterable["Game"], sources: Iterable[str]
 ) -> AbstractContextManager["Workers"]:
     """`sources` are the agents and functions in use. Those that are the user's own code go to the cluster."""
-    from wargym.agents.loading import import_own, is_address
+    from wargym.agents.loading import SEARCH
+    from wargym.envs.core.own_code import import_own, is_address
     from wargym.evaluation.workers import local_workers
 
     if address is None:
@@ -57,7 +58,10 @@ def open_workers(
     require("ray", "--ray")
     from wargym.evaluation.cluster import ray_workers
 
-    own_code = [*(REGISTRY[game.name].target for game in games), *filter(is_address, sources)]
+    own_code = [
+        *(REGISTRY[game.name].target for game in games),
+        *(each for each in sources if is_address(each) and not each.startswith(SEARCH)),
+    ]
     for each in own_code:
         import_own(each)
     return ray_workers(address, own_code)
@@ -114,6 +118,8 @@ def print_versions(facts: dict[str, Any]) -> None:
 
     games = facts.get("game_versions") or {facts["game"]: facts["game_version"]}
     named = ", ".join(f"{game} v{version}" for game, version in games.items())
+    if "rules" in facts:
+        named = f"{facts['game']}, rules {facts['rules']}"
     out.print(f"wargym {facts['wargym_version']}; {named}; {spell(facts['agent_versions'])}", style="dim")
 
 

@@ -1,7 +1,7 @@
 """What an agent is, and the ones that run inside the driver."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +20,19 @@ class Agent(Protocol):
         ...
 
 
+class Seated(NamedTuple):
+    """An agent as the driver plays it."""
+
+    bot: int
+    seed: int
+    memory: object = None  # what must stay alive while it plays
+
+
+def in_driver(agent: Agent, batch: Batch) -> list[Seated | None]:
+    """For each seat, how the driver can play the agent there; None where Python must ask it."""
+    return agent.in_driver(batch) if hasattr(agent, "in_driver") else [None] * batch.game.seats
+
+
 @dataclass(frozen=True)
 class CompiledBot:
     """`random`, or one of a game's scripted bots."""
@@ -30,6 +43,9 @@ class CompiledBot:
 
     def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.int64]:
         return batch.bot_actions(self.number_in(batch), self.seed, where)
+
+    def in_driver(self, batch: Batch) -> list[Seated | None]:
+        return [Seated(self.number_in(batch), self.seed)] * batch.game.seats
 
     def number_in(self, batch: Batch) -> int:
         if batch.game is not self.game:

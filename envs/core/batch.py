@@ -1,6 +1,8 @@
 """Many games of one kind, stepped together in compiled code."""
 
+import math
 import sys
+from collections.abc import Callable
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -126,6 +128,19 @@ class Batch:
         finally:
             self._slots["bot"] = CALLER
 
+    def player(self, bots: NDArray[np.int8], seeds: NDArray[np.uint64]) -> Callable[[int], None]:
+        """`play_bots` with all its Python done beforehand, which for one game is most of the time."""
+        slots, seats = np.zeros(self.num_envs, Slot.dtype), self.game.seats
+        slots["job"], slots["bot"][:, :seats], slots["bot_seed"][:, :seats] = Job.ACT, bots, seeds
+        arguments, actions = (*self._arrays(slice(None))[:3], slots, False, False), slots["action"]
+        advance = getattr(self._driver.advance, "entry", self._driver.advance)
+
+        def play(action: int) -> None:
+            actions[0] = action
+            advance(*arguments)
+
+        return play
+
     def bot_actions(self, bot: int, seed: int, where: ArrayLike | None = None) -> NDArray[np.int64]:
         """What a compiled bot would do in each game."""
         rows, actions = self.playing(where), np.zeros(self.num_envs, np.int64)
@@ -181,6 +196,14 @@ class Batch:
         features = flat[:, game.view_size :].reshape(len(games), game.actions, game.feature_size)
         entities = game.entities.observe(*arrays, games, seats, game.actions)
         return {"view": flat[:, : game.view_size], "action_features": features, **entities}
+
+    def observe_as_row(self, seat: ArrayLike, where: ArrayLike | None, view: View) -> NDArray[np.float32]:
+        """`observe`, with the `Game.parts` of either view side by side in one row of numbers."""
+        seen = self.observe(seat, where, view)
+        if view == "flat":
+            return seen
+        parts = (seen[name].reshape(-1, math.prod(shape)) for name, shape in self.game.parts(view).items())
+        return np.concatenate(list(parts), axis=1, dtype=np.float32)
 
     def take(self, indices: ArrayLike) -> Self:
         """Exact copies of some games, in any order and with repeats."""

@@ -12,11 +12,12 @@ from wargym.envs.core.game import Game
 from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.memory import clear, copy_into, local, prefetch
 from wargym.envs.core.menu import Menu, nth_legal, withdraw_offers
+from wargym.envs.core.network import network_action
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Record, UInt64, sized
 from wargym.envs.core.state import EMPTY_SEAT, GAME_OVER, MAX_SEATS, GameState
 
 RANDOM_BOT = "random"
-CALLER = 0  # in `Slot.bot`; compiled bots are numbered from 1
+CALLER, NETWORK = 0, -1  # in `Slot.bot`; scripted bots are numbered from 1
 
 # Keep the streams that grow from one game's id apart.
 _DICE, _NEXT_GAME = 1, 2
@@ -46,7 +47,7 @@ class Slot(Record):
     reward: Array[Float32] = sized(MAX_SEATS)
     outcome: Array[Float32] = sized(MAX_SEATS)
     bot: Array[Int8] = sized(MAX_SEATS)  # the compiled bot that plays each seat, or CALLER
-    bot_seed: Array[UInt64] = sized(MAX_SEATS)
+    bot_seed: Array[UInt64] = sized(MAX_SEATS)  # or the address of a `Network`, which holds its own
 
 
 @kernel
@@ -81,10 +82,10 @@ def _run(state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool
         if job == Job.START or job == Job.RESTART:
             _blank(state, len(setups), job == Job.RESTART)
             rules.start(state, setups[state.setup])
-        setup = setups[state.setup]
         if job == Job.ACT:
-            rules.apply(state, setup, menu.commands[action])
+            rules.apply(state, setups[state.setup], menu.commands[action])
             state.decisions += 1
+        setup = setups[state.setup]  # a command may have chosen another
         withdraw_offers(menu)
         if state.to_move == GAME_OVER:
             clear(output.seen)
@@ -96,9 +97,10 @@ def _run(state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool
         if menu.count == 0 or state.decisions > rules.max_decisions:
             raise RuntimeError("the game has stalled: no action is legal, or it never ends")
         seat = state.to_move
-        if hold or (menu.count > 1 and slot.bot[seat] == CALLER):
+        if hold or (menu.count > 1 and slot.bot[seat] <= CALLER):
             clear(output.seen)
             rules.observe(state, setup, seat, output.seen)
+        if hold or (menu.count > 1 and slot.bot[seat] == CALLER):
             job = Job.IDLE
         else:
             job, action = Job.ACT, rules.decide(slot.bot[seat], slot.bot_seed[seat], state, setup, menu)
@@ -125,6 +127,8 @@ def _settle(state: GameState, slot: Slot) -> None:
 def _decide(bot: int, seed: Any, state: GameState, setup: Any, menu: Menu[Any]) -> int:
     if menu.count == 1:
         return nth_legal(menu, 0)
+    if bot == NETWORK:
+        return network_action(seed, state, menu)
     dice = local(Dice)
     dice.stream = mix(mix(seed, state.game_id), state.decisions)
     action = rules.bots(bot, state, setup, menu, dice)

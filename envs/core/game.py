@@ -97,6 +97,7 @@ class Game:
         default_factory=dict
     )  # their seats; the first is the default
     secret_commands: tuple[int, ...] = ()  # the kinds that are chosen unseen, where agents must mix
+    optional_commands: tuple[int, ...] = ()  # kinds that decline a decision which `Table.play` may pass over
     terms: Mapping[str, Measure] = field(default_factory=dict)  # running tallies, for shaping
     statistics: Mapping[str, Measure] = field(default_factory=dict)  # of finished games, for `eval`
     samples: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more configs to test it with
@@ -138,6 +139,18 @@ class Game:
     @property
     def observation_size(self) -> int:
         return self.view_size + self.actions * self.feature_size
+
+    def parts(self, view: str) -> dict[str, tuple[int, ...]]:
+        """The shape of each part of an observation."""
+        shapes = {"view": (self.view_size,), "action_features": (self.actions, self.feature_size)}
+        if view == "flat" or self.entities is None:
+            return shapes
+        rows, size = self.entities.count, self.entities.size
+        return shapes | {
+            "entities": (rows, size),
+            "entity_mask": (rows,),
+            "action_entities": (self.actions, 2),
+        }
 
     def seats_of(self, side: str | None) -> tuple[int, ...]:
         """The seats that a learner of that side may take."""

@@ -1,11 +1,12 @@
 """Agents seated at a batch's games, and played together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wargym.envs.core.agent import Agent, CompiledBot
+from wargym.envs.core.agent import Agent, Seated, in_driver
 from wargym.envs.core.batch import Batch, Rows
 from wargym.envs.core.driver import CALLER
 from wargym.envs.core.errors import InputError
@@ -17,26 +18,46 @@ OPEN_SEAT = -1
 class Lineup:
     """`seating`, (n, seats), holds the index of each seat's agent, or OPEN_SEAT where the caller plays.
 
-    Compiled bots play inside the driver. Any other agent is asked once for all the games that wait on it.
+    Scripts and networks play in the driver. Any other agent is asked once for all the games that wait on it.
     """
 
     def __init__(self, batch: Batch, agents: Sequence[Agent]) -> None:
-        self.batch, self.agents = batch, agents
-        self.seating = np.full(batch.team.shape, OPEN_SEAT, np.int8)
-        bots = [agent if isinstance(agent, CompiledBot) else None for agent in (*agents, None)]
-        self._bots = np.array([bot.number_in(batch) if bot else CALLER for bot in bots], np.int8)
-        self._seeds = np.array([bot.seed if bot else 0 for bot in bots], np.uint64)
-        self._all_compiled = all(bots[:-1])
+        self.batch, self.seating = batch, np.full(batch.team.shape, OPEN_SEAT, np.int8)
+        self.field(agents)
+
+    def field(self, agents: Sequence[Agent]) -> None:
+        """Put other agents in the same places."""
+        caller, seats = Seated(CALLER, 0), self.batch.game.seats
+        seated = [[each or caller for each in in_driver(agent, self.batch)] for agent in agents]
+        self.agents, self._seated, self._seats = agents, [*seated, [caller] * seats], np.arange(seats)
+        self._bots = np.array([[each.bot for each in row] for row in self._seated], np.int8)
+        self._seeds = np.array([[each.seed for each in row] for row in self._seated], np.uint64)
+        self.all_compiled = bool((self._bots[:-1] != CALLER).all())
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.batch, self.seating, self.agents  # a network's address is of no use in a copy
+
+    def __setstate__(self, stored: tuple[Any, ...]) -> None:
+        self.batch, self.seating, agents = stored
+        self.field(agents)
 
     def play(self, rows: Rows, actions: NDArray[np.int64] | None = None) -> None:
         """Play the caller's checked actions, if any, and then on to an open seat or the end."""
         self.play_compiled(rows, actions)
-        while not self._all_compiled and (rows := self.waiting(rows)).any():
+        while not self.all_compiled and (rows := self.waiting(rows)).any():
             self.play_compiled(rows, self.answers(rows))
 
     def play_compiled(self, rows: Rows, actions: NDArray[np.int64] | None = None) -> None:
         """Like `play`, but a game also stops at an agent that is not compiled."""
-        self.batch.play_bots(self._bots[self.seating], self._seeds[self.seating], rows, actions)
+        self.batch.play_bots(*self._compiled(), rows, actions)
+
+    def player(self) -> Callable[[int], None]:
+        """`play_compiled` for a batch of one game and a legal action, as the seats now stand."""
+        return self.batch.player(*self._compiled())
+
+    def _compiled(self) -> tuple[NDArray[np.int8], NDArray[np.uint64]]:
+        places = self.seating * np.intp(len(self._seats)) + self._seats
+        return self._bots.take(places), self._seeds.take(places)
 
     def waiting(self, rows: Rows | None = None) -> Rows:
         """The games of `rows` in which one of the agents is to move."""

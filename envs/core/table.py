@@ -108,9 +108,28 @@ class Table(Batch, Generic[State]):
         self._check(self._states)
         if not np.isfinite([command.amount, *np.ravel(command.points)]).all():  # type: ignore[call-overload]
             raise RefusedError("a command's amount and points must be finite numbers")
-        if code := self.refusal(command):
-            raise RefusedError(self.game.refusals.of(code).text, code)
-        return self.perform(lambda: self._apply(command), dice)
+
+        def change() -> None:
+            while self.refusal(command):
+                if not self._pass_over() or self.over:
+                    raise refusal
+            self._apply(command)
+            while dice is not None and self._rolls[0].used < len(dice) and self._pass_over():
+                pass
+
+        code = self.refusal(command)
+        refusal = RefusedError(self.game.refusals.of(code).text, code)
+        if code and not self.game.optional_commands:
+            raise refusal
+        return self.perform(change, dice)
+
+    def _pass_over(self) -> bool:
+        """Decline a decision that the released rules lack, for a program that knows nothing of it."""
+        first = next(iter(self.offers().values()), None)
+        if first is None or first.kind not in self.game.optional_commands:
+            return False
+        self._apply(first)
+        return True
 
     def perform(self, change: Callable[[], object], dice: Sequence[int] | None = None) -> list[Event]:
         """As `play`, for a function that runs the game's kernels on `position` and then calls `refresh`."""
@@ -129,6 +148,7 @@ class Table(Batch, Generic[State]):
 
     def _listen(self, change: Callable[[], object], dice: Sequence[int] | None) -> list[Event]:
         book, given = EventBook.zeros(1), _given_rolls([] if dice is None else list(dice))
+        self._rolls = given
         self._listening = book.ctypes.data, 0 if dice is None else given.ctypes.data
         self._point_at(*self._listening)
         change()

@@ -81,7 +81,7 @@ class Report:
 
 def played_with(game: Game, agents: Iterable[str], config: GameConfig, seed: int) -> dict[str, Any]:
     changed = config.model_dump(mode="json", exclude_defaults=True, by_alias=True)
-    return {**versions(game, agents), "config": changed, "seed": seed}
+    return {**versions(game, agents, config), "config": changed, "seed": seed}
 
 
 def spell(cell: object) -> str:
@@ -99,7 +99,9 @@ def spell(cell: object) -> str:
 
 def rows_to_csv(rows: Sequence[Row], facts: dict[str, Any]) -> bytes:
     """Every line ends with the versions, so that it still has them when it is pasted elsewhere."""
-    stamp = {name: spell(fact) for name, fact in facts.items() if name == "game" or "version" in name}
+    stamp = {
+        name: spell(fact) for name, fact in facts.items() if name in ("game", "rules") or "version" in name
+    }
     lines = ({**row, **stamp}.values() for row in rows)
     rounded = ([round(cell, 6) if isinstance(cell, float) else cell for cell in line] for line in lines)
     return csv_text([list({**rows[0], **stamp}), *rounded]).encode()

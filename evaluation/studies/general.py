@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator
 
-from wargym.agents.loading import is_address, load_agent, refuse_untrusted
+from wargym.agents.loading import load_agent
 from wargym.envs.core.config import (
     Document,
     GameConfig,
@@ -22,6 +22,7 @@ from wargym.envs.core.config import (
 )
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
+from wargym.envs.core.own_code import is_address, refuse_untrusted
 from wargym.envs.registry import get_game
 from wargym.evaluation.intervals import mean_of, share_of
 from wargym.evaluation.match import MAX_GAMES, Fixture, Match, Progress, play_all

@@ -45,7 +45,7 @@ def batch():
     return batch
 
 
-def test_numpy_plays_the_network_that_torch_trained(tmp_path, scorer, bot, batch):
+def test_the_kernels_play_the_network_that_torch_trained(tmp_path, scorer, bot, batch):
     write_bot(path := tmp_path / "bot.safetensors", bot)
     with torch.no_grad():
         logits, values = scorer(torch.tensor(batch.observation))

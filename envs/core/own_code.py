@@ -1,0 +1,31 @@
+"""Users' own functions and classes, named as "module:name"."""
+
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from wargym.envs.core.errors import InputError
+
+
+def refuse_untrusted(addresses: Iterable[str], source: object, trust: bool) -> None:
+    """A shared file may name code, which is imported only if the user says so."""
+    if (code := sorted(set(addresses))) and not trust:
+        raise InputError(f"{source}: it would import {', '.join(code)}. If that is your code, add --trust")
+
+
+def is_address(source: str) -> bool:
+    """Whether `source` is "module:name", and not a path on a Windows drive."""
+    return re.fullmatch(r"[\w.]+:[\w.]+", source) is not None
+
+
+def import_own(address: str) -> Any:
+    """What "module:name" names, looking in the current folder too. This runs the user's code."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return resolve_name(address)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"{address}: cannot be imported as module:name: {error}") from None
