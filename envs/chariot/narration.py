@@ -125,7 +125,7 @@ def narrate(state: Race, setup: Setup, event: Event) -> str:
         case EventKind.MISJUDGED:
             announced, measured = figure(event.target / 10), figure(value / 10)
             return say(
-                '{who} announced {announced}", and measures {measured}"',
+                '{who} announced {announced}", which comes out as {measured}"',
                 who=who,
                 announced=announced,
                 measured=measured,

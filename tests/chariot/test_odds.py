@@ -52,4 +52,4 @@ def test_what_was_announced_is_told_beside_what_was_measured():
     set_distance(table, 12)
     events = table.play(by_eye(route([(6, 5)])))
     pivot = next(event for event in events if event.kind < 0 and event.angle != 0)
-    assert table.narrate(events)[0] == f'Red announced 6", and measures {pivot.x - 50:.1f}"'
+    assert table.narrate(events)[0] == f'Red announced 6", which comes out as {pivot.x - 50:.1f}"'

@@ -130,7 +130,7 @@ def apply(state: Race, setup: Setup, command: Command) -> None:
         roll_pace(state, command.option)
         state.phase = Phase.ROUTE
     elif phase == Phase.ATTACK:
-        _attack(state, command, error)
+        _attack(state, setup, command, error)
         _call_next_chariot(state, setup)
     elif command.kind == Order.SWEEP and sweep(state, setup.track, command.option):
         state.phase, state.to_move = Phase.ANSWER, state.move.alongside
@@ -139,7 +139,7 @@ def apply(state: Race, setup: Setup, command: Command) -> None:
             measure_route(state.move, command, state.dice, error)
             for pivot in range(command.option):
                 if command.points[pivot, 1] != 0:
-                    _tell_error(state, command.points[pivot, 0], state.move.route.straight[pivot + 1])
+                    _tell_error(state, setup, command.points[pivot, 0], state.move.route.straight[pivot + 1])
         elif command.kind == Order.ANSWER:
             fight(state, seat, command.target, answer_attacks(state.chariots[seat]), command.option)
         _drive_on(state, setup)
@@ -257,22 +257,22 @@ def _drive_on(state: Race, setup: Setup) -> None:
 
 
 @kernel
-def _attack(state: Race, command: Command, error: float) -> None:
+def _attack(state: Race, setup: Setup, command: Command, error: float) -> None:
     seat = state.to_move
     if command.kind == Order.STRIKE:
         fight(state, seat, command.target, 1, command.option)
     elif command.kind == Order.SHOOT and state.chariots[seat].profile.cannon:
         named = clamp(judged(state.dice, command.amount, error), CANNON_MINIMUM, CANNON)
-        _tell_error(state, command.amount, named)
+        _tell_error(state, setup, command.amount, named)
         fire_cannon(state, seat, command.target, named)
     elif command.kind == Order.SHOOT:
         shoot(state, seat, command.target)
 
 
 @kernel
-def _tell_error(state: Race, announced: float, measured: float) -> None:
+def _tell_error(state: Race, setup: Setup, announced: float, measured: float) -> None:
     """The event's target and value are the two lengths, in tenths of an inch."""
-    if listening(state.log) and round(10 * announced) != round(10 * measured):
+    if listening(state.log) and setup.v1 and round(10 * announced) != round(10 * measured):
         emit(state.log, EventKind.MISJUDGED, state.to_move, round(10 * announced), round(10 * measured))
 
 

@@ -61,8 +61,8 @@ class Player:
         return self.api.get(f"/documents/{self.id}/export").raise_for_status().json()
 
 
-def at_the_route(api, *rivals, pace="Steady"):
-    player = Player.of(api, "chariot", seats=[STOCK_PERSON, *rivals], settings={"length": "sprint"})
+def at_the_route(api, *rivals, pace="Steady", **plan):
+    player = Player.of(api, "chariot", seats=[STOCK_PERSON, *rivals], settings={"length": "sprint"}, **plan)
     while player.prompt["question"]["title"] != "Set the pace":
         player.play(player.prompt["options"][0]["order"])
     player.choose(pace)
@@ -71,7 +71,7 @@ def at_the_route(api, *rivals, pace="Steady"):
 
 def after_a_crash(api):
     """With five turns to go furthest, a crash on the first loses ground for good."""
-    player = at_the_route(api, STOCK_PERSON, pace="Whip")
+    player = at_the_route(api, STOCK_PERSON, pace="Whip", exact=True)
     moment, (_, y) = player.view["moment"], player.spot_of(player.view["mover"])
     player.play({"kind": ROUTE, "option": 1, "points": [[3, 45 if y > 42 else -45]]})
     return player, moment
