@@ -8,22 +8,17 @@ import numpy as np
 
 from wargym.agents.matrix_game import Floats
 from wargym.agents.pairing.fork import Fork
+from wargym.agents.pairing.nodes import Nodes
 from wargym.envs.core.agent import Agent, CompiledBot
 from wargym.envs.core.batch import Batch, Rows
 from wargym.envs.core.driver import RANDOM_BOT, Job
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.seeds import mixed
-from wargym.envs.pairing.codes import PLACES
 from wargym.envs.pairing.config import Config, Rules
 from wargym.envs.pairing.files.sheet import Sheet
 from wargym.envs.pairing.game import GAME
-from wargym.envs.pairing.menu.forecast import forecast_last_throws
-from wargym.envs.pairing.menu.outlook import take_survey
+from wargym.envs.pairing.menu.upkeep import place_all
 from wargym.envs.pairing.referee import deal
-from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves
-from wargym.envs.pairing.state import Moves
 
 SAMPLES = 64  # answers that stand for the probabilities of an agent that gives none
 _ROWS = 512
@@ -58,6 +53,13 @@ class AgentPolicy:
             shown = positions[start : start + _ROWS]
             weights[start : start + _ROWS] = self._ask(self._probe.show(shown, side), len(shown), fork.width)
         return weights
+
+    def act(self, nodes: Nodes, side: int, random: np.random.Generator) -> int:
+        """The agent's action at one position. An illegal one counts as 0."""
+        rows = self._probe.show(nodes[0], side)
+        self._probe.renumber(random.integers(2**64, size=_ROWS, dtype=np.uint64))
+        action = self._probe.checked_actions(self._agent.act(self._probe, rows), rows)[0]
+        return int(action * self._probe.action_mask[0, action])
 
     def _ask(self, rows: Rows, count: int, width: int) -> Floats:
         if not hasattr(self._agent, "probabilities"):
@@ -95,23 +97,6 @@ class _Probe(Batch):
     def show(self, positions: Any, side: int) -> Rows:
         """Put the positions into the first rows with `side` to move, and return those rows."""
         rows = np.arange(len(self)) < len(positions)
-        _place(self._states, positions, side)
+        place_all(self._states, positions, side)
         self._run(Job.RESUME, rows, autoreset=False, hold=True)
         return rows
-
-
-@kernel
-def _place(states: Any, positions: Any, side: int) -> None:
-    moves = local(Moves).moves
-    for row in range(len(positions)):
-        state, draft = states[row], positions[row]
-        same_armies = state.draft.hands[0] == draft.hands[0] and state.draft.hands[1] == draft.hands[1]
-        surveyed = same_armies and state.draft.unplayed == draft.unplayed
-        for place in range(PLACES):
-            surveyed &= state.draft.scenarios[place] == draft.scenarios[place]
-        copy_into(state.draft, draft)
-        if not surveyed:
-            take_survey(state)
-        forecast_last_throws(state)
-        list_moves(draft, state.match, 0, moves)
-        state.to_move, state.secret = side, moves[0] if side == 1 else NO_MOVE

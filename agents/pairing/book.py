@@ -15,18 +15,29 @@ from wargym.agents.pairing.nodes import Nodes, copy_of, opening, select
 from wargym.agents.pairing.rounds import spend
 from wargym.agents.pairing.solver import Solver
 from wargym.agents.pairing.tables import blank_match, clicks_after_bans, useful_bans
-from wargym.envs.pairing.codes import KEPT, PLACES, Step
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.language import say
+from wargym.envs.pairing.codes import KEPT, PLACES, Family, Step
+from wargym.envs.pairing.rules.cells import table_at
 
 Book = dict[str, Any]
 
 _DECIMALS = 8
+_MOST_STEPWISE_PLAYERS = 5  # with open rounds, or refused armies that stay out
 
 
 def make_book(solver: Solver) -> Book:
     match, start = solver.matches[0], opening(solver.matches)
     trees, hand = [], int(match["players"])
+    if hand > _MOST_STEPWISE_PLAYERS and (match["procedure"] == Family.WARMACHINE or match["other_refusal"]):
+        raise InputError(
+            say(
+                "With this procedure, a draft of more than {n} players is too large for a file.",
+                n=_MOST_STEPWISE_PLAYERS,
+            )
+        )
     while hand:
-        trees.append(_Tree(int(match["procedure"]), hand, int(match["team_b"])))
+        trees.append(_Tree(match, hand))
         hand -= len(trees[-1].outcomes[-1])
     first, points = start[0, 0], int(start[0, 0]["advantage"])
     draws = Fork(start, solver.matches).children() if first["step"] == Step.DRAW else start
@@ -41,6 +52,7 @@ def make_book(solver: Solver) -> Book:
         "reroll": float(first["expected"] / max(points, 1)),  # what each ban costs side 0
         "win_total": float(match["win_total"]),
         "bands": match["bands"][: match["band_count"]].tolist(),
+        "maps": match["maps"].tolist() if match["maps_left"].any() else [],  # by a hand's size, and place
         "rounds": rounds,
         "draws": draws[0]["scenarios"][:, :KEPT].tolist(),
         "ends": _first_round_ends(solver, draws, trees[0], points) if len(trees) > 1 else None,
@@ -50,12 +62,14 @@ def make_book(solver: Solver) -> Book:
 class _Tree:
     """A level's nodes have equally many moves, so node n's child by (i, j) is (n × rows + i) × columns + j.
 
-    An *outcome* is the list of battles made so far, each (ours, theirs, place). The first is empty.
+    An *outcome* is the list of battles made so far, each (ours, theirs, place, table, map), with -1
+    for no map. The first is empty.
     """
 
-    def __init__(self, procedure: int, hand: int, team_b: int) -> None:
-        matches = blank_match(procedure, hand)
-        matches["team_b"] = team_b
+    def __init__(self, match: Any, hand: int) -> None:
+        self.match, matches = match, blank_match(int(match["procedure"]), hand)
+        matches["team_b"] = (match["team_b"] + match["players"] - hand) % 2
+        matches["other_refusal"] = match["other_refusal"]
         nodes, made = opening(matches), np.empty((1, 0, 3), np.int8)
         self.hand, self.levels = hand, list[dict[str, Any]]()
         self.outcomes: list[Any] = [[]]
@@ -73,7 +87,13 @@ class _Tree:
     def _number(self, made: NDArray[np.int8]) -> list[int]:
         distinct, self.leaves, numbers = np.unique(made, axis=0, return_index=True, return_inverse=True)
         known = len(self.outcomes)
-        self.outcomes += distinct.tolist()
+        battles = [
+            (self.hand - earlier, place) for earlier in range(made.shape[1]) for place in range(PLACES)
+        ]
+        has_maps = self.match["maps_left"].any()
+        settings = [(table_at(self.match, *at), self.match["maps"][at] if has_maps else -1) for at in battles]
+        rows = distinct[..., 2] + PLACES * np.arange(made.shape[1])
+        self.outcomes += np.concatenate([distinct, np.array(settings)[rows]], axis=-1).tolist()
         return (known + numbers.ravel()).tolist()
 
     def as_data(self, is_last: bool, draws: bool, bans: bool) -> dict[str, Any]:

@@ -17,13 +17,13 @@ from wargym.agents.pairing.progress import Progress
 from wargym.agents.pairing.response import TIE, BestResponse, Policy
 from wargym.agents.pairing.solver import Solver
 from wargym.envs.core.agent import Agent
-from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.records import named
-from wargym.envs.pairing.codes import BATTLE_POINTS, Objective, Step
-from wargym.envs.pairing.config import Rules, build_match
+from wargym.envs.pairing.codes import BATTLE_POINTS, Step
+from wargym.envs.pairing.config import build_match, load_rules
 from wargym.envs.pairing.files.sheet import Sheet
 from wargym.envs.pairing.odds import battle_score
+from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.rules.objectives import payoff, win_chance
 from wargym.envs.pairing.rules.procedure import NO_MOVE, has_a_say
 from wargym.envs.pairing.state import Match
@@ -66,7 +66,8 @@ class Draft:
     def __init__(self, sheet: Sheet, *, progress: Progress | None = None, **rules: Any) -> None:
         if not isinstance(sheet, Sheet):
             raise TypeError(f"a draft takes a Sheet, from read_sheet or Sheet.of, not {type(sheet).__name__}")
-        self.sheet, self.rules = sheet, validate(Rules, rules, "rules")
+        self.sheet, self.rules = sheet, load_rules(rules)
+        self.scenarios = sheet.scenarios or self.rules.plan.scenario_names(sheet.players)  # or the maps
         self.battles: tuple[Battle, ...] = ()
         self._matches = build_match(sheet, self.rules)
         self._solver = Solver(self._matches, progress)
@@ -80,12 +81,13 @@ class Draft:
 
     @property
     def win_chance(self) -> float:
-        """Our chance of a win, a draw counting half. It is exact under `win`, and once the draft is over.
+        """Our chance of a win, a draw counting half.
 
-        Otherwise it is an estimate: the chance with the one total that would be worth as much as the draft.
+        It is exact under `win` and `majority`, and once the draft is over. Otherwise it is an estimate: the
+        chance with the one total that would be worth as much as the draft.
         """
         match, position = self._matches[0], self._nodes[0, 0]
-        if self.rules.objective == Objective.WIN.text:
+        if self.rules.is_chance:
             return self.value
         low = high = float(position["expected"])
         usual = match.cells["variance"][: self.sheet.score.size].mean()
@@ -113,10 +115,21 @@ class Draft:
 
     @property
     def drawn(self) -> tuple[str, ...]:
-        """This round's scenarios: of our thrown army and theirs, then of our kept army and theirs."""
-        if self.rules.procedure != "inter-region" or self.step in ("draw", "over"):
+        """This round's scenarios or maps: of our thrown army and theirs, then of our kept army and theirs."""
+        if not self.scenarios or self.step in ("draw", "over"):
             return ()
         return tuple(map(self._notation.scenario, self._nodes[0, 0]["scenarios"][: self._notation.places]))
+
+    @property
+    def deck(self) -> tuple[str, ...]:
+        """The scenarios or maps that are still to be played on."""
+        left = members(self._nodes[0, 0]["unplayed"]) if self.scenarios and self.step != "over" else []
+        return tuple(self.scenarios[number] for number in left)
+
+    @property
+    def draws(self) -> int:
+        """How many scenarios each side draws in this round."""
+        return self._notation.places // 2 if self.rules.plan.draws_scenarios else 0
 
     @property
     def advantage(self) -> int:
@@ -205,6 +218,43 @@ class Draft:
             return Reply(value, risk, self._blacklists(nodes, matches, 0, reply.values))
         return Reply(value, risk, self._options(0, reply.strategy(nodes, 0)[0], reply.move_values(nodes)[0]))
 
+    def move_of(self, agent: Agent, side: str = "them", seed: int | None = None) -> Move | None:
+        """The move that an agent makes here for a side, or None if it has no say. A blacklist is whole."""
+        mover, draft, bans = side_of(side), self, []
+        if not self._has_a_say(mover):
+            return None
+        policy, random = AgentPolicy(agent, self.sheet, self.rules), np.random.default_rng(seed)
+        while True:
+            move = draft._legal_moves(mover)[policy.act(draft._nodes, mover, random)]
+            if self.step != Step.BLACKLIST.text:
+                return self._notation.write(mover, move)[1]
+            bans.append(move)
+            if (draft := draft._after(*_by_side(mover, move))).step != self.step:
+                return self._notation.write_bans(mover, bans)[1]
+
+    def on(self, sheet: Sheet, progress: Progress | None = None) -> Self:
+        """The same position, on other estimates for the same armies."""
+        if sheet.players != self.sheet.players:
+            raise InputError(
+                f"one sheet has {self.sheet.players} players a side, and the other {sheet.players}"
+            )
+        draft = type(self)(sheet, progress=progress, **dict(self.rules))
+        for moves in self._history:
+            draft = draft._after(*moves)
+        return draft
+
+    def judge(self, options: Sequence[Option]) -> tuple[float, float]:
+        """What a mix of our moves is sure of if they know it, and its first one against their best mix."""
+        if self.step == Step.BLACKLIST.text:
+            played = [option for option in options if option.probability or option is options[0]]
+            values = [self.play(option.move).value for option in played]
+            return float(np.dot([option.probability for option in played], values)), values[0]
+        fork = Fork(self._nodes, self._matches)
+        payoffs = self._payoffs(fork)
+        rows = payoffs[[fork.moves_of(0).index(self._read(0, option.move)) for option in options]]
+        theirs = fork.equilibria(payoffs.ravel())[0, 1, : rows.shape[1]]
+        return float(np.dot([option.probability for option in options], rows).min()), float(rows[0] @ theirs)
+
     def _opponent(self, opponent: Agent | Sheet) -> tuple[Any, Policy]:
         if not isinstance(opponent, Sheet):
             return self._matches, AgentPolicy(opponent, self.sheet, self.rules)
@@ -214,7 +264,7 @@ class Draft:
 
     @property
     def _notation(self) -> Notation:
-        return Notation(self.sheet, self._nodes[0, 0])
+        return Notation(self.sheet, self.scenarios, self._nodes[0, 0])
 
     def _has_a_say(self, side: int) -> bool:
         return bool(has_a_say(self._nodes[0, 0], self._matches[0], side))
@@ -293,9 +343,7 @@ class Draft:
         return later
 
     def _battle(self, battle: Any) -> Battle:
-        scenario = (
-            self._notation.scenario(battle.scenario) if self.rules.procedure == "inter-region" else None
-        )
+        scenario = self.scenarios[battle.scenario] if self.scenarios else None
         score = battle_score(self._matches[0], battle)
         return Battle(self.sheet.us[battle.ours], self.sheet.them[battle.theirs], scenario, score)
 

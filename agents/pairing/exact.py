@@ -15,13 +15,17 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into
 from wargym.envs.pairing.game import GAME
+from wargym.envs.pairing.referee import believed_states
 from wargym.envs.pairing.state import Match, Position
 
 _MEMORY = 256 << 20  # bytes of solved positions to keep between decisions
 
 
 class ExactAgent:
-    """Plays an equilibrium, so no opponent can expect more than the draft's value against it."""
+    """Plays an equilibrium, so no opponent can expect more than the draft's value against it.
+
+    Under noise it solves the sheet that it believes, as if that were true and the enemy's too.
+    """
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
@@ -36,7 +40,7 @@ class ExactAgent:
     def probabilities(self, batch: Batch, where: ArrayLike | None = None) -> Floats:
         if batch.game is not GAME:
             raise InputError(f"the exact agent plays pairing, not {batch.game.name}")
-        states, rows = np.asarray(batch.state), np.flatnonzero(batch.playing(where))
+        states, rows = np.asarray(believed_states(batch, where)), np.flatnonzero(batch.playing(where))
         nodes, changes = np.empty((1, len(rows)), Position.dtype), np.empty(len(rows), np.bool_)
         _gather(states, states["match"][:, None].view(np.int64), rows, nodes[0], changes)
         weights, starts = np.zeros(batch.action_mask.shape), np.flatnonzero(changes)

@@ -16,7 +16,7 @@ from wargym.agents.pairing.nodes import Memo, Nodes, Stage, by_stage, select
 from wargym.agents.pairing.progress import CHUNK, Chunker, Progress
 from wargym.envs.core.kernel import kernel
 from wargym.envs.pairing.codes import MAX_MOVES, Objective, Step
-from wargym.envs.pairing.rules.objectives import payoff
+from wargym.envs.pairing.rules.objectives import final_payoff
 
 # A memo that is this full starts again. Positions inside a round are quick to work out afresh.
 _MOST_ROUND_STARTS = (1 << 22) - CHUNK
@@ -77,7 +77,7 @@ class Induction(ABC):
         # It is put back only when it is whole again, so an interrupt leaves no position without a value.
         memo = self._memos.pop(stage, None)
         if memo is None or memo.count > (_MOST_ROUND_STARTS if self._opens_round(stage) else _MOST_OTHERS):
-            memo = Memo(len(nodes), totals=not self.additive)
+            memo = Memo(self.matches)
         known, solve = memo.count, self._average_draws if stage.step == Step.DRAW else self._solve
         numbers, fresh = memo.number(nodes)
         for columns in self.chunker.chunks(fresh, self._work(stage)):
@@ -105,4 +105,4 @@ def most_children(stage: Stage) -> int:
 @kernel
 def _pay(positions: Any, matches: Any, values: Any) -> None:
     for node in range(len(positions)):
-        values[node] = payoff(matches[0], positions[node].expected, positions[node].variance)
+        values[node] = final_payoff(matches[0], positions[node])

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wargym.envs.core.dice import mix
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import MAX_PLAYERS, PLACES, Step
+from wargym.envs.pairing.codes import MAX_PLAYERS, PLACES, Objective, Step
 from wargym.envs.pairing.rules.armies import size
+from wargym.envs.pairing.rules.cells import played_score
 from wargym.envs.pairing.rules.procedure import open_draft
-from wargym.envs.pairing.state import Position
+from wargym.envs.pairing.state import Match, Position
 
 Nodes = NDArray[np.void]
 Indices = NDArray[np.int64]
@@ -69,11 +71,12 @@ def by_stage(nodes: Nodes) -> Iterator[tuple[Stage, Any, Nodes]]:
 class Memo:
     """A hash table that numbers the distinct positions of one stage, and holds a value for each.
 
-    If `totals` is false, positions that differ only in their running totals are the same.
+    Under `points`, positions that differ only in their running totals are the same.
     """
 
-    def __init__(self, views: int, totals: bool) -> None:
-        self.count = 0
+    def __init__(self, matches: Any) -> None:
+        views, totals = len(matches), int(matches[0]["objective"] != Objective.POINTS)
+        self.count, self._matches = 0, matches
         self.values = np.empty(0)
         self._keys = np.empty((0, 2 + 2 * views * totals), np.int64)
         self._slots = np.empty(0, np.int32)
@@ -86,7 +89,7 @@ class Memo:
             if self.count == len(self.values):
                 self._grow()
             done, self.count = _number(
-                nodes, done, self._keys, self._slots, self.count, numbers, fresh, known
+                nodes, self._matches, done, self._keys, self._slots, self.count, numbers, fresh, known
             )
         return numbers, fresh[: self.count - known]
 
@@ -124,13 +127,21 @@ def _code_stages(positions: Any, codes: Any) -> bool:
 
 @kernel
 def _number(
-    nodes: Any, start: int, keys: Any, slots: Any, count: int, numbers: Any, fresh: Any, known: int
+    nodes: Any,
+    matches: Any,
+    start: int,
+    keys: Any,
+    slots: Any,
+    count: int,
+    numbers: Any,
+    fresh: Any,
+    known: int,
 ) -> tuple[int, int]:
     """Number the nodes from `start` until the table is full. Returns how far it got, and the new count."""
     for column in range(start, nodes.shape[1]):
         if count == len(keys):
             return column, count
-        _write_key(nodes, column, keys[count])
+        _write_key(nodes, matches, column, keys[count])
         slot = _slot_of(keys, slots, count)
         if slots[slot] == _EMPTY:
             slots[slot], fresh[count - known] = count, column
@@ -140,7 +151,7 @@ def _number(
 
 
 @kernel
-def _write_key(nodes: Any, column: int, key: Any) -> None:
+def _write_key(nodes: Any, matches: Any, column: int, key: Any) -> None:
     draft, armies, rest = nodes[0, column], 0, 0
     for side in range(2):
         armies = (armies << 10 | draft.hands[side]) << 20 | draft.thrown[side] << 10 | draft.clicked[side]
@@ -149,7 +160,21 @@ def _write_key(nodes: Any, column: int, key: Any) -> None:
     key[0], key[1] = armies, (rest << 6 | draft.unplayed) << 8 | draft.advantage << 1 | draft.holder
     for view in range(len(key) // 2 - 1):
         key[2 + 2 * view] = round(nodes[view, column].expected * _TOTALS_PER_POINT)
-        key[3 + 2 * view] = round(nodes[view, column].variance * _TOTALS_PER_POINT)
+        if matches[view].objective == Objective.MAJORITY:
+            key[3 + 2 * view] = _digest_of_scores(nodes[view, column], matches[view])
+        else:
+            key[3 + 2 * view] = round(nodes[view, column].variance * _TOTALS_PER_POINT)
+
+
+@kernel
+def _digest_of_scores(draft: Position, match: Match) -> int:
+    """Equal for the same scores in any order. Two other sets share one about once in 2 ** 58."""
+    digest = np.int64(0)
+    for army in range(match.players):
+        digest += np.int64(
+            mix(round(played_score(match, draft, army) * _TOTALS_PER_POINT), 0) >> np.uint64(6)
+        )
+    return int(digest)
 
 
 @kernel

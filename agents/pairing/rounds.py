@@ -17,11 +17,12 @@ from wargym.agents.pairing.tables import NO_BATTLE, NO_COLUMN, Blacklists, black
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.records import Array, Float64, Record, sized
-from wargym.envs.pairing.codes import KEPT, LAST_HAND, MAX_PLAYERS, PLACES, THROWN, Objective
+from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, LAST_HAND, MAX_PLAYERS, PLACES, THROWN, Objective
 from wargym.envs.pairing.rules.armies import PAIRS, nth, pairs_among, size
 from wargym.envs.pairing.rules.blacklist import gain_advantage
-from wargym.envs.pairing.rules.objectives import payoff
-from wargym.envs.pairing.rules.procedure import cell_of, open_round, pair_off, score_at
+from wargym.envs.pairing.rules.cells import cell_of, table_at
+from wargym.envs.pairing.rules.objectives import majority_chance, payoff
+from wargym.envs.pairing.rules.procedure import open_round, pair_off
 from wargym.envs.pairing.state import Battles, Match, Position
 
 # Two of our armies and two of theirs can leave a round in four ways: either may be the thrown one.
@@ -40,6 +41,11 @@ class _Scores(Record):
 
     means: Array[Float64] = sized(KEPT * MAX_PLAYERS**2)
     variances: Array[Float64] = sized(NO_BATTLE + 1)
+    majorities: Array[Float64] = sized(LAST_HAND + 1)  # the chance of one, by the last round's wins
+
+
+class _Majorities(Record):
+    chances: Array[Float64] = sized(LAST_HAND + 1)
 
 
 class _Outcomes(Record):
@@ -167,6 +173,9 @@ def _value_last_rounds(
     for node in range(len(positions)):
         draft = positions[node]
         _read_scores(draft, matches[0], PLACES, scores)
+        if matches[0].objective == Objective.MAJORITY:
+            for wins in range(LAST_HAND + 1):
+                scores.majorities[wins] = majority_chance(matches[0], draft, wins)
         _fill_last_clicks(draft, matches[0], table, scores, work.clicks)
         best[node] = _best_blacklist(bans, cost, draft.holder, best[node], work)
 
@@ -193,7 +202,22 @@ def _final_payoff(draft: Position, match: Match, battles: Any, scores: _Scores) 
     expected = draft.expected + _total(scores.means, battles)
     if match.objective == Objective.POINTS:
         return expected
+    if match.objective == Objective.MAJORITY:
+        return _last_majority(battles, scores)
     return payoff(match, expected, draft.variance + _total(scores.variances, battles))
+
+
+@kernel
+def _last_majority(battles: Any, scores: _Scores) -> float:
+    """Settle the four battles one by one: each blends the chances with one win more and without it."""
+    chances = local(_Majorities).chances
+    for wins in range(LAST_HAND + 1):
+        chances[wins] = scores.majorities[wins]
+    for settled in range(LAST_HAND):
+        won = scores.means[battles[settled]] * (1.0 / BATTLE_POINTS)
+        for wins in range(LAST_HAND - settled):
+            chances[wins] += (chances[wins + 1] - chances[wins]) * won
+    return chances[0]
 
 
 @kernel
@@ -205,12 +229,13 @@ def _total(terms: Any, battles: Any) -> float:
 def _read_scores(draft: Position, match: Match, places: int, scores: _Scores) -> None:
     hand, index = size(draft.hands[0]), 0
     for place in range(places):
+        table = table_at(match, hand, place)
         for ours in range(hand):
             for theirs in range(hand):
                 cell = cell_of(
                     match, draft.scenarios[place], nth(draft.hands[0], ours), nth(draft.hands[1], theirs)
                 )
-                scores.means[index] = score_at(cell, place)
+                scores.means[index] = cell.scores[table]
                 if places == PLACES:
                     scores.variances[index] = cell.variance
                 index += 1

@@ -49,13 +49,13 @@ class StepSolver(Induction):
 
     def _merged(self, parts: list[tuple[Nodes, Floats]]) -> tuple[Nodes, Floats]:
         nodes = join([nodes for nodes, _ in parts])
-        numbers, firsts = Memo(1, totals=not self.additive).number(nodes)
+        numbers, firsts = Memo(self.matches).number(nodes)
         reach = np.bincount(numbers, np.concatenate([reach for _, reach in parts]))
         return select(nodes, firsts), reach.astype(np.float64, copy=False)
 
 
 class Solver(StepSolver):
-    """Takes a whole round at a time wherever one begins, which gives the same values far sooner."""
+    """Takes a whole secret round at a time if its refused armies return, which is far quicker."""
 
     def __init__(self, matches: Any, progress: Progress | None = None) -> None:
         super().__init__(matches, progress)
@@ -66,8 +66,9 @@ class Solver(StepSolver):
         self._rounds.clear()
 
     def _round_at(self, stage: Stage) -> Round | None:
-        secret = self.matches[0]["procedure"] != Family.WARMACHINE
-        if stage not in self._rounds and secret and self._opens_round(stage) and stage.step != Step.DRAW:
+        match = self.matches[0]
+        is_plain = match["procedure"] != Family.WARMACHINE and not match["other_refusal"]
+        if stage not in self._rounds and is_plain and self._opens_round(stage) and stage.step != Step.DRAW:
             self._rounds[stage] = Round(self.matches, stage.hand, bans=stage.step == Step.BLACKLIST)
         return self._rounds.get(stage)
 

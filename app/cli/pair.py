@@ -14,7 +14,7 @@ from wargym.cli.output import err, out, print_json, progress_bar
 from wargym.envs.core.errors import InputError
 
 if TYPE_CHECKING:
-    from wargym.agents.pairing import Draft, Reply
+    from wargym.agents.pairing import Draft, Reply, Robustness
     from wargym.envs.pairing.config import Rules
     from wargym.envs.pairing.files import Reading
     from wargym.envs.pairing.files.sheet import Sheet
@@ -31,14 +31,16 @@ def _option(metavar: str, meaning: str, *names: str) -> Any:
 class _Rules:
     """The fields of `Rules`."""
 
-    procedure: Annotated[str, _option("P", "wtc, crossed, inter-region or warmachine.")] = "wtc"
-    objective: Annotated[str, _option("O", "points, win or standing.")] = "points"
+    procedure: Annotated[str, _option("P", "wtc, crossed, maps, inter-region, warmachine or FILE.toml.")] = (
+        "wtc"
+    )
+    objective: Annotated[Text, _option("O", "points (the default), win, majority or standing.")] = None
     spread: Annotated[float, _option("X", "The deviation of a battle whose cell gives none.")] = 4.0
     advantage: Annotated[int, _option("N", "Our advantage points; negative if they hold them.")] = 0
     reroll_worth: Annotated[float, _option("X", "Round points for each unspent advantage point.")] = 0.5
     win_total: Annotated[float | None, _option("X", "The lowest total that wins, if not the usual.")] = None
     bands: Annotated[Text, _option("A,B,...", "Totals that each earn a tournament point.")] = None
-    team_b: Annotated[str, _option("us|them", "Who shows a player first under warmachine.")] = "us"
+    team_b: Annotated[str, _option("us|them", "Who is team B, which shows first under warmachine.")] = "us"
 
 
 @dataclass
@@ -47,6 +49,10 @@ class _Questions:
     against: Annotated[Text, _option("AGENT", "Also show the best reply to this agent.")] = None
     their_sheet: Annotated[Text, _option("SHEET", "Also show the best reply to this captain's sheet.")] = None
     matchups: Annotated[bool, _option("", "Show the chance of each final matchup.", "--matchups")] = False
+    robustness: Annotated[
+        float | None, _option("X", "Show how the advice holds if each matchup is off by about X points.")
+    ] = None
+    samples: Annotated[int, _option("N", "With --robustness: how many other sheets to solve.")] = 32
 
 
 @dataclass
@@ -107,11 +113,10 @@ def pair(
 ) -> None:
     """Solve a team draft exactly, from the sheet of estimates that the team already has."""
     from wargym.cli import pair_report
-    from wargym.envs.core.config import validate
-    from wargym.envs.pairing.config import Rules
+    from wargym.envs.pairing.config import load_rules
     from wargym.envs.pairing.files import interpret
 
-    rules = validate(Rules, vars(given) | {"bands": _listed(given.bands) or None}, "options")
+    rules = load_rules(vars(given) | {"bands": _listed(given.bands) or None}, "options")
     if empty.new:
         _write_blank(Path(sheet), empty, rules, json)
         return
@@ -124,18 +129,18 @@ def pair(
     opponent = _their_sheet(read(asked.their_sheet), reading.sheet) if asked.their_sheet else asked.against
     if not json:
         pair_report.print_reading(reading)
-    draft, reply, result = _solve(reading.sheet, rules, asked, opponent)
+    draft, reply, robustness, result = _solve(reading.sheet, rules, asked, opponent)
     if json:
         print_json({**result, **_as_understood(reading)})
     else:
-        pair_report.print_draft(draft, reply, result.get("matchups"))
+        pair_report.print_draft(draft, reply, result.get("matchups"), robustness)
 
 
 def _solve(
     sheet: "Sheet", rules: "Rules", asked: _Questions, opponent: "Sheet | str | None"
-) -> "tuple[Draft, Reply | None, dict[str, Any]]":
+) -> "tuple[Draft, Reply | None, Robustness | None, dict[str, Any]]":
     from wargym.agents.loading import load_agent
-    from wargym.agents.pairing import Draft
+    from wargym.agents.pairing import Draft, robustness
     from wargym.cli.pair_moves import after
 
     with progress_bar("Solving", 1) as progress:
@@ -147,7 +152,7 @@ def _solve(
             "us": sheet.us,
             "them": sheet.them,
             "strategy": draft.strategy,
-            "procedure": draft.rules.procedure,
+            "procedure": rules.plan.name,
             "objective": draft.rules.objective,
             "step": draft.step,
             "options": [asdict(option) for option in draft.options("us")],
@@ -162,7 +167,11 @@ def _solve(
                 load_agent("pairing", opponent) if isinstance(opponent, str) else opponent
             )
             result["reply"] = asdict(reply)
-    return draft, reply, result
+        robust = None
+        if asked.robustness is not None:
+            robust = robustness(draft, asked.robustness, asked.samples, progress=progress)
+            result["robustness"] = asdict(robust)
+    return draft, reply, robust, result
 
 
 def _as_understood(reading: "Reading") -> dict[str, Any]:
@@ -189,7 +198,7 @@ def _their_sheet(reading: "Reading", ours: "Sheet") -> "Sheet":
 
 
 def _write_blank(path: Path, blank: _Blank, rules: "Rules", json: bool) -> None:
-    from wargym.envs.pairing.config import USUAL_TEAM
+    from wargym.envs.pairing.config import check_size
     from wargym.envs.pairing.files import write_blank_sheet
 
     teams = [_listed(blank.us), _listed(blank.them)]
@@ -197,12 +206,16 @@ def _write_blank(path: Path, blank: _Blank, rules: "Rules", json: bool) -> None:
         int(team[0]) if len(team) == 1 and team[0].isdecimal() and len(team[0]) < 3 else len(team)
         for team in teams
     ]
-    usual = max(counts) or USUAL_TEAM[rules.procedure]
+    usual = max(counts) or rules.plan.usual_team
     ours, theirs = (
         team if len(team) > 1 else [f"{stand_in} {number + 1}" for number in range(count or usual)]
         for team, count, stand_in in zip(teams, counts, ("Player", "Opponent"), strict=True)
     )
-    write_blank_sheet(path, ours, theirs, scenarios=rules.procedure == "inter-region")
+    maps: tuple[str, ...] = ()
+    if rules.plan.has_maps:
+        check_size(len(ours), rules.plan)
+        maps = rules.plan.scenario_names(len(ours))
+    write_blank_sheet(path, ours, theirs, scenarios=rules.plan.draws_scenarios, maps=maps)
     if json:
         print_json({"path": str(path), "us": ours, "them": theirs})
     else:

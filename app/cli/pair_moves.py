@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from wargym.agents.pairing import Draft
 from wargym.agents.pairing.notation import SIDES, Move
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.pairing.codes import SCENARIOS
 from wargym.envs.pairing.files.cells import folded, words_of
 
 _NO_BANS = ("none", "no bans")
@@ -30,12 +29,7 @@ def example(draft: Draft) -> str:
     if draft.step != "draw":
         likeliest = (max(draft.options(side), key=lambda o: o.probability) for side in draft.movers)
         return " vs ".join(option.name for option in likeliest)
-    left = [name for name in _scenarios(draft) if name not in {battle.scenario for battle in draft.battles}]
-    return f"{left[0]} + {left[1]} vs {left[2]} + {left[3]}" if draft.battles else f"{left[0]} vs {left[1]}"
-
-
-def _scenarios(draft: Draft) -> Sequence[str]:
-    return draft.sheet.scenarios or SCENARIOS
+    return " vs ".join(" + ".join(draft.deck[first : first + draft.draws]) for first in (0, draft.draws))
 
 
 def _move(draft: Draft, side: str, text: str) -> Move:
@@ -45,11 +39,10 @@ def _move(draft: Draft, side: str, text: str) -> Move:
         if not all(army for army, _, _ in bans):
             raise InputError('a blacklist is typed "ARMY from SCENARIO; ARMY from SCENARIO", or "none"')
         return [
-            (_name(army, enemy, "army"), _name(where, _scenarios(draft), "scenario"))
-            for army, _, where in bans
+            (_name(army, enemy, "army"), _name(where, draft.scenarios, "scenario")) for army, _, where in bans
         ]
     if draft.step == "draw":
-        return [_name(part, _scenarios(draft), "scenario") for part in text.split("+")]
+        return [_name(part, draft.scenarios, "scenario") for part in text.split("+")]
     for move in draft.moves(side):  # a name may itself hold a plus
         if folded(move if isinstance(move, str) else " + ".join(map(str, move))) == folded(text):
             return move

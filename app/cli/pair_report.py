@@ -17,7 +17,7 @@ from wargym.envs.pairing.files import Reading
 from wargym.envs.pairing.files.sheet import Sheet
 
 if TYPE_CHECKING:
-    from wargym.agents.pairing import Draft, Option, Reply
+    from wargym.agents.pairing import Draft, Option, Reply, Robustness
 
 _BAD, _EVEN, _GOOD = ColorTriplet(240, 110, 80), ColorTriplet(245, 245, 235), ColorTriplet(70, 180, 170)
 _MOST_UNPLAYED = 8  # options of probability 0 that are still listed
@@ -27,6 +27,7 @@ _WIDEST_COLUMN = 14
 _VALUES = {
     "points": ("our expected total", "{:.2f}"),
     "win": ("our chance of a win, a draw counting half", "{:.2%}"),
+    "majority": ("our chance of winning most battles, half of them counting half", "{:.2%}"),
     "standing": ("our expected lead in tournament points", "{:+.3f}"),
 }
 _STEPS = {"throw": "throw", "click": "click", "choose": "choice of opponent", "blacklist": "blacklist"}
@@ -47,12 +48,19 @@ def print_reading(reading: Reading) -> None:
         out.print("Columns: " + ", ".join(sheet.them) + ".")
     out.print(f"Scale: {reading.scale}.", style="bold")
     if (sheet.best != sheet.worst).any():
-        out.print("Two scores: with our army thrown / with theirs. Any other battle scores between them.")
+        out.print(
+            "Two scores: on our table / on theirs. Where neither team picks, a battle scores between them."
+        )
     for note in reading.notes:
         out.print(note, style="yellow")
 
 
-def print_draft(draft: "Draft", reply: "Reply | None", matchups: Sequence[Sequence[float]] | None) -> None:
+def print_draft(
+    draft: "Draft",
+    reply: "Reply | None",
+    matchups: Sequence[Sequence[float]] | None,
+    robustness: "Robustness | None" = None,
+) -> None:
     from wargym.cli.pair_moves import example
 
     meaning, style = _VALUES[draft.rules.objective]
@@ -66,6 +74,8 @@ def print_draft(draft: "Draft", reply: "Reply | None", matchups: Sequence[Sequen
     if draft.rules.objective == "points":
         value += f" of {draft.sheet.players * BATTLE_POINTS:g}"
     out.print(Text.assemble("\n", (f"Value: {value}", "bold"), f" ({draft.rules.procedure}; {meaning})"))
+    if draft.rules.plan.has_maps and draft.drawn:
+        out.print(f"This round is on {draft.drawn[0]}.")
     for side, whose in (("us", "Our"), ("them", "Their")):
         if options := draft.options(side):
             _print_options(f"{whose} {_STEPS[draft.step]}", options, style, side == "us")
@@ -85,12 +95,30 @@ def print_draft(draft: "Draft", reply: "Reply | None", matchups: Sequence[Sequen
             [_tinted(f"{chance:.0%}", math.sqrt(max(chance, 0))) for chance in line] for line in matchups
         ]
         _print_grid(draft.sheet, "Final matchups", cells)
+    if robustness:
+        _print_robustness(robustness, style)
     if draft.step == "draw":
         order = " Give each side's scenario to throw on, and then its kept army's." if draft.battles else ""
         out.print(f"\nThe scenarios are drawn next.{order}")
     if draft.step != "over":
         out.print(
             f'To go on, add what was played, as in --play "{example(draft)}"', style="dim", soft_wrap=True
+        )
+
+
+def _print_robustness(found: "Robustness", style: str) -> None:
+    off, show = f"{found.error:g}", style.format
+    out.print(f"\nIf each matchup is off by about {off} ({found.samples} sheets solved)", style="bold")
+    out.print(f"The true value is from {show(found.low)} to {show(found.high)}, 8 times in 10.")
+    if found.loss is not None:
+        out.print(f"Our likeliest option is still a best one on {found.holds:.0%} of the sheets.")
+        loss, worst = (show(each).lstrip("+") for each in (found.loss, found.worst_loss))
+        out.print(f"The advised move gives away {loss} on average, and over {worst} one time in 10.")
+    if found.cells:
+        rows = [(c.us, c.them, f"{c.chance:.0%}", show(c.low), show(c.high)) for c in found.cells]
+        out.print()
+        out.print(
+            plain_table("<<>>>", ("To practise", "Against", "Played", f"At -{off}", f"At +{off}"), rows)
         )
 
 

@@ -15,14 +15,21 @@ SCENARIOS = (
 EVEN_SCORE = BATTLE_POINTS / 2
 SCENARIO_COUNT = len(SCENARIOS)
 MAX_BANDS = 8
+MAX_CELLS = 5 * MAX_PLAYERS**2  # ten players on five maps
+MAX_NOISE = 10.0
 MAX_MOVES = 36  # the pairs among nine armies
 LAST_HAND = 4  # a round that begins with no more armies than this pairs them all
 
 # The places of a round's battles: THROWN + side for that side's thrown army, KEPT + side for its kept one.
 THROWN, KEPT, PLACES = 0, 2, 4
 
+# A cell's scores: on the table that side 0 picks, on side 1's, and where neither picks.
+BEST, WORST, MIDDLE, TABLES = 0, 1, 2, 3
+
 
 class Family(Codes):
+    """The shipped procedure whose rounds and ending a procedure has."""
+
     INTER_REGION = "inter-region"
     WTC = "wtc"
     CROSSED = "crossed"
@@ -33,6 +40,7 @@ class Objective(Codes):
     POINTS = "points"
     WIN = "win"
     STANDING = "standing"
+    MAJORITY = "majority"
 
 
 class Step(Codes):

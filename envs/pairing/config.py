@@ -1,50 +1,58 @@
 """The options of a draft and of the environment, and how they are packed for the kernels."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self, cast
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from wargym.envs.core.config import Section, Source, VersionedConfig
+from wargym.envs.core.config import Section, Source, VersionedConfig, expanded, is_path, validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.pairing.codes import (
-    BATTLE_POINTS,
     EVEN_SCORE,
-    MAX_BANDS,
+    KEPT,
+    MAX_NOISE,
     MAX_PLAYERS,
+    MIDDLE,
     MIN_PLAYERS,
     SCENARIOS,
     Family,
     Objective,
 )
 from wargym.envs.pairing.files import SheetOptions, read_sheet
+from wargym.envs.pairing.files.procedures import (
+    Bands,
+    ObjectiveName,
+    Procedure,
+    check_totals,
+    load_procedure,
+    procedure_of,
+    shipped_procedures,
+)
 from wargym.envs.pairing.files.sheet import MAX_SPREAD, Sheet
+from wargym.envs.pairing.rules.cells import grids_of
 from wargym.envs.pairing.state import NAME_BYTES, Match, Setup
 from wargym.envs.pairing.tournament.standings import BANDS
 
 MAX_ADVANTAGE = 100
-TEAM_SIZES: dict[str, Sequence[int]] = {
-    "inter-region": (6,),
-    "wtc": range(MIN_PLAYERS, MAX_PLAYERS + 1),
-    "crossed": (4, 6, 8, 10),
-    "warmachine": (5,),
-}
-USUAL_TEAM = {"inter-region": 6, "wtc": 8, "crossed": 8, "warmachine": 5}
+TEAM_SIZES = {name: procedure.players for name, procedure in shipped_procedures().items()}
+USUAL_TEAM = {name: procedure.usual_team for name, procedure in shipped_procedures().items()}
 WIN_TOTALS = {3: 32, 4: 43, 5: 53, 6: 64, 7: 75, 8: 86, 9: 96, 10: 107}
-INTER_REGION_WIN = 61
+INTER_REGION_WIN = procedure_of("inter-region").win_total
 
 
 class Rules(Section):
     """How the captains draft, and what they draft for."""
 
-    procedure: Literal["inter-region", "wtc", "crossed", "warmachine"] = Field(
-        "inter-region", description="How the draft is run."
+    reads_files: ClassVar[bool] = False  # so rules that come from a browser can name no path
+
+    procedure: str | Procedure = Field(
+        "inter-region", description="How the draft is run: a shipped procedure's name, or a file's path."
     )
-    objective: Literal["points", "win", "standing"] = Field(
-        "points", description="What each captain wants most of."
+    objective: ObjectiveName = Field(
+        cast(Any, None), description="What each captain wants most of. By default the procedure's: `points`."
     )
     spread: float = Field(
         4.0, ge=0, le=MAX_SPREAD, description="The standard deviation of a battle whose cell gives none."
@@ -53,7 +61,7 @@ class Rules(Section):
         None,
         ge=-MAX_ADVANTAGE,
         le=MAX_ADVANTAGE,
-        description="Our advantage points under `inter-region`, negative if they hold them. "
+        description="Our advantage points for blacklists, negative if they hold them. "
         "If left out: none on a given sheet, and drawn with each fresh one.",
     )
     reroll_worth: float = Field(
@@ -62,30 +70,68 @@ class Rules(Section):
     win_total: float | None = Field(
         None, description="The lowest total that wins. By default, the usual one for the procedure and size."
     )
-    bands: tuple[float, ...] | None = Field(
-        None,
-        min_length=1,
-        max_length=MAX_BANDS,
-        description="The rising totals that each earn a tournament point. For six players: 55, 61, 66.",
+    bands: Bands | None = Field(
+        None, description="The rising totals that each earn a tournament point. For six players: 55, 61, 66."
     )
-    team_b: Literal["us", "them"] = Field("us", description="Who shows a player first under `warmachine`.")
+    team_b: Literal["us", "them"] = Field(
+        "us", description="Who is team B, which shows first in open rounds."
+    )
+
+    @property
+    def plan(self) -> Procedure:
+        """The procedure itself, even if it was given by name."""
+        return procedure_of(self.procedure)
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether the objective is the chance of a win."""
+        return self.objective in ("win", "majority")
+
+    @field_validator("procedure", mode="before")
+    @classmethod
+    def _is_a_procedure(cls, given: Any, info: ValidationInfo) -> Any:
+        """A file is read here, so that a stored run or game keeps the procedure that it began with."""
+        if cls.reads_files and _is_file(given):
+            return load_procedure((info.context or {}).get("folder", Path()) / expanded(given))
+        if isinstance(given, Mapping):
+            return validate(Procedure, given, "its table")
+        procedure_of(given if isinstance(given, Procedure) else str(given))
+        return given
+
+    @field_validator("objective", mode="before")
+    @classmethod
+    def _or_the_procedures(cls, given: Any, info: ValidationInfo) -> Any:
+        return procedure_of(info.data.get("procedure", "wtc")).objective if given is None else given
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if self.advantage and self.procedure != "inter-region":
-            raise ValueError(f"advantage points belong to the procedure inter-region, not {self.procedure}")
-        if any(low >= high for low, high in pairwise(self.bands or ())):
-            raise ValueError("bands must rise, as in 55, 61, 66")
+        if self.advantage and not self.plan.blacklists:
+            raise ValueError(
+                "advantage points belong to the procedure inter-region, "
+                f"or another with blacklists, not {self.procedure}"
+            )
         return self
 
 
+def load_rules(keys: Mapping[str, Any], source: object = "rules") -> Rules:
+    """Rules whose procedure may also be a file's path."""
+    if _is_file(keys.get("procedure")):
+        keys = {**keys, "procedure": load_procedure(keys["procedure"])}
+    return validate(Rules, keys, source)
+
+
+def _is_file(given: object) -> bool:
+    return isinstance(given, Path) or (isinstance(given, str) and is_path(given))
+
+
 class Config(Rules, VersionedConfig):
+    reads_files: ClassVar[bool] = True
+
     players: int | None = Field(
         None,
         ge=MIN_PLAYERS,
         le=MAX_PLAYERS,
-        description="The size of a team. By default the sheet's, or else 6 for `inter-region`, "
-        "5 for `warmachine` and 8 for the others.",
+        description="The size of a team. By default the sheet's, or else the procedure's usual one.",
     )
     sheet: Source | None = Field(
         None, description="The path of a sheet, whose rows are seat 0. By default each episode draws its own."
@@ -95,6 +141,12 @@ class Config(Rules, VersionedConfig):
     )
     sheet_options: SheetOptions = Field(
         SheetOptions.model_validate({}), description="How to read the sheet, as in `wargym pair`."
+    )
+    noise: float = Field(
+        0.0,
+        ge=0,
+        le=MAX_NOISE,
+        description="The deviation, in points, of each seat's own errors about the hidden true sheet.",
     )
 
     @model_validator(mode="after")
@@ -106,25 +158,49 @@ class Config(Rules, VersionedConfig):
 
 def build_match(sheet: Sheet, rules: Rules) -> Any:
     """An array of one `Match`."""
-    _check_procedure(sheet, rules.procedure)
+    plan, players = rules.plan, sheet.players
+    _check_fit(sheet, plan)
     matches = Match.zeros(1)
-    match, bands = matches[0], _bands(sheet.players, rules)
-    match.procedure = [procedure.text for procedure in Family].index(rules.procedure)
-    match.objective = [objective.text for objective in Objective].index(rules.objective)
-    match.players, match.team_b = sheet.players, rules.team_b == "them"
-    match.advantage, match.reroll_worth = rules.advantage or 0, rules.reroll_worth
-    match.win_total = _win_total(sheet.players, rules)
+    match, bands = matches[0], _bands(players, rules)
+    match.procedure, match.objective = plan.family, Objective[rules.objective.upper()]
+    match.players, match.team_b = players, rules.team_b == "them"
+    match.advantage = rules.advantage or 0
+    match.reroll_worth = 0.0 if rules.objective == "majority" else rules.reroll_worth
+    match.win_total = plan.win_total or WIN_TOTALS[players] if rules.win_total is None else rules.win_total
+    check_totals(players, match.win_total, bands)
     match.band_count, match.bands[: len(bands)] = len(bands), bands
-    match.grid_size = sheet.players**2 if sheet.scenarios else 0
+    match.grid_size, match.grids = players**2 if sheet.scenarios else 0, len(sheet.scenarios)
+    _pack_rounds(match, plan)
     cells = match.cells[: sheet.score.size]
     cells["scores"] = np.stack([sheet.best, sheet.worst, sheet.score], axis=-1).reshape(len(cells), -1)
     cells["variance"] = np.where(np.isnan(sheet.spread), rules.spread, sheet.spread).ravel() ** 2
     return matches
 
 
+def _pack_rounds(match: Any, plan: Procedure) -> None:
+    players, team_b, tables = int(match.players), int(match.team_b), plan.tables
+    match.other_refusal = (plan.refused == "stay-out") != (plan.rounds == "open")
+
+    def stored(picker: str, place: int) -> int:
+        sides = {"defender": place % 2, "attacker": 1 - place % 2, "team-a": 1 - team_b, "team-b": team_b}
+        return 1 + sides.get(picker, MIDDLE)  # a side's own table has its number
+
+    # Each round is written for all smaller hands too, and later rounds then write over that.
+    for hand, picker in zip(plan.hands(players), cycle(tables.rounds)):
+        match.tables[: hand + 1, :KEPT] = [stored(picker, place) for place in range(KEPT)]
+    match.tables[:, KEPT] = stored(tables.leftovers if plan.family == Family.WTC else tables.refused, KEPT)
+    match.tables[:, KEPT + 1] = stored(tables.refused, KEPT + 1)
+    if plan.has_maps:
+        order = [number - 1 for number in plan.map_order(players)]
+        match.maps[:, KEPT:] = order[-1]
+        for number, hand in enumerate(plan.hands(players)):
+            match.maps[: hand + 1, :KEPT] = order[number]
+            match.maps_left[: hand + 1] = sum({1 << later for later in order[number:]})
+
+
 def sheet_of(match: Any) -> Sheet:
     """The sheet that a game is played on, such as `batch.state.match[0]`, without its names."""
-    shape = (len(SCENARIOS) if match.grid_size else 1, int(match.players), int(match.players))
+    shape = (grids_of(match), int(match.players), int(match.players))
     cells = match.cells[: np.prod(shape)].reshape(shape)
     best, worst, score = np.moveaxis(cells["scores"], -1, 0)
     return Sheet.of(score, best=best, worst=worst, spread=np.sqrt(cells["variance"]))
@@ -136,16 +212,19 @@ def build_setups(config: Config) -> Any:
     setups["match"] = build_match(sheet, config)
     setup = setups[0]
     setup.fresh_sheets = config.sheet is None
-    setup.fresh_advantage = setup.fresh_sheets and config.advantage is None and bool(sheet.scenarios)
+    setup.fresh_advantage = setup.fresh_sheets and config.advantage is None and config.plan.blacklists
     if config.sheet is not None:
         setup.names[:, : sheet.players] = _encoded(sheet.us), _encoded(sheet.them)
-    setup.scenario_names[:] = _encoded(sheet.scenarios or SCENARIOS)
+    if scenarios := sheet.scenarios or config.plan.scenario_names(sheet.players):
+        setup.scenario_count, setup.scenario_names[: len(scenarios)] = len(scenarios), _encoded(scenarios)
+    setup.noise, setup.procedure_name[:] = config.noise, _encoded([config.plan.name])[0]
     return setups
 
 
 def _blank_sheet(config: Config) -> Sheet:
-    players = config.players or USUAL_TEAM[config.procedure]
-    grids = len(SCENARIOS) if config.procedure == "inter-region" else 1
+    players = config.players or config.plan.usual_team
+    check_size(players, config.plan)
+    grids = len(config.plan.scenario_names(players)) or 1
     return Sheet.of(np.full((grids, players, players), EVEN_SCORE))
 
 
@@ -161,31 +240,30 @@ def _encoded(names: Sequence[str]) -> Any:
     return np.array([name.encode() for name in names], f"S{NAME_BYTES}")[:, None].view(np.uint8)
 
 
-def _check_procedure(sheet: Sheet, procedure: str) -> None:
-    if sheet.players not in TEAM_SIZES[procedure]:
-        sizes = ", ".join(map(str, TEAM_SIZES[procedure]))
-        raise InputError(f"the procedure {procedure} is for teams of {sizes}, not {sheet.players}")
-    if sheet.scenarios and procedure != "inter-region":
+def check_size(players: int, plan: Procedure) -> None:
+    if players not in plan.players:
+        sizes = ", ".join(map(str, plan.players))
+        raise InputError(f"the procedure {plan} is for teams of {sizes}, not {players}")
+
+
+def _check_fit(sheet: Sheet, plan: Procedure) -> None:
+    check_size(sheet.players, plan)
+    given, wanted = len(sheet.scenarios), len(plan.scenario_names(sheet.players))
+    if given and not wanted:
         raise InputError(
-            f"the sheet has a grid for each scenario, and {procedure} draws none: "
-            "give one grid, or use the procedure inter-region"
+            f"the sheet has a grid for each scenario, and {plan} draws none: "
+            "give one grid, or use the procedure inter-region or maps"
+        )
+    if given not in (0, wanted):
+        raise InputError(
+            f"the sheet has {given} grids, and under {plan} {sheet.players} players play on {wanted} "
+            f"{'maps' if plan.has_maps else 'scenarios'}: give a grid for each, or one for all"
         )
 
 
-def _win_total(players: int, rules: Rules) -> float:
-    if rules.win_total is None:
-        return INTER_REGION_WIN if rules.procedure == "inter-region" else WIN_TOTALS[players]
-    if not players * EVEN_SCORE < rules.win_total <= players * BATTLE_POINTS:
-        limits = f"above {players * EVEN_SCORE:g} and at most {players * BATTLE_POINTS:g}"
-        raise InputError(f"the total that wins for {players} players is {limits}, not {rules.win_total:g}")
-    return rules.win_total
-
-
-def _bands(players: int, rules: Rules) -> Sequence[float]:
-    if rules.bands is not None:
-        if not 0 < rules.bands[0] <= rules.bands[-1] <= players * BATTLE_POINTS:
-            raise InputError(f"bands for {players} players lie between 1 and {players * BATTLE_POINTS:g}")
-        return rules.bands
+def _bands(players: int, rules: Rules) -> tuple[float, ...]:
+    if bands := rules.bands or rules.plan.bands:
+        return bands
     if rules.objective == "standing" and players != len(SCENARIOS):
         raise InputError(
             f"the objective standing needs bands for {players} players: "

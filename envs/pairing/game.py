@@ -4,6 +4,7 @@ from wargym.envs.core.game import Game
 from wargym.envs.pairing import bots
 from wargym.envs.pairing.codes import MAX_MOVES, EventKind, Order, Refusal
 from wargym.envs.pairing.config import Config, build_setups
+from wargym.envs.pairing.entities import ENTITIES
 from wargym.envs.pairing.measures import bans, check, lead, prospect, total
 from wargym.envs.pairing.menu import upkeep
 from wargym.envs.pairing.menu.actions import Features, list_actions
@@ -21,6 +22,7 @@ GAME = Game(
     state=State,
     view=View,
     features=Features,
+    entities=ENTITIES,
     commands=Order,
     refusals=Refusal,
     events=EventKind,
@@ -31,7 +33,7 @@ GAME = Game(
     refusal=turns.refusal,
     apply=upkeep.apply,
     observe=observe,
-    redraw=turns.redraw,
+    redraw=upkeep.redraw,
     bots={"greedy": bots.greedy, "scripted": bots.scripted},
     scene=scene,
     describe=describe,
@@ -48,6 +50,12 @@ GAME = Game(
     samples={
         "many-bans": {"advantage": -24, "objective": "standing"},
         "three": {"procedure": "wtc", "players": 3, "objective": "win", "spread": 0},
-        "ten": {"procedure": "crossed", "players": 10},
+        "ten": {"procedure": "maps", "players": 10},
+        "noisy": {"noise": 3, "objective": "majority"},
+        "own": {
+            "procedure": {"players": 8, "rounds": "open", "tables": {"rounds": "team-a"}},
+            "objective": "win",
+            "noise": 10,
+        },
     },
 )

@@ -7,7 +7,7 @@ import numpy as np
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, EventKind, Family, Order
+from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, EventKind, Order
 from wargym.envs.pairing.odds import battle_score
 from wargym.envs.pairing.referee import side_asked
 from wargym.envs.pairing.rules.armies import members
@@ -22,6 +22,10 @@ def army_name(setup: Any, side: int, army: int) -> str:
 
 def scenario_name(setup: Any, scenario: int) -> str:
     return say(_decoded(setup.scenario_names[scenario]))
+
+
+def procedure_name(setup: Any) -> str:
+    return _decoded(setup.procedure_name)
 
 
 def _decoded(name: Any) -> str:
@@ -71,6 +75,6 @@ def _tell_battle(state: State, setup: Setup, battle: Battle) -> str:
         "scenario": scenario_name(setup, battle.scenario),
         "score": split(battle_score(state.match, battle)),
     }
-    if state.match.procedure == Family.INTER_REGION:
+    if setup.scenario_count:
         return say("{army} plays {other} in {scenario}, expecting {score}.", **words)
     return say("{army} plays {other}, expecting {score}.", **words)

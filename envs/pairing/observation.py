@@ -3,9 +3,11 @@
 import math
 
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, Family, Objective, Step
+from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, Objective, Step
 from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT, scaled
+from wargym.envs.pairing.menu.upkeep import copy_as_believed
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State
@@ -13,8 +15,8 @@ from wargym.envs.pairing.state import Setup, State
 
 class View(Record):
     step: Array[Float32] = sized(4)  # one-hot: blacklist, throw, click, choose
-    procedure: Array[Float32] = sized(len(Family))  # one-hot: inter-region, wtc, crossed, warmachine
-    objective: Array[Float32] = sized(len(Objective))  # one-hot: points, win, standing
+    procedure: Array[Float32] = sized(4)  # one-hot, the nearest: inter-region, wtc, crossed, warmachine
+    objective: Array[Float32] = sized(3)  # one-hot: points, win or majority, standing
     armies_left: Float32  # in each hand, over 10
     last_round: Float32  # 1 in the round that pairs all the armies left
     advantage: Float32  # points left, over 5; negative if the enemy holds them
@@ -28,11 +30,14 @@ class View(Record):
 
 @kernel
 def observe(state: State, setup: Setup, seat: int, view: View) -> None:
+    if setup.noise:
+        state = copy_as_believed(state, seat, local(State))
     draft, match, sign = state.draft, state.match, 1 - 2 * seat
     left = size(draft.hands[0])
     if draft.step != Step.OVER:
         view.step[draft.step - Step.BLACKLIST] = 1.0
-    view.procedure[match.procedure] = view.objective[match.objective] = 1.0
+    objective = Objective.WIN if match.objective == Objective.MAJORITY else int(match.objective)
+    view.procedure[match.procedure] = view.objective[objective] = 1.0
     view.armies_left, view.last_round = left / MAX_PLAYERS, is_last_round(draft, match)
     view.advantage = scaled(draft.advantage if seat == draft.holder else -draft.advantage)
     view.reroll_worth = scaled(match.reroll_worth)

@@ -5,9 +5,10 @@ from statistics import fmean
 from typing import Any
 
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, THROWN, Order
+from wargym.envs.pairing.codes import BATTLE_POINTS, THROWN, Order
 from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.rules.blacklist import unclickable
+from wargym.envs.pairing.rules.cells import table_at, table_of
 from wargym.envs.pairing.rules.turns import place_of
 from wargym.envs.pairing.state import Battle, State
 
@@ -20,7 +21,8 @@ def cell_scores(match: Any, scenario: int, ours: int, theirs: int) -> Any:
 
 
 def battle_score(match: Any, battle: Battle) -> float:
-    return float(cell_scores(match, battle.scenario, battle.ours, battle.theirs)[min(battle.place, KEPT)])
+    scores = cell_scores(match, battle.scenario, battle.ours, battle.theirs)
+    return float(scores[table_of(battle.table, battle.place)])
 
 
 def average_score(state: State, command: Command) -> float:
@@ -33,8 +35,9 @@ def average_score(state: State, command: Command) -> float:
         own, enemy = [command.actor], members(draft.hands[1 - side] & ~unclickable(draft, 1 - side))
     elif command.kind == Order.CLICK:
         place, own, enemy = place ^ 1, [command.actor, command.target], members(draft.thrown[1 - side])
+    table = table_at(state.match, len(members(draft.hands[0])), place)
     score = fmean(
-        cell_scores(state.match, draft.scenarios[place], ours, theirs)[min(place, KEPT)]
+        cell_scores(state.match, draft.scenarios[place], ours, theirs)[table]
         for ours, theirs in (product(enemy, own) if side else product(own, enemy))
     )
     return BATTLE_POINTS - score if side else score

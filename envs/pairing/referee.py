@@ -1,7 +1,7 @@
 """What callers may ask of a draft, and putting given sheets into the games of a batch."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.pairing.codes import Step
 from wargym.envs.pairing.config import MAX_ADVANTAGE, Config, build_match
 from wargym.envs.pairing.files.sheet import Sheet
-from wargym.envs.pairing.menu.upkeep import begin_all
+from wargym.envs.pairing.menu.upkeep import begin_all, believe_all
 from wargym.envs.pairing.rules.procedure import places_in_play
 from wargym.envs.pairing.state import Match, State
 
@@ -27,16 +27,29 @@ def deal(batch: Batch, sheets: Sequence[Sheet], advantages: ArrayLike | None = N
     points = np.asarray(config.advantage or 0 if advantages is None else advantages)
     if points.dtype.kind not in "iu" or points.shape not in ((), (len(batch),)):
         raise InputError("advantages must be one whole number, or one for each game")
-    if (abs(points) > (MAX_ADVANTAGE if config.procedure == "inter-region" else 0)).any():
-        raise InputError(f"advantage points number at most {MAX_ADVANTAGE}, and only under inter-region")
+    if (abs(points) > (MAX_ADVANTAGE if config.plan.blacklists else 0)).any():
+        raise InputError(
+            f"advantage points number at most {MAX_ADVANTAGE}, and only in a procedure with blacklists"
+        )
     numbers = {sheet: number for number, sheet in enumerate(dict.fromkeys(sheets))}
     matches = np.frombuffer(
         bytearray().join(build_match(sheet, config).tobytes() for sheet in numbers), Match.dtype
     )
     states = np.asarray(batch.state).copy()
     which = np.array([numbers[sheet] for sheet in sheets])
-    begin_all(states, matches, which, np.broadcast_to(points, len(batch)).astype(np.int64))
+    begin_all(
+        states, np.asarray(batch.setups), matches, which, np.broadcast_to(points, len(batch)).astype(np.int64)
+    )
     batch.restore(states)
+
+
+def believed_states(batch: Batch, where: ArrayLike | None = None) -> Any:
+    """The batch's states, each with the sheet that its mover believes. Without noise that is the true one."""
+    if not cast(Config, batch.config).noise:
+        return batch.state
+    states = batch.copy_states()
+    believe_all(np.asarray(states), np.flatnonzero(batch.playing(where)))
+    return states
 
 
 def side_asked(state: State) -> int:

@@ -6,10 +6,20 @@ import numpy as np
 
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
-from wargym.envs.pairing.codes import BATTLE_POINTS, EVEN_SCORE, KEPT, PLACES, SCENARIO_COUNT, Family, Step
-from wargym.envs.pairing.narration import TEAMS, army_name, scenario_name, split
+from wargym.envs.pairing.codes import (
+    BATTLE_POINTS,
+    EVEN_SCORE,
+    KEPT,
+    MIDDLE,
+    PLACES,
+    SCENARIO_COUNT,
+    Family,
+    Step,
+)
+from wargym.envs.pairing.narration import TEAMS, army_name, procedure_name, scenario_name, split
 from wargym.envs.pairing.odds import battle_score, cell_scores
 from wargym.envs.pairing.rules.armies import members
+from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State
 from wargym.envs.render.scene import INK, PAPER, SEAT_COLOURS, Label, Polygon, Row, Scene, Shape, rectangle
 
@@ -26,7 +36,7 @@ def scene(state: State, setup: Setup, events: list[Event]) -> Scene:
         LEFT + players * CELL_WIDTH + MARGIN,
         TOP + players * CELL_HEIGHT + MARGIN,
         PAPER,
-        f"{Family.of(state.match.procedure).text}: {doing}",
+        f"{procedure_name(setup)}: {doing}",
         ground=[*_cells(state), *_headings(state, setup)],
         panel=[*_advantage_rows(state), *_scenario_rows(state, setup), *_battle_rows(state, setup)],
     )
@@ -41,7 +51,7 @@ def _cells(state: State) -> Iterator[Shape]:
     scenarios = members(draft.unplayed) or range(SCENARIO_COUNT)
     for ours, theirs in np.ndindex(match.players, match.players):
         battle = made.get((ours, theirs))
-        average = np.mean([cell_scores(match, scenario, ours, theirs)[KEPT] for scenario in scenarios])
+        average = np.mean([cell_scores(match, scenario, ours, theirs)[MIDDLE] for scenario in scenarios])
         score = float(average) if battle is None else battle_score(match, battle)
         live = battle is not None or (ours in members(draft.hands[0]) and theirs in members(draft.hands[1]))
         x, y = LEFT + theirs * CELL_WIDTH, TOP + ours * CELL_HEIGHT
@@ -81,7 +91,13 @@ def _advantage_rows(state: State) -> Iterator[Row]:
 
 def _scenario_rows(state: State, setup: Setup) -> Iterator[Row]:
     draft = state.draft
-    if state.match.procedure != Family.INTER_REGION or draft.step == Step.OVER:
+    if not setup.scenario_count or draft.step == Step.OVER:
+        return
+    if state.match.procedure != Family.INTER_REGION:
+        yield Row(INK, say("This round: {scenario}", scenario=scenario_name(setup, draft.scenarios[0])), "")
+        if is_last_round(draft, state.match):
+            last = scenario_name(setup, draft.scenarios[KEPT])
+            yield Row(INK, say("Last battles: {scenario}", scenario=last), "")
         return
     for place in range(PLACES if state.battles.count else KEPT):
         side, scenario = place % 2, scenario_name(setup, draft.scenarios[place])
@@ -91,9 +107,8 @@ def _scenario_rows(state: State, setup: Setup) -> Iterator[Row]:
 
 
 def _battle_rows(state: State, setup: Setup) -> Iterator[Row]:
-    drawn = state.match.procedure == Family.INTER_REGION
     for battle in list(state.battles.made)[: state.battles.count]:
         score = battle_score(state.match, battle)
         title = f"{army_name(setup, 0, battle.ours)} – {army_name(setup, 1, battle.theirs)}"
-        where = f", {scenario_name(setup, battle.scenario)}" if drawn else ""
+        where = f", {scenario_name(setup, battle.scenario)}" if setup.scenario_count else ""
         yield Row(_heat(score), title, split(score) + where)

@@ -1,39 +1,60 @@
 """The records of a draft. Side 0 is the sheet's rows, and every stored score is side 0's."""
 
+from typing import Annotated
+
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Record, UInt8, sized
 from wargym.envs.core.state import GameState
 from wargym.envs.pairing.codes import (
-    KEPT,
     LAST_HAND,
     MAX_BANDS,
+    MAX_CELLS,
     MAX_MOVES,
     MAX_PLAYERS,
+    MIN_PLAYERS,
     PLACES,
     SCENARIO_COUNT,
+    TABLES,
+    Family,
+    Objective,
+    Step,
 )
 
 NAME_BYTES = 48
 
+Side = Annotated[Int8, range(2)]
+Army = Annotated[Int8, range(MAX_PLAYERS)]
+Armies = Annotated[Int16, range(1 << MAX_PLAYERS)]
+Scenario = Annotated[Int8, range(SCENARIO_COUNT)]
+Scenarios = Annotated[Int8, range(1 << SCENARIO_COUNT)]
+StoredTable = Annotated[Int8, range(TABLES + 1)]
+PlayedScore = Annotated[Int16, range(MAX_CELLS * TABLES + 1)]
+
 
 class Cell(Record):
-    scores: Array[Float64] = sized(KEPT + 1)  # when side 0 threw, when side 1 did, and otherwise
+    scores: Array[Float64] = sized(TABLES)
     variance: Float64
 
 
 class Match(Record):
     """All that stays the same through one draft: its rules and its sheet."""
 
-    procedure: Int8
-    objective: Int8
-    players: Int8
-    team_b: Int8  # the side that shows first under `warmachine`
+    procedure: Annotated[Int8, Family]  # its `Family`
+    objective: Annotated[Int8, Objective]
+    players: Annotated[Int8, range(MIN_PLAYERS, MAX_PLAYERS + 1)]
+    team_b: Side  # the side that shows first in open rounds
     advantage: Int8  # side 0's advantage points at the start; negative when side 1 holds them
-    band_count: Int8
-    grid_size: Int16  # the cells from one scenario to the next: 0 when one grid stands for all
+    band_count: Annotated[Int8, range(MAX_BANDS + 1)]
+    grid_size: Annotated[Int16, range(MAX_PLAYERS**2 + 1)]  # in cells; 0 when one grid stands for all
     reroll_worth: Float64
     win_total: Float64
     bands: Array[Float64] = sized(MAX_BANDS)  # the totals that each earn one more tournament point
-    cells: Array[Cell] = sized(SCENARIO_COUNT**3)
+    cells: Array[Cell] = sized(MAX_CELLS)
+    # How the procedure differs from its family; zero where it does not. The arrays go by the size of a hand.
+    other_refusal: Bool  # a refused army stays out where the family's returns, or the reverse
+    grids: Annotated[Int8, range(SCENARIO_COUNT + 1)]  # 0 if one for each scenario, or one for all
+    tables: Array[StoredTable] = sized(MAX_PLAYERS + 1, PLACES)  # one more than each place's table
+    maps: Array[Scenario] = sized(MAX_PLAYERS + 1, PLACES)
+    maps_left: Array[Scenarios] = sized(MAX_PLAYERS + 1)  # the set of those still to be played on
 
 
 class Position(Record):
@@ -41,26 +62,28 @@ class Position(Record):
 
     expected: Float64  # side 0's points from the battles made so far and from unspent advantage points
     variance: Float64
-    hands: Array[Int16] = sized(2)  # the armies not yet paired, those thrown or clicked among them
-    thrown: Array[Int16] = sized(2)
-    clicked: Array[Int16] = sized(2)
+    hands: Array[Armies] = sized(2)  # the armies not yet paired, those thrown or clicked among them
+    thrown: Array[Armies] = sized(2)
+    clicked: Array[Armies] = sized(2)
     barred: Array[Int8] = sized(PLACES)  # armies of the side that is not the `holder`
-    scenarios: Array[Int8] = sized(PLACES)
-    unplayed: Int8  # the scenarios that have no battle yet
-    step: Int8
-    holder: Int8  # the side that began with advantage points
+    scenarios: Array[Scenario] = sized(PLACES)
+    unplayed: Scenarios  # the scenarios that have no battle yet
+    step: Annotated[Int8, range(Step.BLACKLIST, len(Step))]  # no state rests at a draw
+    holder: Side  # the side that began with advantage points
     advantage: Int8  # how many it has left
+    played: Array[PlayedScore] = sized(MAX_PLAYERS)  # for side 0's armies, which score of the sheet, from 1
 
 
 class Battle(Record):
-    ours: Int8
-    theirs: Int8
-    place: Int8
-    scenario: Int8
+    ours: Army
+    theirs: Army
+    place: Annotated[Int8, range(PLACES)]
+    scenario: Scenario
+    table: StoredTable  # as in `Match.tables`
 
 
 class Battles(Record):
-    count: Int8
+    count: Annotated[Int8, range(MAX_PLAYERS + 1)]
     made: Array[Battle] = sized(MAX_PLAYERS)
 
 
@@ -81,11 +104,12 @@ class Survey(Record):
 
 
 class State(GameState):
-    secret: Int16  # side 0's move, until side 1 has made its own
+    secret: Armies  # side 0's move, until side 1 has made its own
     draft: Position
     battles: Battles
     survey: Survey
-    match: Match
+    match: Match  # under noise, its sheet is the truth, which neither seat knows
+    estimates: Array[Float32] = sized(2, MAX_PLAYERS, MAX_PLAYERS)  # each seat's, under noise
 
 
 class Setup(Record):
@@ -94,3 +118,6 @@ class Setup(Record):
     names: Array[UInt8] = sized(2, MAX_PLAYERS, NAME_BYTES)  # in UTF-8; blank on fresh sheets
     scenario_names: Array[UInt8] = sized(SCENARIO_COUNT, NAME_BYTES)
     match: Match
+    noise: Float64
+    scenario_count: Int8  # 0 if the procedure has neither scenarios nor maps
+    procedure_name: Array[UInt8] = sized(NAME_BYTES)

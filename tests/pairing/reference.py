@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import combinations, product
+from math import prod
 
 import numpy as np
 from scipy.optimize import linprog
@@ -22,6 +23,9 @@ def game_value(payoffs):
     matrix = np.array(payoffs, float)
     if matrix.max(axis=0).min() - (floor := matrix.min(axis=1).max()) < 1e-12:
         return floor
+    if matrix.shape == (2, 2):
+        (a, b), (c, d) = matrix
+        return a - (a - b) * (a - c) / (a - b + d - c)
     shift = 1 - matrix.min()
     rows, columns = matrix.shape
     return 1 / linprog(np.ones(rows), A_ub=-(matrix + shift).T, b_ub=-np.ones(columns)).fun - shift
@@ -116,21 +120,69 @@ class Recursion:
         return sign * max(sign * value for value in values if value is not None)
 
 
-def warmachine(sheet, team_b):
-    pick = (max, min)
+def majority(scores):
+    """By every way that the battles can go."""
+    total = 0.0
+    for results in product((0, 1), repeat=len(scores)):
+        chance = prod(
+            score / 20 if won else 1 - score / 20 for score, won in zip(scores, results, strict=True)
+        )
+        total += chance * (1 + np.sign(2 * sum(results) - len(scores))) / 2
+    return total
+
+
+def value_of_file(sheet, keys, team_b=0, worth=sum):
+    """The value under a procedure file's keys, without draws. `worth` is of the battles' scores."""
+    is_open, tables = keys.get("rounds") == "open", keys.get("tables", {})
+    pickers = np.resize(tables.get("rounds", "defender"), 9)
+    maps = keys.get("maps", range(1, 9)) if sheet.scenarios else [1] * 9
+    worth = cache(worth)
+
+    def battle(picker, step, defender, own, enemy):
+        side = {"defender": defender, "attacker": 1 - defender, "team-b": team_b, "team-a": 1 - team_b}.get(
+            picker
+        )
+        table = {0: sheet.best, 1: sheet.worst, None: sheet.score}[side]
+        return float(table[maps[step] - 1, *((enemy, own) if defender else (own, enemy))])
+
+    def both(moves, then):
+        return game_value([[then((ours, theirs)) for theirs in moves[1]] for ours in moves[0]])
 
     @cache
-    def stays_out(side, shown, own, enemy):
-        def outcome(pair, chosen):
-            first = sheet.best[0, shown, chosen] if side == 0 else sheet.worst[0, chosen, shown]
-            refused = sum(pair) - chosen
-            if len(own) == 1:
-                return first + sheet.score[0, *(*own, refused)[:: 1 - 2 * side]]
-            return first + stays_out(1 - side, refused, enemy - set(pair), own)
-
-        return pick[1 - side](
-            pick[side](outcome(pair, one) for one in pair) for pair in combinations(enemy, 2)
+    def begin(hands, thrown, step, scores):
+        if thrown == (None, None):
+            moves = [[None] if is_open and side != (team_b + step) % 2 else hands[side] for side in (0, 1)]
+            return both(moves, lambda thrown: begin(hands, thrown, step, scores))
+        clicks = [
+            [()] if thrown[1 - side] is None else list(combinations(hands[side] - {thrown[side]}, 2))
+            for side in (0, 1)
+        ]
+        return both(
+            clicks,
+            lambda pairs: both(
+                [pairs[1] or [None], pairs[0] or [None]],
+                lambda chosen: end(hands, thrown, pairs, chosen, step, scores),
+            ),
         )
 
-    team = frozenset(range(5))
-    return pick[team_b](stays_out(team_b, shown, team - {shown}, team) for shown in team)
+    def end(hands, thrown, pairs, chosen, step, scores):
+        sides = [side for side in (0, 1) if thrown[side] is not None]
+        scores += tuple(battle(pickers[step], step, side, thrown[side], chosen[side]) for side in sides)
+        refused = tuple(sum(pairs[side]) - chosen[1 - side] if pairs[side] else None for side in (0, 1))
+        hands = tuple(hands[side] - {thrown[side], chosen[1 - side]} for side in (0, 1))
+        if len(hands[0]) > (1 if is_open else 2):
+            waiting = refused if keys.get("refused") == "stay-out" else (None, None)
+            if worth.__wrapped__ is sum:
+                return sum(scores) + begin(hands, waiting, step + 1, ())
+            return begin(hands, waiting, step + 1, tuple(sorted(scores)))
+        kept = [min(hands[side] - {refused[side]}, default=None) for side in (0, 1)]
+        if is_open or keys.get("ending") == "crossed":
+            last = [("refused", side, kept[side], refused[1 - side]) for side in (0, 1)]
+        else:
+            last = [("refused", 0, *refused), ("leftovers", 0, *kept)]
+        scores += tuple(
+            battle(tables.get(key), step + 1, *armies) for key, *armies in last if None not in armies
+        )
+        return worth(tuple(sorted(scores)))
+
+    return begin((frozenset(range(sheet.players)),) * 2, (None, None), 0, ())

@@ -3,8 +3,10 @@ import pytest
 
 import wargym
 from wargym.agents.pairing import Draft, Sheet
+from wargym.envs.pairing.codes import Order
 from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT
 from wargym.envs.pairing.menu.fictitious_play import Mixes, fictitious_play
+from wargym.envs.pairing.odds import average_score
 from wargym.envs.pairing.referee import deal
 
 
@@ -78,3 +80,14 @@ def test_a_rough_equilibrium_is_within_one_reply_of_the_true_one(edges, rows, co
     for found, true in ((mixes.rows, rows), (mixes.columns, columns)):
         assert found.sum() == pytest.approx(1)
         assert found[: len(true)] == pytest.approx(true, abs=1 / 6 + 1e-6)
+
+
+@pytest.mark.parametrize("config", [{"advantage": 2}, {"advantage": -3}, "warmachine", "maps"])
+def test_the_pages_average_scores_are_those_that_the_bots_see(config):
+    table, bot = wargym.make_table("pairing", config), wargym.load_agent("pairing", "random")
+    while not table.over:
+        for action, command in table.offers().items():
+            if command.kind != Order.PASS:
+                seen = 10 + POINTS_PER_UNIT * table.menu.features.score_mean[0, action]
+                assert average_score(table.position, command) == pytest.approx(seen, abs=1e-4)
+        table.play(table.offers()[bot.act(table)[0]])

@@ -184,3 +184,21 @@ def test_a_captain_who_mixes_gives_away_under_half_as_much_as_the_script(name):
         for each in (name, "scripted")
     )
     assert 0 < own < script / 2
+
+
+@pytest.mark.parametrize("advantage", [3, -3])
+def test_an_agents_moves_in_a_draft_are_those_that_it_makes_in_the_environment(advantage):
+    sheet, greedy = random_sheet(6, scenarios=6), agent("greedy")
+    table = wargym.make_table("pairing")
+    deal(table, [sheet], advantage)
+    draft = Draft(sheet, advantage=advantage)
+    drawn = [draft.scenarios[number] for number in table.position.draft.scenarios[:2]]
+    draft = draft.play(*drawn)
+    while draft.step != "draw":
+        draft = draft.play(draft.move_of(greedy, "us"), draft.move_of(greedy, "them"))
+    while not table.position.battles.count:
+        table.play(table.offers()[greedy.act(table)[0]])
+    assert draft.advantage * np.sign(advantage) == table.position.draft.advantage < 3
+    assert [(b.us, b.them) for b in draft.battles] == [
+        (sheet.us[b.ours], sheet.them[b.theirs]) for b in table.position.battles.made[:2]
+    ]

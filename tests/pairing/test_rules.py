@@ -85,7 +85,7 @@ def test_the_second_draw_deals_the_four_scenarios_left():
     assert table.position.draft.scenarios.tolist() == [5, 3, 4, 2]
 
 
-def test_under_warmachine_the_refused_player_stays_out():
+def test_under_warmachine_the_refused_player_stays_out_and_the_team_that_offers_picks_the_table():
     table = table_of(
         Sheet.of(best=np.full((5, 5), 13), worst=np.full((5, 5), 5)), procedure="warmachine", team_b="them"
     )
@@ -96,7 +96,9 @@ def test_under_warmachine_the_refused_player_stays_out():
         play(table, Order.CLICK, pair)
         play(table, Order.CHOOSE, chosen)
     assert battles(table).keys() == {(0, 0), (1, 2), (3, 1), (2, 3), (4, 4)}
-    assert table.position.draft.expected == 5 + 13 + 5 + 13 + 9
+    assert (
+        table.position.draft.expected == 13 + 5 + 13 + 5 + 5
+    )  # we are team A, and pick the first and third tables
 
 
 def test_the_thrown_army_picks_the_table():

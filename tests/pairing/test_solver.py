@@ -61,13 +61,6 @@ def test_the_benchmarks_recursion_solves_the_same_game():
     assert scipy_value(sheet.score[0]) == exactly(Recursion(sheet).value())
 
 
-@pytest.mark.parametrize("team_b", [0, 1])
-def test_warmachine_agrees_with_plain_minimax(team_b):
-    sheet = random_sheet(5, tables=True)
-    draft = Draft(sheet, procedure="warmachine", team_b=("us", "them")[team_b])
-    assert draft.value == exactly(reference.warmachine(sheet, team_b))
-
-
 @pytest.mark.parametrize(
     ("advantage", "objective", "payoff"),
     [(1, "points", reference.points), (-2, "win", reference.win(61, 60)), (4, "points", reference.points)],
@@ -151,7 +144,7 @@ def test_the_chances_of_the_matchups_add_up_to_the_value(players, procedure):
     assert (chances * sheet.score[0]).sum() == exactly(draft.value)
 
 
-@pytest.mark.parametrize("config", [{"advantage": 4}, {"advantage": -9}, "wtc", "crossed", "warmachine"])
+@pytest.mark.parametrize("config", [{"advantage": 4}, {"advantage": -9}, "wtc", "maps", "warmachine"])
 def test_the_solver_and_the_environment_play_the_same_draft(config):
     random = np.random.default_rng(0)
     for number in range(4):

@@ -11,6 +11,7 @@ from wargym.envs.chariot.files.championship import read_season
 from wargym.envs.chariot.files.track import load_track
 from wargym.envs.cqb.files.forces.force import read_force
 from wargym.envs.cqb.files.maps.load import read_map
+from wargym.envs.pairing.files.procedures import load_procedure
 from wargym.envs.pairing.tournament.monstrosity import check_team, load_prices
 from wargym.envs.passe_a_dix.files.lists import load_list
 from wargym.envs.passe_a_dix.files.maps import load_map
@@ -65,6 +66,11 @@ FORMATS = {
     "band.toml": Format(force("band"), lambda found: (found[0], len(found[1])), ("Éclaireurs", 3)),
     "horde.toml": Format(force("horde"), lambda found: (found[0], len(found[1])), ("Marée", 15)),
     "pairing.toml": Format(config("pairing"), lambda found: (found.procedure, found.spread), ("wtc", 3)),
+    "procedure.toml": Format(
+        load_procedure,
+        lambda found: (found.name, found.maps, found.tables.refused),
+        ("Ligue d'été", (1, 2, 1), "team-a"),
+    ),
     "team.toml": Format(
         lambda path: check_team(path, load_prices()), lambda found: found.bills[0].player, "Zoé"
     ),

@@ -18,6 +18,7 @@ from wargym.envs.pairing.files.layouts import find_layers
 from wargym.envs.pairing.files.marks import accident_in, plain_number, read_mark
 from wargym.envs.pairing.files.options import SheetOptions
 from wargym.envs.pairing.files.problems import Problem
+from wargym.envs.pairing.files.procedures import Procedure, load_procedure
 from wargym.envs.pairing.files.scales import Scale, parse_estimate
 from wargym.envs.pairing.files.scenarios import AVERAGE, Grids, Scenarios, by_scenario, choose
 from wargym.envs.pairing.files.scores import Scorer, is_blank
@@ -36,14 +37,14 @@ class Reading:
     notes: tuple[str, ...]
 
 
-def read_sheet(file: FileLike, procedure: str | None = None, **options: Any) -> Sheet:
+def read_sheet(file: FileLike, procedure: str | Procedure | None = None, **options: Any) -> Sheet:
     """The sheet in a file. The arguments are those of `interpret`."""
     return interpret(file, procedure, **options).sheet
 
 
 def interpret(
     file: FileLike,
-    procedure: str | None = None,
+    procedure: str | Procedure | None = None,
     *,
     worst: FileLike | None = None,
     importance: FileLike | None = None,
@@ -62,7 +63,8 @@ def interpret(
         role: extra for role, extra in ((Role.WORST, worst), (Role.IMPORTANCE, importance)) if extra
     }
     scenarios, model = _gather(file, companions, chosen, scale, notes)
-    scenarios, combination = choose(scenarios, chosen.scenario, procedure, notes)
+    plan = load_procedure(procedure) if isinstance(procedure, str) else procedure
+    scenarios, combination = choose(scenarios, chosen.scenario, plan, notes)
     us, them = _team(model, model.us, "Us", notes), _team(model, model.them, "Them", notes)
     battles = dict(_battles(scenarios, us, them))
     scorer = Scorer(battles, scale, blank, chosen.pairs)

@@ -1,5 +1,6 @@
 """Sorting a sheet's layers by scenario and role, and keeping the scenarios that a draft needs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from wargym.envs.pairing.files.cells import Cell, folded, quoted, words_of
 from wargym.envs.pairing.files.layers import Layer
 from wargym.envs.pairing.files.marks import plain_number
 from wargym.envs.pairing.files.problems import Problem
+from wargym.envs.pairing.files.procedures import Procedure
 from wargym.envs.pairing.files.scores import is_blank
 from wargym.envs.pairing.files.vocabulary import BASE, SCENARIO, TABLE, Role, role_in, says, scenario_in
 
@@ -45,7 +47,7 @@ def by_scenario(layers: Sequence[Layer], notes: list[str]) -> Scenarios:
 
 
 def choose(
-    scenarios: Scenarios, wanted: str | None, procedure: str | None, notes: list[str]
+    scenarios: Scenarios, wanted: str | None, procedure: Procedure | None, notes: list[str]
 ) -> tuple[Scenarios, str | None]:
     """The scenarios to keep, and how to make one of them if the draft has no place for several."""
     if wanted in (AVERAGE, DEFENDER_PICKS):
@@ -58,8 +60,10 @@ def choose(
         return {name: scenarios[name]}, None
     if all(_texts(grids) == _texts(first) for grids in scenarios.values()):
         return {"": first}, None
+    if procedure and procedure.has_maps:
+        return _in_order(scenarios, cell, notes), None
     six = _the_six(scenarios)
-    if six and procedure in (None, "inter-region"):
+    if six and (procedure is None or procedure.draws_scenarios):
         return six, None
     if all(TABLE.intersection(words_of(name)) for name in scenarios):
         notes.append(
@@ -141,6 +145,21 @@ def _the_six(scenarios: Scenarios) -> Scenarios | None:
     if None not in known and len(known) == len(others) and (base or len(known) == len(SCENARIOS)):
         return {name: known.get(name) or scenarios[base or ""] for name in SCENARIOS}
     return next((six for six in (scenarios, others) if len(six) == len(SCENARIOS)), None)
+
+
+def _in_order(scenarios: Scenarios, cell: Cell, notes: list[str]) -> Scenarios:
+    """The maps, by the number in each name if all have their own, or else as the file has them."""
+    names = [name for name in scenarios if not _is_base(name)]
+    if any(map(_is_base, scenarios)) and len(names) < 2:
+        names = list(scenarios)
+    if len(names) > len(SCENARIOS):
+        cause = f"the sheet has {len(names)} grids, and a draft at most {len(SCENARIOS)} maps"
+        raise cell.error(Problem.SEVERAL_SCENARIOS, cause, "scenario", [*names, AVERAGE])
+    numbers = {name: tuple(map(int, re.findall(r"\d{1,6}", name))) for name in names}
+    if all(len(found) == 1 for found in numbers.values()) and len({*numbers.values()}) == len(names):
+        names.sort(key=numbers.__getitem__)
+    notes.append(say("The maps are taken in this order: {names}.", names=", ".join(names)))
+    return {name: scenarios[name] for name in names}
 
 
 def _find(wanted: str, names: list[str], cell: Cell) -> str:

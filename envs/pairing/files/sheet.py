@@ -26,9 +26,9 @@ class Sheet:
     us: tuple[str, ...]
     them: tuple[str, ...]
     scenarios: tuple[str, ...]
-    score: Grid  # when neither army was thrown
-    best: Grid  # when ours was thrown, and picks the table
-    worst: Grid  # when theirs was
+    score: Grid  # when neither team picks the table
+    best: Grid  # when we do
+    worst: Grid  # when they do
     spread: Grid  # the standard deviation of the battle; NaN leaves it to the rules' `spread`
 
     @classmethod
@@ -53,7 +53,7 @@ class Sheet:
         return cls(
             tuple(us) if us is not None else tuple(f"Us {number + 1}" for number in range(players)),
             tuple(them) if them is not None else tuple(f"Them {number + 1}" for number in range(players)),
-            tuple(scenarios) if scenarios is not None else SCENARIOS if grids > 1 else (),
+            tuple(scenarios) if scenarios is not None else _usual_names(grids),
             middle,
             high,
             low,
@@ -65,8 +65,10 @@ class Sheet:
             raise InputError(f"the teams are unequal: {len(self.us)} of us and {len(self.them)} of them")
         if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
             raise InputError(f"a team has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {self.players}")
-        if len(self.scenarios) not in (0, len(SCENARIOS)):
-            raise InputError(f"a sheet has one grid or {len(SCENARIOS)} scenarios, not {len(self.scenarios)}")
+        if len(self.scenarios) not in (0, *range(2, len(SCENARIOS) + 1)):
+            raise InputError(
+                f"a sheet names no scenarios or 2 to {len(SCENARIOS)}, not {len(self.scenarios)}"
+            )
         for whose, names in (("our", self.us), ("their", self.them), ("the scenarios'", self.scenarios)):
             if repeated := [name for name in names if names.count(name) > 1]:
                 raise InputError(f"{repeated[0]!r} is repeated among {whose} names")
@@ -94,6 +96,16 @@ class Sheet:
             score, self.them, self.us, scenarios=self.scenarios, best=best, worst=worst, spread=self.spread.mT
         )
 
+    def shifted(self, errors: ArrayLike) -> Self:
+        """With `errors`, [our army, their army], added to each matchup's scores, as far as 0 and 20 allow."""
+        score, best, worst = (
+            np.clip(table + np.asarray(errors), 0, BATTLE_POINTS)
+            for table in (self.score, self.best, self.worst)
+        )
+        return self.of(
+            score, self.us, self.them, scenarios=self.scenarios, best=best, worst=worst, spread=self.spread
+        )
+
     def aligned_with(self, other: "Sheet") -> Self:
         """These estimates in the order of another sheet, and from its side, wherever the names tell how."""
         if self.players != other.players:
@@ -110,6 +122,14 @@ class Sheet:
         )
         scenarios, us, them = orders
         return self.of(score, us, them, scenarios=scenarios, best=best, worst=worst, spread=spread)
+
+
+def map_names(count: int) -> tuple[str, ...]:
+    return tuple(f"Map {number + 1}" for number in range(count))
+
+
+def _usual_names(grids: int) -> tuple[str, ...]:
+    return () if grids == 1 else SCENARIOS if grids == len(SCENARIOS) else map_names(grids)
 
 
 def _grids(name: str, values: ArrayLike | None, shape: tuple[int, ...] | None = None) -> Grid:

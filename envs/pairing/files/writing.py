@@ -16,11 +16,16 @@ _BAD, _EVEN, _GOOD = "#F8696B", "#FFFFFF", "#63BE7B"
 Rows = list[list[str]]
 
 
-def write_blank_sheet(path: Path, us: Sequence[str], them: Sequence[str], *, scenarios: bool = False) -> None:
-    """Write a sheet as xlsx, CSV or TSV. With `scenarios`, it has a base grid and six for exceptions."""
+def write_blank_sheet(
+    path: Path, us: Sequence[str], them: Sequence[str], *, scenarios: bool = False, maps: Sequence[str] = ()
+) -> None:
+    """Write a sheet as xlsx, CSV or TSV.
+
+    With `scenarios` it has a base grid and six for exceptions, and with `maps` a grid for each.
+    """
     us, them = ([" ".join(name.split()) for name in team] for team in (us, them))
     _check_teams(us, them)
-    titles = ["Base", *SCENARIOS] if scenarios else [_CORNER]
+    titles = ["Base", *SCENARIOS] if scenarios else maps or [_CORNER]
     grids = {title: [[title, *them], *([name] + [""] * len(them) for name in us)] for title in titles}
     suffix = path.suffix.lower()
     if suffix not in (".xlsx", *_SEPARATORS):

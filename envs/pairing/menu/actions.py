@@ -21,6 +21,7 @@ from wargym.envs.pairing.menu.forecast import (
     thrown_rank,
 )
 from wargym.envs.pairing.menu.outlook import par
+from wargym.envs.pairing.menu.upkeep import copy_as_believed
 from wargym.envs.pairing.rules.armies import nth, rank_in, size
 from wargym.envs.pairing.rules.blacklist import unclickable
 from wargym.envs.pairing.rules.procedure import NO_MOVE, banned, is_last_round, list_moves
@@ -56,6 +57,10 @@ class _ByArmy(Record):
 
 @kernel
 def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
+    if size(state.draft.hands[0]) != size(state.draft.hands[1]):
+        return  # an edited state, which the forecasts' arrays would not hold
+    if setup.noise:
+        state = copy_as_believed(state, state.to_move, local(State))
     moves, side, step = local(Moves).moves, state.to_move, state.draft.step
     count = list_moves(state.draft, state.match, side, moves)
     if step == Step.BLACKLIST:

@@ -9,9 +9,10 @@ from typing import Any
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, local
 from wargym.envs.core.records import Array, Float64, Record, sized
-from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_PLAYERS, THROWN
+from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_PLAYERS, MIDDLE, THROWN
 from wargym.envs.pairing.rules.armies import nth, size
-from wargym.envs.pairing.rules.procedure import cell_of, is_last_round, score_at
+from wargym.envs.pairing.rules.cells import cell_of, table_at
+from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import State, Survey
 
 
@@ -43,9 +44,9 @@ def _average_scenarios(state: State, left: int) -> None:
         for row in range(left):
             own = nth(draft.hands[0], row)
             for column in range(left):
-                totals[row, column] += score_at(
-                    cell_of(state.match, scenario, own, nth(draft.hands[1], column)), KEPT
-                )
+                totals[row, column] += cell_of(
+                    state.match, scenario, own, nth(draft.hands[1], column)
+                ).scores[MIDDLE]
     per_scenario, lead = 1.0 / size(draft.unplayed), 0.0
     for army in range(left):
         ours = theirs = 0.0
@@ -61,12 +62,13 @@ def _average_scenarios(state: State, left: int) -> None:
 @kernel
 def _read_edges(state: State, left: int, place: int, edges: Any) -> None:
     draft, match = state.draft, state.match
+    our_table, their_table = table_at(match, left, place), table_at(match, left, place + 1)
     for row in range(left):
         ours = nth(draft.hands[0], row)
         for column in range(left):
             theirs, level = nth(draft.hands[1], column), EVEN_SCORE + par(state.survey, 0, row, column)
-            at_ours = score_at(cell_of(match, draft.scenarios[place], ours, theirs), place)
-            at_theirs = score_at(cell_of(match, draft.scenarios[place + 1], ours, theirs), place + 1)
+            at_ours = cell_of(match, draft.scenarios[place], ours, theirs).scores[our_table]
+            at_theirs = cell_of(match, draft.scenarios[place + 1], ours, theirs).scores[their_table]
             edges[0, row, column], edges[1, column, row] = at_ours - level, level - at_theirs
 
 

@@ -3,13 +3,15 @@
 from typing import Any
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into
+from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.codes import Step
+from wargym.envs.pairing.codes import PLACES, Step
 from wargym.envs.pairing.menu.forecast import forecast_last_throws
 from wargym.envs.pairing.menu.outlook import take_survey
 from wargym.envs.pairing.rules import turns
-from wargym.envs.pairing.state import Setup, State
+from wargym.envs.pairing.rules.noise import adopt
+from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves
+from wargym.envs.pairing.state import Moves, Setup, State
 
 
 @kernel
@@ -29,18 +31,59 @@ def apply(state: State, setup: Setup, command: Command) -> None:
 
 
 @kernel
-def read_sheet_again(state: State) -> None:
-    take_survey(state)
-    forecast_last_throws(state)
+def redraw(state: State, setup: Setup, seat: int) -> None:
+    turns.redraw(state, setup, seat)
+    if setup.noise:
+        read_sheet_again(state)
 
 
 @kernel
-def begin_all(states: Any, matches: Any, which: Any, advantages: Any) -> None:
+def read_sheet_again(state: State) -> None:
+    if state.draft.step != Step.OVER:
+        take_survey(state)
+        forecast_last_throws(state)
+
+
+@kernel
+def copy_as_believed(state: State, seat: int, copy: State) -> State:
+    """Under noise, all that a seat sees is from this: the state if its estimates were true."""
+    copy_into(copy, state)
+    adopt(copy, state.estimates[seat])
+    read_sheet_again(copy)
+    return copy
+
+
+@kernel
+def believe_all(states: Any, rows: Any) -> None:
+    for row in rows:
+        copy_as_believed(states[row], states[row].to_move, states[row])
+
+
+@kernel
+def begin_all(states: Any, setups: Any, matches: Any, which: Any, advantages: Any) -> None:
     for row in range(len(states)):
         state = states[row]
         copy_into(state.match, matches[which[row]])
         state.match.advantage, state.decisions = advantages[row], 0
         state.outcome[:] = 0.0
         state.result[:] = 0.0
-        turns.begin(state)
+        turns.begin(state, setups[state.setup])
         read_sheet_again(state)
+
+
+@kernel
+def place_all(states: Any, positions: Any, side: int) -> None:
+    """Put positions of one match into its states, with `side` to move."""
+    moves = local(Moves).moves
+    for row in range(len(positions)):
+        state, draft = states[row], positions[row]
+        same_armies = state.draft.hands[0] == draft.hands[0] and state.draft.hands[1] == draft.hands[1]
+        surveyed = same_armies and state.draft.unplayed == draft.unplayed
+        for place in range(PLACES):
+            surveyed &= state.draft.scenarios[place] == draft.scenarios[place]
+        copy_into(state.draft, draft)
+        if not surveyed:
+            take_survey(state)
+        forecast_last_throws(state)
+        list_moves(draft, state.match, 0, moves)
+        state.to_move, state.secret = side, moves[0] if side == 1 else NO_MOVE

@@ -26,13 +26,13 @@ def may_click(draft: Position, side: int, thrown: int, pair: int) -> bool:
 
 @kernel
 def may_throw(draft: Position, side: int, thrown: int) -> bool:
-    """The army must not be barred, and must leave two others that may be clicked."""
+    """The army must not be barred, and bans must leave two others that may be clicked."""
     if thrown & barred_from(draft, side, THROWN + side):
         return False
     others = draft.hands[side] & ~thrown
     clickable = others & ~unclickable(draft, side)
     unkeepable = others & barred_from(draft, side, KEPT + side)
-    return size(clickable) >= 2 and size(unkeepable) <= 2 and unkeepable & ~clickable == 0
+    return size(clickable) >= min(size(others), 2) and size(unkeepable) <= 2 and unkeepable & ~clickable == 0
 
 
 @kernel

@@ -6,8 +6,16 @@ from wargym.envs.core.dice import Dice, pick
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float64, Record, sized
-from wargym.envs.pairing.codes import BATTLE_POINTS, EVEN_SCORE, KEPT, MAX_PLAYERS, SCENARIO_COUNT, THROWN
-from wargym.envs.pairing.rules.procedure import cell_of
+from wargym.envs.pairing.codes import (
+    BATTLE_POINTS,
+    BEST,
+    EVEN_SCORE,
+    MAX_PLAYERS,
+    MIDDLE,
+    SCENARIO_COUNT,
+    WORST,
+)
+from wargym.envs.pairing.rules.cells import cell_of, grids_of
 from wargym.envs.pairing.state import Match
 
 # Standard deviations, in points. Together they give a cell about 3.6.
@@ -25,8 +33,8 @@ class _Forms(Record):
 
 @kernel
 def draw_sheet(match: Match, dice: Dice) -> None:
-    """Where no scenarios are drawn, the table matters on half of the sheets."""
-    grids = SCENARIO_COUNT if match.grid_size else 1
+    """The table matters on half of the sheets that have only one grid."""
+    grids = grids_of(match)
     swings = 1 + MAX_TABLE_SWING * pick(dice, 2) if grids == 1 else 1
     forms = local(_Forms).points
     for side in range(2):
@@ -41,7 +49,7 @@ def draw_sheet(match: Match, dice: Dice) -> None:
                 score = _whole_score(matchup + forms[0, ours, scenario] - forms[1, theirs, scenario])
                 room = min(swing, score, BATTLE_POINTS - score)
                 scores = cell_of(match, scenario, ours, theirs).scores
-                scores[THROWN], scores[THROWN + 1], scores[KEPT] = score + room, score - room, score
+                scores[BEST], scores[WORST], scores[MIDDLE] = score + room, score - room, score
 
 
 @kernel

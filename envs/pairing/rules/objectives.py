@@ -1,17 +1,57 @@
-"""What a finished draft is worth to side 0, given the mean and variance of its total."""
+"""What a finished draft is worth to side 0."""
 
 import math
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import BATTLE_POINTS, Objective
-from wargym.envs.pairing.state import Match
+from wargym.envs.core.memory import local
+from wargym.envs.core.records import Array, Float64, Record, sized
+from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, Objective
+from wargym.envs.pairing.rules.cells import played_score
+from wargym.envs.pairing.state import Match, Position
 
 CONTINUITY = 0.5  # totals are whole numbers, so a total of 61 begins at 60.5
 _LEAST_VARIANCE = 1e-12  # a sheet with no spread at all still divides safely
 
 
+class _Wins(Record):
+    chances: Array[Float64] = sized(MAX_PLAYERS + 1)  # of each number of battles won
+
+
+@kernel
+def final_payoff(match: Match, draft: Position) -> float:
+    if match.objective == Objective.MAJORITY:
+        return majority_chance(match, draft, 0)
+    return payoff(match, draft.expected, draft.variance)
+
+
+@kernel
+def final_chance(match: Match, draft: Position) -> float:
+    if match.objective == Objective.MAJORITY:
+        return majority_chance(match, draft, 0)
+    return win_chance(match, draft.expected, draft.variance)
+
+
+@kernel
+def majority_chance(match: Match, draft: Position, more_wins: int) -> float:
+    """The chance of winning most battles, half counting half, if those not yet made give `more_wins`."""
+    wins, made = local(_Wins).chances, 0
+    wins[0] = 1.0
+    for army in range(match.players):
+        if draft.played[army]:
+            chance, made = played_score(match, draft, army) / BATTLE_POINTS, made + 1
+            for count in range(made, 0, -1):
+                wins[count] += (wins[count - 1] - wins[count]) * chance
+            wins[0] *= 1.0 - chance
+    total = 0.0
+    for count in range(made + 1):
+        lead = 2 * (count + more_wins) - match.players
+        total += wins[count] * (1.0 if lead > 0 else 0.5 if lead == 0 else 0.0)
+    return total
+
+
 @kernel
 def payoff(match: Match, expected: float, variance: float) -> float:
+    """Under the objectives that look only at the total, given its mean and variance."""
     if match.objective == Objective.POINTS:
         return expected
     if match.objective == Objective.WIN:

@@ -13,13 +13,15 @@ from wargym.envs.pairing.codes import (
     MAX_PLAYERS,
     PLACES,
     SCENARIO_COUNT,
+    TABLES,
     THROWN,
     Family,
     Step,
 )
 from wargym.envs.pairing.rules.armies import ALL_ARMIES, nth, nth_pair, pairs_among, size
 from wargym.envs.pairing.rules.blacklist import gain_advantage, leaves_a_way_out, may_click, may_throw
-from wargym.envs.pairing.state import Battles, Cell, Match, Position
+from wargym.envs.pairing.rules.cells import cell_number, table_of
+from wargym.envs.pairing.state import Battles, Match, Position
 
 NO_MOVE = 0
 
@@ -37,16 +39,33 @@ def open_draft(draft: Position, match: Match) -> None:
 @kernel
 def open_round(draft: Position, match: Match) -> None:
     draft.step = Step.DRAW if match.procedure == Family.INTER_REGION else Step.THROW
+    hand = size(draft.hands[0])
+    if match.maps_left[hand]:
+        draft.unplayed = match.maps_left[hand]
+        for place in range(PLACES):
+            draft.scenarios[place] = match.maps[hand, place]
+
+
+@kernel
+def last_hand(match: Match) -> int:
+    """A round that begins with no more armies than this pairs them all."""
+    return 2 if match.procedure == Family.WARMACHINE else LAST_HAND
+
+
+@kernel
+def stays_out(match: Match) -> bool:
+    """Whether a refused army is the next to be thrown, and does not go back to its hand."""
+    return (match.procedure == Family.WARMACHINE) != match.other_refusal
 
 
 @kernel
 def is_last_round(draft: Position, match: Match) -> bool:
-    return size(draft.hands[0]) <= (2 if match.procedure == Family.WARMACHINE else LAST_HAND)
+    return size(draft.hands[0]) <= last_hand(match)
 
 
 @kernel
 def places_in_play(draft: Position) -> int:
-    """Under `inter-region`, the kept armies get their scenarios only in the last round."""
+    """The kept armies get their scenarios only in the last round."""
     return PLACES if size(draft.hands[0]) <= LAST_HAND else KEPT
 
 
@@ -55,7 +74,8 @@ def has_a_say(draft: Position, match: Match, side: int) -> bool:
     if draft.step == Step.BLACKLIST:
         return side == draft.holder
     if draft.step == Step.THROW:
-        return match.procedure != Family.WARMACHINE or side == match.team_b
+        battles = match.players - size(draft.hands[0])  # in open rounds the teams take turns, from team B
+        return match.procedure != Family.WARMACHINE or side == (match.team_b + battles) % 2
     if draft.step == Step.CLICK:
         return draft.thrown[1 - side] != 0
     return draft.step == Step.CHOOSE and draft.thrown[side] != 0
@@ -114,7 +134,7 @@ def _list_throws(draft: Position, side: int, moves: Array[int]) -> int:
 @kernel
 def _list_clicks(draft: Position, side: int, moves: Array[int]) -> int:
     count, others = 0, draft.hands[side] & ~draft.thrown[side]
-    for rank in range(pairs_among(size(others))):
+    for rank in range(min(pairs_among(size(others)), len(moves))):
         moves[count] = nth_pair(others, rank)
         count += may_click(draft, side, draft.thrown[side], moves[count])
     return count
@@ -180,20 +200,18 @@ def _choose(draft: Position, match: Match, ours: int, theirs: int, battles: Batt
     if last:
         _pair_the_rest(draft, match, our_refused, their_refused, battles)
         draft.step = Step.OVER
-    elif match.procedure == Family.WARMACHINE:
+        return
+    open_round(draft, match)
+    if stays_out(match):
         draft.thrown[0], draft.thrown[1], draft.step = our_refused, their_refused, Step.CLICK
-    else:
-        open_round(draft, match)
 
 
 @kernel
 def _pair_the_rest(
     draft: Position, match: Match, our_refused: int, their_refused: int, battles: Battles
 ) -> None:
-    if match.procedure == Family.WTC:
-        pair_off(draft, match, our_refused, their_refused, KEPT, battles)
-    elif match.procedure != Family.WARMACHINE:
-        pair_off(draft, match, our_refused, draft.hands[1] & ~their_refused, KEPT + 1, battles)
+    opponent = their_refused if match.procedure == Family.WTC else draft.hands[1] & ~their_refused
+    pair_off(draft, match, our_refused, opponent, KEPT + 1, battles)
     pair_off(draft, match, draft.hands[0], draft.hands[1], KEPT, battles)
 
 
@@ -206,22 +224,16 @@ def pair_off(draft: Position, match: Match, ours: int, theirs: int, place: int, 
     battles.count += 1
     battle.ours, battle.theirs = nth(ours, 0), nth(theirs, 0)
     battle.place, battle.scenario = place, draft.scenarios[place]
-    cell = cell_of(match, battle.scenario, battle.ours, battle.theirs)
-    draft.expected += score_at(cell, place)
-    draft.variance += cell.variance
+    battle.table = match.tables[size(draft.hands[0]), place]
+    cell, table = (
+        cell_number(match, battle.scenario, battle.ours, battle.theirs),
+        table_of(battle.table, place),
+    )
+    draft.expected += match.cells[cell].scores[table]
+    draft.variance += match.cells[cell].variance
+    draft.played[battle.ours] = 1 + cell * TABLES + table
     draft.hands[0] &= ~ours
     draft.hands[1] &= ~theirs
     if match.procedure == Family.INTER_REGION:
         draft.unplayed &= ~(1 << battle.scenario)
         draft.scenarios[place] = 0
-
-
-@kernel
-def cell_of(match: Match, scenario: int, ours: int, theirs: int) -> Cell:
-    return match.cells[scenario * match.grid_size + ours * match.players + theirs]
-
-
-@kernel
-def score_at(cell: Cell, place: int) -> float:
-    """The side that threw picks the table; any other battle scores the midpoint."""
-    return cell.scores[min(place, KEPT)]

@@ -10,7 +10,8 @@ from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, EventKind, Object
 from wargym.envs.pairing.rules.armies import size
 from wargym.envs.pairing.rules.blacklist import leaves_a_way_out, may_click, may_throw
 from wargym.envs.pairing.rules.fresh import draw_advantage, draw_sheet
-from wargym.envs.pairing.rules.objectives import payoff, win_chance
+from wargym.envs.pairing.rules.noise import draw_estimates, redraw_truth
+from wargym.envs.pairing.rules.objectives import final_chance, final_payoff
 from wargym.envs.pairing.rules.procedure import (
     NO_MOVE,
     advance,
@@ -34,14 +35,17 @@ def start(state: State, setup: Setup) -> None:
         draw_sheet(state.match, state.dice)
     if setup.fresh_advantage:
         state.match.advantage = draw_advantage(state.dice)
-    begin(state)
+    begin(state, setup)
 
 
 @kernel
-def begin(state: State) -> None:
+def begin(state: State, setup: Setup) -> None:
     """Begin a draft on the state's own match."""
     state.secret = NO_MOVE
     clear(state.battles)
+    if setup.noise:
+        for seat in range(2):
+            draw_estimates(state, seat, setup.noise)
     open_draft(state.draft, state.match)
     _call_next_captain(state)
 
@@ -160,12 +164,12 @@ def _draw_scenarios(state: State) -> None:
 def _finish(state: State) -> None:
     """No battle is fought, so the outcome is each team's chance of winning, and the result the objective."""
     match, draft = state.match, state.draft
-    chance = win_chance(match, draft.expected, draft.variance)
+    chance, result = final_chance(match, draft), final_payoff(match, draft)
     state.outcome[0], state.outcome[1] = chance, 1.0 - chance
-    result = payoff(match, draft.expected, draft.variance)
     if match.objective == Objective.POINTS:
         result = (result - EVEN_SCORE * match.players) / POINTS_PER_REWARD
-    state.result[0], state.result[1] = result, 1.0 - result if match.objective == Objective.WIN else -result
+    is_chance = match.objective == Objective.WIN or match.objective == Objective.MAJORITY
+    state.result[0], state.result[1] = result, 1.0 - result if is_chance else -result
     state.to_move = GAME_OVER
 
 
@@ -174,3 +178,5 @@ def redraw(state: State, setup: Setup, seat: int) -> None:
     if seat == 1 and state.to_move == 1:
         moves = local(Moves).moves
         state.secret = moves[pick(state.dice, list_moves(state.draft, state.match, 0, moves))]
+    if setup.noise:
+        redraw_truth(state, seat, setup.noise)
