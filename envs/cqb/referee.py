@@ -1,27 +1,43 @@
 """Setting a position by hand, and running a game that is played on a real table."""
 
 import math
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.core.events import NOBODY
+from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.language import say
 from wargym.envs.core.memory import local
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Injury, Order
+from wargym.envs.cqb.codes import Injury, Order, Refusal
 from wargym.envs.cqb.menu.errands import advise, plan_errands
 from wargym.envs.cqb.narration import model_name
-from wargym.envs.cqb.rules.activation import activate, partner_of, ready_models, rouse
+from wargym.envs.cqb.rules.activation import (
+    activate,
+    activation_refusal,
+    may_act,
+    partner_of,
+    ready_models,
+    rouse,
+)
 from wargym.envs.cqb.rules.chances import imagine
+from wargym.envs.cqb.rules.deployment import may_deploy
 from wargym.envs.cqb.rules.injury import injury_markers, take_out
 from wargym.envs.cqb.rules.kit import weapon_of
 from wargym.envs.cqb.rules.markers import bleed
 from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS, has_cover
 from wargym.envs.cqb.rules.relics import remove, take_relic
 from wargym.envs.cqb.rules.success import is_long_shot
-from wargym.envs.cqb.rules.tokens import reveal_near
-from wargym.envs.cqb.rules.turn import carry_on, end_game, is_settled, next_activation, next_creep
+from wargym.envs.cqb.rules.tokens import reveal, reveal_near
+from wargym.envs.cqb.rules.turn import (
+    carry_on,
+    end_game,
+    is_settled,
+    next_activation,
+    next_creep,
+    next_deployment,
+)
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_CACHES,
@@ -87,12 +103,7 @@ class Editor:
         """Lay a relic on the floor. Take it from a crate first: there are only so many."""
         self._check_spot(x, y)
         state, crates = self.state, int(self.setup.crate_count)
-        in_play = sum(
-            int(part.sum())
-            for part in (state.caches["relics"], state.models["relic"], state.forces["relics_out"])
-        )
-        if in_play >= RELICS_PER_CRATE * crates:
-            raise InputError(f"all {in_play} relics are in play already")
+        self._check_relics(more=1)
         spot = next(spot for spot in range(crates, MAX_CACHES) if state.caches[spot].relics == 0)
         cache = state.caches[spot]
         cache.relics, cache.x, cache.y, cache.radius = 1, x, y, MARKER_RADIUS
@@ -118,6 +129,12 @@ class Editor:
         plan_errands(state, setup)
         self.table.refresh()
 
+    def _check_relics(self, more: int = 0) -> None:
+        state, most = self.state, RELICS_PER_CRATE * int(self.setup.crate_count)
+        places = state.caches["relics"], state.models["relic"], state.forces["relics_out"]
+        if sum(int(relics.sum()) for relics in places) + more > most:
+            raise InputError(say("There are only {n} relics. Take one from somewhere else first.", n=most))
+
     def _token(self, token: int) -> Any:
         if not 0 <= token < TOKENS:
             raise InputError(f"tokens are numbered from 0 to {TOKENS - 1}, not {token}")
@@ -129,7 +146,28 @@ class Editor:
 
 
 class Referee(Editor):
-    """Takes the players' word, and measures no move. Run it through `Table.perform`, ending in `play_on`."""
+    """Takes the players' word, and measures no move. Each change is made inside `report`."""
+
+    def report(self, change: Callable[[], object], dice: Sequence[int] | None = None) -> list[Event]:
+        """Make a change and play on to the next decision. `dice` and errors are as for `Table.play`."""
+
+        def changed() -> None:
+            change()
+            self._check_relics()
+            self.play_on()
+
+        return self.table.perform(changed, dice)
+
+    def deploy_like(self, position: Any) -> None:
+        """Stand the bands as in another position. They may be moved until `begin`."""
+        for model in range(self.setup.first[HORDE]):
+            self.stand(model, position.bodies.x[model], position.bodies.y[model])
+        self.resume(1)
+        self.state.turn = 0
+
+    def begin(self) -> None:
+        if self.state.turn == 0:
+            next_deployment(self.state, self.setup)
 
     def present(self, model: int) -> int:
         """The number of a model that must be on the table."""
@@ -147,6 +185,10 @@ class Referee(Editor):
         deeds = self.put(model, x, y).deeds
         if returns:
             deeds.over = deeds.activated
+
+    def disengage(self, model: int) -> None:
+        bodies = self.state.bodies
+        self.stand(self.present(model), bodies.x[model], bodies.y[model], unengaged=True)
 
     def on_floor(self, x: float, y: float) -> tuple[float, float]:
         ground = self.setup.ground
@@ -183,11 +225,54 @@ class Referee(Editor):
         record.deeds = Deeds.blank()
         record.deeds.activated = record.deeds.over = activated
 
+    def mark(self, model: int, activated: bool | None = None, **condition: int) -> None:
+        """Set fields of a model's record, such as `blood` or `down`."""
+        record = self.state.models[self.present(model)]
+        for name, value in condition.items():
+            record[name] = value
+        if activated is not None:
+            self.set_activated(model, activated)
+
     def injure(self, model: int, injury: Injury) -> None:
         suffer(self.state, self.setup, self.present(model), int(injury))
 
     def leave(self, model: int) -> None:
-        remove(self.state, self.setup, self.present(model), int(Fate.LEFT))
+        """A band's model walks out. One of the Horde's goes back in the box, and may be revealed again."""
+        if self.state.models[self.present(model)].seat != HORDE:
+            remove(self.state, self.setup, model, int(Fate.LEFT))
+        else:
+            self.mark(model, activated=False, blood=0, infection=0, blessings=0, reprieved=False)
+            self.remove(model, Fate.NONE)
+
+    def reveal(self, token: int) -> None:
+        if self._token(token).on_table:
+            reveal(self.state, self.setup, token)
+
+    def stock(self, cache: int | None, relics: int, to: tuple[float, float] | None) -> None:
+        """Set a crate's relics, or lift a dropped one. With `to`, a relic is then laid there."""
+        if cache is not None and cache < self.state.cache_count:
+            self.state.caches[cache].relics = relics if cache < self.setup.crate_count and not to else 0
+        if to:
+            self.drop_relic(*self.on_floor(*to))
+
+    def set_force(self, seat: int, shaken: bool, relics_out: int) -> None:
+        if seat > self.setup.bands or (seat == HORDE and relics_out):
+            raise InputError(say("There is no such band."))
+        self.state.forces[seat].shaken, self.state.forces[seat].relics_out = shaken, relics_out
+
+    def hand_over(self, side: Literal["bands", "horde", "end"]) -> None:
+        """Say who activates next; with "end", nobody else does this turn."""
+        state = self.state
+        ready = state.bodies.on_table[:MAX_MODELS] & ~state.models["deeds"]["activated"]
+        seats = state.models["seat"][ready]
+        seats = seats if side == "end" else seats[(seats == HORDE) == (side == "horde")]
+        if len(seats):
+            self.resume(int(seats[0]))
+        elif side != "end":
+            raise InputError(say("That side has no model left to activate this turn."))
+        if side == "end":
+            self.end_activation()
+            state.models["deeds"]["activated"] |= ready
 
     def take_relic(self, model: int) -> None:
         """From the nearest place that has one."""
@@ -232,6 +317,21 @@ class Referee(Editor):
         if self.state.turn > 0 and not self.table.over:
             find_next_decision(self.state, self.setup)
         self.table.refresh()
+
+
+def playable_models(state: Crawl, setup: Setup) -> list[int]:
+    """The models that the seat to move may deploy, activate or act with."""
+    own = range(setup.first[state.to_move], setup.end[state.to_move])
+    return [model for model in own if is_playable(state, setup, model)]
+
+
+@kernel
+def is_playable(state: Crawl, setup: Setup, model: int) -> bool:
+    if state.phase == Phase.DEPLOY:
+        return may_deploy(state, setup, model)
+    if state.phase == Phase.CHOOSE:
+        return activation_refusal(state, setup, model, NOBODY) == Refusal.NONE
+    return state.phase == Phase.ACT and may_act(state, model)
 
 
 @kernel

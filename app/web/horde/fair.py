@@ -18,7 +18,7 @@ from wargym.envs.core.table import Table
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.state import HORDE
 from wargym.evaluation.intervals import wilson
-from wargym.web.horde.muster import LEVELS, STAND_IN, Level, Muster, horde_agent
+from wargym.web.horde.scenario import LEVELS, STAND_IN, Level, Scenario, horde_agent
 from wargym.web.jobs import Progress
 from wargym.web.store import Json
 
@@ -54,14 +54,14 @@ class Trial:
 
 
 def fair_fight(
-    muster: Muster,
+    scenario: Scenario,
     wanted: float,
     seconds: float,
     progress: Progress,
     agent_of: Callable[[Level, int], Agent] = horde_agent,
 ) -> Json:
     """It runs past `seconds` only to end a decision, or until some game has ended."""
-    tables = {act: muster.model_copy(update={"leftovers_act": act}).table() for act in (False, True)}
+    tables = {act: scenario.model_copy(update={"leftovers_act": act}).table() for act in (False, True)}
     trials = [Trial(level, act) for act in tables for level in LEVELS]
     runs = {id(trial): _play(trial, tables[trial.leftovers_act], agent_of) for trial in trials}
     began = time.monotonic()

@@ -24,7 +24,7 @@ from wargym.envs.cqb.game import GAME
 from wargym.envs.ground.layout import LONG_SIDE
 from wargym.web.horde import photos
 from wargym.web.horde.files import Sort, as_toml, checked, force_of, notes_on, read_upload, scratch
-from wargym.web.horde.muster import LEVELS, Choices, Muster
+from wargym.web.horde.scenario import LEVELS, Choices, Scenario
 from wargym.web.section import Change, Contents, Form, Kind, Name, TheStore, Upload, reply
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, MissingError, Store
@@ -79,8 +79,8 @@ def kept(store: Store, sort: Sort, ref: str) -> Kept:
     return Kept(**store.get(ref, _kind(sort)).body)
 
 
-def muster_of(store: Store, choices: Choices) -> Muster:
-    return Muster(
+def scenario_of(store: Store, choices: Choices) -> Scenario:
+    return Scenario(
         map=kept(store, "map", choices.map).file,
         bands=[kept(store, "band", band).file for band in choices.bands],
         horde=kept(store, "horde", choices.horde).file,

@@ -16,8 +16,8 @@ from wargym.envs.cqb.rules.rolls import KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, Stride
 from wargym.envs.ground.bodies import gap_between
 from wargym.web.horde.landmarks import place, whereabouts
+from wargym.web.horde.news import way_of
 from wargym.web.horde.steps import Card, Wording, in_every_language
-from wargym.web.horde.telling import way_of
 
 _ATTACKS = (Order.SHOOT, Order.FIGHT)
 

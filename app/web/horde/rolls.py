@@ -8,8 +8,8 @@ from wargym.envs.core.language import say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind, Order
 from wargym.envs.cqb.narration import crate_letter, force_name, the
+from wargym.web.horde.news import REVEALS, tell_rolls
 from wargym.web.horde.steps import Roll, in_every_language
-from wargym.web.horde.telling import REVEALS, tell_rolls
 
 _THROWN_TOGETHER = (EventKind.ROLL, EventKind.INJURY, EventKind.MORALE, EventKind.CHARGED, MOVED)
 

@@ -9,8 +9,8 @@ from wargym.envs.core.dice import MAX_GIVEN
 from wargym.envs.core.language import ENGLISH, LANGUAGES, language
 from wargym.envs.cqb.game import GAME
 from wargym.web.history import Line, Step
-from wargym.web.horde.deeds import Deed, Spot
-from wargym.web.horde.muster import Level, Muster
+from wargym.web.horde.scenario import Level, Scenario
+from wargym.web.horde.updates import Spot, Update
 from wargym.web.section import Form
 from wargym.web.speech import speaking_of
 from wargym.web.store import Json
@@ -60,7 +60,7 @@ class Roll(Form):
 
 
 class Prompt(Form):
-    todo: list[Deed] = []
+    todo: list[Update] = []
     dice: list[int] = []  # given so far for the first of them
     card: Card | None = None
     roll: Roll | None = None
@@ -83,11 +83,11 @@ class Tap(Step):
     map: Json | None = None  # if it was redrawn
 
     def stored(self) -> Json:
-        """With its defaults, since each deed is known by one."""
+        """With its defaults, since each update is known by one."""
         return self.model_dump(mode="json", exclude_none=True)
 
 
 class Body(Form):
-    muster: Muster
+    scenario: Scenario = Field(alias="muster")
     photo: str | None = None
     seal: str | None = None  # only in an exported file

@@ -10,11 +10,22 @@ from wargym.envs.core.language import say
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.state import Phase
 from wargym.web.history import Order
-from wargym.web.horde.deeds import Activate, Begin, Correction, Deed, Done, EndMove, Model, Play, Spot, Stand
-from wargym.web.horde.evening import Evening, Stage, thrown
 from wargym.web.horde.files import checked
-from wargym.web.horde.muster import Level
+from wargym.web.horde.scenario import Level
+from wargym.web.horde.session import Session, Stage, thrown
 from wargym.web.horde.steps import Tap
+from wargym.web.horde.updates import (
+    Activate,
+    Begin,
+    Correction,
+    Done,
+    EndMove,
+    Model,
+    Play,
+    Spot,
+    Stand,
+    Update,
+)
 from wargym.web.section import Form
 from wargym.web.store import Json
 
@@ -55,44 +66,44 @@ Request = Annotated[
 ]
 
 
-def respond(evening: Evening, request: Request) -> Tap:
+def respond(session: Session, request: Request) -> Tap:
     """Change the evening, and return the step to store."""
-    stage, prompt, aside = evening.stage, evening.prompt, True
+    stage, prompt, aside = session.stage, session.prompt, True
     if stage == "over":
         raise InputError(say("The game is over. Undo to change it."))
     match request:
         case Drag():
-            aside = _drag(evening, request)
+            aside = _drag(session, request)
         case Go():
             _expect(stage, "order", "roll")
             count = prompt.roll.count if prompt.roll else 0
             if len(request.dice) not in (0, count):
                 raise InputError(say("This roll takes {n} dice.", n=count))
             dice = request.dice or [thrown() for _ in range(count)]
-            evening.carry_out(prompt.todo, [*prompt.dice, *dice], prompt.card)
+            session.carry_out(prompt.todo, [*prompt.dice, *dice], prompt.card)
             aside = stage == "roll"
         case Answer():
             _expect(stage, "question")
-            if (command := evening.table.offers().get(request.action)) is None:
+            if (command := session.table.offers().get(request.action)) is None:
                 raise InputError(say("That cannot be done now."))
-            evening.carry_out([Play(order=Order.of(command))])
+            session.carry_out([Play(order=Order.of(command))])
         case Settings():
-            evening.level, evening.own_dice = request.level, request.own_dice
+            session.level, session.own_dice = request.level, request.own_dice
             if stage == "roll":
-                evening.carry_out(prompt.todo, prompt.dice, prompt.card)
+                session.carry_out(prompt.todo, prompt.dice, prompt.card)
             else:
-                evening.correct()
+                session.correct()
         case Redraw():
-            evening.redraw(checked("map", request.file, say("Untitled")))
+            session.redraw(checked("map", request.file, say("Untitled")))
         case Begin() | Activate() | Done():
             _expect(stage, *{"begin": ["deploy"], "activate": ["choose", "act"], "done": ["act"]}[request.do])
-            evening.carry_out([request])
+            session.carry_out([request])
             aside = False
         case _:
-            if evening.table.position.turn == 0 and not isinstance(request, Stand):
+            if session.table.position.turn == 0 and not isinstance(request, Stand):
                 raise InputError(say("That cannot be done now."))
-            evening.correct(request)
-    return evening.step(aside)
+            session.correct(request)
+    return session.step(aside)
 
 
 def _expect(stage: Stage, *allowed: str) -> None:
@@ -100,25 +111,25 @@ def _expect(stage: Stage, *allowed: str) -> None:
         raise InputError(say("That cannot be done now."))
 
 
-def _drag(evening: Evening, drag: Drag) -> bool:
+def _drag(session: Session, drag: Drag) -> bool:
     """Whether it was an aside."""
-    state, stage, card = evening.table.position, evening.stage, evening.prompt.card
-    referee = Referee(evening.table)
+    state, stage, card = session.table.position, session.stage, session.prompt.card
+    referee = Referee(session.table)
     model = referee.present(drag.model)
-    move: list[Deed] = [Stand(model=model, to=drag.to), EndMove(model=model)]
+    move: list[Update] = [Stand(model=model, to=drag.to), EndMove(model=model)]
     evades = (
         stage == "question"
         and state.phase == Phase.EVADE
         and model == state.tasks[state.task_count - 1].target
     )
     if stage in ("choose", "act") and referee.may_activate(model):
-        evening.carry_out([Activate(model=model), *move])
+        session.carry_out([Activate(model=model), *move])
         return stage == "act"
     if stage == "order" and card and card.kind == "MOVE" and card.actor == model:
-        evening.carry_out([*evening.prompt.todo, move[0]])
+        session.carry_out([*session.prompt.todo, move[0]])
         return False
     if evades or (stage == "act" and model in (state.active, state.partner)):
-        evening.carry_out(move)
+        session.carry_out(move)
     else:
-        evening.correct(move[0])
+        session.correct(move[0])
     return True

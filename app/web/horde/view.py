@@ -18,8 +18,8 @@ from wargym.envs.cqb.rules.tokens import REVEAL
 from wargym.envs.cqb.scene import seat_colour
 from wargym.envs.cqb.state import HORDE, MAX_MARKERS, Fate, Phase
 from wargym.web.history import Line
-from wargym.web.horde.evening import Evening
-from wargym.web.horde.muster import LEVELS
+from wargym.web.horde.scenario import LEVELS
+from wargym.web.horde.session import Session
 from wargym.web.horde.steps import in_own_language
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json
@@ -28,8 +28,8 @@ _CONDITION = ("seat", "down", "blood", "infection", "blessings", "relic", "repri
 _LIMITS = {"markers": MAX_MARKERS, "reveal": REVEAL}
 
 
-def view_of(document: Document, steps: Sequence[Json], evening: Evening) -> Json:
-    table, prompt, stage = evening.table, evening.prompt, evening.stage
+def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json:
+    table, prompt, stage = session.table, session.prompt, session.stage
     state, setup = table.position, table.setup
     first = max(index for index, step in enumerate(steps) if index == 0 or not step["aside"])
     card, roll = prompt.card, prompt.roll
@@ -41,17 +41,17 @@ def view_of(document: Document, steps: Sequence[Json], evening: Evening) -> Json
             "steps": len(steps),
             "photo": bool(document.body.get("photo")),
             "stage": stage,
-            "level": evening.level,
+            "level": session.level,
             "levels": LEVELS,
-            "own_dice": evening.own_dice,
+            "own_dice": session.own_dice,
             "limits": {"turns": int(table.setup.turns), "relics": int(table.setup.relics_to_win), **_LIMITS},
             "turn": state.turn,
             "to_move": state.to_move,
             "won": table.over and state.outcome[HORDE] == 0,
             "active": [model for model in (state.active, state.partner) if model != NOBODY],
             "scene": table.scene(),
-            "models": _models(evening),
-            "forces": [_force(evening, seat) for seat in range(setup.bands + 1)],
+            "models": _models(session),
+            "forces": [_force(session, seat) for seat in range(setup.bands + 1)],
             "tokens": [(token.x, token.y) if token.on_table else None for token in state.tokens],
             "caches": [_cache(state, setup, number) for number in range(state.cache_count)],
             "entrances": [(door.x, door.y) for door in setup.entrances[: setup.entrance_count]],
@@ -77,10 +77,10 @@ def _roll(count: int, purpose: str, so_far: Sequence[Line]) -> Json:
     return {"count": count, "purpose": purpose, "so_far": [line.shown() for line in so_far]}
 
 
-def _models(evening: Evening) -> list[Json]:
-    referee = Referee(evening.table)
+def _models(session: Session) -> list[Json]:
+    referee = Referee(session.table)
     state, setup, bodies = referee.state, referee.setup, referee.state.bodies
-    sheets = [sheet for force in evening.muster.forces() for sheet in describe(force)["models"]]
+    sheets = [sheet for force in session.scenario.forces() for sheet in describe(force)["models"]]
     columns = {name: state.models[name].tolist() for name in _CONDITION}
     columns |= {name: bodies[name].tolist() for name in ("x", "y", "radius", "on_table")}
     columns["activated"] = state.models["deeds"]["activated"].tolist()
@@ -96,10 +96,10 @@ def _models(evening: Evening) -> list[Json]:
     ]
 
 
-def _force(evening: Evening, seat: int) -> Json:
-    force, document = evening.table.position.forces[seat], evening.muster.forces()[seat - 1].document
+def _force(session: Session, seat: int) -> Json:
+    force, document = session.table.position.forces[seat], session.scenario.forces()[seat - 1].document
     return {
-        "name": sentence(force_name(evening.table.setup, seat)),
+        "name": sentence(force_name(session.table.setup, seat)),
         "colour": seat_colour(seat),
         "shaken": force.shaken,
         "relics_out": force.relics_out,

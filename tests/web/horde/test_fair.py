@@ -9,7 +9,7 @@ from wargym.envs.core.config import SHIPPED
 from wargym.envs.core.files import read_toml
 from wargym.web.horde import fair
 from wargym.web.horde.fair import Trial, fair_fight
-from wargym.web.horde.muster import Muster
+from wargym.web.horde.scenario import Scenario
 
 
 @dataclass
@@ -21,26 +21,26 @@ class Idle:
 
 
 @pytest.fixture
-def muster():
+def scenario():
     band, other, horde, castle = (
         read_toml(SHIPPED / f"cqb/{name}.toml")
         for name in ("bands/antioch", "bands/pilgrims", "hordes/grail", "maps/castle")
     )
-    return Muster(map=castle, bands=[band, other], horde=horde)
+    return Scenario(map=castle, bands=[band, other], horde=horde)
 
 
 @pytest.mark.parametrize(("wanted", "is_idle"), [(1.0, True), (0.0, False)])
-def test_the_proposal_follows_the_games_and_not_the_names(monkeypatch, muster, wanted, is_idle):
+def test_the_proposal_follows_the_games_and_not_the_names(monkeypatch, scenario, wanted, is_idle):
     monkeypatch.setattr(fair, "ENOUGH_GAMES", 31)
     monkeypatch.setattr(fair, "LEVELS", ("easy", "champion"))
     agents = {"easy": wargym.load_agent("cqb", "scripted"), "champion": Idle()}
-    result = fair_fight(muster, wanted, 600, lambda share: None, lambda level, games: agents[level])
+    result = fair_fight(scenario, wanted, 600, lambda share: None, lambda level, games: agents[level])
     assert all(trial["games"] >= 31 for trial in result["trials"])
     assert (result["trials"][result["best"]]["level"] == "champion") == is_idle
 
 
-def test_it_stops_at_its_time_limit_with_what_it_has(muster):
-    trials = fair_fight(muster, 0.5, 1e-9, lambda share: None)["trials"]
+def test_it_stops_at_its_time_limit_with_what_it_has(scenario):
+    trials = fair_fight(scenario, 0.5, 1e-9, lambda share: None)["trials"]
     assert sum(trial["games"] for trial in trials) == 1
 
 

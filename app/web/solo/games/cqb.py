@@ -12,6 +12,7 @@ from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
 from wargym.envs.cqb.narration import model_name, weapon_name
 from wargym.envs.cqb.odds import foresee
+from wargym.envs.cqb.referee import playable_models
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.specials import FIRST_SPECIAL, LAST_SPECIAL
@@ -138,23 +139,9 @@ class Crawl(Host):
         )
 
     def actors(self, table: Table) -> list[int]:
-        state, seat = table.position, table.to_move[0]
-        own = range(table.setup.first[seat], table.setup.end[seat])
-        match state.phase:
-            case Phase.DEPLOY:
-                return foot.able(
-                    table,
-                    [Order(kind=Kind.DEPLOY, actor=model, target=99) for model in own],
-                    [Refusal.NO_TARGET],
-                )
-            case Phase.CHOOSE:
-                return foot.able(table, [Order(kind=Kind.ACTIVATE, actor=model) for model in own])
-            case Phase.ACT:
-                excused = set(Refusal) - {Refusal.WRONG_MODEL}
-                return foot.able(table, [Order(kind=Kind.DASH, actor=model) for model in own], excused)
-            case Phase.CREEP:
-                return [_TOKEN]
-        return [offered(table)[0].actor]
+        if table.position.phase == Phase.CREEP:
+            return [_TOKEN]
+        return playable_models(table.position, table.setup) or [offered(table)[0].actor]
 
     def in_hand(self, table: Table, actors: Sequence[int]) -> int | None:
         is_open = table.position.phase == Phase.CHOOSE and len(actors) > 1
@@ -325,7 +312,7 @@ class Crawl(Host):
 
     def utmost(self, table: Table, advised: int) -> int:
         if table.position.phase in (Phase.HINDER, Phase.HELP):
-            return max(table.offers(), key=lambda action: (table.menu[0].features[action].cost, action))
+            return max(table.offers())  # the menu goes from spending nothing to spending most
         return super().utmost(table, advised)
 
 

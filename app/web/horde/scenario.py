@@ -34,7 +34,7 @@ class Choices(Form):
     own_dice: bool = False
 
 
-class Muster(Form):
+class Scenario(Form):
     """Copies of the files, so that editing a band later changes no evening that has begun."""
 
     map: Json
@@ -58,14 +58,14 @@ class _Laid:
 
 @lru_cache(maxsize=8)
 def _lay(text: str) -> _Laid:
-    muster = Muster.model_validate_json(text)
-    forces = [*(force_of("band", band) for band in muster.bands), force_of("horde", muster.horde)]
+    scenario = Scenario.model_validate_json(text)
+    forces = [*(force_of("band", band) for band in scenario.bands), force_of("horde", scenario.horde)]
     with scratch() as files:
         config = {
-            "map": files.save(muster.map),
-            "bands": [files.save(band) for band in muster.bands],
-            "horde": files.save(muster.horde),
-            "leftovers_act": muster.leftovers_act,
+            "map": files.save(scenario.map),
+            "bands": [files.save(band) for band in scenario.bands],
+            "horde": files.save(scenario.horde),
+            "leftovers_act": scenario.leftovers_act,
         }
         return _Laid(Table(GAME, config), forces)
 

@@ -7,19 +7,19 @@ from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee, judge_attack
 from wargym.envs.cqb.state import HORDE
 from wargym.envs.ground.bodies import gap_between
-from wargym.web.horde.deeds import Activate, Begin, Carry, EndMove, Reveal
-from wargym.web.horde.evening import Evening
-from wargym.web.horde.muster import LEVELS, Muster, horde_agent
+from wargym.web.horde.scenario import LEVELS, Scenario, horde_agent
+from wargym.web.horde.session import Session
+from wargym.web.horde.updates import Activate, Begin, Carry, EndMove, Reveal
 
 
-def rehearse(muster: Muster) -> None:
+def warm_up(scenario: Scenario) -> None:
     dungeon = generate_map(0)
     Walks(dungeon).between(dungeon.entrances[0], dungeon.crates[0])
-    evening = Evening.new(muster, LEVELS[0], False, 0)
-    evening.carry_out(
+    session = Session.new(scenario, LEVELS[0], False, 0)
+    session.carry_out(
         [Begin(), Reveal(token=0), Activate(model=0), EndMove(model=0), Carry(model=0, relic=True)]
     )
-    table, referee = evening.table, Referee(evening.table)
+    table, referee = session.table, Referee(session.table)
     referee.may_activate(1)
     referee.injure(1, Injury.MINOR)
     judge_attack(table.position, table.setup, 0, 1, 0)

@@ -23,12 +23,12 @@ from wargym.envs.cqb.state import HORDE, Phase
 from wargym.web import history
 from wargym.web.cells import changed_cells, write_cells
 from wargym.web.history import Line, snapshot
-from wargym.web.horde.deeds import Activate, Deed, Play, Report, Stand
-from wargym.web.horde.muster import STAND_IN, Level, Muster, horde_agent
+from wargym.web.horde.news import line, tell, trails
 from wargym.web.horde.orders import card_for
 from wargym.web.horde.rolls import roll_wanted
+from wargym.web.horde.scenario import STAND_IN, Level, Scenario, horde_agent
 from wargym.web.horde.steps import Card, Prompt, Roll, Tap, Trail
-from wargym.web.horde.telling import line, tell, trails
+from wargym.web.horde.updates import Activate, Play, Report, Stand, Update
 from wargym.web.store import Json
 
 Stage = Literal["deploy", "choose", "act", "order", "roll", "question", "over"]
@@ -42,9 +42,9 @@ class _UnrolledError(Exception):
         self.given, self.roll = given, roll
 
 
-class Evening:
-    def __init__(self, muster: Muster, table: Table, last: Tap) -> None:
-        self.muster, self.table = muster, table
+class Session:
+    def __init__(self, scenario: Scenario, table: Table, last: Tap) -> None:
+        self.scenario, self.table = scenario, table
         self.level, self.own_dice, self.prompt = last.level, last.own_dice, last.prompt
         self._stored: Any = snapshot(table)
         self._lines: list[Line] = []
@@ -54,30 +54,27 @@ class Evening:
         self._began = time.monotonic()
 
     @classmethod
-    def open(cls, muster: Muster, steps: Sequence[Json]) -> Self:
+    def open(cls, scenario: Scenario, steps: Sequence[Json]) -> Self:
         maps = [step["map"] for step in steps if "map" in step]
-        muster = muster.model_copy(update={"map": maps[-1]}) if maps else muster
+        scenario = scenario.model_copy(update={"map": maps[-1]}) if maps else scenario
         position = np.zeros(1, GAME.state.dtype)
         write_cells(position, {name: value for step in steps for name, value in step["cells"].items()})
-        table = muster.table()
+        table = scenario.table()
         table.restore(position, hold=True)
-        return cls(muster, table, Tap(**steps[-1]))
+        return cls(scenario, table, Tap(**steps[-1]))
 
     @classmethod
-    def new(cls, muster: Muster, level: Level, own_dice: bool, seed: int) -> Self:
+    def new(cls, scenario: Scenario, level: Level, own_dice: bool, seed: int) -> Self:
         """The bands stand where a bot would deploy them, for the players to move. Nothing has been rolled."""
-        table, bot = muster.table(), load_agent(GAME, STAND_IN)
+        table, bot = scenario.table(), load_agent(GAME, STAND_IN)
         table.reset(seed)
         trial, referee = table.copy(), Referee(table)
         while trial.position.phase == Phase.DEPLOY and not trial.over:
             trial.step(bot.act(trial))
-        for model in range(table.setup.first[HORDE]):
-            referee.stand(model, trial.position.bodies.x[model], trial.position.bodies.y[model])
-        referee.resume(1)
-        table.position.turn = 0
-        evening = cls(muster, table, Tap(cells={}, level=level, own_dice=own_dice))
-        evening._stored = None
-        return evening
+        referee.deploy_like(trial.position)
+        session = cls(scenario, table, Tap(cells={}, level=level, own_dice=own_dice))
+        session._stored = None
+        return session
 
     @property
     def stage(self) -> Stage:
@@ -104,25 +101,25 @@ class Evening:
             map=self._redrawn,
         )
 
-    def correct(self, *deeds: Deed) -> None:
+    def correct(self, *updates: Update) -> None:
         """The Horde's plan is dropped, and made afresh. What the players had begun is taken up again."""
-        self.carry_out([*deeds, *(deed for deed in self.prompt.todo if isinstance(deed, Report))])
+        self.carry_out([*updates, *(update for update in self.prompt.todo if isinstance(update, Report))])
 
     def redraw(self, file: Json) -> None:
-        muster = self.muster.model_copy(update={"map": file})
-        table, old = muster.table(), self.table.setup
+        scenario = self.scenario.model_copy(update={"map": file})
+        table, old = scenario.table(), self.table.setup
         if any(table.setup.ground[side] != old.ground[side] for side in ("width", "depth")):
             raise InputError(say("The table must keep its size during a game."))
         if table.setup.crate_count != old.crate_count:
             raise InputError(say("The map must keep its {n} crates during a game.", n=old.crate_count))
         Referee(table).take_over(self.table.position)
         table.refresh()
-        self.muster, self.table, self._redrawn = muster, table, file
+        self.scenario, self.table, self._redrawn = scenario, table, file
         self._lines += line(lambda: say("corrected: the map"))
         self.correct()
 
-    def carry_out(self, todo: Sequence[Deed], dice: Sequence[int] = (), card: Card | None = None) -> None:
-        """`dice` go to the first deed that rolls. `card` stays in sight while its order waits for more."""
+    def carry_out(self, todo: Sequence[Update], dice: Sequence[int] = (), card: Card | None = None) -> None:
+        """`dice` go to the first update that rolls. `card` stays in sight while its order waits for more."""
         todo, pool = list(todo), list(dice)
         while not self.table.over and (todo or self.table.position.to_move == HORDE):
             if not todo:
@@ -140,7 +137,7 @@ class Evening:
             del todo[:1]
         self.prompt = Prompt()
 
-    def _plan(self) -> tuple[list[Deed], Card | None]:
+    def _plan(self) -> tuple[list[Update], Card | None]:
         """The Horde's next command, with a card if the players must carry it out.
 
         A model is activated together with its first action, so that an overruling may bring out another.
@@ -150,7 +147,7 @@ class Evening:
             trial.play(commands[0])
             if trial.position.phase == Phase.ACT and trial.position.to_move == HORDE:
                 commands.append(self._decide(trial))
-        todo: list[Deed] = [Play(order=history.Order.of(command)) for command in commands]
+        todo: list[Update] = [Play(order=history.Order.of(command)) for command in commands]
         last = commands[-1]
         if not Order.MOVE <= last.kind <= Order.USE:
             if len(commands) > 1:
@@ -171,50 +168,50 @@ class Evening:
         )
         return offers[int(agent.act(table)[0])]
 
-    def _first_roll(self, todo: Sequence[Deed]) -> Roll | None:
+    def _first_roll(self, todo: Sequence[Update]) -> Roll | None:
         trial = self.table.copy()
         try:
-            for deed in todo if self.own_dice else ():
-                self._run(trial, deed, [])
+            for update in todo if self.own_dice else ():
+                self._run(trial, update, [])
         except _UnrolledError as wanted:
             return wanted.roll
         return None
 
-    def _do(self, deed: Deed, pool: list[int]) -> None:
+    def _do(self, update: Update, pool: list[int]) -> None:
         table, before = self.table, named(snapshot(self.table))[0]
-        heading = self._heading(deed) if isinstance(deed, Play) else []
-        events = self._run(table, deed, pool)
-        if isinstance(deed, Report):
-            heading = line(lambda: deed.told(Referee(table)))
-        if isinstance(deed, Activate | Stand):
+        heading = self._heading(update) if isinstance(update, Play) else []
+        events = self._run(table, update, pool)
+        if isinstance(update, Report):
+            heading = line(lambda: update.told(Referee(table)))
+        if isinstance(update, Activate | Stand):
             self._echoes.append(len(self._lines))
-        moved = deed.order.actor if isinstance(deed, Play) and deed.order.kind == Order.MOVE else NOBODY
+        moved = update.order.actor if isinstance(update, Play) and update.order.kind == Order.MOVE else NOBODY
         self._lines += heading + tell(table, before, events, moved)
         self._trails += trails(before, events)
 
-    def _heading(self, deed: Play) -> list[Line]:
+    def _heading(self, update: Play) -> list[Line]:
         """What was ordered or answered, before it is played."""
-        table, command = self.table, deed.order.command()
+        table, command = self.table, update.order.command()
         if table.refusal(command) or command.kind in (Order.PASS, Order.ACTIVATE, Order.CREEP):
             return []
         if command.kind > Order.USE:
             return line(lambda: table.describe(command))
         card = self.prompt.card
-        told = card and any(deed is pending for pending in self.prompt.todo)
+        told = card and any(update is pending for pending in self.prompt.todo)
         return [Line(text={code: said.title for code, said in card.words.items()})] if card and told else []
 
-    def _run(self, table: Table, deed: Deed, pool: list[int]) -> list[Event]:
+    def _run(self, table: Table, update: Update, pool: list[int]) -> list[Event]:
         referee, given = Referee(table), list[int]()
         if not (self.own_dice or pool):
-            return deed.run(referee, None)
+            return update.run(referee, None)
         while True:
             try:
-                return deed.run(referee, given)
+                return update.run(referee, given)
             except MoreDiceError as wanted:
                 if pool:
                     given.append(pool.pop(0))
                     continue
-                shot = deed.order if isinstance(deed, Play) and deed.order.kind == Order.SHOOT else None
+                shot = update.order if isinstance(update, Play) and update.order.kind == Order.SHOOT else None
                 into_melee = (
                     shot is not None and foresee(table.position, table.setup, shot.command()).into_melee
                 )

@@ -5,15 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from wargym.envs.core.errors import InputError
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.cqb.codes import Injury
 from wargym.envs.cqb.narration import force_name, model_name, the
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import MAX_BANDS, MAX_CRATES
-from wargym.envs.cqb.rules.tokens import reveal
-from wargym.envs.cqb.rules.turn import next_deployment
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_CACHES,
@@ -23,7 +20,6 @@ from wargym.envs.cqb.state import (
     RELICS_PER_CRATE,
     TOKENS,
     Claim,
-    Fate,
 )
 from wargym.web.history import Inches, Order
 from wargym.web.horde.landmarks import whereabouts
@@ -50,12 +46,7 @@ class Report(Form):
     """Something that the players say is so."""
 
     def run(self, referee: Referee, dice: Sequence[int] | None) -> list[Event]:
-        def change() -> None:
-            self.change(referee)
-            _count_relics(referee)
-            referee.play_on()
-
-        return referee.table.perform(change, dice)
+        return referee.report(lambda: self.change(referee), dice)
 
     def change(self, referee: Referee) -> None:
         raise NotImplementedError
@@ -65,18 +56,11 @@ class Report(Form):
         return ""
 
 
-def _count_relics(referee: Referee) -> None:
-    state, most = referee.state, RELICS_PER_CRATE * int(referee.setup.crate_count)
-    if state.caches["relics"].sum() + state.models["relic"].sum() + state.forces["relics_out"].sum() > most:
-        raise InputError(say("There are only {n} relics. Take one from somewhere else first.", n=most))
-
-
 class Begin(Report):
     do: Literal["begin"] = "begin"
 
     def change(self, referee: Referee) -> None:
-        if referee.state.turn == 0:
-            next_deployment(referee.state, referee.setup)
+        referee.begin()
 
 
 class Activate(Report):
@@ -110,8 +94,7 @@ class Part(Report):
     model: Model
 
     def change(self, referee: Referee) -> None:
-        bodies, model = referee.state.bodies, referee.present(self.model)
-        referee.stand(model, bodies.x[model], bodies.y[model], unengaged=True)
+        referee.disengage(self.model)
 
     def told(self, referee: Referee) -> str:
         return say("{actor} is not in melee", actor=the(referee.setup, self.model))
@@ -163,11 +146,7 @@ class Mark(Report):
     activated: bool | None = None
 
     def change(self, referee: Referee) -> None:
-        record = referee.state.models[referee.present(self.model)]
-        for name, value in self.model_dump(exclude={"do", "model", "activated"}, exclude_none=True).items():
-            record[name] = value
-        if self.activated is not None:
-            referee.set_activated(self.model, self.activated)
+        referee.mark(self.model, **self.model_dump(exclude={"do", "model"}, exclude_none=True))
 
     def told(self, referee: Referee) -> str:
         if (self.down, self.reprieved, self.dug_in, self.activated) == (None,) * 4:
@@ -186,7 +165,7 @@ class Carry(Report):
         if self.relic:
             referee.take_relic(self.model)
         else:
-            referee.state.models[referee.present(self.model)].relic = False
+            referee.mark(self.model, relic=False)
 
     def told(self, referee: Referee) -> str:
         return (
@@ -201,13 +180,7 @@ class Leave(Report):
     model: Model
 
     def change(self, referee: Referee) -> None:
-        record = referee.state.models[referee.present(self.model)]
-        if record.seat != HORDE:
-            referee.leave(self.model)
-            return
-        referee.remove(self.model, Fate.NONE)
-        referee.set_activated(self.model, False)
-        record.blood = record.infection = record.blessings = record.reprieved = 0
+        referee.leave(self.model)
 
     def told(self, referee: Referee) -> str:
         boxed = referee.state.models[self.model].seat == HORDE
@@ -236,8 +209,7 @@ class Reveal(Report):
     token: Token
 
     def change(self, referee: Referee) -> None:
-        if referee.state.tokens[self.token].on_table:
-            reveal(referee.state, referee.setup, self.token)
+        referee.reveal(self.token)
 
 
 class Stock(Report):
@@ -249,21 +221,13 @@ class Stock(Report):
     to: Spot | None = None
 
     def change(self, referee: Referee) -> None:
-        state, crates = referee.state, referee.setup.crate_count
-        if self.cache is not None and self.cache < state.cache_count:
-            state.caches[self.cache].relics = self.relics if self.cache < crates and not self.to else 0
-        if self.to:
-            spare = state.caches[-1]  # counted first, so that one too many is refused in the players' words
-            spare.relics += 1
-            _count_relics(referee)
-            spare.relics -= 1
-            referee.drop_relic(*referee.on_floor(*self.to))
+        referee.stock(self.cache, self.relics, self.to)
 
     def told(self, referee: Referee) -> str:
         return say("corrected: the relics")
 
 
-class Rally(Report):
+class SetForce(Report):
     """A force's morale, and the relics that it has brought out."""
 
     do: Literal["force"] = "force"
@@ -272,10 +236,7 @@ class Rally(Report):
     relics_out: Relics
 
     def change(self, referee: Referee) -> None:
-        if self.seat > referee.setup.bands or (self.seat == HORDE and self.relics_out):
-            raise InputError(say("That cannot be done now."))
-        force = referee.state.forces[self.seat]
-        force.shaken, force.relics_out = self.shaken, self.relics_out
+        referee.set_force(self.seat, self.shaken, self.relics_out)
 
     def told(self, referee: Referee) -> str:
         return say("corrected: {name}", name=force_name(referee.setup, self.seat))
@@ -289,19 +250,9 @@ class Turn(Report):
     turn: Annotated[int, Field(ge=1, le=MAX_TURNS)] | None = None
 
     def change(self, referee: Referee) -> None:
-        state, models = referee.state, referee.setup.end[HORDE]
         if self.turn:
             referee.new_turn(self.turn)
-        ready = state.bodies.on_table[:models] & ~state.models["deeds"]["activated"][:models]
-        seats = state.models["seat"][:models][ready]
-        seats = seats if self.next == "end" else seats[(seats == HORDE) == (self.next == "horde")]
-        if len(seats):
-            referee.resume(int(seats[0]))
-        elif self.next != "end":
-            raise InputError(say("That side has no model left to activate this turn."))
-        if self.next == "end":
-            referee.end_activation()
-            state.models["deeds"]["activated"][:models] |= ready
+        referee.hand_over(self.next)
 
     def told(self, referee: Referee) -> str:
         return say("corrected: the order of play")
@@ -336,6 +287,6 @@ class Overrule(Report):
 
 
 Correction = (
-    Stand | Part | Injure | Mark | Carry | Leave | PutToken | Reveal | Stock | Rally | Turn | Overrule
+    Stand | Part | Injure | Mark | Carry | Leave | PutToken | Reveal | Stock | SetForce | Turn | Overrule
 )
-Deed = Annotated[Play | Begin | Activate | EndMove | Done | Correction, Field(discriminator="do")]
+Update = Annotated[Play | Begin | Activate | EndMove | Done | Correction, Field(discriminator="do")]
