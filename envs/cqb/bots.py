@@ -41,7 +41,7 @@ def by_the_book(state: Crawl, setup: Setup, menu: Menu[Features], action: int, d
 def immediate_gain(state: Crawl, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
     """Damage, relics and ground, as each comes. Nothing is weighed against what may follow it."""
     command, row = menu.commands[action], menu.features[action]
-    gain = row.harm + row.takes * row.chance + 2 * row.leaves - row.shoots * row.cost
+    gain = row.harm + row.takes * row.chance + 2 * row.leaves * row.bearer - row.shoots * row.cost
     if state.phase == Phase.DEPLOY:
         return row.slack
     if state.to_move != HORDE:
@@ -69,6 +69,8 @@ def raider(state: Crawl, command: Command, row: Features) -> float:
         return row.progress
     if order == Order.ACTIVATE:
         return 2 * row.bearer + row.arrives + 0.5 * row.assigned - row.enemy_distance + row.uses
+    if order == Order.LEAVE and not row.bearer:  # the wounded with no relic in reach spare their band a loss
+        return 9.0 if row.hope == 0 and row.wounds > 0 else NEVER
     if order == Order.LEAVE or order == Order.TAKE:
         return 50.0
     if order == Order.SHOOT or order == Order.FIGHT or order == Order.USE:
@@ -93,7 +95,7 @@ def escort(command: Command, row: Features) -> float:
     """A model with no relic to fetch in time goes for the enemies nearest to a bearer."""
     if command.kind == Order.CHARGE:
         return 10 + row.harm + 0.1 * row.chance if row.chance >= 0.5 else NEVER
-    if command.kind == Order.MOVE and (command.option == Goal.ENEMY or command.option == Goal.FRIEND):
+    if command.kind == Order.MOVE and command.option in (Goal.ENEMY, Goal.FRIEND, Goal.SCREEN_BEARER):
         return 8 - row.bearer_distance - row.enemy_distance
     return (
         1.0

@@ -38,6 +38,9 @@ class Goal(Codes):
     COVER = "cover from the model `target`"
     HIDING = "a spot that the model `target` cannot see"
     AWAY = "as far as can be from the model `target`"
+    SCREEN_BEARER = "between the bearer `target` and the enemy"
+    SCREEN_EXIT = "between the entrance `target` and the enemy"
+    SCREEN_CACHE = "between the cache `target` and the enemy"
 
 
 class Refusal(Codes):

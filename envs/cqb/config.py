@@ -140,7 +140,7 @@ def build_setups(config: Config) -> Any:
             weapons["reach"] = np.minimum(weapons["range"], config.range_cap)
     for source in dict.fromkeys(config.map):
         maps = islice(cycle(config.map), len(setups))
-        _lay_out([setup for setup, own in zip(setups, maps, strict=True) if own == source], source)
+        _lay_out([setup for setup, own in zip(setups, maps, strict=True) if own == source], source, config.v1)
     relics = RELICS_PER_CRATE * int(setups.crate_count.min())
     if config.mode == "co-op" and config.relics_to_win > max(relics, RELICS_TO_WIN):
         raise InputError(f"relics_to_win: {config.relics_to_win} is more than the {relics} relics on the map")
@@ -194,10 +194,10 @@ def numbered(names: Sequence[str]) -> list[str]:
     return result
 
 
-def _lay_out(setups: Sequence[Any], source: str) -> None:
+def _lay_out(setups: Sequence[Any], source: str, v1: bool) -> None:
     """Give a map to some setups. It is surveyed once, for all their bases."""
     radii = np.maximum(np.ravel([setup.profiles["radius"] for setup in setups]), MARKER_RADIUS)
-    table = load_map(source, bands=max(map(_bands_in, setups)), radius=float(radii.max()))
+    table = load_map(source, bands=max(map(_bands_in, setups)), radius=float(radii.max()), v1=v1)
     survey(setups[0].ground, table.terrain, radii)
     for setup in setups:
         setup.ground = setups[0].ground

@@ -4,6 +4,7 @@ from wargym.envs.core.game import Game
 from wargym.envs.cqb.bots import BOTS
 from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.config import Config, build_setups
+from wargym.envs.cqb.entities import ENTITIES
 from wargym.envs.cqb.measures import STATISTICS, TERMS, check
 from wargym.envs.cqb.menu import list_actions
 from wargym.envs.cqb.menu.errands import apply_and_advise
@@ -23,6 +24,7 @@ GAME = Game(
     state=Crawl,
     view=View,
     features=Features,
+    entities=ENTITIES,
     commands=Order,
     refusals=Refusal,
     events=EventKind,

@@ -93,6 +93,9 @@ _WAYS: dict[int, str] = {
     Goal.COVER: "{inches} into cover from {target}, to {end}",
     Goal.HIDING: "{inches} out of sight of {target}, to {end}",
     Goal.AWAY: "{inches} away from {target}, to {end}",
+    Goal.SCREEN_BEARER: "{inches} to screen {target}, to {end}",
+    Goal.SCREEN_EXIT: "{inches} to screen entrance {number}, to {end}",
+    Goal.SCREEN_CACHE: "{inches} to screen the relics, to {end}",
 }
 
 

@@ -85,6 +85,7 @@ def scenario_of(store: Store, choices: Choices) -> Scenario:
         bands=[kept(store, "band", band).file for band in choices.bands],
         horde=kept(store, "horde", choices.horde).file,
         leftovers_act=choices.leftovers_act,
+        rules="v1",
     )
 
 

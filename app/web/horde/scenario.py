@@ -41,6 +41,7 @@ class Scenario(Form):
     bands: Annotated[list[Json], Field(min_length=1, max_length=MAX_BANDS)]
     horde: Json
     leftovers_act: bool = False
+    rules: Literal["v0", "v1"] = "v0"  # as the release, which stored none
 
     def table(self) -> Table:
         return _lay(self.model_dump_json()).table.copy()
@@ -66,6 +67,7 @@ def _lay(text: str) -> _Laid:
             "bands": [files.save(band) for band in scenario.bands],
             "horde": files.save(scenario.horde),
             "leftovers_act": scenario.leftovers_act,
+            "rules": scenario.rules,
         }
         return _Laid(Table(GAME, config), forces)
 

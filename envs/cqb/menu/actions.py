@@ -21,6 +21,7 @@ from wargym.envs.cqb.menu.features import (
     worth,
 )
 from wargym.envs.cqb.menu.moves import list_moves, offer_shuffle, shuffle_to_cache
+from wargym.envs.cqb.menu.screens import list_screens, offer_way_home
 from wargym.envs.cqb.menu.specials import list_specials
 from wargym.envs.cqb.rules.activation import acting_model
 from wargym.envs.cqb.rules.attacks import (
@@ -53,6 +54,7 @@ from wargym.envs.ground.geometry import along
 from wargym.envs.ground.routes import Route, route_end
 
 TARGETS = 2  # the nearest that can be attacked; bearers are offered besides, up to twice as many
+EVERY_FOE = -1  # as a set of ranks, one bit for each
 
 
 @kernel
@@ -64,7 +66,7 @@ def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None
     may_dash = dash_refusal(state, setup, model) == Refusal.NONE
 
     stay = add(menu, Order.PASS, model, NOBODY, 0)
-    held = is_held(state, model)
+    held, charges, blows, shots = is_held(state, model), 0, 0, 0
     if may_move and not held:
         list_moves(state, setup, menu, outlook)
     elif may_move:
@@ -75,10 +77,17 @@ def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None
         if held and retreat_refusal(state, setup, model) == Refusal.NONE:
             offer_retreat(state, setup, menu, outlook)
         offer_take(state, setup, menu, model)
-        list_charges(state, setup, menu, outlook)
-        list_attacks(state, setup, menu, outlook, Order.FIGHT)
-        list_attacks(state, setup, menu, outlook, Order.SHOOT)
+        charges = list_charges(state, setup, menu, outlook, EVERY_FOE)
+        blows = list_attacks(state, setup, menu, outlook, Order.FIGHT, EVERY_FOE)
+        shots = list_attacks(state, setup, menu, outlook, Order.SHOOT, EVERY_FOE)
         list_specials(state, setup, menu, outlook)
+    if setup.v1:  # last, so that these crowd nothing else off the menu
+        if may_move and not held:
+            list_screens(state, setup, menu, outlook)
+            offer_way_home(state, setup, menu, outlook)
+        list_attacks(state, setup, menu, outlook, Order.FIGHT, blows)
+        list_charges(state, setup, menu, outlook, charges)
+        list_attacks(state, setup, menu, outlook, Order.SHOOT, shots)
     if menu.count > 1:  # otherwise there is nothing to choose, and nobody looks
         show_model(stay, state, model)
         show_spot(stay, state, setup, outlook, base_of(state.bodies, model))
@@ -133,22 +142,27 @@ def offer_take(state: Crawl, setup: Setup, menu: Menu[Features], model: int) -> 
 
 
 @kernel
-def is_worth_offering(state: Crawl, target: int, offered: int) -> bool:
-    return offered < (2 * TARGETS if state.models[target].relic else TARGETS)
+def must_wait(state: Crawl, target: int, offered: int, ranks: int) -> bool:
+    """Whether a target is left for a second pass, in which `ranks` names those that were."""
+    return ranks == EVERY_FOE and offered >= (2 * TARGETS if state.models[target].relic else TARGETS)
 
 
 @kernel
-def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
-    """Those that a 6 would complete."""
-    model, route, offered = outlook.model, local(Route), 0
-    if outlook.foe_count == 0 or outlook.gaps[0] > LONGEST_CHARGE or charger_refusal(state, setup, model):
-        return
+def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, ranks: int) -> int:
+    """Those that a 6 would complete. Returns the ranks of the foes that must wait."""
+    model, route, offered, waiting = outlook.model, local(Route), 0, 0
+    if ranks == 0 or outlook.foe_count == 0 or outlook.gaps[0] > LONGEST_CHARGE:
+        return 0
+    if charger_refusal(state, setup, model):
+        return 0
     reach = charge_distance(state, setup, model, 6) + ENGAGED + TOUCHING
     for rank in range(outlook.foe_count):
         target = outlook.foes[rank]
-        if outlook.gaps[rank] > reach or not is_worth_offering(state, target, offered):
+        if outlook.gaps[rank] > reach or not (ranks >> rank) & 1 or not has_room(menu):
             continue
-        if trace_charge(route, state, setup, model, target) == Refusal.NONE:
+        if must_wait(state, target, offered, ranks):
+            waiting |= 1 << rank
+        elif trace_charge(route, state, setup, model, target) == Refusal.NONE:
             chance = charge_chance(state, setup, model, inches_needed(route))
             if chance > 0:
                 row, offered = add(menu, Order.CHARGE, model, target, 0), offered + 1
@@ -158,6 +172,7 @@ def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
                 row.chance, row.kill, row.enemy_distance = chance, chance * kill, feet(outlook.gaps[rank])
                 row.harm = chance * severity * worth(state, setup, target)
                 show_charge_errand(row, state, setup, outlook, route, target)
+    return waiting
 
 
 @kernel
@@ -175,14 +190,16 @@ def show_charge_errand(
 
 
 @kernel
-def list_attacks(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, order: int) -> None:
-    """Every weapon at the nearest targets. A relic is offered only for the nearest."""
-    model, shooting, offered = outlook.model, order == Order.SHOOT, 0
+def list_attacks(
+    state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, order: int, ranks: int
+) -> int:
+    """Every weapon at each target, but a relic only at the nearest. Returns as `list_charges` does."""
+    model, shooting, offered, waiting = outlook.model, order == Order.SHOOT, 0, 0
     reach = setup.range_cap if shooting else ENGAGED
     if shooting and state.verdict_count > 0:  # the players may have found a target in range
         reach = BEYOND
-    if outlook.foe_count == 0 or outlook.gaps[0] > reach + TOUCHING:
-        return
+    if ranks == 0 or outlook.foe_count == 0 or outlook.gaps[0] > reach + TOUCHING:
+        return 0
     usable = 0  # a bit for each slot
     for slot in range(RELIC + 1):
         refusal = (
@@ -191,12 +208,16 @@ def list_attacks(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
         usable |= int(refusal == Refusal.NONE) << slot
     for rank in range(outlook.foe_count if usable else 0):
         target, before = outlook.foes[rank], menu.count
-        wanted = outlook.gaps[rank] <= reach + TOUCHING and is_worth_offering(state, target, offered)
-        if wanted and can_see(state, setup, model, target):
-            for slot in range(RELIC + int(offered == 0)):
+        if outlook.gaps[rank] > reach + TOUCHING or not (ranks >> rank) & 1:
+            continue
+        if must_wait(state, target, offered, ranks):
+            waiting |= 1 << rank
+        elif can_see(state, setup, model, target):
+            for slot in range(RELIC + int(offered == 0 and ranks == EVERY_FOE)):
                 if (usable >> slot) & 1 and has_room(menu):
                     offer_attack(state, setup, menu, imagine(local(Task), order, model, target, slot))
             offered += int(menu.count > before)
+    return waiting
 
 
 @kernel

@@ -154,7 +154,8 @@ def show_model(row: Features, state: Crawl, model: int) -> None:
 
 @kernel
 def show_goal(row: Features, goal: int) -> None:
-    row.approaches, row.guards = goal in (Goal.ENEMY, Goal.FRIEND), goal == Goal.CACHE
+    row.approaches = goal in (Goal.ENEMY, Goal.FRIEND, Goal.SCREEN_BEARER)
+    row.guards = goal in (Goal.CACHE, Goal.SCREEN_CACHE)
     row.shelters = goal in (Goal.COVER, Goal.HIDING, Goal.AWAY)
 
 

@@ -222,17 +222,32 @@ def list_caches(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlo
 def list_exits(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
     """The two nearest entrances: off the table if the move is long enough, and otherwise toward them."""
     model, entrance = outlook.model, NOBODY
-    x, y, radius = base_of(state.bodies, model)
     for _ in range(2):
-        entrance, walk = nearest_exit(setup, x, y, entrance)
-        near = walk - radius - DOORWAY <= allowance_of(state, setup, model) + TOUCHING
-        if near and trace_exit(local(Route), state, setup, model, entrance) == Refusal.NONE:
-            row = add(menu, Order.LEAVE, model, entrance, 0)
-            show_model(row, state, model)
-            row.progress, row.arrives, row.assigned = feet(walk), 1.0, 1.0
+        entrance, walk = nearest_exit(setup, state.bodies.x[model], state.bodies.y[model], entrance)
+        if offer_leaving(state, setup, menu, model, entrance, walk):
             return
-        door = setup.entrances[entrance]
-        offer_stride(state, setup, menu, outlook, Goal.EXIT, entrance, base(door.x, door.y, radius))
+        offer_exit(state, setup, menu, outlook, entrance)
+
+
+@kernel
+def offer_leaving(
+    state: Crawl, setup: Setup, menu: Menu[Features], model: int, entrance: int, walk: float
+) -> bool:
+    """False if the move is too short for the `walk` to the entrance."""
+    near = walk - state.bodies.radius[model] - DOORWAY <= allowance_of(state, setup, model) + TOUCHING
+    if not near or trace_exit(local(Route), state, setup, model, entrance) != Refusal.NONE:
+        return False
+    row = add(menu, Order.LEAVE, model, entrance, 0)
+    show_model(row, state, model)
+    if state.models[model].relic:
+        row.progress, row.arrives, row.assigned = feet(walk), 1.0, 1.0
+    return True
+
+
+@kernel
+def offer_exit(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, entrance: int) -> None:
+    door, radius = setup.entrances[entrance], state.bodies.radius[outlook.model]
+    offer_stride(state, setup, menu, outlook, Goal.EXIT, entrance, base(door.x, door.y, radius))
 
 
 @kernel

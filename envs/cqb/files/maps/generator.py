@@ -1,7 +1,7 @@
 """Dungeons from a seed: a lattice of rooms whose walls are knocked through at random.
 
-The crates must be more than 12 inches apart and 15 to 18 on foot from every entrance. With entrances on
-all four sides of a 36 inch table, that leaves the centre and four corner vaults that open inward.
+The crates must be more than 12 inches apart, and a fair walk from the entrances on all four sides. On a
+36 inch table that leaves the centre, and four corner vaults that open inward.
 """
 
 from collections.abc import Iterator
@@ -21,6 +21,9 @@ _GATES = (slice(11, 14), slice(16, 19), slice(22, 25))
 _DOOR = 3  # wide enough for a 60 mm base
 _EXTRA_OPENINGS = 0.55  # the share of the walls left by the maze that are opened too, to make loops
 _BARRICADE_TRIES = 70  # about a third find room
+# The squares of a vault where its crate may stand. How deep they lie sets the walk, which decides the game.
+_V0_CRATES = [(1, 2), (2, 1), (2, 2)]
+_FAIR_CRATES = [(2, 3), (3, 2), (3, 3)]
 
 Room = tuple[int, int]  # its row and column in the lattice
 Grid = NDArray[np.str_]
@@ -32,7 +35,7 @@ class _Partition(NamedTuple):
     of_a_vault: bool
 
 
-def generate(seed: int) -> MapFile:
+def generate(seed: int, v1: bool = True) -> MapFile:
     """The same seed gives the same map on every machine."""
     dice = Random(seed)
     grid = np.full((_SIDE, _SIDE), FLOOR)
@@ -44,7 +47,7 @@ def generate(seed: int) -> MapFile:
         turned = np.rot90(grid, quarter_turns)  # a view, with this band's side at the top
         for gate in _GATES:
             turned[0, gate] = band
-        turned[dice.choice([(1, 2), (2, 1), (2, 2)])] = CRATE
+        turned[dice.choice(_FAIR_CRATES if v1 else _V0_CRATES)] = CRATE
     walls = list(_barricades(grid, dice))
     return MapFile(
         version=FORMAT_VERSION, name=f"Dungeon {seed}", grid="\n".join(map("".join, grid)), walls=walls

@@ -2,9 +2,9 @@
 
 import re
 import warnings
-from pathlib import Path
+from collections.abc import Mapping
 
-from wargym.envs.core.config import find_file, validate
+from wargym.envs.core.config import Readable, find_file, validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_toml
 from wargym.envs.cqb.files.maps import checks
@@ -13,26 +13,30 @@ from wargym.envs.cqb.files.maps.map import Map, read_drawing
 from wargym.envs.cqb.files.maps.schema import MapFile
 
 
-def generate_map(seed: int) -> Map:
-    return read_drawing(generate(seed), f"generated-{seed}")
+def generate_map(seed: int, v1: bool = True) -> Map:
+    return read_drawing(generate(seed, v1), f"generated-{seed}")
 
 
-def load_map(source: str | Path, bands: int = 1, radius: float = checks.COMMON_RADIUS) -> Map:
-    """A shipped map, a player's file, or "generated-SEED".
+def load_map(source: Readable, bands: int = 1, radius: float = checks.COMMON_RADIUS, v1: bool = True) -> Map:
+    """A shipped map, a player's file or its tables, or "generated-SEED", which depends on the rules' version.
 
     It warns of the set-up rules that the map breaks for so many bands, and of crates that a base of
     that radius cannot reach.
     """
-    table, faults = read_map(source, bands, radius)
+    table, faults = read_map(source, bands, radius, v1)
     if faults:
-        warnings.warn("\n  ".join([f"{source}:", *faults]), stacklevel=2)
+        label = table.name if isinstance(source, Mapping) else source
+        warnings.warn("\n  ".join([f"{label}:", *faults]), stacklevel=2)
     return table
 
 
-def read_map(source: str | Path, bands: int | None, radius: float) -> tuple[Map, list[str]]:
+def read_map(source: Readable, bands: int | None, radius: float, v1: bool = True) -> tuple[Map, list[str]]:
     """The map and its warnings: with `bands` None, for as many bands as it has entrances for."""
-    if seeded := re.fullmatch(r"generated-(\d{1,20})", str(source)):
-        file, name = generate(int(seeded[1])), seeded[0]
+    if isinstance(source, Mapping):
+        name = str(source.get("name") or "map")
+        file, source = validate(MapFile, source, name), name
+    elif seeded := re.fullmatch(r"generated-(\d{1,20})", str(source)):
+        file, name = generate(int(seeded[1]), v1), seeded[0]
     else:
         source = path = find_file(source, "cqb/maps", "map")
         file, name = validate(MapFile, read_toml(path), path), path.stem
