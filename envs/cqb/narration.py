@@ -1,14 +1,21 @@
-"""Names, orders and events in words. An order has its odds, so that a player could carry it out."""
+"""Names, places, orders and events in words, for the terminal and for every page."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 from wargym.envs.core.events import NOBODY, Event
-from wargym.envs.core.language import percent, plural, say, sentence
+from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import EventKind, Goal, Order
 from wargym.envs.cqb.files.forces.catalogue import factions
 from wargym.envs.cqb.odds import Forecast, foresee
+from wargym.envs.cqb.rules.attacks import STRAYS_UP_TO
 from wargym.envs.cqb.rules.profile import Ability
-from wargym.envs.cqb.rules.rolls import CRITICAL, SUCCESS
+from wargym.envs.cqb.rules.rolls import CRITICAL, KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Phase, Setup, Stride
+from wargym.envs.ground.layout import clear_run
 from wargym.envs.ground.names import read_name
 
 
@@ -44,140 +51,264 @@ def inches(length: float) -> str:
     return plural(halves // 2, "{n} inch", "{n} inches")
 
 
-def point(x: float, y: float) -> str:
-    return f"({x:.1f}, {y:.1f})"
+class _Landmark(NamedTuple):
+    name: Callable[[], str]
+    x: float
+    y: float
+    doubt: float = 0.0
+
+
+_UNSURE = 3.0  # inches by which a model must be nearer to serve as the landmark, since it may stand wrong
+_FURTHEST_LANDMARK = 14.0
+_HAIR, _PROBE = 0.01, 0.5  # inches: the width of a line of measurement, and its steps toward a wall
+_AXES = (((-1, 0), (1, 0)), ((0, -1), (0, 1)))
+
+
+def whereabouts(state: Any, setup: Any, model: int) -> str:
+    return place(state, setup, state.bodies.x[model], state.bodies.y[model], model)
+
+
+def place(state: Any, setup: Any, x: float, y: float, but: int = NOBODY) -> str:
+    """Such as "3 inches east and 2 inches north of crate B", from centre to centre. North is the map's top.
+
+    No wall stands between the spot and its landmark. With none in view, it is measured from the walls.
+    """
+    x, y = float(x), float(y)
+    marks = sorted(_landmarks(state, setup, but), key=lambda mark: math.dist((x, y), mark[1:3]) + mark.doubt)
+    for mark in marks:
+        near = math.dist((x, y), (mark.x, mark.y)) <= _FURTHEST_LANDMARK
+        if near and clear_run(setup.ground, (x, y, _HAIR), *_on_the_table(setup, mark.x, mark.y)):
+            return _offset(x - mark.x, y - mark.y, mark.name())
+    mark = next(mark for mark in marks if not mark.doubt)
+    across, down = (min(_wall(setup, x, y, *way) for way in axis) for axis in _AXES)
+    return say(
+        "{across} and {down}, roughly {inches} {direction} of {landmark}",
+        across=across[1],
+        down=down[1],
+        inches=inches(round(math.dist((x, y), (mark.x, mark.y)))),
+        direction=heading(x - mark.x, y - mark.y),
+        landmark=mark.name(),
+    )
+
+
+def heading(east: float, south: float) -> str:
+    points = ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"]
+    return say(points[round(math.atan2(south, east) / math.tau * len(points)) % len(points)])
+
+
+def _offset(east: float, south: float, landmark: str) -> str:
+    legs = [
+        f"{inches(abs(dx + dy))} {heading(dx, dy)}"
+        for dx, dy in ((east, 0), (0, south))
+        if round(2 * (dx + dy))
+    ]
+    if not legs:
+        return say("at {landmark}", landmark=landmark)
+    return say("{offset} of {landmark}", offset=say(" and ").join(legs), landmark=landmark)
+
+
+def _wall(setup: Any, x: float, y: float, east: int, south: int) -> tuple[float, str]:
+    """How far the first wall, or the table's edge, lies in a direction."""
+    free = _PROBE / 2
+    while _on_the_table(setup, *(to := (x + east * free, y + south * free))) == to and clear_run(
+        setup.ground, (x, y, _HAIR), *to
+    ):
+        free += _PROBE
+    free -= _PROBE / 2
+    return free, say("{inches} from the wall to its {side}", inches=inches(free), side=heading(east, south))
+
+
+def _on_the_table(setup: Any, x: float, y: float) -> tuple[float, float]:
+    width, depth = float(setup.ground.width), float(setup.ground.depth)
+    return min(max(x, 2 * _HAIR), width - 2 * _HAIR), min(max(y, 2 * _HAIR), depth - 2 * _HAIR)
+
+
+def _landmarks(state: Any, setup: Any, but: int) -> Iterator[_Landmark]:
+    for number, crate in enumerate(setup.crates[["x", "y"]][: setup.crate_count].tolist()):
+        yield _Landmark(partial(say, "crate {name}", name=crate_letter(number)), *crate)
+    for number, door in enumerate(setup.entrances[["x", "y"]][: setup.entrance_count].tolist(), 1):
+        yield _Landmark(partial(say, "entrance {n}", n=number), *door)
+    bodies = state.bodies
+    for model in bodies.on_table[: setup.end[HORDE]].nonzero()[0].tolist():
+        if model != but:
+            yield _Landmark(
+                partial(the, setup, model), float(bodies.x[model]), float(bodies.y[model]), _UNSURE
+            )
 
 
 _ORDERS: dict[int, str] = {
     Order.DEPLOY: "{actor} comes in by entrance {number}",
-    Order.ACTIVATE: "activate {actor}, at {here}",
-    Order.MOVE: "{actor} moves {way}",
-    Order.LEAVE: "{actor} leaves by entrance {number}: {inches}",
-    Order.DASH: "{actor} tries to dash: {roll}",
-    Order.CHARGE: "{actor} charges {target}: {inches}, needs {needed}+ ({chance})",
-    Order.RETREAT: "{actor} retreats: about {kill} to fall to the parting blows",
-    Order.SHOOT: "{actor} shoots at {target} ({weapon}): {inches}, {roll}; {kill} to take it out",
-    Order.FIGHT: "{actor} strikes {target} ({weapon}): {roll}; {kill} to take it out",
-    Order.TAKE: "{actor} tries to take a relic: {roll}",
-    Order.SPEND: "spend {markers} on {subject}: {roll}",
-    Order.BLOODBATH: "a Bloodbath on {subject}, with {markers} besides: {roll}",
-    Order.GUARD: "{actor} takes the hit for {subject}: {roll}",
-    Order.CREEP: "token {token} creeps {way}",
+    Order.ACTIVATE: "activate {model}",
+    Order.LEAVE: "{actor} leaves by entrance {number}",
+    Order.DASH: "{actor} tries to dash",
+    Order.CHARGE: "{actor} charges {target}",
+    Order.RETREAT: "{actor} retreats",
+    Order.SHOOT: "{actor} shoots at {target} ({weapon})",
+    Order.FIGHT: "{actor} strikes {target} ({weapon})",
+    Order.TAKE: "{actor} tries to take a relic",
+    Order.SPEND: "spend {markers}",
+    Order.BLOODBATH: "a Bloodbath, and {markers} besides",
+    Order.GUARD: "{model} takes the hit",
+    Order.CREEP: "token {token} creeps",
+}
+_MOVES: dict[int, str] = {
+    Stride.MOVE: "{actor} moves",
+    Stride.DASH: "{actor} dashes",
+    Stride.RETREAT: "{actor} falls back",
 }
 _PASSES: dict[int, str] = {
-    Phase.ACT: "{subject} ends its activation",
+    Phase.ACT: "{actor} ends its activation",
     Phase.CREEP: "token {token} stays where it is",
-    Phase.EVADE: "{subject} stands its ground",
-    Phase.GUARD: "{subject} takes the hit itself: {roll}",
-    Phase.HINDER: "spend none of the blood on {subject}: {roll}",
-    Phase.HELP: "spend none of the blessings on {subject}: {roll}",
+    Phase.EVADE: "{actor} stands its ground",
+    Phase.GUARD: "{actor} takes the hit itself",
+    Phase.HINDER: "spend no markers",
+    Phase.HELP: "spend no blessings",
 }
 _SPECIALS: dict[int, str] = {
-    Ability.AIM: "{actor} takes aim: {roll}",
-    Ability.BLESS: "{actor} blesses {target}: {roll}",
-    Ability.FORTIFY: "{actor} digs in: {roll}",
+    Ability.AIM: "{actor} takes aim",
+    Ability.BLESS: "{actor} blesses {target}",
+    Ability.FORTIFY: "{actor} digs in",
     Ability.HOLD_YOUR_FIRE: "{actor} calls Hold Your Fire: {target} must activate next",
-    Ability.LAY_ON_HANDS: "{actor} lays hands on {target}: {roll}",
-    Ability.LOUDSPEAKERS: "{actor} calls its friends forward: {roll}",
-    Ability.MEDI_KIT: "{actor} treats {target}: {roll}",
-    Ability.ORTHODOXY: "{actor} drives the fallen to their feet: {roll}",
-    Ability.PUPPET_MASTER: "{actor} pulls {target} D6 inches toward {aim}: {roll}",
+    Ability.LAY_ON_HANDS: "{actor} lays hands on {target}",
+    Ability.LOUDSPEAKERS: "{actor} calls its friends forward",
+    Ability.MEDI_KIT: "{actor} treats {target}",
+    Ability.ORTHODOXY: "{actor} drives the fallen to their feet",
+    Ability.PUPPET_MASTER: "{actor} pulls {target} D6 inches",
 }
-_WAYS: dict[int, str] = {
-    Goal.SPOT: "{inches}, to {end}",
-    Goal.ENEMY: "{inches} toward {target}, to {end}",
-    Goal.FRIEND: "{inches} toward {target}, to {end}",
-    Goal.CACHE: "{inches} toward the relics, to {end}",
-    Goal.EXIT: "{inches} toward entrance {number}, to {end}",
-    Goal.CUT_OFF: "{inches} to cut off {target}, to {end}",
-    Goal.COVER: "{inches} into cover from {target}, to {end}",
-    Goal.HIDING: "{inches} out of sight of {target}, to {end}",
-    Goal.AWAY: "{inches} away from {target}, to {end}",
-    Goal.SCREEN_BEARER: "{inches} to screen {target}, to {end}",
-    Goal.SCREEN_EXIT: "{inches} to screen entrance {number}, to {end}",
-    Goal.SCREEN_CACHE: "{inches} to screen the relics, to {end}",
+_GOALS: dict[int, str] = {
+    Goal.ENEMY: "toward {target}",
+    Goal.FRIEND: "toward {target}",
+    Goal.CACHE: "toward the relics",
+    Goal.EXIT: "toward entrance {number}",
+    Goal.CUT_OFF: "to cut off {target}",
+    Goal.COVER: "into cover from {target}",
+    Goal.HIDING: "out of sight of {target}",
+    Goal.AWAY: "away from {target}",
+    Goal.SCREEN_BEARER: "to screen {target}",
+    Goal.SCREEN_EXIT: "to screen entrance {number}",
+    Goal.SCREEN_CACHE: "to screen the relics",
 }
+_MOVING = (Order.MOVE, Order.CREEP)
 
 
 def describe(state: Crawl, setup: Setup, command: Command) -> str:
-    """A legal command, before it is played."""
+    """A legal command before it is played, with its distances and odds."""
     foreseen = foresee(state, setup, command)
-    words = _words(state, setup, command, foreseen)
-    words["way"] = say(_WAYS.get(command.option, _WAYS[Goal.SPOT]), **words)
-    order = say(_order_template(state, command, foreseen), **words)
-    if foreseen.into_melee:
-        order = say("{order}. Into melee: first a D6, and on 1-3 it goes at a friend", order=order)
-    return sentence(order)
+    title = headline(state, setup, command, foreseen)
+    facts = [*whereto(state, setup, command, foreseen), *odds_of(command, foreseen), *cautions(foreseen)]
+    if state.phase >= Phase.GUARD:
+        roll = "on the injury roll against {name}" if foreseen.injures else "on the roll of {name}"
+        facts.insert(0, say(roll, name=the(setup, foreseen.subject)))
+    return say("{order}: {facts}", order=title, facts=", ".join(facts)) if facts else title
 
 
-def _order_template(state: Crawl, command: Command, foreseen: Forecast) -> str:
+def headline(
+    state: Crawl, setup: Setup, command: Command, foreseen: Forecast | None = None, named: bool = True
+) -> str:
+    """Any command in a few words. A forecast adds a move's length. Not `named`, it fits a model's button."""
+    order, actor = command.kind, command.actor
+    if foreseen is not None and order == Order.PASS:
+        actor = foreseen.subject
+    text = say(
+        _order_template(state, command),
+        actor=the(setup, actor) if named else "",
+        model=the(setup, actor),
+        target=the(setup, command.target),
+        number=int(command.target) + 1,
+        token=state.creeping + 1,
+        markers=plural(command.option, "{n} marker", "{n} markers"),
+        weapon=weapon_name(setup, actor, command.option) if order in (Order.SHOOT, Order.FIGHT) else "",
+    )
+    if foreseen is not None and order in _MOVING:
+        text = say("{moves} {inches}", moves=text, inches=inches(foreseen.inches))
+    return sentence(text.strip())
+
+
+def _order_template(state: Crawl, command: Command) -> str:
     alone = command.target == NOBODY
     match command.kind:
         case Order.PASS:
             return _PASSES[state.phase]
         case Order.USE:
             return _SPECIALS[command.option]
-        case Order.DEPLOY if alone:
-            return "{actor} infiltrates to {aim}"
-        case Order.ACTIVATE if not alone:
-            return "activate {actor}, at {here}, together with {target}"
         case Order.MOVE if state.phase == Phase.EVADE:
-            return "{actor} evades {way}"
-        case Order.MOVE if state.models[command.actor].deeds.stride == Stride.DASH:
-            return "{actor} dashes {way}"
-        case Order.MOVE if state.models[command.actor].deeds.stride == Stride.RETREAT:
-            return "{actor} falls back {way}"
-        case Order.CHARGE if foreseen.chance == 0:
-            return "{actor} charges {target}, and cannot get there"
-        case Order.CHARGE if foreseen.chance == 1:
-            return "{actor} charges {target}: {inches}, needs any roll"
-        case Order.SHOOT if alone:
-            return "{actor} shoots at {aim} ({weapon}): {inches}, {roll}"
+            return "{actor} evades"
+        case Order.MOVE:
+            return _MOVES[state.models[command.actor].deeds.stride]
+        case Order.DEPLOY if alone:
+            return "{actor} infiltrates"
+        case Order.ACTIVATE if not alone:
+            return "activate {model}, together with {target}"
         case Order.SHOOT if command.option == RELIC:
-            return "{actor} throws its relic at {target}: {inches}, {roll}; {kill} to take it out"
+            return "{actor} throws its relic" if alone else "{actor} throws its relic at {target}"
+        case Order.SHOOT if alone:
+            return "{actor} aims a blast ({weapon})"
+        case Order.BLOODBATH if command.option == 0:
+            return "a Bloodbath"
         case _:
             return _ORDERS[command.kind]
 
 
-def _words(state: Crawl, setup: Setup, command: Command, foreseen: Forecast) -> dict[str, object]:
-    """What may fill the holes of a template."""
-    words: dict[str, object] = {
-        "actor": the(setup, command.actor),
-        "target": the(setup, command.target),
-        "subject": the(setup, foreseen.subject),
-        "number": int(command.target) + 1,
-        "token": state.creeping + 1,
-        "aim": point(command.points[0, 0], command.points[0, 1]),
-        "end": point(foreseen.x, foreseen.y),
-        "inches": inches(foreseen.inches),
-        "needed": foreseen.roll_needed,
-        "chance": percent(foreseen.chance),
-        "kill": percent(foreseen.kill),
-        "roll": _roll(foreseen),
-        "markers": plural(command.option, "{n} marker", "{n} markers"),
-    }
-    if command.kind == Order.ACTIVATE:
-        words["here"] = point(state.bodies.x[command.actor], state.bodies.y[command.actor])
-    elif command.kind in (Order.SHOOT, Order.FIGHT):
-        words["weapon"] = weapon_name(setup, command.actor, command.option)
-    return words
+def goal_of(setup: Setup, command: Command) -> str:
+    """What the menu offered a move for, such as "toward the relics". Empty for a spot that a player chose."""
+    template = _GOALS.get(command.option, "") if command.kind in _MOVING else ""
+    return template and say(template, target=the(setup, command.target), number=int(command.target) + 1)
 
 
-def _roll(foreseen: Forecast) -> str:
-    odds = {"dice": foreseen.dice, "chance": percent(foreseen.chance), "kill": percent(foreseen.kill)}
+def whereto(state: Crawl, setup: Setup, command: Command, foreseen: Forecast) -> list[str]:
+    """Where a command ends, or where it is aimed."""
+    order, aim = command.kind, command.points[0]
+    if order in _MOVING:
+        end = place(state, setup, foreseen.x, foreseen.y, command.actor if order == Order.MOVE else NOBODY)
+        return [*filter(None, [goal_of(setup, command)]), say("to end {place}", place=end)]
+    if order == Order.ACTIVATE:
+        return [whereabouts(state, setup, command.actor)]
+    if order == Order.USE and aim.any():
+        return [say("toward a point {place}", place=place(state, setup, *aim))]
+    if order in (Order.DEPLOY, Order.SHOOT) and command.target == NOBODY:
+        return [place(state, setup, *aim)]
+    return []
+
+
+def odds_of(command: Command, foreseen: Forecast, in_hand: bool = False) -> list[str]:
+    """Its distance and its chances. With `in_hand`, the dice are told as a player picks them up."""
+    order, chance, kill = command.kind, percent(foreseen.chance), percent(foreseen.kill)
+    facts = [inches(foreseen.inches)] if order in (Order.LEAVE, Order.CHARGE, Order.SHOOT) else []
+    if order == Order.CHARGE:
+        if foreseen.chance == 0:
+            return [say("cannot get there")]
+        if foreseen.chance == 1:
+            return [*facts, say("needs any roll" if foreseen.rolled else "no roll needed")]
+        return [*facts, say("needs {n}+ ({chance})", n=foreseen.roll_needed, chance=chance)]
+    if order == Order.RETREAT:
+        return [say("about {kill} to fall to the parting blows", kill=kill)]
+    facts += [say("long range")] * bool(foreseen.long_range) + [say("in cover")] * bool(foreseen.cover)
+    net = f"+{foreseen.dice}" if foreseen.dice > 0 else figure(foreseen.dice)
     if foreseen.injures:
-        return say("{dice:+d} INJURY DICE, {kill} Out of Action", **odds)
-    if not foreseen.rolled:
-        return say("no roll needed")
-    if foreseen.risky:
-        return say("risky, {dice:+d} DICE, {chance} to succeed", **odds)
-    return say("{dice:+d} DICE, {chance} to succeed", **odds)
+        facts += [say("{dice} INJURY DICE", dice=net)]
+    elif foreseen.rolled:
+        dice = _handful(foreseen.dice) if in_hand else say("{dice} DICE", dice=net)
+        facts += [dice, say("{chance} to succeed", chance=chance)]
+    elif order in (Order.SHOOT, Order.USE):
+        facts += [say("no roll needed")]
+    return facts + [say("{chance} Out of Action", chance=kill)] * bool(foreseen.kill or foreseen.injures)
+
+
+def _handful(net: int) -> str:
+    kept = "{least}+ on {n}D6" + (" (best two)" if net > 0 else " (worst two)" if net else "")
+    return say(kept, least=SUCCESS, n=KEPT + abs(net))
+
+
+def cautions(foreseen: Forecast) -> list[str]:
+    astray = say("into melee: on a D6 of 1–{n} it goes at a friend", n=STRAYS_UP_TO)
+    risky = say("risky: a failure ends the activation")
+    return [astray] * bool(foreseen.into_melee) + [risky] * bool(foreseen.risky and foreseen.rolled)
 
 
 _PLAIN: dict[int, str] = {
     EventKind.TURN: "turn {value} begins",
     EventKind.TOKEN_PLACED: "token {first} appears at crate {letter}",
-    EventKind.REVEALED: "token {second} is {actor}, at {spot}",
+    EventKind.REVEALED: "token {second} is {actor}, {spot}",
     EventKind.ECHO: "token {second} was only an echo",
     EventKind.STOOD_UP: "{actor} stands up",
     EventKind.PARTING_BLOW: "{actor} strikes at {target} as it goes",
@@ -213,7 +344,7 @@ def narrate(state: Crawl, setup: Setup, event: Event) -> str:
         second=event.target + 1,
         letter=crate_letter(event.target),
         value=event.value,
-        spot=point(event.x, event.y),
+        spot=place(state, setup, event.x, event.y, event.actor) if event.kind == EventKind.REVEALED else "",
     )
     return sentence(text)
 

@@ -11,10 +11,11 @@ from wargym.envs.cqb.rules.attacks import is_in_melee, is_off_hand, retreat_chan
 from wargym.envs.cqb.rules.chances import attack_chances, imagine, injury_chances, success_chances
 from wargym.envs.cqb.rules.charge import charge_chance, inches_needed, roll_needed, trace_charge
 from wargym.envs.cqb.rules.injury import injury_dice
+from wargym.envs.cqb.rules.kit import is_burdened, weapon_of
 from wargym.envs.cqb.rules.markers import add_markers, subject_of
-from wargym.envs.cqb.rules.measure import distance
+from wargym.envs.cqb.rules.measure import distance, has_cover
 from wargym.envs.cqb.rules.movement import trace_exit, trace_move
-from wargym.envs.cqb.rules.success import aimed_at, is_risky, needs_roll, success_dice
+from wargym.envs.cqb.rules.success import aimed_at, is_long_shot, is_risky, needs_roll, success_dice
 from wargym.envs.cqb.rules.tasks import in_hand
 from wargym.envs.cqb.rules.tokens import creep_end, creeping_token
 from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Task
@@ -35,7 +36,10 @@ class Forecast(Record):
     injures: Bool  # the roll is an injury roll
     rolled: Bool
     risky: Bool
-    into_melee: Bool
+    into_melee: Bool  # a shot that may go at a friend
+    cover: Bool  # the target has it
+    long_range: Bool
+    blast: Float64  # its radius
 
 
 @kernel
@@ -50,6 +54,7 @@ def forecast(out: Forecast, state: Crawl, setup: Setup, command: Command) -> Non
     elif order == Order.CHARGE:
         trace_charge(route, state, setup, model, command.target)
         out.inches = inches_needed(route)
+        out.rolled = not is_burdened(state, setup, model)
         out.roll_needed = roll_needed(state, setup, model, out.inches)
         out.chance = charge_chance(state, setup, model, out.inches)
     elif order == Order.RETREAT:
@@ -78,7 +83,11 @@ def forecast_action(out: Forecast, state: Crawl, setup: Setup, command: Command)
     if order == Order.SHOOT or order == Order.FIGHT:
         out.kill = attack_chances(state, setup, task)[1]
         out.inches = gap(base_of(state.bodies, model), aimed_at(state, task))
+        out.cover = task.target != NOBODY and has_cover(state, setup, task.target, model)
+    if order == Order.SHOOT:
         out.into_melee = task.target != NOBODY and is_in_melee(state, model, task.target)
+        gun = weapon_of(setup, model, command.option)
+        out.long_range, out.blast = is_long_shot(state, task, gun), gun.blast
 
 
 @kernel

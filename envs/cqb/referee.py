@@ -8,9 +8,8 @@ from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.language import say
-from wargym.envs.core.memory import local
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Injury, Order, Refusal
+from wargym.envs.cqb.codes import Injury, Refusal
 from wargym.envs.cqb.menu.errands import advise, plan_errands
 from wargym.envs.cqb.narration import model_name
 from wargym.envs.cqb.rules.activation import (
@@ -21,14 +20,11 @@ from wargym.envs.cqb.rules.activation import (
     ready_models,
     rouse,
 )
-from wargym.envs.cqb.rules.chances import imagine
 from wargym.envs.cqb.rules.deployment import may_deploy
 from wargym.envs.cqb.rules.injury import injury_markers, take_out
-from wargym.envs.cqb.rules.kit import weapon_of
 from wargym.envs.cqb.rules.markers import bleed
-from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS, has_cover
+from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS
 from wargym.envs.cqb.rules.relics import remove, take_relic
-from wargym.envs.cqb.rules.success import is_long_shot
 from wargym.envs.cqb.rules.tokens import reveal, reveal_near
 from wargym.envs.cqb.rules.turn import (
     carry_on,
@@ -51,7 +47,6 @@ from wargym.envs.cqb.state import (
     Fate,
     Phase,
     Setup,
-    Task,
 )
 from wargym.envs.ground.bodies import is_free, nearest_free
 
@@ -370,11 +365,3 @@ def find_next_decision(state: Crawl, setup: Setup) -> None:
     elif state.phase == Phase.ACT:
         carry_on(state, setup)
     advise(state, setup, actor, partner)
-
-
-@kernel
-def judge_attack(state: Crawl, setup: Setup, attacker: int, target: int, slot: int) -> tuple[bool, bool]:
-    """Whether the target has cover, and whether a shot at it is at long range."""
-    shot = imagine(local(Task), Order.SHOOT, attacker, target, slot)
-    long_range = is_long_shot(state, shot, weapon_of(setup, attacker, slot))
-    return has_cover(state, setup, target, attacker), long_range

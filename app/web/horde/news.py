@@ -10,9 +10,8 @@ from wargym.envs.core.events import MOVED, NOBODY, ROLLED, Event
 from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind
-from wargym.envs.cqb.narration import crate_letter, inches, model_name, the
+from wargym.envs.cqb.narration import crate_letter, heading, inches, model_name, place, the, whereabouts
 from wargym.web.history import Line
-from wargym.web.horde.landmarks import heading, place, whereabouts
 from wargym.web.horde.steps import Trail, in_every_language
 
 REVEALS = (EventKind.REVEALED, EventKind.ECHO)
@@ -83,7 +82,7 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
         case EventKind.TOKEN_PLACED:
             return _new_tokens(events, event)
         case EventKind.REVEALED:
-            spot = place(state, setup, event.x, event.y, state.bodies.radius[event.actor], event.actor)
+            spot = place(before, setup, event.x, event.y)
             if _is_fleeting(events, event):
                 return say("{actor} appears: stand it {place}", actor=actor, place=spot)
             return say("token {n} is {actor}: stand it {place}", n=event.target + 1, actor=actor, place=spot)

@@ -8,7 +8,7 @@ from pydantic import Field
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.cqb.codes import Injury
-from wargym.envs.cqb.narration import force_name, model_name, the
+from wargym.envs.cqb.narration import force_name, model_name, the, whereabouts
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import MAX_BANDS, MAX_CRATES
 from wargym.envs.cqb.state import (
@@ -22,7 +22,6 @@ from wargym.envs.cqb.state import (
     Claim,
 )
 from wargym.web.history import Inches, Order
-from wargym.web.horde.landmarks import whereabouts
 from wargym.web.section import Form
 
 Model = Annotated[int, Field(ge=0, lt=MAX_MODELS)]

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import percent, plural, say, sentence
+from wargym.envs.core.language import say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.files.forces.report import describe
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.narration import crate_letter, force_name, inches, model_name, the
+from wargym.envs.cqb.narration import crate_letter, force_name, headline, inches, model_name, odds_of, the
 from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import Ability
@@ -135,15 +134,5 @@ def _question(table: Table) -> Json:
 
 def _answer(table: Table, command: Command) -> Json:
     foreseen = foresee(table.position, table.setup, command)
-    markers = plural(command.option, "{n} marker", "{n} markers")
-    text = {
-        Order.PASS: say("No"),
-        Order.SPEND: markers,
-        Order.BLOODBATH: say("Bloodbath, and {markers}", markers=markers)
-        if command.option
-        else say("Bloodbath"),
-        Order.GUARD: sentence(the(table.setup, command.actor)),
-    }[Order.of(command.kind)]
-    if foreseen.injures:
-        return {"text": text, "odds": say("{kill} Out of Action", kill=percent(foreseen.kill))}
-    return {"text": text, "odds": say("{chance} that it succeeds", chance=percent(foreseen.chance))}
+    text = headline(table.position, table.setup, command, named=False)
+    return {"text": text, "odds": odds_of(command, foreseen)[-1 if foreseen.injures else 1]}

@@ -3,8 +3,9 @@
 from wargym.envs.cqb.codes import Injury
 from wargym.envs.cqb.files.maps.checks import Walks
 from wargym.envs.cqb.files.maps.load import generate_map
+from wargym.envs.cqb.narration import whereabouts
 from wargym.envs.cqb.odds import foresee
-from wargym.envs.cqb.referee import Referee, judge_attack
+from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.state import HORDE
 from wargym.envs.ground.bodies import gap_between
 from wargym.web.horde.scenario import LEVELS, Scenario, horde_agent
@@ -22,7 +23,7 @@ def warm_up(scenario: Scenario) -> None:
     table, referee = session.table, Referee(session.table)
     referee.may_activate(1)
     referee.injure(1, Injury.MINOR)
-    judge_attack(table.position, table.setup, 0, 1, 0)
+    whereabouts(table.position, table.setup, 0)
     gap_between(table.position.bodies, 0, 1)
     foresee(table.position, table.setup, table.offers()[0])
     referee.leave(0)

@@ -6,11 +6,11 @@ from math import dist
 from typing import Any
 
 from wargym.envs.core.events import NOBODY, Event
-from wargym.envs.core.language import figure, percent, plural, say, sentence
+from wargym.envs.core.language import figure, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
-from wargym.envs.cqb.narration import model_name, weapon_name
+from wargym.envs.cqb.narration import cautions, headline, model_name, odds_of, weapon_name
 from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import playable_models
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
@@ -40,6 +40,7 @@ _TOKEN = MAX_MODELS  # the piece that stands for the token that is to creep
 _BANDS = ("antioch", "pilgrims", "heretics", "grail")
 _NEAR = 1.5  # inches from an entrance or a cache within which a tap means it
 _SPECIALS = range(FIRST_SPECIAL, LAST_SPECIAL + 1)
+_AIMED = (Kind.SHOOT, Kind.FIGHT, Kind.CHARGE, Kind.USE)
 _TOPICS: dict[int, str] = {
     Phase.HINDER: "blood",
     Phase.HELP: "blessings",
@@ -232,40 +233,8 @@ class Crawl(Host):
         return [Disc(*_doors(table)[door], _NEAR, "#ffffff50", "#ffffff", 0.15) for door in doors]
 
     def label(self, table: Table, order: Order) -> str:
-        match order.kind:
-            case Kind.DEPLOY if order.target >= 0:
-                return say("Come in by entrance {n}", n=order.target + 1)
-            case Kind.ACTIVATE if order.target >= 0:
-                return say("Activate together with {name}", name=model_name(table.setup, order.target))
-            case Kind.ACTIVATE:
-                return say("Activate {name}", name=model_name(table.setup, order.actor))
-            case Kind.MOVE | Kind.CREEP:
-                return foot.toward(say("Move"), order)
-            case Kind.LEAVE:
-                return say("Leave by entrance {n}", n=order.target + 1)
-            case Kind.SHOOT if order.option == RELIC:
-                return say("Throw the relic, and lose it")
-            case Kind.SHOOT:
-                return say("Shoot: {weapon}", weapon=weapon_name(table.setup, order.actor, order.option))
-            case Kind.FIGHT:
-                return say("Strike: {weapon}", weapon=weapon_name(table.setup, order.actor, order.option))
-            case Kind.USE:
-                return _ability(Ability.of(order.option))
-            case Kind.SPEND:
-                return plural(order.option, "Spend {n} marker", "Spend {n} markers")
-            case Kind.BLOODBATH:
-                return say("Bloodbath, and {n} more", n=order.option) if order.option else say("Bloodbath")
-            case Kind.GUARD:
-                return say("{name} takes it", name=model_name(table.setup, order.actor))
-            case Kind.PASS:
-                return say("End the activation") if table.position.phase == Phase.ACT else say("No")
-        return {
-            Kind.DEPLOY: say("Infiltrate here"),
-            Kind.DASH: say("Dash"),
-            Kind.CHARGE: say("Charge"),
-            Kind.RETREAT: say("Retreat"),
-            Kind.TAKE: say("Take a relic"),
-        }[Kind.of(order.kind)]
+        label = headline(table.position, table.setup, order.command(), named=False)
+        return foot.toward(label, order) if order.kind in (Kind.MOVE, Kind.CREEP) else label
 
     def preview(self, table: Table, order: Order) -> Preview:
         odds = foresee(table.position, table.setup, order.command())
@@ -278,25 +247,11 @@ class Crawl(Host):
                 return Preview([inches], sketch=sketch)
             case Kind.CREEP:
                 return Preview(sketch=[foot.arrow(_token(table), (odds.x, odds.y))])
-            case Kind.CHARGE:
-                return Preview(
-                    [say("{chance} to arrive", chance=percent(odds.chance))], sketch=foot.aim(table, order)
-                )
-            case Kind.RETREAT:
-                return Preview([say("{chance} to fall to the parting blows", chance=percent(odds.kill))])
-        sketch = foot.aim(table, order) if order.kind in (Kind.SHOOT, Kind.FIGHT, Kind.USE) else []
-        if order.kind == Kind.SHOOT:
-            gun = (
-                table.setup.relic_grenade
-                if order.option == RELIC
-                else table.setup.profiles[order.actor].weapons[order.option]
-            )
+        sketch = foot.aim(table, order) if order.kind in _AIMED else []
+        if odds.blast:
             spot = foot.spot_of(table, order.target) if order.target >= 0 else order.points[0]
-            sketch += [Disc(*spot, float(gun.blast), f"{WARNING}30", WARNING)] if gun.blast else []
-        warning = (
-            say("may hit a friend") if odds.into_melee else say("risky") if odds.risky and odds.rolled else ""
-        )
-        return Preview(_roll(odds), warning, sketch)
+            sketch.append(Disc(*spot, float(odds.blast), f"{WARNING}30", WARNING))
+        return Preview(odds_of(order.command(), odds), "; ".join(cautions(odds)), sketch)
 
     def topics(self) -> Choices:
         return {
@@ -314,17 +269,6 @@ class Crawl(Host):
         if table.position.phase in (Phase.HINDER, Phase.HELP):
             return max(table.offers())  # the menu goes from spending nothing to spending most
         return super().utmost(table, advised)
-
-
-def _roll(odds: Any) -> list[str]:
-    kill = [say("{chance} Out of Action", chance=percent(odds.kill))] if odds.kill or odds.injures else []
-    if odds.injures:
-        return [say("{dice} INJURY DICE", dice=_signed(odds.dice)), *kill]
-    rolled = [
-        say("{dice} DICE", dice=_signed(odds.dice)),
-        say("{chance} to succeed", chance=percent(odds.chance)),
-    ]
-    return [*(rolled if odds.rolled else ()), *kill]
 
 
 def _signed(number: int) -> str:
