@@ -185,3 +185,16 @@ def test_the_largest_table_plays_with_walls_as_dense_as_the_generators(tmp_path)
     with pytest.warns(UserWarning, match="5 crates"):
         batch = wargym.make_batch("cqb", num_envs=1, config={"map": tmp_path / "map.toml"})
     assert (batch.setups[0].ground.width, batch.setups[0].ground.depth) == (72, 48)
+
+
+def test_under_v0_a_seed_gives_the_released_map():
+    setup = wargym.make_table("cqb", config={"map": "generated-7", "rules": "v0"}).setup
+    released = [(18, 18), (33.5, 2.5), (2.5, 1.5), (2.5, 34.5), (33.5, 34.5)]
+    assert setup.crates[["x", "y"]][:5].tolist() == released != generate_map(7).crates
+
+
+@pytest.mark.slow
+def test_generated_maps_give_the_scripted_bands_a_fair_chance():
+    config = {"map": "generated-0-31"}
+    match = wargym.evaluate("cqb", "scripted", against="rulebook", games=640, side="warband", config=config)
+    assert 0.35 < match.score < 0.65

@@ -57,20 +57,20 @@ def test_a_charge_is_told_with_its_inches_die_landmark_and_reason(group):
     group.begin().face(10)  # 9 inches to engage, on a Move of 6
     order = group.steal()["order"]
     assert order["title"] == "Ghoul 1 charges Ann"
-    # From (11, 9) to crate B at (4.5, 4.5) is 7.9 inches, less the two radii.
-    assert order["details"] == ["It stands 6.5 inches south-east of crate B.", "It needs 9 inches to engage."]
-    assert order["dice"] == "D6: it needs 3+ (67%)."
+    # It stands at (11, 9), and crate B at (4.5, 4.5).
+    assert order["details"] == ["It stands 6.5 inches east and 4.5 inches south of crate B."]
+    assert order["dice"] == "9 inches · needs 3+ (67%)"
     assert "nearest enemy" in order["why"]
     assert order["arrow"] == [[group[name]["x"], group[name]["y"]] for name in ("Ghoul 1", "Ann")]
     group.roll(2)
-    assert "Ghoul 1 falls short after 8 inches, and ends 2 inches north of Ann" in group.told
+    assert "Ghoul 1 falls short after 8 inches, and ends 3 inches north of Ann" in group.told
 
 
 def test_an_attack_asks_for_each_roll_and_applies_it(group):
     group.begin(horde=SLOW_RIFLEMEN).face(7.5)
     order = group.steal()["order"]
-    assert order["title"] == "Ghoul 1 shoots at Ann"
-    assert order["dice"].startswith("3D6, worst two: 7+ hits (32%).")  # 69 in 216, at long range
+    assert order["title"] == "Ghoul 1 shoots at Ann (Bolt-Action Rifle)"
+    assert "long range · 7+ on 3D6 (worst two) · 32% to succeed" in order["dice"]  # 69 in 216
     assert group.asked == ("Hit roll for Ghoul 1", 3)
     assert group.ask("go", dice=[6, 6]).status_code == 422
     game = group.roll(6, 4, 3)
@@ -97,7 +97,7 @@ def test_the_players_are_asked_whether_to_spend_blood(group):
     group.steal()
     question = group.roll()["question"]
     odds = [(answer["text"], answer["odds"]) for answer in question["answers"]]
-    assert odds == [("No", "32% that it succeeds"), ("1 marker", "17% that it succeeds")]
+    assert odds == [("Spend no markers", "32% to succeed"), ("Spend 1 marker", "17% to succeed")]
     group.do("answer", action=question["answers"][1]["action"])
     assert group.asked == ("Hit roll for Ghoul 1", 4)
 
@@ -105,17 +105,17 @@ def test_the_players_are_asked_whether_to_spend_blood(group):
 @pytest.mark.parametrize(
     ("claim", "holds", "kind", "dice"),
     [
-        ("COVER", True, "SHOOT", "4D6, worst two"),
-        ("LONG_RANGE", False, "SHOOT", "2D6:"),
+        ("COVER", True, "SHOOT", "4D6 (worst two)"),
+        ("LONG_RANGE", False, "SHOOT", "on 2D6"),
         ("SIGHT", False, "MOVE", ""),
         ("IN_RANGE", False, "MOVE", ""),
     ],
 )
 def test_the_horde_plans_again_when_a_shot_is_overruled(group, claim, holds, kind, dice):
     group.begin(horde={**RIFLEMEN, "standard": {**RIFLEMEN["standard"], "movement": 0.4}}).face(7.9)
-    assert group.steal()["order"]["dice"].startswith("3D6")
+    assert "3D6" in group.steal()["order"]["dice"]
     order = group.do("overrule", claim=claim, holds=holds, model="Ghoul 1", target="Ann")["order"]
-    assert order["kind"] == kind and order["dice"].startswith(dice)
+    assert order["kind"] == kind and dice in order["dice"]
 
 
 def test_a_verdict_stands_until_a_model_moves(group):
@@ -277,7 +277,7 @@ def test_orders_and_the_log_are_read_in_either_language(api, group):
     group.steal()
     game = api.get(group.path, headers={"Accept-Language": "fr"}).json()
     assert game["order"]["title"] == "Ghoul 1 charge Ann"
-    assert "au sud-est de la caisse B" in game["order"]["details"][0]
+    assert "et 4,5 pouces au sud de la caisse B" in game["order"]["details"][0]
     log = api.get(f"{group.path}/log", headers={"Accept-Language": "fr"}).json()
     assert "Posez 1 jeton à la caisse A" in [line["text"] for line in log]
 

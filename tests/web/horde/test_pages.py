@@ -208,7 +208,7 @@ def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group,
     expect(page.locator(".horde-arrow")).to_be_attached()
     expect(page.locator(".horde-reminder")).to_contain_text("Ghoul 1 (Howl)")
     hand.press("In cover")
-    expect(french.locator(".horde-needs")).to_contain_text("4D6, les deux pires")
+    expect(french.locator(".horde-needs")).to_contain_text("4D6 (les deux pires)")
     look(page, "horde-own-dice")
     look(french, "horde-own-dice-fr")
     for face in "665":

@@ -109,7 +109,7 @@ def test_a_model_may_go_to_any_shaded_spot_and_is_told_why_not_beyond(api):
     far = max(spots, key=lambda spot: dist(spot, start))
     assert 4 < dist(far, start) <= 6  # its Movement
     assert player.touch(actor=model, path=[[-3, -3]])["refused"] == [
-        ["Move", "That spot is not on the table"]
+        ["Moves", "That spot is not on the table"]
     ]
     move = player.touch(actor=model, path=[far])["options"][0]
     assert player.play(move["order"])["frames"][0]["moves"][-1][:3] == pytest.approx([model, *far], abs=1e-3)

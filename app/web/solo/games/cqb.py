@@ -6,7 +6,7 @@ from math import dist
 from typing import Any
 
 from wargym.envs.core.events import NOBODY, Event
-from wargym.envs.core.language import figure, say, sentence
+from wargym.envs.core.language import figure, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
@@ -15,6 +15,7 @@ from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import playable_models
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.relics import relics_held
 from wargym.envs.cqb.rules.specials import FIRST_SPECIAL, LAST_SPECIAL
 from wargym.envs.cqb.scene import seat_colour
 from wargym.envs.cqb.state import HORDE, MAX_MODELS, RELIC, SEATS, Phase
@@ -42,6 +43,7 @@ _NEAR = 1.5  # inches from an entrance or a cache within which a tap means it
 _SPECIALS = range(FIRST_SPECIAL, LAST_SPECIAL + 1)
 _AIMED = (Kind.SHOOT, Kind.FIGHT, Kind.CHARGE, Kind.USE)
 _TOPICS: dict[int, str] = {
+    Phase.DEPLOY: "deploy",
     Phase.HINDER: "blood",
     Phase.HELP: "blessings",
     Phase.GUARD: "guard",
@@ -64,6 +66,17 @@ class Crawl(Host):
             Setting("map", say("Map"), {**shipped("cqb/maps", "castle"), GENERATED: say("A new one")}),
             Setting("mode", say("The bands are"), {"co-op": say("Allies"), "opposed": say("Rivals")}),
         ]
+
+    def house_rules(self) -> Choices:
+        return {
+            "turns": say("Turns"),
+            "relics_to_win": say("Relics to win"),
+            "steal_on": say("The Horde steals on"),
+            "tokens": say("Tokens"),
+            "range_cap": say("Longest range, in inches"),
+            "leftovers_act": say("Relentless"),
+            "sight_reveals": say("Sight reveals tokens"),
+        }
 
     def forces(self, seat: int) -> Choices:
         return shipped("cqb/bands", _BANDS[seat - 1]) if seat != HORDE else shipped("cqb/hordes")
@@ -110,6 +123,15 @@ class Crawl(Host):
         ]
         weapons = [weapon_name(table.setup, piece, slot) for slot in range(profile.weapon_count)]
         return Card(figures, weapons + [_ability(ability) for ability in Ability if profile.has[ability]])
+
+    def status(self, table: Table, seat: int) -> list[str]:
+        state, setup = table.position, table.setup
+        if setup.opposed and seat != HORDE:
+            return [plural(relics_held(state, setup, seat), "{n} relic held", "{n} relics held")]
+        out = say(
+            "{n} of {needed} relics out", n=state.forces["relics_out"].sum(), needed=setup.relics_to_win
+        )
+        return [] if setup.opposed else [out]
 
     def question(self, table: Table) -> Question:
         phase = Phase.of(table.position.phase)
@@ -261,6 +283,9 @@ class Crawl(Host):
             "evade": say("Evade a charge"),
             "creep": say("As the Horde, creep with tokens"),
         }
+
+    def chores(self) -> Choices:
+        return {"deploy": say("Deploy the models")}
 
     def topic(self, table: Table) -> str | None:
         return _TOPICS.get(table.position.phase)
