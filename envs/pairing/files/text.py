@@ -91,7 +91,7 @@ def _tables(data: Any, key: str, source: str) -> Iterator[tuple[str, list[list[s
         yield key, [list(map(_scalar, row)) for row in data]
     elif isinstance(data, list | dict):
         is_list = isinstance(data, list)
-        items = {f"{key} {at}": item for at, item in enumerate(data, 1)} if is_list else data
+        items = {f"{key} {at}": item for at, item in enumerate(data, 1)} if is_list else dict(data)
         records = {
             name: _flattened(item if is_list else {"": name, **item})
             for name, item in items.items()

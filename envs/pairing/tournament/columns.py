@@ -46,7 +46,6 @@ def team_lines(tabs: list[Tab], notes: list[str]) -> list[Line]:
         gaps = [any(row) for row in tabs[0].rows[first + 1 :]]
         has_title = sum(gaps) > 1 and not gaps[0] and all(gaps[gaps.index(True) :])
         found[0] = [Header(tabs[0], first if has_title else -1, {"team": [*filled]}, ())]
-        notes += tabs[0].left_out({first: tabs[0].cell(first, *filled)} if has_title else {}, {})
         notes.append("The list of teams has no header, so each line is a team.")
     if lines := list(_lines(tabs, found, ("team", "club", *_ADDED_UP), notes)):
         return lines
@@ -71,15 +70,11 @@ def _meanings(row: list[str]) -> Iterator[str]:
 
 
 def _is_of_teams(header: Header) -> bool:
-    """With no other known title beside it, "Team name" is a header, but "Home Team" is a team."""
+    """With no other known title beside it, "Team name" is a header, but "Team 1" is a team."""
     found = header.candidates
-    if "team" not in found or "round" in found:
-        return False
-    is_plain = any(
-        header.distance(at) < 2 or words_of(header.tab.rows[header.row][at]) == ["region"]
-        for at in found["team"]
-    )
-    return is_plain or len(found.keys() - {"club"}) > 1
+    titles = [title_words(header.tab.rows[header.row][at]) for at in found.get("team", ())]
+    is_plain = any(words <= _KEYWORDS["team"] - {"home"} | {"de", "l"} for words in titles)
+    return bool(titles) and "round" not in found and (is_plain or len(found.keys() - {"club"}) > 1)
 
 
 def _lines(
@@ -90,20 +85,25 @@ def _lines(
         if not candidates:
             notes.append(f"Left out: the tab {tab.name}, which has no such header.")
             continue
-        header = max(candidates, key=lambda header: len(header.candidates))
+        header = max(candidates, key=_fullness)
         columns = {meaning: _columns(header, meaning) for meaning in wanted if meaning in header.candidates}
-        above = range(header.row) if len(columns) == tab.width == 1 else ()  # in a list, these may be teams
-        skipped = {row: tab.cell(row, 0) for row in above if tab.rows[row][0]}
-        for row in range(header.row + 1, tab.height):
+        skipped = {}
+        for row in range(tab.height):
             line = {meaning: [tab.cell(row, at) for at in places] for meaning, places in columns.items()}
             first = next((tab.cell(row, at) for at, text in enumerate(tab.rows[row]) if text), None)
-            if not first or (header.row >= 0 and tab.rows[row] == tab.rows[header.row]):
+            if not first or (header.plain and tab.rows[row] == tab.rows[header.row]):  # it may be repeated
                 continue
-            if _is_a_remark(line, first):
+            if row <= header.row or _is_a_remark(line, first):
                 skipped[row] = first
             else:
                 yield line
         notes += tab.left_out(skipped, header.unused(at for places in columns.values() for at in places))
+
+
+def _fullness(header: Header) -> tuple[int, ...]:
+    """Of two lone titles, the first is the page's."""
+    filled = sum(map(bool, header.tab.rows[header.row]))
+    return len(header.candidates), filled, header.row * (filled == 1)
 
 
 def _columns(header: Header, meaning: str) -> list[int]:
@@ -113,10 +113,8 @@ def _columns(header: Header, meaning: str) -> list[int]:
         return any((term.number or 0) > BATTLE_POINTS for mark in marks if mark for term in mark.terms)
 
     if meaning in _ADDED_UP:
-        columns = header.candidates[meaning]
-        return [at for at in columns if "total" not in words_of(header.tab.rows[header.row][at])] or columns[
-            :1
-        ]
+        columns, titles = header.candidates[meaning], header.tab.rows[header.row]
+        return [at for at in columns if "total" not in words_of(titles[at])] or columns[:1]
     return [header.column(meaning, holds_totals) if "score" in meaning else header.column(meaning)]
 
 

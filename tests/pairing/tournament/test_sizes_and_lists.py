@@ -82,7 +82,7 @@ def test_two_columns_that_may_be_the_score_are_asked_about():
         read_event(upload("Round,Team,Opponent,Points,Score\n1,Alsace,Lorraine,85,71\n"))
 
 
-ODD_NAMES = ["#1 Fans", "Alsace", "Home Team", "Legend", "Mean Team", "The Count"]
+ODD_NAMES = ["#1 Fans", "Alsace", "Home Team", "Legend", "Mean Team", "Team 1", "Team A", "The Count"]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ ODD_NAMES = ["#1 Fans", "Alsace", "Home Team", "Legend", "Mean Team", "The Count
         "Inter 2013\n\n" + "\n".join(ODD_NAMES),
         "Inter 2013\nÉquipes\n" + "\n".join(ODD_NAMES),
         "team,painting\n" + "".join(f"{name},50\n" for name in ODD_NAMES) + "Total,300\n# more to come\n",
-        "Captain name,Team\n" + "".join(f"Captain {at},{name}\n" for at, name in enumerate(ODD_NAMES)),
+        "Teams\nCaptain name,Team\n" + "".join(f"Captain {at},{name}\n" for at, name in enumerate(ODD_NAMES)),
         "Team captain,Team name\n" + "".join(f"C{at},{name}\n" for at, name in enumerate(ODD_NAMES)),
     ],
 )
