@@ -5,6 +5,7 @@ allocates nothing, with a general LP solver's guards against degeneracy and none
 """
 
 import math
+from decimal import Decimal, localcontext
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from wargym.envs.core.kernel import kernel
 Floats = NDArray[np.float64]
 
 MAX_OPTIONS = 2000
+_MOST_PRECISE_OPTIONS = 200
 
 # The first three apply to payoffs scaled to lie between 1 and 2.
 _LEAST_GAIN = 1e-12
@@ -45,7 +47,59 @@ def solve_matrix_game(payoffs: ArrayLike) -> tuple[float, Floats, Floats]:
     unit = math.ldexp(0.5, math.frexp(reach)[1])  # dividing by a power of two rounds nothing
     mixes = np.zeros((2, side))
     value = solve_game((matrix - middle) / unit, rows, columns, new_tableau(side), mixes, new_colours(side))
-    return float(value * unit + middle), mixes[0, :rows].copy(), mixes[1, :columns].copy()
+    value, ours, theirs = float(value * unit + middle), mixes[0, :rows].copy(), mixes[1, :columns].copy()
+    # The tolerances are shares of the largest payoff, which may be a penalty that dwarfs those in play.
+    gains = matrix / unit - value / unit
+    gap = max((gains @ theirs).max(), 0.0) - min((ours @ gains).min(), 0.0)
+    in_play = min(abs(value) / unit + ours @ np.abs(gains) @ theirs, 1.0)
+    if gap > _SLACK * 10 * in_play and side <= _MOST_PRECISE_OPTIONS:
+        return _solve_precisely(matrix)
+    if gap > _SLACK * 1000 * max(in_play, min(1.0 / unit, 1.0)):
+        raise InputError(
+            f"payoffs differ too much in size for a game of more than {_MOST_PRECISE_OPTIONS} options: "
+            "leave out the forbidden moves, or make their penalty smaller"
+        )
+    return value, ours, theirs
+
+
+def _solve_precisely(matrix: Floats) -> tuple[float, Floats, Floats]:
+    """The method of `_simplex`, slowly, in as many digits as the payoffs' sizes call for."""
+    distinct, row_kinds = np.unique(matrix, axis=0, return_inverse=True)
+    distinct, column_kinds = np.unique(distinct, axis=1, return_inverse=True)
+    rows, columns = distinct.shape
+    sizes = np.log10(np.abs(distinct[distinct != 0]))
+    digits = 2 * math.ceil(sizes.max() - sizes.min()) + 20
+    with localcontext(prec=2 * digits):
+        payoffs, noise = np.vectorize(Decimal)(distinct), Decimal(10) ** -digits
+        lowest, span = payoffs.min(), payoffs.max() - payoffs.min()
+        tableau = np.full((rows + 1, columns + 1), Decimal(1))
+        tableau[:-1, :-1] += (payoffs - lowest) / span
+        tableau[-1] = [Decimal(-1)] * columns + [Decimal(0)]
+        across, down = np.arange(columns), columns + np.arange(rows)  # the labels
+        pivots = 0
+        while len(gaining := np.flatnonzero(tableau[-1, :-1] < -noise)):
+            pivots += 1
+            ranks = across if pivots > _PATIENCE * (rows + columns) else tableau[-1]
+            column = gaining[np.argmin(ranks[gaining])]
+            binding = np.flatnonzero(tableau[:-1, column] > noise)
+            steps = tableau[binding, -1] / tableau[binding, column]
+            row = min(binding[steps <= steps.min() + noise], key=down.__getitem__)
+            pivot, line, factors = tableau[row, column], tableau[row].copy(), tableau[:, column].copy()
+            tableau -= np.outer(factors, line / pivot)
+            tableau[row], tableau[:, column], tableau[row, column] = line / pivot, -factors / pivot, 1 / pivot
+            across[column], down[row] = down[row], across[column]
+        duals, primals = np.zeros((2, columns + rows))
+        duals[across], primals[down] = tableau[-1, :-1] / tableau[-1, -1], tableau[:-1, -1] / tableau[-1, -1]
+        value = float(lowest + (1 / tableau[-1, -1] - 1) * span)
+    return (
+        value,
+        _shared(duals[columns:], row_kinds.ravel()),
+        _shared(primals[:columns], column_kinds.ravel()),
+    )
+
+
+def _shared(weights: Floats, kinds: NDArray[np.intp]) -> Floats:
+    return (np.maximum(weights, 0.0) / np.bincount(kinds))[kinds]
 
 
 def new_tableau(side: int) -> Floats:

@@ -62,3 +62,28 @@ def test_the_scale_of_the_payoffs_changes_nothing(scale, offset):
 def test_what_is_not_a_matrix_of_numbers_is_refused(payoffs):
     with pytest.raises(InputError, match="payoffs"):
         solve_matrix_game(payoffs)
+
+
+@pytest.mark.parametrize("penalty", [1e4, 1e9, 1e15, 1e100, 1.7e308])
+def test_a_move_that_a_huge_penalty_forbids_changes_nothing(penalty):
+    value, rows, columns = solve_matrix_game([[4, 1], [1, 2], [1, 2], [-penalty, 5]])
+    assert [value, *rows, *columns] == pytest.approx([1.75, 0.25, 0.375, 0.375, 0, 0.25, 0.75], abs=1e-7)
+    random = np.random.default_rng(2)
+    for _ in range(10):
+        payoffs = random.normal(size=(9, 8)).round(1)
+        expected = game_value(payoffs[1:, 1:])
+        payoffs[0], payoffs[1:, 0] = -penalty, penalty
+        assert solve_matrix_game(payoffs)[0] == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_penalty_that_is_worth_a_slight_risk_is_risked():
+    value, _, columns = solve_matrix_game([[-1e9, 5], [4, 1]])
+    assert [value - 1, columns[0]] == pytest.approx([12 / (1e9 + 8), 4 / (1e9 + 8)], rel=1e-6, abs=0)
+
+
+def test_a_large_game_with_a_huge_penalty_is_refused_and_not_misjudged():
+    payoffs = np.random.default_rng(0).normal(size=(201, 5))
+    assert solve_matrix_game(payoffs)[0] == pytest.approx(game_value(payoffs))
+    payoffs[0] = -1e15
+    with pytest.raises(InputError, match="leave out the forbidden moves"):
+        solve_matrix_game(payoffs)
