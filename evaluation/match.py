@@ -17,7 +17,7 @@ from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.lineup import Lineup, seats_in_turn, teammates
 from wargym.envs.core.seeds import checked_seed, mixed
 from wargym.envs.core.shaping import per_seat
-from wargym.envs.core.state import EMPTY_SEAT
+from wargym.envs.core.state import EMPTY_SEAT, MAX_SEATS
 from wargym.envs.registry import get_game
 from wargym.evaluation.intervals import margin, wilson
 from wargym.evaluation.workers import HERE, Task, Workers
@@ -50,7 +50,15 @@ class Match:
         return float(self.scores.mean())
 
     @property
+    def has_chances(self) -> bool:
+        """Whether games end in a chance of winning, as drafts do, and not in a win that some teams share."""
+        shares = np.array([0, *(1 / teams for teams in range(1, MAX_SEATS + 1))], np.float32)
+        return not np.isin(self.scores.astype(np.float32), shares).all()
+
+    @property
     def interval(self) -> tuple[float, float]:
+        if self.has_chances and (reach := margin(self.scores)) is not None:
+            return max(self.score - reach, 0.0), min(self.score + reach, 1.0)
         return wilson(self.score, self.games)
 
     def rows(self) -> Iterator[dict[str, float]]:
@@ -62,15 +70,21 @@ class Match:
             yield dict(zip(columns, row, strict=True))
 
     def summary(self) -> dict[str, Any]:
+        """Where games end in chances, a win is one that ends above an even chance, and a loss below."""
         low, high = self.interval
+        won, lost = (
+            (self.scores > 0.5, self.scores < 0.5)
+            if self.has_chances
+            else (self.scores == 1, self.scores == 0)
+        )
         return {
             "games": self.games,
             "score": self.score,
             "low": low,
             "high": high,
-            "wins": int((self.scores == 1).sum()),
-            "draws": int(((self.scores > 0) & (self.scores < 1)).sum()),
-            "losses": int((self.scores == 0).sum()),
+            "wins": int(won.sum()),
+            "draws": int((~won & ~lost).sum()),
+            "losses": int(lost.sum()),
             "reward": float(self.rewards.mean()),
             "reward_margin": margin(self.rewards),
             "statistics": {name: float(column.mean()) for name, column in self.statistics.items()},

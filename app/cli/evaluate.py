@@ -64,7 +64,7 @@ def evaluate(
         print_json(result)
         return
     out.print(f"{agent} against {against}: {matches[0]}", soft_wrap=True)
-    _print_details(matches[0].summary(), reports)
+    _print_details(matches[0], reports)
     if difference:
         out.print(f"{compare} against {against}: {matches[1]}", soft_wrap=True)
         out.print(f"{agent} less {compare}, game by game: {difference}", soft_wrap=True)
@@ -83,10 +83,11 @@ def _write_games(path: Path, matches: list[tuple[str, "Match"]], against: str, f
     write_atomically(path, rows_to_csv(rows, facts))
 
 
-def _print_details(summary: dict[str, Any], reports: dict[str, float | None]) -> None:
-    # Where every outcome is a share, such as a chance of winning, no game is either won or lost.
-    tally = "{wins:,} won, {draws:,} drawn, {losses:,} lost; " if summary["wins"] or summary["losses"] else ""
-    out.print((tally + "mean reward {reward:.3f}").format(**summary))
+def _print_details(match: "Match", reports: dict[str, float | None]) -> None:
+    summary, tally = match.summary(), "{wins:,} won, {draws:,} drawn, {losses:,} lost"
+    if match.has_chances:
+        tally = "{wins:,} ended with the better chance, {draws:,} level, {losses:,} with the worse"
+    out.print((tally + "; mean reward {reward:.3f}").format(**summary), soft_wrap=True)
     for title, value in reports.items():
         out.print(
             f"{title}: " + ("not measured for this agent and config" if value is None else f"{value:.6g}")

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_1samp
 
 import wargym
 from tests.pairing.reference import Recursion, against_random, random_sheet
@@ -202,3 +203,12 @@ def test_an_agents_moves_in_a_draft_are_those_that_it_makes_in_the_environment(a
     assert [(b.us, b.them) for b in draft.battles] == [
         (sheet.us[b.ours], sheet.them[b.theirs]) for b in table.position.battles.made[:2]
     ]
+
+
+def test_an_evaluation_counts_the_drafts_that_end_ahead_and_takes_its_interval_from_their_chances():
+    match = wargym.evaluate("pairing", "scripted", "greedy", 400)
+    summary, chances = match.summary(), match.scores
+    counts = [np.sum(np.sign(chances - 0.5) == sign) for sign in (1, 0, -1)]
+    assert [summary["wins"], summary["draws"], summary["losses"]] == counts
+    assert counts[0] > counts[2] > 0
+    assert (summary["low"], summary["high"]) == pytest.approx(ttest_1samp(chances, 0).confidence_interval())
