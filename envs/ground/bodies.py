@@ -1,6 +1,7 @@
 """The round bases on the table, and the room between them."""
 
 import math
+from typing import Annotated
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
@@ -20,7 +21,7 @@ _SPIRAL_SPOTS = 3600  # out to 12 inches
 
 
 class Bodies(Record):
-    count: Int32  # no body from this one on has been placed
+    count: Annotated[Int32, range(MAX_BODIES + 1)]  # no body from this one on has been placed
     x: Array[Float32] = sized(MAX_BODIES)
     y: Array[Float32] = sized(MAX_BODIES)
     radius: Array[Float32] = sized(MAX_BODIES)

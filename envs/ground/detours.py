@@ -308,7 +308,7 @@ def _trace(search: Search, route: Route, last: int) -> None:
     on_the_way = 0
     while last > 0:
         on_the_way |= 1 << last
-        last = search.reached[last].before
+        last = int(search.reached[last].before)
     for index in range(1, search.reached_count):
         if (on_the_way >> index) & 1:
             extend(route, search.reached[index].x, search.reached[index].y)

@@ -3,15 +3,21 @@
 import numpy as np
 
 from wargym.envs.core.dice import Dice
+from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu, best_by
 from wargym.envs.core.records import Float32, Record
+from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.geometry import FAR
 from wargym.envs.squad.codes import Act, Goal, Phase
 from wargym.envs.squad.menu.features import Features
 from wargym.envs.squad.menu.forecasts import wound_worth
+from wargym.envs.squad.menu.outlook import Outlook, judge_spot, look_around
 from wargym.envs.squad.observation import pace_needed, quickness
 from wargym.envs.squad.rules.missions import is_hunted
-from wargym.envs.squad.state import Battle, Setup, reacting
+from wargym.envs.squad.rules.refusals import may_act
+from wargym.envs.squad.state import Battle, Setup, deploying, reacting, squad_of
 
 
 @kernel
@@ -78,6 +84,7 @@ _WEIGHTS = {
     "own_life": (0.92, 1.0, 30.0),
 }
 PLANS = np.array(list(zip(*(_WEIGHTS[name] for name in Plan.fields), strict=True)), Plan.dtype)
+_WORTH_THE_TROUBLE = 0.02  # what a second move or a dispersal must gain
 
 
 @kernel
@@ -93,14 +100,48 @@ def follow_plan(plan: Plan, state: Battle, setup: Setup, menu: Menu[Features]) -
 
 @kernel
 def _value(state: Battle, setup: Setup, menu: Menu[Features], action: int, plan: Plan) -> float:
-    row = menu.features[action]
+    row, kind, model = menu.features[action], menu.commands[action].kind, menu.commands[action].actor
+    if kind == Act.DEFER:
+        return FAR if _had_better_wait(state, setup, state.actor) else -FAR
+    if kind == Act.SELECT:
+        return row.cohesion - is_hunted(setup, model)
+    if kind == Act.END_PHASE:
+        return _WORTH_THE_TROUBLE
     if reacting(state):
         value = _reaction_value(plan, state, setup, row)
+    elif model != state.actor:
+        value = _improvement(plan, state, setup, model, row)
     elif state.phase in (Phase.MOVE, Phase.REGROUP):
-        value = _spot_value(plan, state, setup, row, menu.features[0])
+        value = _spot_value(plan, state, setup, model, row, menu.features[0])
     else:
         value = _attack_value(plan, state, setup, row)
     return value - 3 * row.command_cost * plan.command_point * (_turns_left(state, setup) > 1)
+
+
+@kernel
+def _had_better_wait(state: Battle, setup: Setup, model: int) -> bool:
+    """A hunted commander lets others draw the reactions, and a straggler does not lead its squad."""
+    if model == NOBODY or reacting(state) or deploying(state):
+        return False
+    if state.phase != Phase.MOVE:
+        return state.phase != Phase.REGROUP and is_hunted(setup, model)
+    for mate in squad_of(setup, model) if state.models[model].cut_off else range(0):
+        could_lead = not (state.models[mate].cut_off or state.models[mate].done)
+        if could_lead and may_act(state, setup, Act.MOVE, mate):
+            return True
+    return False
+
+
+@kernel
+def _improvement(plan: Plan, state: Battle, setup: Setup, model: int, row: Features) -> float:
+    """Of a second move or a dispersal, over staying."""
+    outlook, here, stays = local(Outlook), local(Features), state.models[model].moved == 0
+    look_around(outlook, state, setup, model)
+    judge_spot(here, outlook, state, setup, base_of(state.bodies, model), stays)
+    here.ap_left = row.ap_left
+    return _spot_value(plan, state, setup, model, row, here) - _spot_value(
+        plan, state, setup, model, here, here
+    )
 
 
 @kernel
@@ -127,8 +168,8 @@ def _stake_value(plan: Plan, state: Battle, setup: Setup) -> float:
 
 
 @kernel
-def _spot_value(plan: Plan, state: Battle, setup: Setup, row: Features, here: Features) -> float:
-    model, is_last = state.actor, _turns_left(state, setup) == 1
+def _spot_value(plan: Plan, state: Battle, setup: Setup, model: int, row: Features, here: Features) -> float:
+    is_last = _turns_left(state, setup) == 1
     urgency = plan.progress + plan.haste * min(pace_needed(state, setup, model), 2.0) ** 2
     stake = (1 - row.risk) * row.stake + row.risk * here.stake
     value = (1 - row.risk) * row.progress * urgency + stake * _stake_value(plan, state, setup)

@@ -26,6 +26,19 @@ class Act(Codes):
     ORDER = "the officer `actor` gives `target` 1 AP"
     DEFEND = "in reaction, `actor` uses its defence"
     STEP = "in reaction, `actor` steps away to the first point"
+    DEPLOY = "`actor` deploys at the first point, and its unit forms up round it"
+    STAY = "the unit of `actor` deploys where it stands"
+    DECLINE = "after a reaction, nobody else reacts"
+    DEFER = "for bots: the menu is to list the other models that could act"
+    SELECT = "for bots: the menu is to be about `actor`"
+
+
+class Pick(Codes):
+    """How far a bot is in choosing another model than the one that its menu is about."""
+
+    OPEN = "it may ask to"
+    ASKED = "it has asked to"
+    MADE = "it has chosen one"
 
 
 class Gait(Codes):
@@ -114,6 +127,12 @@ class Refusal(Codes):
     ON_A_BASE = "the base would be on another"
     NEAR_ENEMY = "only an assault may end so near an enemy"
     TOO_FAR = "there is no way there within the move"
+    # Since v1.
+    HAS_REACTED = "the model has had its reaction to this action"
+    UNSEEN = "the model does not see the enemy that is acting"
+    DEPLOYED = "that unit has deployed"
+    OUT_OF_ZONE = "the spot is not in your deployment zone"
+    NO_ROOM = "the unit has no room there"
 
 
 class EventKind(Codes):

@@ -85,7 +85,7 @@ def build_setups(config: Config) -> Any:
     for index in range(len(setups)):
         seed, number = divmod(index, len(missions))
         setup = setups[index]
-        setup.reaction_rule = ReactionRule[config.reactions.upper()]
+        setup.v1, setup.reaction_rule = config.v1, ReactionRule[config.reactions.upper()]
         setup.armour_out_of_20, setup.breaks_ties = config.armour_scale == 20, config.break_ties
         setup.estimate_error = config.estimate_error
         setup.estimate_odds = _estimate_odds(config.estimate_error)
@@ -130,6 +130,7 @@ def _record_armies(setup: Any, armies: list[Army]) -> None:
             for records in (setup.profiles, setup.model_names):
                 records[first : first + count] = records[first]
         model, first_unit = model + len(muster), first_unit + len(army.units)
+    setup.model_count = model
 
 
 def _record_profile(record: Any, profile: Profile) -> None:
@@ -158,7 +159,7 @@ def _record_mission(setup: Any, mission: Mission) -> None:
 
 
 def _lay_table(setup: Any, mission: Mission, seed: int) -> None:
-    radii = setup.profiles["radius"][: setup.armies[-1].models.end]
+    radii = setup.profiles["radius"][: setup.model_count]
     survey(setup.ground, mission.lay_out(seed), radii)
     for side, army in enumerate(setup.armies):
         needed = (4 * radii[army.models.first : army.models.end] ** 2).sum()

@@ -4,6 +4,7 @@ from wargym.envs.core.game import Game
 from wargym.envs.squad.bots import greedy, scripted
 from wargym.envs.squad.codes import Act, EventKind, Refusal
 from wargym.envs.squad.config import Config, build_setups
+from wargym.envs.squad.entities import ENTITIES
 from wargym.envs.squad.measures import STATISTICS, TERMS, check
 from wargym.envs.squad.menu.actions import list_actions
 from wargym.envs.squad.menu.features import Features
@@ -22,7 +23,9 @@ GAME = Game(
     state=Battle,
     view=View,
     features=Features,
+    entities=ENTITIES,
     commands=Act,
+    optional_commands=(Act.DECLINE,),
     refusals=Refusal,
     events=EventKind,
     config=Config,

@@ -16,6 +16,7 @@ from wargym.envs.squad.state import (
     Battle,
     Setup,
     alive,
+    deploying,
     enemies_of,
     members_of,
     numbers,
@@ -73,7 +74,7 @@ class View(Record):
     last_turn: Float32  # 1 in the last turn
     first: Float32  # 1 if the viewer begins each turn
     reacting: Float32  # 1 in the enemy's turn
-    phase: Array[Float32] = sized(_DECIDED_PHASES)  # one-hot: move, shoot, assault, regroup
+    phase: Array[Float32] = sized(_DECIDED_PHASES)  # one-hot: move (or deploy), shoot, assault, regroup
     goal: Array[Float32] = sized(_GOALS)  # one-hot: hold, break through, kill the commander
     declared_move: Float32  # the gait of a move that awaits a reaction, over 3
     declared_kill: Float32  # 1 if an attack that awaits one is to kill
@@ -94,7 +95,7 @@ def _turned(setup: Setup, seat: int, x: float, y: float) -> tuple[float, float]:
 def observe(state: Battle, setup: Setup, seat: int, view: View) -> None:
     mission = setup.mission
     view.time, view.last_turn = state.turn / mission.turns, state.turn == mission.turns - 1
-    view.first, view.reacting = state.first == seat, state.active != seat
+    view.first, view.reacting = state.first == seat, state.active != seat and not deploying(state)
     view.phase[min(state.phase, _DECIDED_PHASES - 1)] = view.goal[mission.goal] = 1.0
     if reacting(state):
         command = state.declared

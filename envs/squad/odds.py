@@ -9,8 +9,9 @@ from wargym.envs.squad.menu.features import Features
 from wargym.envs.squad.menu.forecasts import expected_kills, judge_attack, risk_ahead, wound_worth
 from wargym.envs.squad.rules.attacks import cover_against, needs_estimate
 from wargym.envs.squad.rules.movement import point_count
-from wargym.envs.squad.rules.reactions import reaction_chance
-from wargym.envs.squad.rules.refusals import ap_price, is_attack
+from wargym.envs.squad.rules.officers import shortfall_price
+from wargym.envs.squad.rules.reactions import reaction_chance, reaction_price
+from wargym.envs.squad.rules.refusals import ap_needed, ap_price, is_attack
 from wargym.envs.squad.state import Battle, Setup, reacting
 
 
@@ -18,6 +19,7 @@ class Odds(Record):
     """An attack's are those of a range judged by eye, and of a target that does not react."""
 
     ap: Int16  # the price of an action in the model's own turn
+    command_points: Int16  # what its officers pay for it
     too_slow: Float32  # the chance that a reaction fails
     stopped: Float32  # the chance that the ground stops a straight move
     stops: Float32  # the chance that an attack newly wounds or frightens
@@ -37,6 +39,10 @@ def _work_out(odds: Odds, state: Battle, setup: Setup, command: Command) -> None
     odds.ap = ap_price(setup, kind, model, command.option)
     if reacting(state) and kind in (Act.SHOOT, Act.DEFEND, Act.STEP):
         odds.too_slow = 1 - reaction_chance(state, setup, model)
+        odds.command_points = reaction_price(state, setup, model)
+    elif odds.ap:
+        needed = ap_needed(state, setup, kind, model, command.option)
+        odds.command_points = shortfall_price(state, setup, model, needed)
     if kind in (Act.MOVE, Act.STEP, Act.DISPERSE):
         odds.stopped = risk_ahead(state, setup, model, command.points[last, 0], command.points[last, 1])
     elif kind == Act.DEFEND:

@@ -22,7 +22,7 @@ from wargym.envs.render.scene import (
     rectangle,
 )
 from wargym.envs.squad.codes import Act, EventKind, Goal, Outcome, Phase
-from wargym.envs.squad.narration import army_name, model_name
+from wargym.envs.squad.narration import army_name, model_name, objective_name
 from wargym.envs.squad.state import SIDES, Battle, Setup
 
 _GRASS, _GOLD, _BLOOD, _SORCERY = "#a9b982", "#ffd84a", "#8c1d18", "#9b59c9"
@@ -61,6 +61,8 @@ def _table(setup: Setup) -> list[Shape]:
 
 def _title(state: Battle, setup: Setup) -> str:
     mission = say(read_name(setup.mission_name))
+    if state.undeployed:
+        return say("{mission}, deployment: {army}", mission=mission, army=army_name(setup, state.to_move))
     if state.to_move != GAME_OVER:
         return say(
             "{mission}, turn {turn} of {turns}: {army}, {phase}",
@@ -86,7 +88,8 @@ def _objectives(setup: Setup) -> Iterator[Shape]:
     for index in range(mission.objective_count):
         x, y = float(mission.objectives[index, 0]), float(mission.objectives[index, 1])
         yield Disc(x, y, float(mission.objective_radius), f"{_GOLD}30", _GOLD)
-        yield Disc(x, y, 0.25, _GOLD, INK, 0.05)
+        yield Disc(x, y, 0.55, _GOLD, INK, 0.05)
+        yield Label(x, y, objective_name(index), INK, 0.75)
 
 
 def _body(state: Battle, model: int) -> Iterator[Shape]:
@@ -101,7 +104,8 @@ def _piece(state: Battle, setup: Setup, index: int) -> Piece:
     """The commander has a gold ring, a holding model a white one, and a wounded one a drop of blood."""
     model, profile = state.models[index], setup.profiles[index]
     radius = float(profile.radius)
-    shapes = base_shapes(radius, SEAT_COLOURS[profile.side], str(index + 1))
+    paleness = "70" if state.undeployed >> profile.unit & 1 else ""  # until it has deployed
+    shapes = base_shapes(radius, SEAT_COLOURS[profile.side] + paleness, str(index + 1))
     if model.holding:
         shapes.insert(0, Disc(0, 0, radius + 0.1, PAPER))
     if index == setup.armies[profile.side].commander:

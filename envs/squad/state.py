@@ -3,12 +3,16 @@
 Models are numbered through the first army and on through the second, unit by unit.
 """
 
+from typing import Annotated
+
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.limits import Below
 from wargym.envs.core.menu import Command
-from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Record, UInt8, sized
+from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Int64, Record, UInt8, sized
 from wargym.envs.core.state import GameState
 from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.layout import Ground
+from wargym.envs.squad.codes import Fright, Outcome, Phase, Pick
 
 SIDES = 2
 MAX_ARMY = 16
@@ -93,6 +97,8 @@ class Mission(Record):
 
 
 class Setup(Record):
+    v1: Bool
+    model_count: Int8
     reaction_rule: Int8
     armour_out_of_20: Bool
     breaks_ties: Bool
@@ -116,7 +122,7 @@ class Model(Record):
     wounded: Bool  # it cannot move
     may_recover: Bool  # it began this turn wounded
     holding: Bool
-    dread: Int8  # the Fright that awaits its next turn
+    dread: Annotated[Int8, Fright]  # what awaits its next turn
     heaped: Bool  # it lies in a heap of bodies
     # From here on, renewed at the start of its side's turn.
     stunned: Bool  # it fled, froze or lacks orders
@@ -131,30 +137,45 @@ class Model(Record):
     done: Bool  # in this phase
     shift_x: Float32  # what its move in this turn came to
     shift_y: Float32
+    ordered: Int16  # how many of its AP an officer gave it
+    may_move_again: Bool  # on ordered AP, in this phase
 
 
 class Side(Record):
     held: Int16  # objectives, summed over the turns
     score: Int16  # in the mission, if the battle ended now
     progress: Float32  # that score, over what a success takes
-    outcome: Int8
+    outcome: Annotated[Int8, Outcome]
     left: Float32  # the share of its army's points that still stands
     nearness: Float32  # of its points to where they score, from 0 to 1, as the last turn began
     reactions: Int16
 
 
+class Declared(Command):
+    actor: Annotated[Int16, Below("model_count")]
+    target: Annotated[Int16, Below("model_count")]
+
+
+class Bases(Bodies):
+    count: Annotated[Int32, Below("model_count", 0, 1)]
+
+
 class Battle(GameState):
-    turn: Int8  # from 0; each side plays once in a turn
-    first: Int8  # the side that begins every turn
-    active: Int8  # the side whose turn it is; the other is to move only when it may react
-    phase: Int8
-    actor: Int8  # the model that the menu is about, or NOBODY; a person may command any
+    turn: Annotated[Int8, range(MAX_TURNS + 1)]  # from 0; each side plays once in a turn
+    first: Annotated[Int8, range(SIDES)]  # the side that begins every turn
+    active: Annotated[Int8, range(SIDES)]  # whose turn it is; the other moves only to react or deploy
+    phase: Annotated[Int8, Phase]  # MOVE while the sides deploy
+    actor: Annotated[Int8, Below("model_count")]  # the model that the menu is about, or NOBODY
     has_heaps: Bool
     well_judged: Bool  # the declared shot's estimate
-    declared: Command  # the action that waits for a reaction
+    declared: Declared  # the action that waits for a reaction
     sides: Array[Side] = sized(SIDES)
     models: Array[Model] = sized(MAX_MODELS)
-    bodies: Bodies
+    bodies: Bases
+    undeployed: Annotated[Int16, range(1 << SIDES * MAX_UNITS)]  # a bit for each unit
+    pick: Annotated[Int8, Pick]
+    defends: Bool  # the declared attack's target does
+    reacted: Int64  # a bit for each model that has had its reaction to the declared action
 
 
 @kernel
@@ -204,5 +225,15 @@ def peers_of(setup: Setup, model: int) -> range:
 
 
 @kernel
+def deploying(state: Battle) -> bool:
+    return state.undeployed != 0
+
+
+@kernel
+def is_undeployed(state: Battle, setup: Setup, model: int) -> bool:
+    return (state.undeployed >> setup.profiles[model].unit) & 1 == 1
+
+
+@kernel
 def reacting(state: Battle) -> bool:
-    return state.to_move == 1 - state.active
+    return (state.to_move == 1 - state.active) & (state.undeployed == 0)

@@ -61,7 +61,7 @@ def set_up(folder, ours, theirs, terrain=(), mission=NO_GOAL, **config):
     (folder / "mission.toml").write_text(tomli_w.dumps({**mission, "terrain": list(terrain)}))
     table = Table(GAME, {"armies": armies, "mission": folder / "mission.toml", **config})
     state = table.position
-    state.first = state.active = state.to_move = state.actor = 0
+    state.first = state.active = state.to_move = state.actor = state.undeployed = 0
     for index, (at, _) in enumerate(member for unit in _units([*ours, *theirs]) for member in unit):
         state.bodies.x[index], state.bodies.y[index] = at
         state.models[index].cut_off = False

@@ -84,10 +84,10 @@ def test_an_attacks_features_are_its_odds(battle):
     assert (to_wound.stops, to_wound.harm) == approx((1 - (1 - unsaved * 2 / 3) ** 2, 0))
 
 
-def test_the_menu_offers_the_one_of_a_squad_that_is_out_of_cover(battle):
+def test_the_menu_begins_with_the_one_of_a_squad_that_is_out_of_cover(battle):
     squad = [model(x, 19) for x in (10, 11.5, 13)]
     table = go_to(battle([model(10, 8)], [squad], [strip("trench", 18.5, 19.5, 8, 11.7)]), Phase.SHOOT)
-    assert {command.target for command in table.offers().values() if command.kind == Act.SHOOT} == {3}
+    assert table.offers()[1].target == 3
 
 
 def test_a_moves_risk_is_the_chance_of_failing_its_test(battle):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.squad.positions import model, move, next_own_turn, of, officer, shoot, told
+from tests.squad.positions import model, move, next_own_turn, of, officer, shoot, spot, told
 from wargym.envs.core.menu import make_command
 from wargym.envs.squad.codes import Act, Gait, Refusal
 
@@ -67,3 +67,36 @@ def test_a_fallen_officers_points_pass_to_the_next_in_rank_up_to_its_limit(battl
     table = battle([model(5, 5, activation=20)], theirs)
     shoot(table, [4, 5])
     assert points(table) == [0, 0, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("first", "gait", "left"), [(5, Gait.WALK, 5), (5, Gait.TROT, 4), (12, Gait.WALK, 3)]
+)
+def test_a_second_move_is_paid_wholly_in_ordered_ap(battle, first, gait, left):
+    table = battle([model(5, 5, initiative=8), officer(8, 5, points=6)], FAR)
+    table.play(move(0, (5, 5 + first), gait=Gait.TROT), [])
+    table.play(move(0, (5, 10 + first), gait=gait), [])
+    assert (spot(table), of(table).ap, points(table)[1]) == ((5, 10 + first), 2, left)
+
+
+def test_an_ap_that_was_ordered_beforehand_pays_for_a_second_move(battle):
+    table = battle([model(5, 5), officer(8, 5, points=1)], FAR)
+    table.play(order(1, 0), [])
+    table.play(move(0, (5, 7)), [])
+    assert told(table.play(move(0, (5, 9)), [])) == []
+    assert (of(table).ap, table.refusal(move(0, (5, 11)))) == (1, Refusal.HAS_MOVED)
+
+
+@pytest.mark.parametrize(("rules", "command_points"), [("v1", 0), ("v0", 2)])
+def test_there_is_no_second_move_without_an_order_or_under_v0(battle, rules, command_points):
+    table = battle([model(5, 5), officer(8, 5, points=command_points)], FAR, rules=rules)
+    table.play(move(0, (5, 7)), [])
+    assert table.refusal(move(0, (5, 9))) == Refusal.HAS_MOVED
+
+
+def test_a_second_move_draws_its_own_reactions(battle):
+    table = battle([model(5, 5), officer(8, 5)], [model(5, 25, activation=7)])
+    table.play(move(0, (5, 7)), [])
+    table.play(make_command(Act.PASS), [])
+    table.play(move(0, (5, 9)), [])
+    assert told(table.play(make_command(Act.SHOOT, 2, 0), [4, 3])) == ["WOUNDED", "FOILED"]

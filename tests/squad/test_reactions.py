@@ -19,7 +19,7 @@ from tests.squad.positions import (
     told,
 )
 from wargym.envs.core.menu import make_command
-from wargym.envs.squad.codes import Act, Aim, Refusal
+from wargym.envs.squad.codes import Act, Aim, Phase, Refusal
 
 DEFEND, FIRE_BACK = make_command(Act.DEFEND, 1), attack(Act.SHOOT, 1, 0)
 US = [model(10, 8)]
@@ -65,7 +65,7 @@ def test_a_reaction_comes_first_and_triggers_no_other(battle):
 def test_a_wound_foils_a_declared_move(battle):
     table = battle(US, [model(10, 19, activation=QUICK)])
     table.play(move(0, (10, 12)), [])
-    assert table.refusal(DEFEND) == table.refusal(step(10, 20)) == Refusal.NOT_THREATENED
+    assert table.refusal(DEFEND) == Refusal.NOT_THREATENED
     assert told(table.play(attack(Act.SHOOT, 1, 0, Aim.WOUND), [4, 3])) == ["WOUNDED", "FOILED"]
     assert (spot(table), of(table).ap) == ((10, 8), 1)
     end_turn(table)  # with no roll: the wound lasts through its next turn
@@ -127,3 +127,64 @@ def test_an_officer_pays_the_difference_for_a_slow_model(battle, activation, pri
 def test_the_officer_needs_the_points_and_an_initiative_above_both(battle, attacker, defender, points):
     theirs = [model(10, 19, activation=4, initiative=defender), officer(34, 34, points=points, initiative=5)]
     assert shoot(battle([model(10, 8, initiative=attacker)], theirs), [1]) == ["MISSED"]
+
+
+TWO = [model(10, 19, activation=QUICK), model(20, 19, activation=QUICK)]
+
+
+def test_every_model_that_may_react_can_and_each_only_once(battle):
+    table = battle(US, TWO)
+    shoot(table, [])
+    assert told(table.play(attack(Act.SHOOT, 2, 0), [1])) == ["MISSED"]
+    assert table.to_move[0] == 1 and table.refusal(attack(Act.SHOOT, 2, 0)) == Refusal.HAS_REACTED
+    assert told(table.play(FIRE_BACK, [1, 4, 5])) == ["MISSED", "KILLED"]
+
+
+def test_under_v0_an_action_allows_one_reaction(battle):
+    table = battle(US, TWO, rules="v0")
+    shoot(table, [])
+    table.play(attack(Act.SHOOT, 2, 0), [1, 1])
+    assert table.to_move[0] == 0
+
+
+def test_a_defence_holds_while_others_react_and_only_for_that_attack(battle):
+    table = battle(US, TWO)
+    shoot(table, [])
+    table.play(DEFEND, [])
+    assert told(table.play(attack(Act.SHOOT, 2, 0), [1, 4])) == ["MISSED", "MISSED"]
+    shoot(table, [])
+    assert told(table.play(NO_REACTION, [4, 1])) == ["UNHARMED"]
+
+
+def test_a_failed_roll_is_that_models_reaction_and_no_others(battle):
+    table = battle(US, TWO, reactions="test")
+    shoot(table, [])
+    assert told(table.play(FIRE_BACK, [6, 6])) == ["HESITATED"]
+    assert (table.refusal(DEFEND), table.refusal(attack(Act.SHOOT, 2, 0))) == (Refusal.HAS_REACTED, 0)
+
+
+def test_reactions_end_with_the_death_of_the_actor(battle):
+    table = battle([model(10, 8), model(2, 2)], [model(10, 19, activation=QUICK), *TWO[1:]])
+    shoot(table, [], target=2)
+    assert told(table.play(attack(Act.SHOOT, 2, 0), [4, 5])) == ["KILLED"]
+    assert table.to_move[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "terrain", "reason"),
+    [("v1", [], 0), ("v1", [line("wall", 15, 14, 30)], Refusal.UNSEEN), ("v0", [], Refusal.NOT_THREATENED)],
+)
+def test_any_model_that_sees_the_actor_may_step_away(battle, rules, terrain, reason):
+    table = battle(US, TWO, terrain, rules=rules)
+    shoot(table, [])
+    assert table.refusal(make_command(Act.STEP, 2, points=[(20, 21)])) == reason
+
+
+def test_a_program_for_v0_passes_over_the_reactions_after_the_first(battle):
+    table = battle(US, TWO)
+    shoot(table, [])
+    assert told(table.play(FIRE_BACK, [1, 1])) == ["MISSED", "MISSED"]
+    shoot(table, [])
+    table.play(FIRE_BACK, [1])
+    assert told(table.play(make_command(Act.END_PHASE), [1])) == ["MISSED"]
+    assert table.position.phase == Phase.ASSAULT

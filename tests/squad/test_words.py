@@ -30,6 +30,12 @@ def test_every_sentence_and_shipped_name_has_its_french_with_the_same_holes():
     named = (codes.Phase, codes.Gait, codes.Aim, codes.Going, codes.Fright, codes.Outcome, codes.Refusal)
     english |= {code.text for kind in named for code in kind if code.text}
     english |= {*scene._NOTES.values(), *scene._STATUSES.values(), *recruiting._NAMES}
+    english |= {
+        *narration._WINDS,
+        *narration._FLANKS,
+        *narration._TERRAIN.values(),
+        *narration._COMMANDS.values(),
+    }
     english |= {load_mission(name).name for name in shipped_names("squad/missions")}
     for army in map(load_army, shipped_names("squad/armies")):
         english |= {army.name, *army.profiles}

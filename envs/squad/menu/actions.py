@@ -8,12 +8,14 @@ from wargym.envs.core.records import Array, Int8, Record, sized
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import FAR, TOUCH, along, base, gap
 from wargym.envs.ground.sight import sees
-from wargym.envs.squad.codes import Act, Aim, Cover, Phase, Refusal
-from wargym.envs.squad.menu.destinations import offer_moves, offer_regrouping, offer_spot, refuge
+from wargym.envs.squad.codes import Act, Aim, Cover, Phase, Pick, Refusal
+from wargym.envs.squad.menu.destinations import offer_moves, offer_second_moves, offer_spot, refuge
 from wargym.envs.squad.menu.features import MOST, Features, bounded
 from wargym.envs.squad.menu.forecasts import best_assault, declared_harm, judge_aim, judge_target, risk_ahead
-from wargym.envs.squad.menu.offers import SHORTLIST, Shortlist, add, consider
+from wargym.envs.squad.menu.formations import offer_deployments, offer_regrouping, offer_useful_shifts
+from wargym.envs.squad.menu.offers import SHORTLIST, Shortlist, add, consider, room_on
 from wargym.envs.squad.menu.outlook import Outlook, look_around
+from wargym.envs.squad.menu.picks import offer_deferring, offer_picks
 from wargym.envs.squad.rules.attacks import Attack, cover_against, cover_at, plan_attack, range_of
 from wargym.envs.squad.rules.missions import is_hunted, is_near_objective, way_to_score
 from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
@@ -26,6 +28,7 @@ from wargym.envs.squad.state import (
     Battle,
     Setup,
     alive,
+    deploying,
     enemies_of,
     peers_of,
     reacting,
@@ -34,6 +37,7 @@ from wargym.envs.squad.state import (
 # Targets are ranked in inches: each of these counts as so much more distance.
 _PER_COVER, _PER_ARMOUR, _WOUNDED, _ON_OBJECTIVE = 6.0, 3.0, 4.0, -8.0
 _MUCH_BETTER = 3.0  # what it takes for one target to displace an identical one
+_SHOOTERS = 3  # whose reactions are offered at once
 
 
 class Covers(Record):
@@ -42,26 +46,43 @@ class Covers(Record):
 
 @kernel
 def list_actions(state: Battle, setup: Setup, menu: Menu[Features]) -> None:
-    model = state.actor
+    if state.pick == Pick.ASKED:
+        offer_picks(state, setup, menu)
+    if menu.count == 0:
+        _offer_actions(state, setup, menu, state.actor)
+        if setup.v1 and state.pick == Pick.OPEN:
+            offer_deferring(state, setup, menu)
+
+
+@kernel
+def _offer_actions(state: Battle, setup: Setup, menu: Menu[Features], model: int) -> None:
     if reacting(state):
-        _offer_pass(menu, Act.PASS, NOBODY)
+        _offer_pass(menu, Act.DECLINE if state.reacted else Act.PASS, NOBODY)
         _offer_reactions(state, setup, menu)
     elif model == NOBODY or not alive(state, model):
         _offer_pass(menu, Act.END_PHASE, NOBODY)
+        if setup.v1 and state.phase == Phase.MOVE:
+            offer_second_moves(state, setup, menu)
+        elif setup.v1 and state.phase == Phase.REGROUP:
+            offer_useful_shifts(state, setup, menu)
     else:
-        _offer_pass(menu, Act.PASS, model)
+        _offer_pass(menu, Act.STAY if deploying(state) else Act.PASS, model)
         menu.features[0].ap_left = min(state.models[model].ap / 3, MOST)
-        if state.phase == Phase.MOVE:
+        if deploying(state):
+            offer_deployments(state, setup, menu, model)
+        elif state.phase == Phase.MOVE:
             offer_moves(state, setup, menu, model)
         elif state.phase == Phase.REGROUP:
             offer_regrouping(state, setup, menu, model)
         elif state.phase == Phase.ASSAULT:
             _offer_attacks(state, setup, menu, Act.ASSAULT, model, SHORTLIST)
+            _offer_other_targets(state, setup, menu, Act.ASSAULT, model)
         else:
             menu.features[0].melee = best_assault(state, setup, model)
-            _offer_attacks(state, setup, menu, Act.SHOOT, model, SHORTLIST)
-            _offer_attacks(state, setup, menu, Act.BOLT, model, 2)
-            _offer_attacks(state, setup, menu, Act.DREAD, model, 3)
+            for kind, most in ((Act.SHOOT, SHORTLIST), (Act.BOLT, 2), (Act.DREAD, 3)):
+                _offer_attacks(state, setup, menu, kind, model, most)
+            for kind in (Act.SHOOT, Act.BOLT, Act.DREAD):
+                _offer_other_targets(state, setup, menu, kind, model)
 
 
 @kernel
@@ -84,9 +105,34 @@ def _offer_attacks(
             if target != NOBODY:
                 covers.grades[target] = cover
                 consider(targets, target, key + _PER_ARMOUR * setup.profiles[target].armour)
-    for index in range(min(targets.count, most)):
+    for index in range(min(targets.count, most, room_on(menu, setup))):
         target = targets.entries[index]
-        _offer_aims(state, setup, menu, kind, model, target, covers.grades[target])
+        _offer_aims(state, setup, menu, kind, model, target, covers.grades[target], True)
+
+
+@kernel
+def _offer_other_targets(state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int) -> None:
+    """In v1 the rest fill the menu, the easiest first. To wound is offered where there are rows to spare."""
+    listed, others = 0, local(Shortlist)
+    for action in range(1, menu.count if setup.v1 else 0):
+        listed |= int(menu.commands[action].kind == kind) << menu.commands[action].target
+    for enemy in enemies_of(setup, model) if listed else range(0):
+        is_new = alive(state, enemy) and not (listed >> enemy) & 1
+        if is_new and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
+            consider(others, enemy, _difficulty(state, setup, model, enemy))
+    for index in range(min(others.count, room_on(menu, setup))):
+        target, has_spare = others.entries[index], room_on(menu, setup) > others.count - index
+        cover = cover_against(state, setup, model, target) if kind == Act.SHOOT else 0
+        _offer_aims(state, setup, menu, kind, model, target, cover, has_spare)
+
+
+@kernel
+def _difficulty(state: Battle, setup: Setup, model: int, enemy: int) -> float:
+    key = gap_between(state.bodies, model, enemy) + _WOUNDED * state.models[enemy].wounded
+    key -= FAR * is_hunted(setup, enemy)
+    for objective in range(setup.mission.objective_count):
+        key += _ON_OBJECTIVE * is_near_objective(state, setup, objective, enemy, 0.0)
+    return key
 
 
 @kernel
@@ -96,10 +142,7 @@ def _easiest_peer(state: Battle, setup: Setup, kind: int, model: int, first: int
     for enemy in peers_of(setup, first):
         if not alive(state, enemy):
             continue
-        key = gap_between(state.bodies, model, enemy) + _WOUNDED * state.models[enemy].wounded
-        key -= FAR * is_hunted(setup, enemy)
-        for objective in range(setup.mission.objective_count):
-            key += _ON_OBJECTIVE * is_near_objective(state, setup, objective, enemy, 0.0)
+        key = _difficulty(state, setup, model, enemy)
         if key < least - _MUCH_BETTER and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
             cover = cover_against(state, setup, model, enemy) if kind == Act.SHOOT else 0
             if key + _PER_COVER * cover < least:
@@ -109,16 +152,23 @@ def _easiest_peer(state: Battle, setup: Setup, kind: int, model: int, first: int
 
 @kernel
 def _offer_aims(
-    state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int, target: int, cover: int
+    state: Battle,
+    setup: Setup,
+    menu: Menu[Features],
+    kind: int,
+    model: int,
+    target: int,
+    cover: int,
+    both: bool,
 ) -> None:
-    """To kill and, where it would do something, to wound."""
+    """To kill and, with `both` and where it would do something, to wound."""
     attack, to_kill = local(Attack), add(state, setup, menu, kind, model, target, Aim.KILL)
     plan_attack(attack, state, setup, kind, model, target, cover, False)
     judge_target(to_kill, state, setup, kind, model, target)
     to_kill.cover = cover / Cover.TOTAL
     if kind == Act.ASSAULT:
         _judge_charge(to_kill, state, setup, model, target)
-    if kind != Act.DREAD and not state.models[target].wounded:
+    if both and kind != Act.DREAD and not state.models[target].wounded:
         to_wound = add(state, setup, menu, kind, model, target, Aim.WOUND)
         copy_into(to_wound, to_kill)
         judge_aim(to_wound, attack, state, setup, kind, model, target, Aim.WOUND)
@@ -138,38 +188,39 @@ def _judge_charge(row: Features, state: Battle, setup: Setup, model: int, target
 
 @kernel
 def _offer_reactions(state: Battle, setup: Setup, menu: Menu[Features]) -> None:
-    enemy, shooters = state.declared.actor, local(Shortlist)
+    """Those of the target and the best shooters, or all those of the model that was picked."""
+    enemy, shooters, is_picked = state.declared.actor, local(Shortlist), state.pick == Pick.MADE
     for model in enemies_of(setup, enemy):
-        if is_ready(state, setup, model):
-            if is_attacked(state, model):
+        if (model == state.actor or not is_picked) and is_ready(state, setup, model):
+            if is_picked or is_attacked(state, model):
                 _offer_evasion(state, setup, menu, model)
             if reaction_refusal(state, setup, Act.SHOOT, model) == Refusal.NONE:
                 key = 10 * reaction_price(state, setup, model) - 8 * setup.profiles[model].weapon.dice
                 consider(shooters, model, key + gap_between(state.bodies, model, enemy))
-    for index in range(min(shooters.count, SHORTLIST - 1)):
+    for index in range(min(shooters.count, _SHOOTERS)):
         model = shooters.entries[index]
-        _offer_aims(state, setup, menu, Act.SHOOT, model, enemy, cover_against(state, setup, model, enemy))
+        cover = cover_against(state, setup, model, enemy)
+        _offer_aims(state, setup, menu, Act.SHOOT, model, enemy, cover, True)
 
 
 @kernel
 def _offer_evasion(state: Battle, setup: Setup, menu: Menu[Features], model: int) -> None:
-    """The defence and the step of the model that is attacked."""
-    kind, enemy = state.declared.kind, state.declared.actor
-    cover = cover_against(state, setup, enemy, model)
-    harm = declared_harm(state, setup, cover, False)
-    row = add(state, setup, menu, Act.DEFEND, model, NOBODY, 0)
-    row.defends, row.saves = 1.0, harm - declared_harm(state, setup, cover, True)
+    """A defence, and a step if that saves something or the model was picked."""
+    kind, enemy, harm = state.declared.kind, state.declared.actor, 0.0
+    if is_attacked(state, model):
+        cover = cover_against(state, setup, enemy, model)
+        harm = declared_harm(state, setup, cover, False)
+        row = add(state, setup, menu, Act.DEFEND, model, NOBODY, 0)
+        row.defends, row.saves = 1.0, harm - declared_harm(state, setup, cover, True)
     if reaction_refusal(state, setup, Act.STEP, model) != Refusal.NONE:
         return
-    outlook, threat = local(Outlook), base_of(state.bodies, enemy)
+    outlook, threat, saves = local(Outlook), base_of(state.bodies, enemy), harm
     x, y = refuge(state, setup, model, enemy, allowance_of(setup, Act.STEP, model, 0))
     spot = base(x, y, state.bodies.radius[model])
-    escapes = gap(threat, spot) > range_of(setup.profiles[enemy], kind)
-    escapes = escapes or (kind != Act.ASSAULT and not sees(setup.ground, threat, spot, MODEL_HEIGHT))
-    saves = (
-        harm if escapes else harm - declared_harm(state, setup, cover_at(setup, threat, spot, False), False)
-    )
-    if saves > 0:
+    is_in_range = harm > 0 and gap(threat, spot) <= range_of(setup.profiles[enemy], kind)
+    if is_in_range and (kind == Act.ASSAULT or sees(setup.ground, threat, spot, MODEL_HEIGHT)):
+        saves -= declared_harm(state, setup, cover_at(setup, threat, spot, False), False)
+    if saves > 0 or state.pick == Pick.MADE:
         look_around(outlook, state, setup, model)
         if offer_spot(state, setup, menu, outlook, Act.STEP, 0, x, y):
             row = menu.features[menu.count - 1]

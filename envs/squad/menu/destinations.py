@@ -12,16 +12,24 @@ from wargym.envs.ground.distances import stride
 from wargym.envs.ground.geometry import along, base, clamp, gap, length
 from wargym.envs.squad.codes import Act, Gait, Goal, Refusal
 from wargym.envs.squad.menu.features import Features
-from wargym.envs.squad.menu.offers import ACTIONS, Shortlist, add, consider
-from wargym.envs.squad.menu.outlook import Outlook, judge_move, judge_spot, look_around, pull_of
+from wargym.envs.squad.menu.offers import Shortlist, add, consider, room_on
+from wargym.envs.squad.menu.outlook import (
+    Outlook,
+    best_objective,
+    judge_move,
+    judge_spot,
+    look_around,
+    pull_of,
+)
 from wargym.envs.squad.rules.missions import gap_to_objective, way_to_score
-from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
+from wargym.envs.squad.rules.morale import COHESION
 from wargym.envs.squad.rules.movement import allowance_of
-from wargym.envs.squad.rules.officers import action_points, can_pay
-from wargym.envs.squad.rules.refusals import direction_refusal, may_act
-from wargym.envs.squad.state import MODEL_HEIGHT, Battle, Setup, alive, squad_of
+from wargym.envs.squad.rules.officers import action_points
+from wargym.envs.squad.rules.refusals import can_afford, direction_refusal, may_act
+from wargym.envs.squad.state import MODEL_HEIGHT, Battle, Setup, alive, army_of, squad_of
 
 _GOALS = 3  # objectives that a squad may head for
+_SECOND_MOVES = 3
 _NEAR_ENOUGH = 2.0  # inches short of a spot, which are not worth a faster gait
 _SAME_SPOT = 0.5  # destinations no farther apart than this are offered once
 
@@ -32,7 +40,7 @@ def offer_moves(state: Battle, setup: Setup, menu: Menu[Features], model: int) -
         return
     outlook, here = local(Outlook), base_of(state.bodies, model)
     look_around(outlook, state, setup, model)
-    judge_spot(menu.features[0], outlook, state, setup, here, True)
+    judge_spot(menu.features[0], outlook, state, setup, here, state.models[model].moved == 0)
     if outlook.follows:
         _offer_following(state, setup, menu, outlook)
     _offer_advances(state, setup, menu, outlook)
@@ -43,6 +51,22 @@ def offer_moves(state: Battle, setup: Setup, menu: Menu[Features], model: int) -
     if not outlook.follows:
         x, y = refuge(state, setup, model, outlook.nearest, inches)
         offer_spot(state, setup, menu, outlook, Act.MOVE, Gait.WALK, x, y)
+
+
+@kernel
+def offer_second_moves(state: Battle, setup: Setup, menu: Menu[Features]) -> None:
+    """Once all have moved: on toward their goals, for the few that are nearest to scoring."""
+    models, outlook = local(Shortlist), local(Outlook)
+    for model in army_of(setup, state.active):
+        if may_act(state, setup, Act.MOVE, model):
+            way = way_to_score(state, setup, model, base_of(state.bodies, model))
+            if way > 0:
+                consider(models, model, way)
+    for index in range(min(models.count, _SECOND_MOVES)):
+        look_around(outlook, state, setup, models.entries[index])
+        objective = best_objective(outlook, state, setup)
+        x, y = goal_point(state, setup, outlook, objective)
+        _offer_breaking_away(state, setup, menu, outlook, objective, x, y)
 
 
 @kernel
@@ -78,7 +102,7 @@ def _offer_to_reach(
     model = outlook.model
     inches = length(x - state.bodies.x[model], y - state.bodies.y[model])
     gait = min(max(math.ceil((inches - _NEAR_ENOUGH) / setup.profiles[model].move), Gait.WALK), Gait.RUN)
-    while gait > Gait.WALK and not can_pay(state, setup, model, gait):
+    while gait > Gait.WALK and not can_afford(state, setup, Act.MOVE, model, gait):
         gait -= 1
     _offer_toward(state, setup, menu, outlook, gait, x, y)
 
@@ -100,14 +124,14 @@ def _offer_advances(state: Battle, setup: Setup, menu: Menu[Features], outlook: 
     threat, goals = base_of(state.bodies, outlook.nearest), local(Shortlist)
     for objective in range(setup.mission.objective_count):
         consider(goals, objective, -pull_of(outlook, setup, objective, here))
-    x, y = _goal_point(state, setup, outlook, goals.entries[0])
+    x, y = goal_point(state, setup, outlook, goals.entries[0])
     if outlook.follows:
         _offer_breaking_away(state, setup, menu, outlook, goals.entries[0], x, y)
     else:
         _offer_gaits(state, setup, menu, outlook, Gait.RUN, x, y)
         _offer_cover_ahead(state, setup, menu, outlook, x, y)
         for rank in range(1, min(goals.count, _GOALS)):
-            x, y = _goal_point(state, setup, outlook, goals.entries[rank])
+            x, y = goal_point(state, setup, outlook, goals.entries[rank])
             _offer_gaits(
                 state, setup, menu, outlook, min(action_points(setup.profiles[model]), Gait.TROT), x, y
             )
@@ -122,9 +146,8 @@ def _offer_gaits(
 ) -> None:
     """Each gait that it can pay for, up to the first that gets there."""
     for gait in range(Gait.WALK, fastest + 1):
-        if not can_pay(state, setup, outlook.model, gait) or _offer_toward(
-            state, setup, menu, outlook, gait, x, y
-        ):
+        is_too_dear = not can_afford(state, setup, Act.MOVE, outlook.model, gait)
+        if is_too_dear or _offer_toward(state, setup, menu, outlook, gait, x, y):
             return
 
 
@@ -137,14 +160,13 @@ def _offer_breaking_away(
     is_hold = setup.mission.goal == Goal.HOLD
     way = gap_to_objective(setup, objective, here) if is_hold else way_to_score(state, setup, model, here)
     gait = max(math.ceil(way / setup.profiles[model].move), Gait.WALK)
-    scores = (
-        setup.mission.goal != Goal.KILL_COMMANDER and gait <= Gait.RUN and can_pay(state, setup, model, gait)
-    )
+    scores = setup.mission.goal != Goal.KILL_COMMANDER and gait <= Gait.RUN
+    scores = scores and can_afford(state, setup, Act.MOVE, model, gait)
     _offer_toward(state, setup, menu, outlook, gait if scores else Gait.WALK, x, y)
 
 
 @kernel
-def _goal_point(state: Battle, setup: Setup, outlook: Outlook, objective: int) -> tuple[float, float]:
+def goal_point(state: Battle, setup: Setup, outlook: Outlook, objective: int) -> tuple[float, float]:
     mission, side = setup.mission, setup.profiles[outlook.model].side
     if mission.goal == Goal.HOLD:
         return base(mission.objectives[objective, 0], mission.objectives[objective, 1], 0)[:2]
@@ -174,8 +196,8 @@ def _offer_cover_ahead(
 @kernel
 def _is_new(state: Battle, menu: Menu[Features], model: int, x: float, y: float) -> bool:
     for action in range(1, menu.count):
-        points = menu.commands[action].points
-        if abs(points[0, 0] - x) + abs(points[0, 1] - y) <= _SAME_SPOT:
+        actor, points = menu.commands[action].actor, menu.commands[action].points
+        if actor == model and abs(points[0, 0] - x) + abs(points[0, 1] - y) <= _SAME_SPOT:
             return False
     return abs(state.bodies.x[model] - x) + abs(state.bodies.y[model] - y) > _SAME_SPOT
 
@@ -196,7 +218,7 @@ def offer_spot(
     x, y, radius = base(
         clamp(x, 0, setup.ground.width), clamp(y, 0, setup.ground.depth), state.bodies.radius[model]
     )
-    if menu.count == ACTIONS or not _is_new(state, menu, model, x, y):
+    if room_on(menu, setup) == 0 or not _is_new(state, menu, model, x, y):
         return False
     points = menu.commands[menu.count].points
     points[0, 0], points[0, 1] = x, y  # the rules will judge the point as it is stored
@@ -206,20 +228,3 @@ def offer_spot(
     row = add(state, setup, menu, kind, model, NOBODY, gait)
     judge_move(row, outlook, state, setup, (x, y, radius))
     return True
-
-
-@kernel
-def offer_regrouping(state: Battle, setup: Setup, menu: Menu[Features], model: int) -> None:
-    outlook, here = local(Outlook), base_of(state.bodies, model)
-    mate, inches = nearest_in_squad(state, setup, model, here)
-    if mate == NOBODY or not may_act(state, setup, Act.REGROUP, model):
-        return
-    look_around(outlook, state, setup, model)
-    judge_spot(menu.features[0], outlook, state, setup, here, state.models[model].moved == 0)
-    allowance = allowance_of(setup, Act.REGROUP, model, 0)
-    x, y = along(
-        here[0], here[1], state.bodies.x[mate], state.bodies.y[mate], min(inches - COHESION / 2, allowance)
-    )
-    row = add(state, setup, menu, Act.REGROUP, model, NOBODY, 0)
-    judge_move(row, outlook, state, setup, (x, y, here[2]))
-    menu.features[0].cohesion, row.cohesion = 0.0, 1.0 if inches - allowance <= COHESION else 0.5

@@ -7,19 +7,19 @@ from wargym.envs.ground.geometry import clamp
 from wargym.envs.squad.menu.features import MOST, Features
 from wargym.envs.squad.rules.officers import shortfall_price
 from wargym.envs.squad.rules.reactions import reaction_chance, reaction_price
-from wargym.envs.squad.rules.refusals import ap_price
-from wargym.envs.squad.state import Battle, Setup, reacting
+from wargym.envs.squad.rules.refusals import ap_needed, ap_price
+from wargym.envs.squad.state import MAX_ARMY, Battle, Setup, reacting
 
 ACTIONS = 16
-SHORTLIST = 4
+SHORTLIST = 4  # targets that are offered before the rest
 
 
 class Shortlist(Record):
-    """The models, or objectives, with the lowest keys so far, lowest first."""
+    """The models, or objectives, in the order of their keys, lowest first."""
 
     count: Int8
-    entries: Array[Int8] = sized(SHORTLIST + 1)
-    keys: Array[Float32] = sized(SHORTLIST + 1)
+    entries: Array[Int8] = sized(MAX_ARMY)
+    keys: Array[Float32] = sized(MAX_ARMY)
 
 
 @kernel
@@ -30,7 +30,13 @@ def consider(shortlist: Shortlist, entry: int, key: float) -> None:
         shortlist.keys[place] = shortlist.keys[place - 1]
         place -= 1
     shortlist.entries[place], shortlist.keys[place] = entry, key
-    shortlist.count = min(shortlist.count + 1, SHORTLIST)
+    shortlist.count += 1
+
+
+@kernel
+def room_on(menu: Menu[Features], setup: Setup) -> int:
+    """The rows that are left. v1 keeps one for choosing another model."""
+    return ACTIONS - setup.v1 - menu.count
 
 
 @kernel
@@ -42,10 +48,11 @@ def add(
     offer(menu, action, kind, model, target).option = option
     row = menu.features[action]
     if reacting(state):
-        ap, price = 1, reaction_price(state, setup, model)
+        left, price = state.models[model].ap - 1, reaction_price(state, setup, model)
         row.risk = 1 - reaction_chance(state, setup, model)
     else:
-        ap = ap_price(setup, kind, model, option)
-        price = shortfall_price(state, setup, model, ap)
-    row.ap_left, row.command_cost = clamp((state.models[model].ap - ap) / 3, 0, MOST), min(price / 3, MOST)
+        needed = ap_needed(state, setup, kind, model, option)
+        left = max(state.models[model].ap, needed) - ap_price(setup, kind, model, option)
+        price = shortfall_price(state, setup, model, needed)
+    row.ap_left, row.command_cost = clamp(left / 3, 0, MOST), min(price / 3, MOST)
     return row

@@ -2,11 +2,12 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import clear
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Record, sized
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import FAR, Base, gap
+from wargym.envs.ground.geometry import FAR, TOUCH, Base, gap
 from wargym.envs.ground.sight import sees
-from wargym.envs.squad.codes import Act, Cover, Fright, Goal
+from wargym.envs.squad.codes import Act, Cover, Fright, Goal, Phase
 from wargym.envs.squad.menu.features import MOST, Features, bounded, stake_at
 from wargym.envs.squad.menu.forecasts import expected_kills, risk_ahead, wound_worth
 from wargym.envs.squad.rules.attacks import cover_against, cover_at, cover_save, estimate_chance, is_armed
@@ -29,7 +30,9 @@ from wargym.envs.squad.state import (
     Battle,
     Setup,
     alive,
+    deploying,
     enemies_of,
+    is_undeployed,
     members_of,
     numbers,
     squad_of,
@@ -63,6 +66,7 @@ class Outlook(Record):
 
 @kernel
 def look_around(outlook: Outlook, state: Battle, setup: Setup, model: int) -> None:
+    clear(outlook)
     outlook.model, least, helpers = model, FAR, 0
     for unit in numbers(setup.armies[1 - setup.profiles[model].side].units):
         foe = outlook.foes[outlook.foe_count]
@@ -112,12 +116,31 @@ def _size_up(foe: Foe, state: Battle, setup: Setup, model: int, unit: int) -> fl
 
 @kernel
 def _expected_lead(state: Battle, setup: Setup, model: int, objective: int) -> float:
+    if deploying(state):
+        return _lead_facing(state, setup, objective)
     coming = 0
     for enemy in enemies_of(setup, model):
         coming += is_near_objective(state, setup, objective, enemy, setup.profiles[enemy].move)
         coming -= is_near_objective(state, setup, objective, enemy, 0.0)
     lead = lead_on(state, setup, objective, setup.profiles[model].side)
     return lead - is_near_objective(state, setup, objective, model, 0.0) - coming / 3
+
+
+@kernel
+def _lead_facing(state: Battle, setup: Setup, objective: int) -> float:
+    """Among the deployed models to which it is the nearest objective."""
+    lead = 0.0
+    for model in range(setup.model_count):
+        here = base_of(state.bodies, model)
+        faces = gap_to_objective(setup, objective, here) <= way_to_score(state, setup, model, here)
+        if faces and not is_undeployed(state, setup, model):
+            lead += 1 if setup.profiles[model].side == state.to_move else -1 / 3
+    return lead
+
+
+@kernel
+def best_objective(outlook: Outlook, state: Battle, setup: Setup) -> int:
+    return _best_goal(outlook, state, setup, base_of(state.bodies, outlook.model))[1]
 
 
 @kernel
@@ -154,7 +177,7 @@ def judge_spot(row: Features, outlook: Outlook, state: Battle, setup: Setup, spo
 
 @kernel
 def judge_move(row: Features, outlook: Outlook, state: Battle, setup: Setup, spot: Base) -> None:
-    stopped = risk_ahead(state, setup, outlook.model, spot[0], spot[1])
+    stopped = 0.0 if deploying(state) else risk_ahead(state, setup, outlook.model, spot[0], spot[1])
     row.moves, row.risk = 1.0, 1 - (1 - row.risk) * (1 - stopped)
     judge_spot(row, outlook, state, setup, spot, False)
 
@@ -212,6 +235,8 @@ def _face(
 @kernel
 def _cohesion(outlook: Outlook, state: Battle, setup: Setup, spot: Base) -> float:
     """The first of a squad to decide is in cohesion anywhere, since the rest can follow."""
+    if setup.v1 and state.phase == Phase.REGROUP:
+        return _cohesion_after_dispersing(state, setup, outlook.model, spot)
     if not outlook.follows:
         return 1.0
     least = FAR
@@ -221,3 +246,15 @@ def _cohesion(outlook: Outlook, state: Battle, setup: Setup, spot: Base) -> floa
     if least <= COHESION:
         return 1.0
     return 0.5 if least <= COHESION + allowance_of(setup, Act.REGROUP, outlook.model, 0) else 0.0
+
+
+@kernel
+def _cohesion_after_dispersing(state: Battle, setup: Setup, model: int, spot: Base) -> float:
+    """1 if it stays with every mate that it is with, since one of them may hang on it; 0.5 if with some."""
+    mates = links = broken = 0
+    for mate in squad_of(setup, model):
+        if mate != model and alive(state, mate):
+            is_linked = gap(spot, base_of(state.bodies, mate)) <= COHESION + TOUCH
+            mates, links = mates + 1, links + (is_linked and not state.models[mate].cut_off)
+            broken += not is_linked and gap_between(state.bodies, model, mate) <= COHESION + TOUCH
+    return 0.0 if mates and not links else 0.5 if broken else 1.0

@@ -1,49 +1,19 @@
-"""Deployment, the three missions' scores, and who wins."""
+"""The three missions' scores, and who wins."""
 
-from wargym.envs.core.dice import pick, uniform
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.state import finish
-from wargym.envs.ground.bodies import base_of, nearest_free, place
+from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, base, gap
 from wargym.envs.squad.codes import EventKind, Goal, Outcome
-from wargym.envs.squad.rules.morale import COHESION
-from wargym.envs.squad.rules.movement import KEEP_OFF
-from wargym.envs.squad.state import SIDES, Battle, Profile, Setup, alive, army_of, members_of, numbers
+from wargym.envs.squad.state import SIDES, Battle, Profile, Setup, alive, army_of
 
 HORIZON = 36.0  # inches, beyond which all spots are as far from scoring
-FRONTAGE = 3  # models abreast, as a squad deploys
 
 
 @kernel
 def full_wounds(profile: Profile) -> int:
     return max((profile.strength.attack + profile.endurance.attack) // 2 // 4, 1)
-
-
-@kernel
-def deploy(state: Battle, setup: Setup, side: int) -> None:
-    """Each unit takes a stretch of the front of the zone, in an order that chance rotates or reverses."""
-    units = numbers(setup.armies[side].units)
-    turned, reverses = pick(state.dice, len(units)), pick(state.dice, 2)
-    for unit in units:
-        share = ((unit + turned) % len(units) + 0.25 + uniform(state.dice) / 2) / len(units)
-        _deploy_unit(state, setup, side, unit, setup.ground.width * (1 - share if reverses else share))
-
-
-@kernel
-def _deploy_unit(state: Battle, setup: Setup, side: int, unit: int, middle: float) -> None:
-    ground, first = setup.ground, setup.units[unit].first
-    for model in members_of(setup, unit):
-        radius = setup.profiles[model].radius
-        rank, file = divmod(model - first, FRONTAGE)
-        x = middle + ((file + 1) % FRONTAGE - 1) * (2 * radius + COHESION / 4)
-        back = setup.mission.zone - radius - rank * (2 * radius + COHESION / 4)
-        y = back if side == 0 else ground.depth - back
-        found, x, y = nearest_free(ground, state.bodies, model, x, y, KEEP_OFF)
-        while not found:  # the mission's check has made sure that there is room somewhere
-            x, y = ground.width * uniform(state.dice), y + setup.mission.zone * (uniform(state.dice) - 0.5)
-            found, x, y = nearest_free(ground, state.bodies, model, x, y, KEEP_OFF)
-        place(state.bodies, model, x, y)
 
 
 @kernel

@@ -3,9 +3,9 @@
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.core.menu import Command
+from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import FAR, TOUCH, Base, base, gap
+from wargym.envs.ground.geometry import FAR, TOUCH, Base, base, clamp, gap
 from wargym.envs.ground.routes import (
     Route,
     begin,
@@ -59,7 +59,7 @@ def set_out(route: Route, state: Battle, model: int, allowance: float) -> None:
 
 @kernel
 def point_count(command: Command) -> int:
-    return max(int(command.amount), 1) if command.kind == Act.MOVE else 1
+    return int(clamp(command.amount, 1, MAX_POINTS)) if command.kind == Act.MOVE else 1
 
 
 @kernel

@@ -102,15 +102,17 @@ def give_order(state: Battle, setup: Setup, officer: int, model: int) -> None:
     price = order_price(state, setup, model, 1)
     state.models[officer].command_points -= price
     state.models[model].ap += 1
+    state.models[model].ordered += 1
     state.models[model].forced_orders += _is_spent(state, setup, model)
     emit(state.log, EventKind.ORDERED, officer, model, price)
 
 
 @kernel
 def pay(state: Battle, setup: Setup, model: int, ap: int) -> None:
-    """Spend AP. One officer orders those that the model lacks."""
+    """Spend AP, its own first. One officer orders those that the model lacks."""
     if state.models[model].ap < ap:
         officer = paying_officer(state, setup, model, shortfall_price(state, setup, model, ap), 0)
         while state.models[model].ap < ap:
             give_order(state, setup, officer, model)
     state.models[model].ap -= ap
+    state.models[model].ordered = min(state.models[model].ordered, state.models[model].ap)

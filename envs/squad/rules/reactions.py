@@ -3,13 +3,14 @@
 from wargym.envs.core.dice import roll
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import gap_between
+from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.sight import sees
 from wargym.envs.squad.codes import Act, EventKind, ReactionRule, Refusal
 from wargym.envs.squad.rules.attacks import is_armed, target_refusal
 from wargym.envs.squad.rules.movement import in_contact
 from wargym.envs.squad.rules.officers import can_pay, give_order, pay, paying_officer, shortfall_price
 from wargym.envs.squad.rules.rolls import pass_chance, passes_test
-from wargym.envs.squad.state import Battle, Setup, alive, enemies_of
+from wargym.envs.squad.state import MODEL_HEIGHT, Battle, Setup, alive, enemies_of
 
 
 @kernel
@@ -35,6 +36,8 @@ def _urging_officer(state: Battle, setup: Setup, model: int) -> int:
 def readiness_refusal(state: Battle, setup: Setup, model: int) -> int:
     if state.models[model].stunned:
         return Refusal.STUNNED
+    if (state.reacted >> model) & 1:
+        return Refusal.HAS_REACTED
     if not can_pay(state, setup, model, 1):
         return Refusal.NO_POINTS
     if slowness(setup, model, state.declared.actor) > 0 and _urging_officer(state, setup, model) == NOBODY:
@@ -48,15 +51,21 @@ def is_attacked(state: Battle, model: int) -> bool:
 
 
 @kernel
+def _is_alarmed(state: Battle, setup: Setup, model: int, enemy: int) -> bool:
+    if not setup.v1:
+        return gap_between(state.bodies, model, enemy) <= setup.profiles[enemy].move
+    return sees(setup.ground, base_of(state.bodies, model), base_of(state.bodies, enemy), MODEL_HEIGHT)
+
+
+@kernel
 def reaction_refusal(state: Battle, setup: Setup, kind: int, model: int) -> int:
     """Why a model that is ready cannot make that kind of reaction."""
     enemy = state.declared.actor
     if kind == Act.DEFEND:
         return Refusal.NONE if is_attacked(state, model) else Refusal.NOT_THREATENED
     if kind == Act.STEP:
-        is_near = gap_between(state.bodies, model, enemy) <= setup.profiles[enemy].move
-        if not (is_near or is_attacked(state, model)):
-            return Refusal.NOT_THREATENED
+        if not (is_attacked(state, model) or _is_alarmed(state, setup, model, enemy)):
+            return Refusal.UNSEEN if setup.v1 else Refusal.NOT_THREATENED
         if state.models[model].wounded:
             return Refusal.WOUNDED
     elif not is_armed(state, setup, model, Act.SHOOT):
@@ -76,7 +85,7 @@ def is_ready(state: Battle, setup: Setup, model: int) -> bool:
 @kernel
 def may_react(state: Battle, setup: Setup, model: int) -> bool:
     if is_ready(state, setup, model):
-        for kind in (Act.DEFEND, Act.SHOOT, Act.STEP):
+        for kind in (Act.DEFEND, Act.STEP, Act.SHOOT):
             if reaction_refusal(state, setup, kind, model) == Refusal.NONE:
                 return True
     return False
@@ -123,6 +132,7 @@ def _is_quick_enough(state: Battle, setup: Setup, model: int) -> bool:
 @kernel
 def attempt_reaction(state: Battle, setup: Setup, model: int) -> bool:
     """Roll for a reaction and, if it comes off, pay for it."""
+    state.reacted |= 1 << model
     if not _is_quick_enough(state, setup, model):
         emit(state.log, EventKind.HESITATED, model, NOBODY, 0)
         return False

@@ -9,39 +9,50 @@ from wargym.envs.ground.routes import Route
 from wargym.envs.ground.walking import Obstacle
 from wargym.envs.squad.codes import Act, Aim, Gait, Phase, Refusal
 from wargym.envs.squad.rules.attacks import is_armed, target_refusal
+from wargym.envs.squad.rules.deployment import deployment_refusal
 from wargym.envs.squad.rules.morale import strays
 from wargym.envs.squad.rules.movement import in_contact, obstacle_to, point_count
 from wargym.envs.squad.rules.officers import can_pay, commands, order_price
-from wargym.envs.squad.rules.reactions import reaction_refusal, readiness_refusal
-from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, reacting
+from wargym.envs.squad.rules.reactions import may_react, reaction_refusal, readiness_refusal
+from wargym.envs.squad.state import Battle, Setup, alive, deploying, enemies_of, is_undeployed, reacting
 
 
 @kernel
 def refusal(state: Battle, setup: Setup, command: Command) -> int:
-    kind = command.kind
-    if kind == Act.PASS and reacting(state):
+    kind, side = command.kind, state.active if skips_deployment(state, setup, command) else state.to_move
+    if kind == Act.PASS and side != state.active:
         return Refusal.NONE
-    if not _is_its_moment(state, kind):
+    if not _is_its_moment(state, setup, kind, side):
         return Refusal.NOT_NOW
-    if kind == Act.END_PHASE:
+    if kind in (Act.END_PHASE, Act.DECLINE, Act.DEFER):
         return Refusal.NONE
-    if not _fights_for(state, setup, command.actor, state.to_move):
+    if not _fights_for(state, setup, command.actor, side):
         return Refusal.NOT_YOURS
-    if kind == Act.PASS:
+    if kind > Act.STEP and deploying(state):
+        return deployment_refusal(state, setup, command)
+    if kind in (Act.PASS, Act.SELECT):
         return Refusal.NONE
     if kind == Act.ORDER:
         return _order_refusal(state, setup, command.actor, command.target)
     if not _makes_sense(command):
         return Refusal.BAD_OPTION
-    if is_attack(kind) and not _fights_for(state, setup, command.target, 1 - state.to_move):
+    if is_attack(kind) and not _fights_for(state, setup, command.target, 1 - side):
         return Refusal.BAD_TARGET
-    if reacting(state):
-        reason = _reaction_refusal(state, setup, command)
-    else:
+    if side == state.active:
         reason = _action_refusal(state, setup, command)
+    else:
+        reason = _reaction_refusal(state, setup, command)
     if reason == Refusal.NONE and kind in (Act.MOVE, Act.DISPERSE, Act.STEP):
         return _destination_refusal(state, setup, command)
     return reason
+
+
+@kernel
+def skips_deployment(state: Battle, setup: Setup, command: Command) -> bool:
+    """A command for the first turn leaves all units where they stand, so programs written for v0 run."""
+    if command.kind > Act.STEP or not deploying(state):
+        return False
+    return command.kind == Act.END_PHASE or _fights_for(state, setup, command.actor, state.active)
 
 
 @kernel
@@ -50,9 +61,15 @@ def is_attack(kind: int) -> bool:
 
 
 @kernel
-def _is_its_moment(state: Battle, kind: int) -> bool:
-    if reacting(state):
-        return kind in (Act.ORDER, Act.DEFEND, Act.SHOOT, Act.STEP)
+def _is_its_moment(state: Battle, setup: Setup, kind: int, side: int) -> bool:
+    if kind in (Act.DEFER, Act.SELECT):
+        return setup.v1
+    if kind in (Act.DEPLOY, Act.STAY):
+        return deploying(state)
+    if kind == Act.DECLINE:
+        return state.reacted != 0
+    if side != state.active:
+        return reacting(state) and kind in (Act.ORDER, Act.DEFEND, Act.SHOOT, Act.STEP)
     if kind in (Act.PASS, Act.END_PHASE, Act.ORDER):
         return True
     if state.phase == Phase.SHOOT:
@@ -76,7 +93,8 @@ def _makes_sense(command: Command) -> bool:
 
 @kernel
 def _order_refusal(state: Battle, setup: Setup, officer: int, model: int) -> int:
-    if not (_fights_for(state, setup, model, state.to_move) and commands(state, setup, officer, model)):
+    side = setup.profiles[officer].side
+    if not (_fights_for(state, setup, model, side) and commands(state, setup, officer, model)):
         return Refusal.BAD_TARGET
     if state.models[model].stunned:
         return Refusal.STUNNED
@@ -112,6 +130,19 @@ def ap_price(setup: Setup, kind: int, model: int, gait: int) -> int:
 
 
 @kernel
+def ap_needed(state: Battle, setup: Setup, kind: int, index: int, gait: int) -> int:
+    """The AP that a model must hold for an action. Its own do not count toward a second move."""
+    model = state.models[index]
+    unusable = model.ap - model.ordered if kind == Act.MOVE and model.may_move_again else 0
+    return ap_price(setup, kind, index, gait) + unusable
+
+
+@kernel
+def can_afford(state: Battle, setup: Setup, kind: int, model: int, gait: int) -> bool:
+    return can_pay(state, setup, model, ap_needed(state, setup, kind, model, gait))
+
+
+@kernel
 def ability_refusal(state: Battle, setup: Setup, kind: int, index: int, gait: int) -> int:
     """Why a model cannot take a kind of action in its own turn, whatever its target or destination."""
     model = state.models[index]
@@ -120,13 +151,13 @@ def ability_refusal(state: Battle, setup: Setup, kind: int, index: int, gait: in
     if is_attack(kind):
         if not is_armed(state, setup, index, kind):
             return Refusal.UNARMED
-    elif model.done:
+    elif model.done and not (model.may_move_again and can_afford(state, setup, kind, index, Gait.WALK)):
         return Refusal.HAS_MOVED
     elif model.wounded:
         return Refusal.WOUNDED
     elif kind == Act.REGROUP and not model.cut_off:
         return Refusal.IN_COHESION
-    if not can_pay(state, setup, index, ap_price(setup, kind, index, gait)):
+    if not can_afford(state, setup, kind, index, gait):
         return Refusal.NO_POINTS
     if kind not in (Act.MOVE, Act.ASSAULT) and in_contact(state, setup, index):
         return Refusal.IN_CONTACT
@@ -161,6 +192,18 @@ def has_a_choice(state: Battle, setup: Setup, model: int) -> bool:
     if state.phase == Phase.SHOOT:
         return may_act(state, setup, Act.SHOOT, model) or may_act(state, setup, Act.BOLT, model)
     return may_act(state, setup, (Act.MOVE, Act.SHOOT, Act.ASSAULT, Act.REGROUP)[state.phase], model)
+
+
+@kernel
+def is_able(state: Battle, setup: Setup, model: int) -> bool:
+    """Whether one of the mover's models has anything at all to do now."""
+    if deploying(state):
+        return is_undeployed(state, setup, model)
+    if reacting(state):
+        return may_react(state, setup, model)
+    if state.phase == Phase.REGROUP:
+        return may_act(state, setup, Act.DISPERSE, model)
+    return has_a_choice(state, setup, model)
 
 
 @kernel

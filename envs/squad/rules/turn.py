@@ -5,10 +5,10 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, copy_into
 from wargym.envs.core.menu import Command
-from wargym.envs.squad.codes import Act, EventKind, Phase, Refusal
+from wargym.envs.squad.codes import Act, EventKind, Phase, Pick, Refusal
 from wargym.envs.squad.rules.attacks import judges_range, resolve_attack, target_refusal
+from wargym.envs.squad.rules.deployment import deploy, line_up
 from wargym.envs.squad.rules.missions import (
-    deploy,
     end_battle,
     full_wounds,
     is_wiped_out,
@@ -20,9 +20,26 @@ from wargym.envs.squad.rules.morale import mark_all_cut_off, mark_cut_off, regro
 from wargym.envs.squad.rules.movement import close_with, move
 from wargym.envs.squad.rules.officers import give_order, pay, refill
 from wargym.envs.squad.rules.reactions import anybody_may_react, attempt_reaction
-from wargym.envs.squad.rules.refusals import ap_price, attack_refusal, has_a_choice, may_act
+from wargym.envs.squad.rules.refusals import (
+    ap_needed,
+    ap_price,
+    attack_refusal,
+    has_a_choice,
+    may_act,
+    skips_deployment,
+)
 from wargym.envs.squad.rules.rolls import passes_test
-from wargym.envs.squad.state import SIDES, Battle, Setup, alive, army_of, reacting
+from wargym.envs.squad.state import (
+    SIDES,
+    Battle,
+    Setup,
+    alive,
+    army_of,
+    deploying,
+    is_undeployed,
+    reacting,
+    squad_of,
+)
 
 
 @kernel
@@ -33,9 +50,17 @@ def start(state: Battle, setup: Setup) -> None:
             model, profile = state.models[index], setup.profiles[index]
             model.wounds, model.power = full_wounds(profile), profile.power.attack
             state.bodies.radius[index], state.bodies.side[index] = profile.radius, side
-        deploy(state, setup, side)
+        line_up(state, setup, side)
         refill(state, setup, side, False)  # so that the second side can react from the start
     state.first = pick(state.dice, SIDES)
+    _begin_battle(state, setup)
+    if setup.v1:  # the turn stands ready, for a command that passes over deployment
+        state.undeployed = (1 << setup.armies[SIDES - 1].units.end) - 1
+        _call_to_deploy(state, setup, state.first)
+
+
+@kernel
+def _begin_battle(state: Battle, setup: Setup) -> None:
     update_scores(state, setup)
     _begin_turn(state, setup, state.first)
     _call_next(state, setup)
@@ -43,68 +68,117 @@ def start(state: Battle, setup: Setup) -> None:
 
 @kernel
 def apply(state: Battle, setup: Setup, command: Command) -> None:
+    state.pick = Pick.OPEN
+    if skips_deployment(state, setup, command):
+        state.undeployed, state.to_move, state.actor = 0, state.active, NOBODY
+    if command.kind == Act.DEFER:
+        state.pick = Pick.ASKED
+    elif command.kind == Act.SELECT:
+        state.pick, state.actor = Pick.MADE, command.actor
+    elif deploying(state):
+        _deploy_unit(state, setup, command)
+    else:
+        changes_nothing = command.kind == Act.PASS and not reacting(state)
+        _play(state, setup, command)
+        if not changes_nothing:
+            update_scores(state, setup)
+        if state.to_move == state.active and is_wiped_out(state):
+            end_battle(state, setup)
+        elif state.to_move == state.active:
+            _call_next(state, setup)
+
+
+@kernel
+def _deploy_unit(state: Battle, setup: Setup, command: Command) -> None:
+    if command.kind == Act.DEPLOY:
+        deploy(state, setup, command)
+    state.undeployed &= ~(
+        1 << setup.profiles[state.actor if command.kind == Act.PASS else command.actor].unit
+    )
+    if deploying(state):
+        _call_to_deploy(state, setup, 1 - state.to_move)
+    else:
+        _begin_battle(state, setup)
+
+
+@kernel
+def _call_to_deploy(state: Battle, setup: Setup, side: int) -> None:
+    """Turn the menu to a side's next unit or, if it has none left, to the other's."""
+    for whose in (side, 1 - side):
+        for model in army_of(setup, whose):
+            if is_undeployed(state, setup, model):
+                state.to_move, state.actor = whose, model
+                return
+
+
+@kernel
+def _play(state: Battle, setup: Setup, command: Command) -> None:
     if command.kind == Act.ORDER:
         give_order(state, setup, command.actor, command.target)
     elif reacting(state):
-        _carry_out(state, setup, _react(state, setup, command))
-    elif command.kind == Act.PASS:
-        state.models[command.actor].done = True
+        _react(state, setup, command)
     elif command.kind == Act.END_PHASE:
         _end_phase(state, setup)
-    elif state.phase == Phase.REGROUP:
-        _regroup_or_disperse(state, setup, command)
     else:
-        _declare(state, setup, command)
-    if state.to_move == state.active:
-        if command.kind != Act.PASS or state.declared.kind != Act.PASS:
-            update_scores(state, setup)
-        clear(state.declared)
-        if is_wiped_out(state):
-            end_battle(state, setup)
+        model, state.actor = state.models[command.actor], command.actor
+        if command.kind == Act.PASS:
+            model.done, model.may_move_again = True, False
+        elif state.phase == Phase.REGROUP:
+            _regroup_or_disperse(state, setup, command)
         else:
-            _call_next(state, setup)
+            _declare(state, setup, command)
 
 
 @kernel
 def _declare(state: Battle, setup: Setup, command: Command) -> None:
     """Pay for an action and make its estimate. It is carried out once the enemy has had its say."""
-    model = state.models[command.actor]
-    pay(state, setup, command.actor, ap_price(setup, command.kind, command.actor, command.option))
-    model.power -= command.kind in (Act.BOLT, Act.DREAD)
-    model.done |= command.kind == Act.MOVE
+    kind, actor, model = command.kind, command.actor, state.models[command.actor]
+    needed = ap_needed(state, setup, kind, actor, command.option)
+    pay(state, setup, actor, needed)
+    model.ap += needed - ap_price(setup, kind, actor, command.option)  # it keeps those that it could not use
+    model.power -= kind in (Act.BOLT, Act.DREAD)
+    if kind == Act.MOVE:
+        model.done, model.may_move_again = True, setup.v1
     state.well_judged = judges_range(state, setup, command)
     copy_into(state.declared, command)
+    state.declared.target = NOBODY if kind == Act.MOVE else command.target
     if anybody_may_react(state, setup):
         state.to_move = 1 - state.active
     else:
-        _carry_out(state, setup, False)
+        _carry_out(state, setup)
 
 
 @kernel
-def _react(state: Battle, setup: Setup, command: Command) -> bool:
-    """Returns whether the target of the declared action defends."""
-    state.to_move = state.active
-    if command.kind == Act.PASS or not attempt_reaction(state, setup, command.actor):
-        return False
-    if command.kind == Act.SHOOT:
-        resolve_attack(state, setup, command, judges_range(state, setup, command), False)
-    elif command.kind == Act.STEP:
-        move(state, setup, command)
-    return command.kind == Act.DEFEND
+def _react(state: Battle, setup: Setup, command: Command) -> None:
+    """The declared action waits until its actor is dead, or nobody else can or will react."""
+    reacts = command.kind not in (Act.PASS, Act.DECLINE)
+    if reacts and attempt_reaction(state, setup, command.actor):
+        state.defends |= command.kind == Act.DEFEND
+        if command.kind == Act.SHOOT:
+            resolve_attack(state, setup, command, judges_range(state, setup, command), False)
+        elif command.kind == Act.STEP:
+            move(state, setup, command)
+    if not (setup.v1 and reacts and alive(state, state.declared.actor) and anybody_may_react(state, setup)):
+        _carry_out(state, setup)
 
 
 @kernel
-def _carry_out(state: Battle, setup: Setup, defends: bool) -> None:
-    command = state.declared
+def _carry_out(state: Battle, setup: Setup) -> None:
+    if alive(state, state.declared.actor):
+        _resolve(state, setup, state.declared)
+    state.to_move, state.actor, state.reacted, state.defends = state.active, state.declared.actor, 0, False
+    clear(state.declared)
+
+
+@kernel
+def _resolve(state: Battle, setup: Setup, command: Command) -> None:
     kind, actor, target = command.kind, command.actor, command.target
-    if not alive(state, actor):
-        return
     if _is_foiled(state, setup, command):
         emit(state.log, EventKind.FOILED, actor, NOBODY, 0)
     elif kind == Act.MOVE:
         move(state, setup, command)
     elif kind != Act.ASSAULT or close_with(state, setup, actor, setup.profiles[actor].move, target, 0.0):
-        resolve_attack(state, setup, command, state.well_judged, defends)
+        resolve_attack(state, setup, command, state.well_judged, state.defends)
     else:
         emit(state.log, EventKind.FELL_SHORT, actor, target, 0)
 
@@ -133,8 +207,8 @@ def _regroup_or_disperse(state: Battle, setup: Setup, command: Command) -> None:
 @kernel
 def _end_phase(state: Battle, setup: Setup) -> None:
     for model in army_of(setup, state.active):
-        state.models[model].done = False
-    state.phase += 1
+        state.models[model].done = state.models[model].may_move_again = False
+    state.phase, state.actor = state.phase + 1, NOBODY
     if state.phase == Phase.REGROUP:
         _recall(state, setup)
     elif state.phase == Phase.HOLD:
@@ -180,12 +254,12 @@ def _end_turn(state: Battle, setup: Setup) -> None:
 @kernel
 def _begin_turn(state: Battle, setup: Setup, side: int) -> None:
     state.active = state.to_move = side
-    state.phase = Phase.MOVE
+    state.phase, state.actor = Phase.MOVE, NOBODY
     emit(state.log, EventKind.TURN, side, NOBODY, state.turn + 1)
     for index in army_of(setup, side):
         model = state.models[index]
         model.stunned = model.disoriented = model.must_rejoin = False
-        model.forced_orders = model.rough_roll = model.jump_roll = model.morale_roll = 0
+        model.ordered = model.forced_orders = model.rough_roll = model.jump_roll = model.morale_roll = 0
         model.moved = model.shift_x = model.shift_y = 0.0
         model.may_recover = model.wounded
     refill(state, setup, side, state.turn > 0)
@@ -196,15 +270,26 @@ def _begin_turn(state: Battle, setup: Setup, side: int) -> None:
 
 @kernel
 def _call_next(state: Battle, setup: Setup) -> None:
-    """Turn the menu to the first model with something to decide in this phase."""
-    for model in army_of(setup, state.active):
+    """Turn the menu to a model with something to decide: the last one, or its mate, or the army's first."""
+    last = state.actor
+    if setup.v1 and last != NOBODY and setup.profiles[last].side == state.active:
+        is_found = _call_first(state, setup, range(last + 0, last + 1))
+        if is_found or _call_first(state, setup, squad_of(setup, last)):
+            return
+    _call_first(state, setup, army_of(setup, state.active))
+
+
+@kernel
+def _call_first(state: Battle, setup: Setup, models: range) -> bool:
+    for model in models:
         if alive(state, model) and not state.models[model].done:
             if has_a_choice(state, setup, model):
                 state.actor = model
-                return
+                return True
             # This spares the next search for its targets. It bars no attack that a person may order.
             state.models[model].done = state.phase in (Phase.SHOOT, Phase.ASSAULT)
     state.actor = NOBODY
+    return False
 
 
 @kernel

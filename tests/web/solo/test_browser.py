@@ -14,7 +14,7 @@ SHORT = {
     "chariot": {"settings": {"length": "sprint"}, "seats": [{**PERSON, "force": "armoured"}, BOT, BOT]},
     "cqb": {"seats": [BOT, {**PERSON, "standing": {"blood": "bot", "blessings": "bot"}}]},
     "passe-a-dix": {"settings": {"turns": "2"}},
-    "squad": {"seats": [BOT, {**PERSON, "standing": {"react": "bot", "regroup": "never"}}]},
+    "squad": {"seats": [BOT, {**PERSON, "standing": {"react": "bot", "step": "never", "regroup": "never"}}]},
     "pairing": {"settings": {"advantage": "2"}},
 }
 MIDDLE = {"cqb": (18, 18), "passe-a-dix": (12, 12), "squad": (18, 18)}

@@ -6,10 +6,11 @@ from typing import Any
 from wargym.envs.core.language import figure, percent, say
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Point, Shape
-from wargym.envs.squad.codes import Act, Aim, Gait, Phase, Refusal
+from wargym.envs.squad.codes import Act, Aim, Gait, Goal, Refusal
 from wargym.envs.squad.narration import model_name
 from wargym.envs.squad.odds import odds_of
-from wargym.envs.squad.referee import able_models, awaits_reaction
+from wargym.envs.squad.referee import Decision, able_models, decision
+from wargym.envs.squad.state import Battle
 from wargym.web.history import Order
 from wargym.web.solo.games import foot
 from wargym.web.solo.host import Card, Choices, Host, Preview, Question, Setting, offered, shipped
@@ -17,13 +18,19 @@ from wargym.web.solo.legality import legal
 from wargym.web.solo.plan import Plan
 
 _GAITS = (Gait.WALK, Gait.TROT, Gait.RUN)
+_TOPICS = {
+    Decision.DEPLOY: "deploy",
+    Decision.REACT: "react",
+    Decision.MOVE_AGAIN: "again",
+    Decision.REGROUP: "regroup",
+}
 _ATTACKS = (Act.SHOOT, Act.BOLT, Act.DREAD, Act.ASSAULT)
 
 
 class Skirmish(Host):
     name = "squad"
     own_seat = 1
-    declining = (Act.PASS, Act.END_PHASE)
+    declining = (Act.PASS, Act.END_PHASE, Act.DECLINE, Act.DEFER, Act.SELECT)
     beside_the_point = (Refusal.NOT_NOW, Refusal.BAD_TARGET)
 
     def title(self) -> str:
@@ -36,6 +43,9 @@ class Skirmish(Host):
             Setting("reactions", say("Reactions"), tests),
         ]
 
+    def house_rules(self) -> Choices:
+        return {"estimate_error": say("Error of a model's eye"), "break_ties": say("Break ties")}
+
     def forces(self, seat: int) -> Choices:
         return shipped("squad/armies", ("reavers", "wardens")[seat])
 
@@ -47,13 +57,13 @@ class Skirmish(Host):
             **plan.settings,
         }
 
-    def seat_of(self, table: Table, piece: int) -> int:
+    def seat_of(self, table: Table[Battle], piece: int) -> int:
         return int(table.setup.profiles[piece].side)
 
-    def piece_name(self, table: Table, piece: int) -> str:
+    def piece_name(self, table: Table[Battle], piece: int) -> str:
         return model_name(table.setup, piece)
 
-    def card(self, table: Table, piece: int) -> Card:
+    def card(self, table: Table[Battle], piece: int) -> Card:
         profile, model = table.setup.profiles[piece], table.position.models[piece]
         figures = [
             (say("AP"), model.ap),
@@ -71,32 +81,62 @@ class Skirmish(Host):
         ]
         return Card(figures, [note for amount, note in notes if amount])
 
-    def question(self, table: Table) -> Question:
-        if _is_reacting(table):
-            name = model_name(table.setup, table.position.declared.actor)
-            return Question(
-                say("React to {name}?", name=name), say("One ringed model may shoot, defend or step away.")
-            )
+    def status(self, table: Table[Battle], seat: int) -> list[str]:
+        state, mission = table.position, table.setup.mission
+        own, other = state.sides[seat].score, state.sides[1 - seat].score
+        sides = [
+            state.bodies.side[model] for model in range(state.bodies.count) if state.models[model].wounds
+        ]
+        goal = {
+            Goal.HOLD: say("Hold objectives: {n} for a success", n=mission.success),
+            Goal.BREAK_THROUGH: say("Get {n}% of your army into the far zone", n=mission.success),
+            Goal.KILL_COMMANDER: say("Kill the enemy with the gold ring"),
+        }
+        return [
+            say("Turn {turn} of {turns}", turn=min(state.turn + 1, mission.turns), turns=mission.turns),
+            say("Score: you {own}, they {other}", own=own, other=other),
+            say("Models: you {own}, they {other}", own=sides.count(seat), other=sides.count(1 - seat)),
+            goal[Goal.of(mission.goal)],
+        ]
+
+    def question(self, table: Table[Battle]) -> Question:
+        state, aim = table.position, say("Tap a model, then a ringed enemy.")
         return {
-            Phase.MOVE: Question(
+            Decision.DEPLOY: Question(
+                say("Deploy a unit"), say("Tap a pale model, then a spot in your zone.")
+            ),
+            Decision.MOVE: Question(
                 say("Move phase"), say("Tap a model, then a spot. The deepest blue is a walk.")
             ),
-            Phase.SHOOT: Question(say("Shooting phase"), say("Tap a model, then a ringed enemy.")),
-            Phase.ASSAULT: Question(say("Assault phase"), say("Tap a model, then a ringed enemy.")),
-            Phase.REGROUP: Question(
+            Decision.MOVE_AGAIN: Question(
+                say("Order a second move?"), say("An officer pays for it in command points.")
+            ),
+            Decision.SHOOT: Question(say("Shooting phase"), aim),
+            Decision.ASSAULT: Question(say("Assault phase"), aim),
+            Decision.REGROUP: Question(
                 say("Regroup or disperse"), say("Each model may shift a little, for free.")
             ),
-        }[table.position.phase]
+            Decision.REACT: Question(
+                say("React to {name}?", name=model_name(table.setup, state.declared.actor)),
+                say("Each ringed model may shoot, defend or step away, once.")
+                if table.setup.v1
+                else say("One ringed model may shoot, defend or step away."),
+            ),
+        }[decision(state)]
 
-    def actors(self, table: Table) -> list[int]:
+    def actors(self, table: Table[Battle]) -> list[int]:
         return able_models(table.position, table.setup)
 
-    def in_hand(self, table: Table, actors: Sequence[int]) -> int | None:
+    def in_hand(self, table: Table[Battle], actors: Sequence[int]) -> int | None:
         return next((order.actor for order in offered(table) if order.actor in actors), None)
 
-    def orders(self, table: Table, actor: int | None) -> list[Order]:
+    def orders(self, table: Table[Battle], actor: int | None) -> list[Order]:
         state = table.position
-        stop = Order(kind=Act.PASS if _is_reacting(table) else Act.END_PHASE)
+        if decision(state) == Decision.DEPLOY:
+            return [] if actor is None else [Order(kind=Act.STAY, actor=actor)]
+        stop = Order(
+            kind=(Act.DECLINE if state.reacted else Act.PASS) if _is_reacting(table) else Act.END_PHASE
+        )
         if actor is None:
             return [stop]
         if _is_reacting(table):
@@ -105,12 +145,12 @@ class Skirmish(Host):
                 *self.at_piece(table, actor, state.declared.actor),
                 stop,
             ]
-        if state.phase != Phase.REGROUP:
+        if decision(state) != Decision.REGROUP:
             return [Order(kind=Act.PASS, actor=actor), stop]
         urging = [Order(kind=Act.ORDER, actor=officer, target=actor) for officer in range(state.bodies.count)]
         return [Order(kind=Act.REGROUP, actor=actor), *legal(table, urging)[:1], stop]
 
-    def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
+    def at_piece(self, table: Table[Battle], actor: int, piece: int) -> list[Order]:
         kinds = [
             Act.SHOOT,
             Act.ASSAULT,
@@ -119,17 +159,21 @@ class Skirmish(Host):
         aims = [(kind, aim) for kind in kinds for aim in (Aim.KILL, Aim.WOUND) if kind != Act.DREAD or aim]
         return [Order(kind=kind, actor=actor, target=piece, option=aim, by_eye=True) for kind, aim in aims]
 
-    def along(self, table: Table, actor: int, path: Sequence[Point]) -> list[Order]:
+    def along(self, table: Table[Battle], actor: int, path: Sequence[Point]) -> list[Order]:
         plain = [order.model_copy(update={"points": [path[-1]]}) for order in self.reach(table, actor)]
+        if decision(table.position) == Decision.DEPLOY:
+            return plain
         drawn = {"points": (points := foot.waypoints(path)), "amount": len(points)}
         exact = [order.model_copy(update=drawn) if order.kind == Act.MOVE else order for order in plain]
         return foot.moves_to(table, exact, plain)
 
-    def reach(self, table: Table, actor: int) -> list[Order]:
+    def reach(self, table: Table[Battle], actor: int) -> list[Order]:
+        if decision(table.position) == Decision.DEPLOY:
+            return [Order(kind=Act.DEPLOY, actor=actor)]
         moves = [Order(kind=Act.MOVE, actor=actor, option=gait) for gait in _GAITS]
         return [*moves, *(Order(kind=kind, actor=actor) for kind in (Act.STEP, Act.DISPERSE))]
 
-    def guides(self, table: Table) -> list[Shape]:
+    def guides(self, table: Table[Battle]) -> list[Shape]:
         """What the enemy has declared."""
         if not _is_reacting(table):
             return []
@@ -138,7 +182,7 @@ class Skirmish(Host):
             foot.arrow(foot.spot_of(table, order.actor), point) for point in order.points[-1:]
         ] or foot.aim(table, order)
 
-    def label(self, table: Table, order: Order) -> str:
+    def label(self, table: Table[Battle], order: Order) -> str:
         kills = order.option == Aim.KILL
         match order.kind:
             case Act.MOVE:
@@ -147,27 +191,34 @@ class Skirmish(Host):
                 return foot.toward(say("Step"), order)
             case Act.PASS:
                 return say("Nobody reacts") if _is_reacting(table) else say("This model waits")
+            case Act.DECLINE | Act.DEFER | Act.SELECT:
+                return table.describe(order.command())
         return {
             Act.END_PHASE: say("End the phase"),
             Act.SHOOT: say("Shoot to kill") if kills else say("Shoot to wound"),
             Act.BOLT: say("Bolt, to kill") if kills else say("Bolt, to wound"),
             Act.ASSAULT: say("Assault to kill") if kills else say("Assault to wound"),
+            Act.DEPLOY: say("Deploy here"),
+            Act.STAY: say("Leave it where it is"),
             Act.DREAD: say("Dread"),
             Act.REGROUP: say("Regroup"),
             Act.ORDER: say("Have an officer give it 1 AP"),
             Act.DEFEND: say("Defend"),
         }[Act.of(order.kind)]
 
-    def preview(self, table: Table, order: Order) -> Preview:
+    def preview(self, table: Table[Battle], order: Order) -> Preview:
+        if order.kind == Act.DEPLOY:
+            return Preview(sketch=_formation(table, order))
         odds = odds_of(table.position, table.setup, order.command())
         slow = say("{chance} too slow", chance=percent(odds.too_slow)) if odds.too_slow else ""
+        cost = [say("{n} AP", n=odds.ap)] if odds.ap and order.kind == Act.MOVE else []
+        cost += [say("{n} CP", n=odds.command_points)] if odds.command_points else []
         if order.kind in (Act.MOVE, Act.STEP, Act.DISPERSE, Act.REGROUP):
             inches, sketch = foot.walk(table, order)
-            cost = [say("{n} AP", n=odds.ap)] if odds.ap else []
             stopped = say("{chance} to be stopped", chance=percent(odds.stopped)) if odds.stopped else ""
             return Preview([inches, *cost], stopped or slow, sketch)
         if order.kind == Act.DEFEND:
-            return Preview([say("saves {n} wounds on average", n=figure(odds.wounds, 2))], slow)
+            return Preview([say("saves {n} wounds on average", n=figure(odds.wounds, 2)), *cost], slow)
         if order.kind not in _ATTACKS:
             return Preview()
         if order.kind == Act.DREAD or order.option == Aim.WOUND:
@@ -176,19 +227,41 @@ class Skirmish(Host):
             text = say("{chance} to kill", chance=percent(odds.kills))
         else:
             text = say("{n} wounds on average", n=figure(odds.wounds, 2))
-        return Preview([text], slow, foot.aim(table, order), bool(odds.needs_estimate))
+        return Preview([text, *cost], slow, foot.aim(table, order), bool(odds.needs_estimate))
 
     def topics(self) -> Choices:
-        return {"react": say("React in the enemy's turn"), "regroup": say("Regroup")}
+        return {
+            "react": say("React in the enemy's turn"),
+            "step": say("Step away when nobody can do more"),
+            "again": say("Order second moves"),
+            "regroup": say("Regroup"),
+        }
 
-    def topic(self, table: Table) -> str | None:
-        return (
-            "react" if _is_reacting(table) else "regroup" if table.position.phase == Phase.REGROUP else None
-        )
+    def chores(self) -> Choices:
+        return {"deploy": say("Deploy the units")}
+
+    def topic(self, table: Table[Battle]) -> str | None:
+        topic = _TOPICS.get(decision(table.position))
+        is_idle = all(order.kind in self.declining for order in offered(table))
+        return "step" if topic == "react" and is_idle else topic
+
+    def utmost(self, table: Table[Battle], advised: int) -> int:
+        """Only a step is worth asking for another model, and dispersing is not regrouping."""
+        unwanted = () if self.topic(table) == "step" else (Act.DEFER, Act.DISPERSE)
+        wanted = (action for action, order in table.offers().items() if action and order.kind not in unwanted)
+        return advised or next(wanted, 0)
 
 
-def _is_reacting(table: Table) -> bool:
-    return awaits_reaction(table.position)
+def _is_reacting(table: Table[Battle]) -> bool:
+    return decision(table.position) == Decision.REACT
+
+
+def _formation(table: Table[Battle], order: Order) -> list[Shape]:
+    """Where a unit would stand."""
+    trial, profiles = table.sample(table.to_move, 0), table.setup.profiles
+    trial.play(order.command())
+    unit = table.setup.units[profiles[order.actor].unit]
+    return [foot.ghost(table, model, foot.spot_of(trial, model)) for model in range(unit.first, unit.end)]
 
 
 HOST = Skirmish()

@@ -16,11 +16,13 @@ export default {
 
   rules: () => [
     [t("The aim"), t("The mission says what scores: holding the objectives at the end of each turn, breaking through to the enemy's zone, or killing their commander. After five turns, the better outcome wins.")],
-    [t("A turn"), t("Each side plays a whole turn: move, shoot, assault, then regroup. Walking costs 1 AP, trotting twice as far 2, and running three times as far 3. An attack costs 1 AP, or more with some weapons. Officers make up missing AP with command points. A model that did not move has better cover.")],
+    [t("Deployment"), t("The sides take turns to deploy a unit in their zone. The side that deploys first also plays first.")],
+    [t("A turn"), t("Each side plays a whole turn: move, shoot, assault, then regroup. Walking costs 1 AP, trotting twice as far 2, and running three times as far 3. An attack costs 1 AP, or more with some weapons. Officers make up missing AP with command points. A model that did not move has better cover."),
+      t("A model that has moved may move again, on AP that an officer orders: 1 command point each until it has gone its Maximum Move, then 3, 4 and so on.")],
     [t("Attacks"),
       t("A shot needs its range estimated to within 2″. Type your own estimate, or leave it to the model's eye. Then it must hit, and get past cover and armour."),
       t("You choose your aim beforehand: to wound, on 3+, stops the target moving for a turn; to kill, on 5+, takes one of its wounds.")],
-    [t("Reactions"), t("In the enemy's turn, one model with AP left and a higher Activation than the acting enemy may shoot first, defend, or step away.")],
+    [t("Reactions"), t("In the enemy's turn, each model with AP left and a higher Activation than the acting enemy may react once to an action that it sees: shoot first, step away or, if it is the target, defend.")],
     [t("Ground and morale"), t("Rough ground and jumps need a test, and a failure ends the move. Squad mates must stay within 2 cm of each other, or test their Morale. A model near a more threatening enemy may flee or freeze.")],
   ],
 };
