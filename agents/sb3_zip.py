@@ -22,9 +22,14 @@ def read_zip(path: Path, game: Game, seed: int, observation: ObservationFunction
         spaces = data["observation_space"], data["action_space"]
         policy = data["policy_class"](*spaces, lambda _: 0.0, **data["policy_kwargs"])
         policy.load_state_dict(parameters["policy"])
-        size, actions = spaces[0].shape[0], spaces[1].n
+        shape, actions = spaces[0].shape, spaces[1].n
     except Exception as error:  # unpickling can raise anything
         raise InputError(f"{path}: not a readable Stable-Baselines3 model: {error}") from None
+    if hasattr(policy, "lstm_actor"):
+        raise InputError(f"{path}: a recurrent model needs its memory of the game, and an agent keeps none")
+    if shape is None:
+        raise InputError(f"{path}: it reads a Dict observation. Wrap the model in a class that has `act`")
+    size = shape[0]
     if actions != game.actions or (observation is None and size != game.observation_size):
         raise InputError(
             f"{path}: its spaces ({size} numbers, {actions} actions) are not those of {game.name}"

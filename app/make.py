@@ -1,5 +1,8 @@
 """Building batches and environments from names."""
 
+import math
+from collections.abc import Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from gymnasium.vector import AutoresetMode
@@ -10,6 +13,7 @@ from wargym.envs.adapters.rendering import METADATA
 from wargym.envs.adapters.single import SingleEnv
 from wargym.envs.adapters.vector import BatchVectorEnv
 from wargym.envs.core.batch import Batch
+from wargym.envs.core.errors import InputError
 from wargym.envs.core.extras import require
 from wargym.envs.core.game import ConfigSource
 from wargym.envs.core.table import Table
@@ -18,6 +22,8 @@ from wargym.envs.registry import find_env, get_game, rules_of
 if TYPE_CHECKING:
     from wargym.envs.adapters.aec import TurnEnv
     from wargym.envs.adapters.sb3 import BatchVecEnv
+
+MAX_OPPONENTS = 100
 
 
 def make_batch(
@@ -83,11 +89,17 @@ def vector_env(
 def _arena(
     name: str,
     num_envs: int,
-    opponent: AgentSource = "scripted",
+    opponent: AgentSource | Mapping[AgentSource, float] = "scripted",
     rules: str | None = None,
     config: ConfigSource = None,
     **options: Any,
 ) -> Arena:
     game = get_game(name)
     config = game.config_under(rules, config)
-    return Arena(game, num_envs, load_agent(game, opponent), config=config, **options)
+    weights = opponent if isinstance(opponent, Mapping) else {"": 1.0}
+    is_weight = (isinstance(weight, Real) and 0 <= weight < math.inf for weight in weights.values())
+    if not (all(is_weight) and any(weights.values()) and len(weights) <= MAX_OPPONENTS):
+        raise InputError(f"opponent: give 1 to {MAX_OPPONENTS} agents, with weights of 0 or more, not all 0")
+    sources = list(opponent) if isinstance(opponent, Mapping) else [opponent]
+    agents = [load_agent(game, source) for source in sources]
+    return Arena(game, num_envs, list(zip(agents, weights.values(), strict=True)), config=config, **options)

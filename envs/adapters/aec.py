@@ -1,9 +1,12 @@
 """One game as a PettingZoo AEC environment, with every seat open."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from wargym.envs.adapters.arena import one_action
@@ -15,10 +18,10 @@ from wargym.envs.adapters.custom import (
     observation_space,
     row_of,
 )
-from wargym.envs.adapters.rendering import METADATA, checked_mode, render
+from wargym.envs.adapters.rendering import METADATA, checked_mode, render, show
 from wargym.envs.core.batch import Batch, IllegalPolicy, View
 from wargym.envs.core.game import ConfigSource, Game
-from wargym.envs.core.state import EMPTY_SEAT
+from wargym.envs.core.state import EMPTY_SEAT, GameState
 
 
 class TurnEnv(AECEnv):
@@ -55,6 +58,16 @@ class TurnEnv(AECEnv):
             for agent in self._seats
         }
 
+    @cached_property
+    def state_space(self) -> spaces.Box:
+        return spaces.Box(-np.inf, np.inf, self.state().shape, np.float32)
+
+    def state(self) -> NDArray[np.float32]:
+        """Every number of the position, secrets included and unscaled, but not the dice to come."""
+        own = [name for name in self.batch.game.state.fields if name not in GameState.fields]
+        fields = np.asarray(self.batch.state)[["setup", "to_move", "team", *own]]
+        return structured_to_unstructured(fields, np.float32, copy=True)[0]
+
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
@@ -70,9 +83,13 @@ class TurnEnv(AECEnv):
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos = {agent: {"illegal_action": False, "outcome": 0.0} for agent in self.agents}
         self.agent_selection = f"player_{self.batch.to_move[0]}"
+        show(self.batch, self.render_mode)
 
     def observe(self, agent: str) -> dict[str, Any]:
         batch, seat = self.batch, np.array([self._seats[agent]])
+        if batch.to_move[0] == seat[0] and batch.view == "flat" and not self._observation:
+            mask = batch.action_mask[0].astype(np.int8)
+            return {"observation": batch.flat_observation[0].copy(), "action_mask": mask}
         seen = (
             custom_observation(self._observation, batch.state, seat)
             if self._observation
@@ -89,6 +106,7 @@ class TurnEnv(AECEnv):
         before = batch.copy_states() if self._reward else None
         rewards, done = batch.step(one_action(action))
         self._cumulative_rewards[mover] = 0.0
+        outcomes = batch.outcome[0].tolist() if done[0] else [0.0] * batch.game.seats
         for agent, seat in self._seats.items():
             reward = rewards[0, seat]
             if self._reward:
@@ -98,10 +116,11 @@ class TurnEnv(AECEnv):
             illegal = batch.illegal_action[0] if agent == mover else self.infos[agent]["illegal_action"]
             self.infos[agent] = {
                 "illegal_action": bool(illegal),
-                "outcome": float(batch.state["outcome"][0, seat]),
+                "outcome": outcomes[seat],
             }
         self._accumulate_rewards()
         self.agent_selection = self.agents[0] if done[0] else f"player_{batch.to_move[0]}"
+        show(batch, self.render_mode)
 
     def render(self) -> Any:
         return render(self.batch, 0, self.render_mode)

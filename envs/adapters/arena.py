@@ -1,6 +1,6 @@
 """One learner against opponents in every game of a batch: what the single-agent adapters share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,13 +22,14 @@ from wargym.envs.core.lineup import OPEN_SEAT, Lineup, seats_in_turn, teammates
 from wargym.envs.core.seeds import checked_seed, mixed
 from wargym.envs.core.shaping import shaping_total
 
-_SEAT_STREAM = 3  # apart from the driver's streams of a game's id
+_SEAT_STREAM, _OPPONENT_STREAM = 3, 4  # apart from the driver's streams of a game's id
 _MOST_REDEALS = 100
 
 
 class Arena:
     """The learner plays the whole team of its `seat`, and the opponent every other team.
 
+    With several opponents and their weights, each game draws one by its id.
     A finished game stays until it is reset. All that is returned is fresh.
     """
 
@@ -36,7 +37,7 @@ class Arena:
         self,
         game: Game,
         num_envs: int,
-        opponent: Agent,
+        opponent: Agent | Sequence[tuple[Agent, float]],
         *,
         config: ConfigSource = None,
         side: str | None = None,
@@ -46,6 +47,7 @@ class Arena:
         illegal: IllegalPolicy = "replace",
         threads: int = 1,
         view: View = "flat",
+        max_episode_steps: int | None = None,
     ) -> None:
         self._seats = game.seats_of(side)
         if seat is not None:
@@ -53,8 +55,13 @@ class Arena:
                 raise InputError(f"seat must be one of {list(self._seats)}, not {seat!r}")
             self._seats = (seat,)
         self.batch = Batch(game, num_envs, None, config, threads, autoreset=False, illegal=illegal)
-        self._lineup = Lineup(self.batch, [opponent])
-        self._reward, self._observation, self._view = reward, observation, view
+        agents, weights = zip(*([(opponent, 1.0)] if isinstance(opponent, Agent) else opponent), strict=True)
+        self._lineup, self._shares = Lineup(self.batch, agents), np.cumsum(weights) / sum(weights)
+        self._reward, self._observation, self.view = reward, observation, view
+        if max_episode_steps is not None and max_episode_steps < 1:
+            raise InputError(f"max_episode_steps must be at least 1, not {max_episode_steps}")
+        self._most_steps, self.steps = max_episode_steps, np.zeros(num_envs, np.int64)
+        self.opponent = np.zeros(num_envs, np.int64)
         self._index = np.arange(num_envs)
         self.seat = seats_in_turn(self.batch, self._seats, np.zeros(num_envs, np.uint64))
         self.illegal = np.zeros(num_envs, np.bool_)
@@ -69,7 +76,7 @@ class Arena:
             seeded = rows & [seed is not None for seed in seeds]
             numbers = np.array([checked_seed(seed or 0) for seed in seeds], np.uint64)
             batch.start(mixed(numbers, 0), seeded)
-        self.illegal[rows] = False
+        self.illegal[rows], self.steps[rows] = False, 0
         for _ in range(_MOST_REDEALS):
             batch.restart(rows & ~seeded)
             self._seat_learner(rows)
@@ -81,8 +88,9 @@ class Arena:
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], Rows]:
         """Play up to the learner's next decision. Games that were already over are left alone."""
-        batch, rows = self.batch, self.batch.playing()
+        batch, rows = self.batch, ~self.ended()
         chosen = batch.checked_actions(actions, rows)
+        self.steps += rows
         self.illegal = rows & ~batch.action_mask[self._index, chosen]
         before, shaping = batch.copy_states() if self._reward else None, self._shaping()
         self._lineup.play(rows, chosen)
@@ -94,11 +102,24 @@ class Arena:
 
     def observe(self, where: Rows | None = None) -> Any:
         """The learner's observations, of the rows in `where` alone if it is given."""
-        batch = self.batch
-        seats = np.where(batch.playing(), batch.to_move, self.seat)
+        batch, seats = self.batch, self.viewers()
         if self._observation:
             return custom_observation(self._observation, batch.state, seats)[batch.rows(where)]
-        return batch.observe(seats, where, self._view)
+        return batch.observe(seats, where, self.view)
+
+    def viewers(self) -> NDArray[np.int64]:
+        return np.where(self.batch.playing(), self.batch.to_move, self.seat)
+
+    def truncated(self) -> Rows:
+        return self.steps >= (self._most_steps or np.inf)
+
+    def ended(self) -> Rows:
+        return ~self.batch.playing() | self.truncated() if self._most_steps else ~self.batch.playing()
+
+    def player(self) -> Callable[[int], None] | None:
+        """A quick `step` for one game and a legal action, where the driver can do it all."""
+        needs_python = self._reward or self._observation or self.batch.config.shaping or self.view != "flat"
+        return self._lineup.player() if self._lineup.all_compiled and not needs_python else None
 
     def masks(self) -> NDArray[np.bool_]:
         """Legal actions. A finished game allows action 0, since an empty mask turns a softmax into NaN."""
@@ -112,12 +133,18 @@ class Arena:
             "action_mask": self.masks().view(np.int8),
             "illegal_action": self.illegal.copy(),
             "seat": self.seat.copy(),
+            **({"opponent": self.opponent.copy()} if len(self._shares) > 1 else {}),
             "outcome": self.batch.state["outcome"][self._index, self.seat].astype(np.float64),
         }
 
     def _seat_learner(self, rows: Rows) -> None:
         self.seat = seats_in_turn(self.batch, self._seats, mixed(self.batch.state["game_id"], _SEAT_STREAM))
-        self._lineup.seating[:] = np.where(teammates(self.batch, self.seat), OPEN_SEAT, 0)
+        if len(self._shares) > 1:
+            draws = (mixed(self.batch.state["game_id"], _OPPONENT_STREAM) >> np.uint64(11)) * 2.0**-53
+            self.opponent = self._shares[:-1].searchsorted(draws, side="right")
+        self._lineup.seating[:] = np.where(
+            teammates(self.batch, self.seat), OPEN_SEAT, self.opponent[:, None]
+        )
         self._lineup.play(rows)
 
     def _shaping(self) -> Any:

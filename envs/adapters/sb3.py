@@ -11,8 +11,9 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from wargym.envs.adapters.arena import Arena, info_of
+from wargym.envs.adapters.attributes import attribute_of, for_each_game, set_for_games
 from wargym.envs.adapters.custom import row_of
-from wargym.envs.adapters.rendering import METADATA, checked_mode, render
+from wargym.envs.adapters.rendering import METADATA, checked_mode, show
 
 
 class BatchVecEnv(VecEnv):
@@ -41,27 +42,26 @@ class BatchVecEnv(VecEnv):
         rewards, done = arena.step(self._actions)
         self._returns += rewards
         self._lengths += 1
-        columns, endings = arena.infos(), self._endings(done)
+        ended = done | arena.truncated()
+        columns, endings = arena.infos(), self._endings(ended, done)
         if endings:
-            arena.reset(done)
-        infos = [
-            {"action_mask": mask, "illegal_action": illegal}
-            for mask, illegal in zip(
-                arena.masks().view(np.int8), columns["illegal_action"].tolist(), strict=True
-            )
-        ]
+            arena.reset(ended)
+        masks, _ = arena.masks().view(np.int8), columns.pop("action_mask")
+        rows = zip(masks, *(column.tolist() for column in columns.values()), strict=True)
+        infos = [dict(zip(("action_mask", *columns), row, strict=True)) for row in rows]
         for row, ending in endings.items():
-            infos[row].update(ending, seat=int(columns["seat"][row]), outcome=float(columns["outcome"][row]))
-        return arena.observe(), rewards, done, infos
+            infos[row].update(ending)
+        show(arena.batch, self.render_mode)
+        return arena.observe(), rewards, ended, infos
 
-    def _endings(self, done: NDArray[np.bool_]) -> dict[int, dict[str, Any]]:
+    def _endings(self, done: NDArray[np.bool_], finished: NDArray[np.bool_]) -> dict[int, dict[str, Any]]:
         if not done.any():
             return {}
         seconds, seen = time.time() - self._began, self.arena.observe(done)
         endings = {
             row: {
                 "terminal_observation": row_of(seen, index),
-                "TimeLimit.truncated": False,
+                "TimeLimit.truncated": not finished[row],
                 "episode": {"r": float(self._returns[row]), "l": int(self._lengths[row]), "t": seconds},
             }
             for index, row in enumerate(np.flatnonzero(done).tolist())
@@ -75,12 +75,7 @@ class BatchVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **named: Any
     ) -> list[Any]:
-        rows = list(self._get_indices(indices))
-        if method_name == "action_masks":
-            return list(self.action_masks()[rows])
-        if method_name == "render":
-            return [render(self.arena.batch, row, self.render_mode) for row in rows]
-        raise AttributeError(f"the games of a batch have no method {method_name!r}")
+        return for_each_game(self, method_name, self._get_indices(indices), args, named)
 
     def get_images(self) -> Sequence[NDArray[Any] | None]:
         return self.env_method("render")
@@ -89,12 +84,10 @@ class BatchVecEnv(VecEnv):
         return "\n".join(self.env_method("render")) if self.render_mode == "ansi" else super().render(mode)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+        return [attribute_of(self, attr_name, row) for row in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if indices is not None:
-            raise ValueError("the games of a batch share their attributes: leave out `indices`")
-        setattr(self, attr_name, value)
+        set_for_games(self, attr_name, dict.fromkeys(self._get_indices(indices), value))
 
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None

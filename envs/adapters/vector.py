@@ -10,8 +10,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from wargym.envs.adapters.arena import Arena
+from wargym.envs.adapters.attributes import for_each_game, set_for_games
 from wargym.envs.adapters.custom import row_of
-from wargym.envs.adapters.rendering import METADATA, checked_mode, render
+from wargym.envs.adapters.rendering import METADATA, checked_mode, render, show
 from wargym.envs.core.batch import Rows
 from wargym.envs.core.seeds import checked_seed
 
@@ -48,21 +49,37 @@ class BatchVectorEnv(VectorEnv[Any, Any, Any]):
         rows = self.arena.batch.rows((options or {}).get("reset_mask"))
         self.arena.reset(rows, seeds)
         self._started = True
+        show(self.arena.batch, self.render_mode)
         return self.arena.observe(), self._infos(rows)
 
     def step(self, actions: ArrayLike) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        arena, were_over = self.arena, ~self.arena.batch.playing()
+        arena, were_over = self.arena, self.arena.ended()
         if not self._started or (self.autoreset_mode is AutoresetMode.DISABLED and were_over.any()):
             raise ResetNeeded("call reset() first: a game is over or was never begun")
         rewards, done = arena.step(actions)
-        final: dict[str, Any] = {}
+        truncated, final = arena.truncated() & ~were_over, {}
         if were_over.any():
             arena.reset(were_over)
-        elif self.autoreset_mode is AutoresetMode.SAME_STEP and done.any():
-            final = self._final(done)
-            arena.reset(done)
+        elif self.autoreset_mode is AutoresetMode.SAME_STEP and (ended := done | truncated).any():
+            final = self._final(ended)
+            arena.reset(ended)
         infos = self._infos(np.ones_like(done)) | final
-        return arena.observe(), rewards.astype(np.float64), done, np.zeros_like(done), infos
+        show(arena.batch, self.render_mode)
+        return arena.observe(), rewards.astype(np.float64), done, truncated, infos
+
+    def call(self, name: str, *args: Any, **named: Any) -> tuple[Any, ...]:
+        """What each game's own environment would give for an attribute or a method."""
+        return tuple(for_each_game(self, name, range(self.num_envs), args, named))
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """A list or a tuple has a value for each game. Anything else is given to them all."""
+        values = values if isinstance(values, list | tuple) else [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise ValueError(f"expected {self.num_envs} values, not {len(values)}")
+        set_for_games(self, name, dict(enumerate(values)))
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.arena.masks()
