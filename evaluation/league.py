@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple
 
+import networkx as nx
+import numpy as np
+
 from wargym.agents.loading import agent_names, load_agent
+from wargym.agents.matrix_game import solve_matrix_game
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.driver import driver_of
 from wargym.envs.core.errors import InputError
@@ -72,7 +76,8 @@ class League:
         ratings = fit_ratings(len(entrants), meetings)
         order = sorted(range(len(entrants)), key=lambda player: -ratings.strengths[player])
         tables = [_ratings(entrants, meetings, order, ratings), _cross_table(entrants, meetings, order)]
-        return Report(f"A league at {game.name}", facts, tables)
+        tables.append(equilibrium_table(entrants, meetings))
+        return Report(f"A league at {game.name}", facts, tables, cycles_in(entrants, meetings))
 
 
 def _pairs(entrants: list[Entrant], rivals: int) -> list[tuple[Entrant, Entrant]]:
@@ -121,3 +126,36 @@ def _cross_table(entrants: list[Entrant], meetings: list[Meeting], order: list[i
     if rivals > 1:
         note += f" The column plays {rivals} teams, so par is {1 / (1 + rivals):.0%}."
     return Table("matches", "Cross table", rows, note, Grid("agent", "against", "score", 1 / (1 + rivals)))
+
+
+def equilibrium_table(entrants: list[Entrant], meetings: list[Meeting]) -> Table:
+    """The mixture of agents that no single one of them beats, if the cross table is taken as exact."""
+    leads = np.zeros((len(entrants), len(entrants)))
+    for first, second, scores, _ in meetings:
+        leads[first, second] += scores.mean() - 1 / (1 + meetings[0].rivals)
+    leads, rows = leads - leads.T, []
+    for side in dict.fromkeys(side for _, side in entrants):
+        own = [player for player, entrant in enumerate(entrants) if entrant.side == side]
+        others = [player for player in range(len(entrants)) if player not in own] or own
+        weights = solve_matrix_game(leads[np.ix_(own, others)])[1]
+        for weight, player in sorted(zip(weights.tolist(), own, strict=True), key=lambda each: -each[0]):
+            rows.append(
+                ({"side": side} if side else {}) | {"agent": entrants[player].agent, "weight": weight}
+            )
+    return Table(
+        "equilibrium", "Equilibrium", rows, "How often to field each agent, against a rival who knows it."
+    )
+
+
+def cycles_in(entrants: list[Entrant], meetings: list[Meeting]) -> list[str]:
+    """Rings of agents in which each beats the next by more than the interval."""
+    beats = nx.DiGraph()
+    for first, second, scores, rivals in meetings:
+        share, par = share_of(scores), 1 / (1 + rivals)
+        if entrants[first].side is None and share.low > par:
+            beats.add_edge(first, second)
+        elif entrants[first].side is None and share.high < par:
+            beats.add_edge(second, first)
+    groups = (beats.subgraph(group) for group in nx.strongly_connected_components(beats) if len(group) > 1)
+    rings = ([entrants[one].agent for one, _ in nx.find_cycle(group)] for group in groups)
+    return [f"A cycle that the ratings hide: {' beats '.join([*ring, ring[0]])}." for ring in rings]

@@ -3,10 +3,13 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import wargym
 from tests.evaluation.test_match import Waits
+from wargym.evaluation.league import Entrant, cycles_in, equilibrium_table
+from wargym.evaluation.ratings import Meeting
 
 WAITS = f"{Waits.__module__}:Waits"
 
@@ -76,3 +79,15 @@ def test_the_report_stands_alone_and_keeps_names_as_text(cli, tmp_path, monkeypa
 def test_a_league_that_cannot_be_played_is_refused(cli, arguments, words):
     code, output, errors = cli("league", *arguments, "--json")
     assert (code, output) == (2, "") and words in errors
+
+
+def test_the_equilibrium_and_the_cycle_of_rock_paper_scissors():
+    entrants = [Entrant(name, None) for name in ("rock", "paper", "scissors", "pebble")]
+    shares = {(0, 1): 0.3, (1, 2): 0.3, (0, 2): 0.9, (0, 3): 0.9, (1, 3): 0.9, (2, 3): 0.9}
+    meetings = [Meeting(*pair, 1.0 * (np.arange(100) < 100 * share)) for pair, share in shares.items()]
+    # Each is played in proportion to the margin between the other two: 0.2, 0.4 and 0.2.
+    weights = {row["agent"]: row["weight"] for row in equilibrium_table(entrants, meetings).rows}
+    assert weights == pytest.approx({"rock": 0.25, "paper": 0.5, "scissors": 0.25, "pebble": 0})
+    (cycle,) = cycles_in(entrants, meetings)
+    assert "rock beats scissors" in cycle and "pebble" not in cycle
+    assert cycles_in(entrants, meetings[1:]) == []
