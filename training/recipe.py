@@ -6,7 +6,10 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
+from wargym.agents.bot_file import BotCard
+from wargym.agents.loading import load_bot
 from wargym.agents.network import Architecture
+from wargym.agents.search import Budget
 from wargym.envs.core.config import (
     SHIPPED,
     Document,
@@ -21,11 +24,12 @@ from wargym.envs.core.config import (
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
-from wargym.envs.core.own_code import is_address
+from wargym.envs.core.own_code import is_address, refuse_untrusted
 
-Algorithm = Literal["maskable-ppo", "ppo", "a2c", "dqn", "selfplay"]
+Algorithm = Literal["maskable-ppo", "ppo", "a2c", "dqn", "selfplay", "expert-iteration"]
 ALGORITHMS: tuple[str, ...] = get_args(Algorithm)
 DEFAULT_ALGORITHM: Algorithm = "selfplay"
+_FINE_TUNING_PACE = 0.5  # of the learning rate
 
 
 class Cloning(Section):
@@ -49,6 +53,39 @@ class Opponents(Section):
         {"scripted": 0.45},
         description="The weights of games against other agents; it replaces a lower layer's.",
     )
+    focus: float = Field(
+        0.0,
+        ge=0,
+        le=16,
+        description="An old self is met in proportion to its share of the wins, to this power.",
+    )
+    exploiters: float = Field(
+        0.0, ge=0, le=0.9, description="The part of the budget that trains exploiters to join the old selves."
+    )
+
+
+class Magnet(Section):
+    weight: float = Field(
+        0.0, ge=0, description="Of the divergence from an earlier copy, for secret choices."
+    )
+    renewals: int = Field(20, ge=1, description="How often in the run that copy is renewed.")
+
+
+class Expert(Section):
+    share: float = Field(0.25, gt=0, le=1, description="The share of open decisions that are searched.")
+    candidates: int = Field(4, ge=2, le=64, description="How many of the likeliest actions a search tries.")
+    rollouts: int = Field(16, ge=4, le=4096, description="For each search.")
+    depth: int = Field(1, ge=0, le=64, description="The team's further decisions before the critic judges.")
+    rivals: str | None = Field(
+        None, description="Who plays the other teams in a search; by default the network."
+    )
+    temperature: float = Field(
+        0.05, gt=0, description="The gain in reward that moves an action's logit by 1."
+    )
+    ppo_weight: float = Field(0.0, ge=0, description="The weight of PPO's loss, beside the search's targets.")
+
+    def budget(self) -> Budget:
+        return Budget(rollouts=self.rollouts, candidates=self.candidates, cutoff=5.0)
 
 
 class SelfPlay(Section):
@@ -66,6 +103,7 @@ class SelfPlay(Section):
     )
     cloning: Cloning = Cloning()
     opponents: Opponents = Opponents()
+    magnet: Magnet = Magnet()
 
 
 class Recipe(Document):
@@ -78,6 +116,7 @@ class Recipe(Document):
         "wall", description="What counts the minutes. `processor` trains as far on a busy machine."
     )
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes the first weights and the games.")
+    init: Source | None = Field(None, description="A shipped bot, a run or a bot file to start from.")
     side: str | None = Field(None, description="The learner's side, in a game that has sides.")
     opponent: str = Field(
         "scripted", description="Whom SB3 trains against, and whom the run is scored against."
@@ -100,10 +139,12 @@ class Recipe(Document):
     test_games: int = Field(
         4000, ge=1, le=10**6, description="For the final score, on games that training never saw."
     )
+    test_seed: int = Field(0, ge=0, lt=2**32, description="Of those games, as in `wargym eval`.")
     network: Architecture = Architecture()
     config: dict[str, Any] = Field({}, description="The game's config, with the weights of any shaping.")
     sb3: dict[str, bool | int | float] = Field({}, description="Arguments of the SB3 algorithm's class.")
     selfplay: SelfPlay = SelfPlay()
+    expert: Expert = Expert()
 
     @model_validator(mode="before")
     @classmethod
@@ -130,8 +171,9 @@ class Recipe(Document):
 
     def own_code(self) -> list[str]:
         """The user's functions and classes that it names."""
-        agents = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
-        return [*filter(None, (self.reward, self.observation)), *filter(is_address, agents)]
+        names = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
+        names += [self.expert.rivals or "", self.network.kind]
+        return [*filter(None, (self.reward, self.observation)), *filter(is_address, names)]
 
 
 Layer = tuple[object, Mapping[str, Any]]  # where some keys came from, and the keys
@@ -144,11 +186,16 @@ def recipe_file(game: Game, source: str | Path) -> Layer:
     return path, read_toml(path)
 
 
-def build_recipe(game: Game, layers: list[Layer]) -> Recipe:
+def build_recipe(game: Game, layers: list[Layer], *, trust: bool = False) -> Recipe:
     """The algorithm's shipped recipe, then the game's, then the side's, then the given layers in order."""
     given: dict[str, Any] = {}
-    for _, keys in layers:
+    for source, keys in layers:
         given = merge(given, keys)
+        if isinstance(source, Path):
+            refuse_untrusted(filter(is_address, [str(_table(keys, "network").get("kind"))]), source, trust)
+    first = _first_bot(game, given, layers, trust)
+    if first:
+        given = merge(_suited_to(first), given)
     algo = given.get("algo", _default_algorithm(given))
     side = given.get("side") or next(iter(game.sides), None)
     if algo not in ALGORITHMS:
@@ -156,14 +203,41 @@ def build_recipe(game: Game, layers: list[Layer]) -> Recipe:
         raise InputError(f"{source}: {unknown('algorithm', str(algo), ALGORITHMS)}")
     game.seats_of(side and str(side))
     own = SHIPPED / game.name / "recipes"
-    paths = [SHIPPED / "recipes" / f"{algo}.toml", own / f"{algo}.toml", own / f"{side}-{algo}.toml"]
+    kinds = ["selfplay", algo] if algo == "expert-iteration" else [algo]  # which plays as self-play does
+    names = [SHIPPED / "recipes" / "{}.toml", own / "{}.toml", own / f"{side}-{{}}.toml"]
+    paths = [name.with_name(name.name.replace("{}", kind)) for kind in kinds for name in names]
     data: dict[str, Any] = {"algo": algo, "side": side}
     shipped: list[Layer] = [(path, read_toml(path)) for path in paths if path.is_file()]
     if set(_table(given, "config")) - set(VersionedConfig.model_fields):
         shipped.append(("the recipe", {"selfplay": {"variants": [{}]}}))  # which would override that config
-    for source, keys in [*shipped, *layers]:
+    for source, keys in shipped:
         data = _lay_over(game, data, keys, source)
-    return validate(Recipe, data, "the recipe")
+    if first:
+        rate = _FINE_TUNING_PACE * validate(Recipe, data, "the recipe").learning_rate
+        data = _lay_over(game, data, {**_suited_to(first), "learning_rate": rate}, "--init")
+    for source, keys in layers:
+        data = _lay_over(game, data, keys, source)
+    recipe = validate(Recipe, data, "the recipe")
+    if first and (recipe.network, recipe.observation) != (first.network, first.observation):
+        raise InputError(f"{recipe.init}: a run that starts from a bot keeps its network and its observation")
+    return recipe
+
+
+def _first_bot(game: Game, given: Mapping[str, Any], layers: list[Layer], trust: bool) -> BotCard | None:
+    if not given.get("init"):
+        return None
+    source = next(source for source, keys in reversed(layers) if "init" in keys)
+    start = validate(Recipe, {"init": given["init"], "side": given.get("side")}, source)
+    game.seats_of(start.side)
+    card = load_bot(game, str(start.init), start.side, trust=trust).card
+    refuse_untrusted(filter(None, [card.observation]), start.init, trust)
+    return card
+
+
+def _suited_to(first: BotCard) -> dict[str, Any]:
+    """A trained bot brings its own shape, and has no need to imitate."""
+    keys = {"network": first.network.model_dump(mode="json"), "selfplay": {"cloning": {"share": 0}}}
+    return keys | ({"observation": first.observation} if first.observation else {})
 
 
 def _default_algorithm(given: Mapping[str, Any]) -> str:
@@ -194,4 +268,4 @@ def _lay_over(game: Game, data: dict[str, Any], keys: Mapping[str, Any], source:
 
         check_arguments(recipe.algo, recipe.sb3, source)
     # The checked config has its paths made absolute, so the run can resume from any folder.
-    return data | {"config": config.stored()}
+    return data | {"config": config.stored(), "init": recipe.init}

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 
-from wargym.agents.loading import load_agent
 from wargym.envs.core.files import csv_text, write_atomically
 from wargym.envs.core.table import Table
 from wargym.evaluation.match import Match
@@ -13,8 +12,6 @@ from wargym.evaluation.watch import play_shots, save_shots
 from wargym.training.folder import CurvePoint
 from wargym.training.run import Run
 
-_TEST_SEED = 0  # the default of `wargym eval`, which therefore gives the same score
-
 
 def write_report(run: Run) -> Match:
     path, recipe = run.folder.path, run.recipe
@@ -22,11 +19,11 @@ def write_report(run: Run) -> Match:
     write_atomically(
         path / "curve.png", _curve_png(run.curve, f"{run.game.name}, {recipe.algo}, seed {recipe.seed}")
     )
-    match = run.match(recipe.opponent, recipe.test_games, _TEST_SEED)
+    match = run.match(recipe.opponent, recipe.test_games, recipe.test_seed)
     result = {"format": "wargym result", "version": 1, **versions(run.game, [recipe.opponent], run.config)}
     result |= {"against": recipe.opponent, "steps": run.steps, "minutes": run.minutes, **match.summary()}
-    table, seat = Table(run.game, run.config, _TEST_SEED), run.game.seats_of(recipe.side)[0]
-    save_shots(path / "game.gif", play_shots(table, run.agent(), load_agent(run.game, recipe.opponent), seat))
+    table, seat = Table(run.game, run.config, recipe.test_seed), run.game.seats_of(recipe.side)[0]
+    save_shots(path / "game.gif", play_shots(table, run.agent(), run.load_agent(recipe.opponent), seat))
     write_atomically(path / "result.json", json.dumps(result, indent=2) + "\n")  # last: it marks the end
     return match
 

@@ -10,8 +10,10 @@ from torch.utils.tensorboard import SummaryWriter
 
 from wargym.agents.array_file import Arrays
 from wargym.agents.bot_file import Bot, BotCard
+from wargym.agents.loading import load_agent, load_bot
 from wargym.agents.network import Weights
 from wargym.agents.policy import NetworkAgent
+from wargym.envs.core.agent import Agent
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.config import GameConfig
 from wargym.envs.core.driver import driver_of
@@ -23,7 +25,7 @@ from wargym.evaluation.ratings import Meeting, fit_ratings
 from wargym.training.folder import CurvePoint, RunFolder
 
 _SECONDS_BETWEEN_SAVES = 20.0
-_VALIDATION_SEED = 1 << 32  # the seeds that a user can give `eval` all lie below
+VALIDATION_SEED = 1 << 32  # the seeds that a user can give `eval` all lie below
 
 Listener = Callable[["Run"], None]
 
@@ -44,7 +46,8 @@ class Learner(Protocol):
 class Run:
     """A run as it goes. It starts from the folder's checkpoint, if there is one."""
 
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: RunFolder, *, trust: bool = False) -> None:
+        self._trust, self._agents = trust, dict[str, Agent]()
         self.folder, self.game, self.recipe = folder, folder.game, folder.recipe
         self.config = self.game.validate_config(self.recipe.config, folder.path)
         self.reward, self.observation = (
@@ -107,18 +110,31 @@ class Run:
     def log(self, name: str, value: float) -> None:
         self._log.add_scalar(name, value, self.steps)
 
+    def load_agent(self, name: str) -> Agent:
+        if name not in self._agents:
+            self._agents[name] = load_agent(self.game, name, self.seed, trust=self._trust)
+        return self._agents[name]
+
+    def first_weights(self) -> Weights | None:
+        """Those of the recipe's `init`, unless there is a checkpoint to go on from."""
+        if self.recipe.init is None or self._stored:
+            return None
+        return load_bot(self.game, self.recipe.init, self.recipe.side, trust=self._trust).weights
+
     def bot(self) -> Bot:
+        return Bot(self.card(self._learner.observation_size), self._learner.playing_weights())
+
+    def card(self, observation_size: int) -> BotCard:
         recipe = self.recipe
-        card = BotCard(
+        return BotCard(
             game=self.game.name,
             game_version=self.game.version,
-            observation_size=self._learner.observation_size,
+            observation_size=observation_size,
             rewards=GameConfig(shaping=self.config.shaping, refund_shaping=self.config.refund_shaping),
             steps=self.steps,
             minutes=round(self.minutes, 2),
             **recipe.model_dump(include={"network", "observation", "temperature", "side", "algo", "seed"}),
         )
-        return Bot(card, self._learner.playing_weights())
 
     def agent(self) -> NetworkAgent:
         return NetworkAgent.of(self.game, self.bot(), observation=self.observation)
@@ -129,12 +145,13 @@ class Run:
             "config": self.config,
             "threads": self.recipe.threads,
         }
-        return evaluate(self.game, self.agent(), against, games, seed, **options)
+        theirs = load_agent(self.game, against, seed, trust=self._trust)
+        return evaluate(self.game, self.agent(), theirs, games, seed, **options)
 
     def _validate(self) -> None:
         self.folder.keep(self.bot())
         for against in dict.fromkeys([*driver_of(self.game).bots, self.recipe.opponent]):
-            match = self.match(against, self.recipe.validation_games, _VALIDATION_SEED)
+            match = self.match(against, self.recipe.validation_games, VALIDATION_SEED)
             self.curve.append(
                 CurvePoint(steps=self.steps, minutes=self.minutes, against=against, **match.summary())
             )

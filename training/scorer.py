@@ -1,4 +1,4 @@
-"""The network that rates each legal action, in torch. `agents/network.py` plays the same one in NumPy."""
+"""The network that rates each legal action, in torch. `agents/network.py` plays the same one without."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from wargym.agents.network import Architecture, Weights
-
-ILLEGAL = -1e8
+from wargym.agents.own_network import ILLEGAL, OwnNetwork
+from wargym.envs.core.game import Game
 
 
 class Decisions(NamedTuple):
@@ -52,7 +52,7 @@ class Scorer(nn.Module):
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """Logits, (n, actions), with ILLEGAL where the action is, and values, (n, 1)."""
         features = observation[:, self.view_size :].unflatten(1, (self.actions, -1))
-        rows, actions = features[:, :, 0].nonzero(as_tuple=True)  # the first feature is `legal`
+        rows, actions = (features[:, :, 0] > 0).nonzero(as_tuple=True)  # `legal`, even once normalised
         return self.rate(Decisions(observation[:, : self.view_size], features[rows, actions], rows, actions))
 
     def rate(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
@@ -71,3 +71,9 @@ class Scorer(nn.Module):
 
     def playing_weights(self) -> Weights:
         return {name: array.cpu().numpy().copy() for name, array in self.state_dict().items()}
+
+
+def make_network(architecture: Architecture, game: Game) -> Scorer | OwnNetwork:
+    if architecture.is_own:
+        return OwnNetwork(architecture, game)
+    return Scorer(architecture, game.view_size, game.actions, game.feature_size)

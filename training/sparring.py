@@ -1,11 +1,10 @@
 """The games of self-play: in each the learner has every seat, or one team against an opponent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from wargym.envs.adapters.custom import RewardFunction, custom_reward
 from wargym.envs.core.agent import Agent
@@ -14,16 +13,6 @@ from wargym.envs.core.lineup import OPEN_SEAT, Lineup, seats_in_turn, teammates
 from wargym.envs.core.shaping import shaping_total
 
 ITSELF = OPEN_SEAT
-
-
-@dataclass
-class StandIn:
-    """A seat for whichever agent is put in it."""
-
-    agent: Agent
-
-    def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.integer]:
-        return self.agent.act(batch, where)
 
 
 class Sparring:
@@ -43,12 +32,22 @@ class Sparring:
     ) -> None:
         self.batch, self._lineup = batch, Lineup(batch, opponents)
         self._seats, self._reward, self._random = seats, reward, random
-        self._choices, self._chances = (
-            np.array([*range(len(opponents)), ITSELF]),
-            np.array(weights) / sum(weights),
-        )
+        self._results: list[tuple[int, float]] = []
+        self.field(opponents, weights)
         self._banked = self._shaping(batch)
         self._deal(batch.rows(None))
+
+    def field(self, opponents: Sequence[Agent], weights: Sequence[float]) -> None:
+        """Games under way keep their opponents' numbers, so new ones go at the end."""
+        if len(opponents) != len(self._lineup.agents):
+            self._lineup.field(opponents)
+        self._choices = np.array([*range(len(opponents)), ITSELF])
+        self._chances = np.array(weights) / sum(weights)
+
+    def take_results(self) -> list[tuple[int, float]]:
+        """For each game that has ended since the last call: its opponent, and that one's share of the win."""
+        results, self._results = self._results, []
+        return results
 
     def movers(self) -> NDArray[np.int64]:
         """The deciding team of each game, known by its first seat."""
@@ -65,11 +64,14 @@ class Sparring:
         before = batch.copy_states() if self._reward else None
         self._lineup.play_compiled(batch.rows(None), actions)
         banked, self._banked = self._banked, self._shaping(batch)
-        rewards, done = self._results(before) + self._banked - banked, ~batch.playing()
+        rewards, done = self._rewards(before) + self._banked - banked, ~batch.playing()
+        seating = self._lineup.seating[done]
+        won = np.where(seating == OPEN_SEAT, batch.state["outcome"][done, : batch.game.seats], 0).max(axis=1)
+        self._results += zip(seating.max(axis=1).tolist(), (1 - won).tolist(), strict=True)
         self._deal(done)
         return rewards, done
 
-    def _results(self, before: Any) -> NDArray[np.float32]:
+    def _rewards(self, before: Any) -> NDArray[np.float32]:
         state, seats = self.batch.state, self.batch.game.seats
         if self._reward is None:
             return state["result"][:, :seats]
@@ -92,5 +94,5 @@ class Sparring:
             opponent = self._random.choice(self._choices, len(batch), p=self._chances)
             self._lineup.seating[rows] = np.where(teammates(batch, seat), OPEN_SEAT, opponent[:, None])[rows]
             self._lineup.play_compiled(rows)
-            self._banked[rows] = self._shaping(batch.take(rows))
+            self._banked[rows] = shaping_total(batch.game, batch.config, batch.copy_states(rows))
             rows = ~batch.playing()

@@ -18,16 +18,17 @@ def state_arrays(network: nn.Module, optimiser: torch.optim.Optimizer) -> Arrays
 
 
 def load_state(network: nn.Module, optimiser: torch.optim.Optimizer, arrays: Arrays, source: object) -> None:
-    weights = under(_WEIGHTS, arrays)
-    check_shapes(
-        weights, {name: tuple(tensor.shape) for name, tensor in network.state_dict().items()}, source
-    )
-    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    load_weights(network, under(_WEIGHTS, arrays), source)
     moments: dict[int, dict[str, Any]] = {}
     for key, array in under(_OPTIMISER, arrays).items():
         index, name = key.split("/")
         moments.setdefault(int(index), {})[name] = torch.tensor(array)
     optimiser.load_state_dict({**optimiser.state_dict(), "state": moments})
+
+
+def load_weights(network: nn.Module, weights: Arrays, source: object) -> None:
+    check_shapes(weights, {name: tuple(array.shape) for name, array in network.state_dict().items()}, source)
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
 
 
 def under(prefix: str, arrays: Arrays) -> Arrays:

@@ -33,7 +33,7 @@ def train_trial(folder: RunFolder, goes_on: Callable[[bool], bool]) -> None:
         else:
             if (folder.path / "checkpoints").is_dir():  # a run that was killed before it had saved anything
                 shutil.rmtree(folder.path)
-            train.start(folder.game, folder.recipe, folder.path, listen)
+            train.start(folder.game, folder.recipe, folder.path, listen, trust=True)
 
 
 def check_is_the_same(folder: RunFolder) -> None:

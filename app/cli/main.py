@@ -14,6 +14,7 @@ from wargym.cli.bench import bench
 from wargym.cli.benchmark import benchmark
 from wargym.cli.check import check
 from wargym.cli.evaluate import evaluate
+from wargym.cli.exploit import exploit
 from wargym.cli.league import league
 from wargym.cli.output import err, out
 from wargym.cli.pair import pair
@@ -32,6 +33,7 @@ app = typer.Typer(
 )
 app.command()(train)
 app.command("eval")(evaluate)
+app.command()(exploit)
 app.command()(league)
 app.command()(study)
 app.command()(sweep)

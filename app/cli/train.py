@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 
+Init = Annotated[
+    str | None, typer.Option(metavar="AGENT", help="Start from a shipped bot, a run or a bot file.")
+]
+
 
 def train(
     name: Annotated[str | None, typer.Argument(metavar="GAME")] = None,
@@ -38,34 +42,45 @@ def train(
     device: Annotated[str | None, typer.Option(help="Torch's device, such as cuda.")] = None,
     resume: Annotated[Path | None, typer.Option(help="Go on with the run in this folder.")] = None,
     trust: Annotated[
-        bool, typer.Option("--trust", help="Let a resumed run import the code that it names.")
+        bool,
+        typer.Option("--trust", help="Let a resumed run, a recipe or a bot import the code that it names."),
     ] = False,
+    init: Init = None,
 ) -> None:
     """Train a bot, score it on fresh games, and leave a learning curve and a GIF in its folder."""
-    flags = {"algo": algo, "steps": steps, "minutes": minutes, "seed": seed, "side": side, "device": device}
+    flags = {"algo": algo, "steps": steps, "minutes": minutes, "seed": seed, "side": side, "init": init}
     flags = {key: value for key, value in flags.items() if value is not None}
     if resume and (name or folder or recipe or config or settings or flags):
-        raise InputError("--resume goes on with the run's own recipe, and takes no other options")
+        raise InputError("--resume goes on with the run's own recipe, and takes only --device and --trust")
+    flags |= {"device": device} if device else {}
     if not (path := resume or (name and folder)):
         raise InputError("give a game and a folder, as in: wargym train chariot --out runs/racer")
     require("train", "Training")
     from wargym.envs.registry import get_game
     from wargym.training import train as training
+    from wargym.training.folder import RunFolder
     from wargym.training.recipe import build_recipe
 
     try:
         with progress_bar("Training", 1.0) as advance:
             if resume:
-                match = training.resume(resume, _listener(advance), trust=trust)
+                match = training.resume(resume, listener(advance), trust=trust, device=device)
             else:
                 game = get_game(str(name))
                 plan = build_recipe(
-                    game, [*recipe_layers(game, recipe, config, settings), ("the command line", flags)]
+                    game,
+                    [*recipe_layers(game, recipe, config, settings), ("the command line", flags)],
+                    trust=trust,
                 )
-                match = training.start(game, plan, path, _listener(advance))
+                match = training.start(game, plan, path, listener(advance), trust=trust)
     except KeyboardInterrupt:
         err.print(f"Stopped. To go on from the last checkpoint: wargym train --resume {path}", soft_wrap=True)
         raise typer.Exit(INTERRUPTED) from None
+    taken = (finished := RunFolder.open(path)).read_checkpoint()[0].steps
+    if finished.recipe.steps and taken > finished.recipe.steps:
+        out.print(
+            f"It took {taken:,} steps, not {finished.recipe.steps:,}, since a run ends with a whole rollout."
+        )
     out.print(f"On fresh games the bot scores {match}.", soft_wrap=True)
     out.print(
         f"{path} has bot.safetensors, curve.png, game.gif, result.json and tensorboard/.", soft_wrap=True
@@ -97,7 +112,7 @@ def recipe_keys(game: "Game", given: dict[str, Any], flag: str) -> dict[str, Any
     return changes
 
 
-def _listener(advance: Callable[..., None]) -> "Listener":
+def listener(advance: Callable[..., None]) -> "Listener":
     """Moves the bar, and prints each validation as it comes."""
     told = 0
 

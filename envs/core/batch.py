@@ -216,9 +216,9 @@ class Batch:
     def copy(self) -> Self:
         return self.take(np.arange(self.num_envs))
 
-    def copy_states(self) -> Any:
+    def copy_states(self, where: ArrayLike | None = None) -> Any:
         """`state.copy()`, but many times faster."""
-        return named(_take(self._states, slice(None)))
+        return named(_take(self._states, slice(None) if where is None else self.rows(where)))
 
     def sample(self, seat: ArrayLike, seed: ArrayLike) -> Self:
         """A copy in which future dice, and all that `seat` cannot know, are drawn afresh.

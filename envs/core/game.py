@@ -1,5 +1,6 @@
 """The contract between a game and the engine. docs/architecture.md explains it."""
 
+import math
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -151,6 +152,10 @@ class Game:
             "entity_mask": (rows,),
             "action_entities": (self.actions, 2),
         }
+
+    def row_size(self, view: str) -> int:
+        """How many numbers those parts hold."""
+        return sum(math.prod(shape) for shape in self.parts(view).values())
 
     def seats_of(self, side: str | None) -> tuple[int, ...]:
         """The seats that a learner of that side may take."""

@@ -11,8 +11,12 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN, PPO
 
 import wargym
+from tests.process import run_python
 from wargym.agents.bot_file import Bot, BotCard, read_bot, write_bot
-from wargym.agents.network import Architecture
+from wargym.agents.network import Architecture, CompiledNetwork
+from wargym.agents.policy import NetworkAgent
+from wargym.envs.core.agent import draw_actions
+from wargym.envs.core.lineup import Lineup
 from wargym.envs.registry import get_game
 from wargym.training.scorer import Scorer
 
@@ -118,3 +122,52 @@ def test_an_sb3_zip_plays_legally_once_trusted(tmp_path, algorithm):
     assert wargym.evaluate("hill", wargym.load_agent("hill", path, trust=True), games=50).games == 50
     with pytest.raises(wargym.InputError, match="not those of chariot"):
         wargym.load_agent("chariot", path, trust=True)
+
+
+class InPython:
+    """Hides an agent's compiled form, and draws from its probabilities."""
+
+    def __init__(self, agent):
+        self.agent = agent
+
+    def act(self, batch, where=None):
+        return draw_actions(self.agent.probabilities(batch), self.agent.seed, batch, batch.rows(None))
+
+
+@pytest.mark.parametrize("temperature", [0, 0.5])
+def test_a_network_plays_the_same_games_inside_the_driver_as_from_python(bot, temperature):
+    agent = NetworkAgent.of(HILL, changed(bot, temperature=temperature), seed=3)
+    players = (agent, InPython(agent), pickle.loads(pickle.dumps(agent)))
+    inside, *others = (wargym.evaluate("hill", each, "random", 300, threads=2) for each in players)
+    assert Lineup(wargym.make_batch("hill"), [agent]).all_compiled
+    assert all(np.array_equal(inside.statistics["points"], other.statistics["points"]) for other in others)
+
+
+@pytest.mark.parametrize(
+    "shape", [{"trunk": (700, 33), "head": 70}, {"trunk": (5, 9, 3), "activation": "tanh"}]
+)
+def test_any_shape_agrees_with_torch(batch, shape):
+    torch.manual_seed(0)
+    scorer = Scorer(network := Architecture(**shape), HILL.view_size, HILL.actions, HILL.feature_size)
+    for parameter in scorer.parameters():
+        torch.nn.init.normal_(parameter, std=0.15)
+    expected = [part.detach().numpy() for part in scorer(torch.tensor(batch.observation))]
+    logits, values = CompiledNetwork(network, scorer.playing_weights()).rate(
+        batch.observation, batch.action_mask
+    )
+    assert logits[batch.action_mask] == pytest.approx(expected[0][batch.action_mask], abs=1e-4)
+    assert values == pytest.approx(expected[1][:, 0], abs=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("setting", [{"NUMBA_CPU_NAME": "generic"}, {"NUMBA_DISABLE_JIT": 1}])
+def test_a_network_gives_the_same_bits_without_vector_instructions_or_a_compiler(
+    tmp_path, bot, batch, setting
+):
+    (tmp_path / "inputs").write_bytes(pickle.dumps((bot, batch.observation[:2], batch.action_mask[:2])))
+    code = (
+        "import pickle; bot, *seen = pickle.load(open('inputs', 'rb'))\n"
+        "print(bot.card.network.logits(bot.weights, *seen).tolist())"
+    )
+    here = bot.card.network.logits(bot.weights, batch.observation[:2], batch.action_mask[:2])
+    assert run_python(code, tmp_path, **setting)[0] == f"{here.tolist()}\n"

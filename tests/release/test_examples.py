@@ -33,7 +33,7 @@ def blocks():
 
 
 def test_every_script_is_tested_and_the_game_is_short():
-    assert {path.stem for path in (ROOT / "examples").glob("*.py")} == {*SCRIPTS, "hill"}
+    assert {path.stem for path in (ROOT / "examples").glob("*.py")} == {*SCRIPTS, "attention", "hill"}
     assert len((ROOT / "examples/hill.py").read_text().splitlines()) < 250
 
 

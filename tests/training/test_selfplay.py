@@ -5,7 +5,7 @@ from wargym.agents.network import Architecture
 from wargym.envs.registry import get_game
 from wargym.training import train
 from wargym.training.folder import RunFolder
-from wargym.training.recipe import build_recipe, recipe_file
+from wargym.training.recipe import Opponents, build_recipe, recipe_file
 from wargym.training.scorer import Decisions, Scorer
 from wargym.training.soap import Soap
 
@@ -51,4 +51,4 @@ def test_a_small_budget_of_steps_is_kept_to(tmp_path):
 def test_an_exploiter_faces_the_shipped_network_and_nobody_else():
     game = get_game("cqb")
     recipe = build_recipe(game, [recipe_file(game, "exploiter"), ("test", {"side": "warband"})])
-    assert recipe.selfplay.opponents.model_dump() == {"itself": 0, "old_selves": 0, "named": {"policy": 1}}
+    assert recipe.selfplay.opponents == Opponents(itself=0, old_selves=0, named={"policy": 1})

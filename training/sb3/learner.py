@@ -3,22 +3,24 @@
 from numbers import Real
 from typing import Any
 
-import torch
+import numpy as np
+from gymnasium import spaces
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import KVWriter, Logger
 from torch import nn
 
 from wargym.agents.array_file import Arrays
-from wargym.agents.loading import load_agent
 from wargym.agents.network import Weights
+from wargym.agents.own_network import OwnNetwork
 from wargym.envs.adapters.arena import Arena
 from wargym.envs.adapters.sb3 import BatchVecEnv
+from wargym.envs.core.batch import Rows
 from wargym.envs.core.errors import InputError
 from wargym.training.run import Run
 from wargym.training.sb3.algorithms import CLASSES
 from wargym.training.sb3.policies import MaskedDQN
 from wargym.training.scorer import Scorer
-from wargym.training.torch_state import load_state, state_arrays
+from wargym.training.torch_state import load_state, load_weights, state_arrays
 
 _FOREVER = 1 << 60  # the run, not SB3, says when to stop
 
@@ -26,15 +28,16 @@ _FOREVER = 1 << 60  # the run, not SB3, says when to stop
 class Sb3Learner:
     def __init__(self, run: Run) -> None:
         self._run, recipe = run, run.recipe
-        opponent = load_agent(run.game, recipe.opponent, run.seed)
+        opponent = run.load_agent(recipe.opponent)
         customs: dict[str, Any] = {"reward": run.reward, "observation": run.observation}
-        arena = Arena(
+        arena = _InRows(
             run.game,
             recipe.envs,
             opponent,
             config=run.config,
             side=recipe.side,
             threads=recipe.threads,
+            view=recipe.network.view,
             **customs,
         )
         self.observation_size = arena.observation_space.shape[0]
@@ -60,6 +63,10 @@ class Sb3Learner:
         except (AssertionError, ValueError) as error:
             raise InputError(f"the recipe: sb3: {error}") from None
         env.seed(run.seed)
+        if weights := run.first_weights():
+            load_weights(self._playing_network(), weights, recipe.init)
+            if isinstance(self.model, MaskedDQN):
+                self.model.q_net_target.load_state_dict(self.model.q_net.state_dict())
         self.model.set_logger(Logger(None, [_ToRun(run)]))
         if schedule := getattr(self.model, "exploration_schedule", None):
             self.model.exploration_schedule = lambda _: schedule(1.0 - run.progress)
@@ -70,18 +77,22 @@ class Sb3Learner:
         self.model.learn(_FOREVER, _Pace(self._run), log_interval=interval)
 
     def playing_weights(self) -> Weights:
+        return {
+            name: array.cpu().numpy().copy() for name, array in self._playing_network().state_dict().items()
+        }
+
+    def _playing_network(self) -> nn.Module:
+        """The layers that a bot file holds, under its names for them."""
         policy = self.model.policy
-        scorer = next((module for module in policy.modules() if isinstance(module, Scorer)), None)
-        if scorer is not None:
-            return scorer.playing_weights()
+        if whole := [module for module in policy.modules() if isinstance(module, Scorer | OwnNetwork)]:
+            return whole[0]
         actor = (
             policy.q_net.q_net
             if hasattr(policy, "q_net")
             else [*policy.mlp_extractor.policy_net, policy.action_net]
         )
         *trunk, score = (layer for layer in actor if isinstance(layer, nn.Linear))
-        layers = {**{f"trunk.{depth}": layer for depth, layer in enumerate(trunk)}, "score": score}
-        return {name: array.cpu().numpy().copy() for name, array in _named_arrays(layers).items()}
+        return nn.ModuleDict({"trunk": nn.ModuleList(trunk), "score": score})
 
     def state(self) -> Arrays:
         return state_arrays(self.model.policy, self.model.policy.optimizer)
@@ -90,12 +101,18 @@ class Sb3Learner:
         load_state(self.model.policy, self.model.policy.optimizer, arrays, self._run.folder.checkpoint_path)
 
 
-def _named_arrays(layers: dict[str, nn.Linear]) -> dict[str, torch.Tensor]:
-    return {
-        f"{name}.{part}": array
-        for name, layer in layers.items()
-        for part, array in layer.state_dict().items()
-    }
+class _InRows(Arena):
+    """The entity view as one row of numbers, which is how a user's network is given it."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.view != "flat":
+            self.observation_space = spaces.Box(-np.inf, np.inf, (self.batch.game.row_size(self.view),))
+
+    def observe(self, where: Rows | None = None) -> Any:
+        if self.view == "flat":
+            return super().observe(where)
+        return self.batch.observe_as_row(self.viewers(), where, self.view)
 
 
 class _Pace(BaseCallback):

@@ -14,20 +14,18 @@ from stable_baselines3.dqn.policies import DQNPolicy, QNetwork
 from torch import Tensor, nn
 
 from wargym.agents.network import Architecture
-from wargym.envs.core.game import Game
 from wargym.envs.registry import get_game
-from wargym.training.scorer import Scorer
+from wargym.training.scorer import make_network
 
 
-def _scorer(game: str, network: dict[str, Any] | None) -> Scorer:
-    rules: Game = get_game(game)
-    return Scorer(Architecture(**network or {}), rules.view_size, rules.actions, rules.feature_size)
+def _scorer(game: str, network: dict[str, Any] | None) -> nn.Module:
+    return make_network(Architecture(**network or {}), get_game(game))
 
 
 class _Extractor(nn.Module):
     """Stands where SB3 expects hidden layers, and gives the finished logits and values."""
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: nn.Module) -> None:
         super().__init__()
         self.scorer = scorer
 
@@ -72,7 +70,7 @@ class ScorerPolicy(_ActorCritic, ActorCriticPolicy):
 
 
 class _DuelingQ(nn.Module):
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: nn.Module) -> None:
         super().__init__()
         self.scorer = scorer
 

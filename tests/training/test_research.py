@@ -1,0 +1,145 @@
+"""Starting from a bot, a network of one's own, search as a teacher, leagues and exploiters."""
+
+import json
+
+import numpy as np
+import pytest
+
+import wargym
+from tests.training.test_runs import QUICK_FLAGS, recipe
+from wargym.agents.loading import load_bot
+from wargym.envs.registry import get_game
+from wargym.training import train
+from wargym.training.expert_iteration import improved
+from wargym.training.folder import RunFolder
+from wargym.training.recipe import build_recipe
+from wargym.training.run import Run
+
+HILL = get_game("hill")
+ATTENTION = {"kind": "examples.attention:Attention", "view": "entities", "options": {"width": 8}}
+TINY = {"steps": 1024, "checkpoints": 1, "validation_games": 2, "test_games": 20}
+
+
+def first_bot(folder):
+    return load_bot(HILL, min(folder.glob("checkpoints/*")), trust=True)
+
+
+@pytest.mark.parametrize(
+    ("algo", "network"),
+    [("selfplay", {"trunk": [7]}), ("dqn", {"head": 5}), ("ppo", {"kind": "mlp"}), ("a2c", ATTENTION)],
+)
+def test_a_run_starts_from_the_weights_and_the_shape_of_its_init(tmp_path, algo, network):
+    train.start(HILL, recipe(algo=algo, network=network, **TINY), tmp_path / "old")
+    keys = {"algo": algo, "init": str(tmp_path / "old"), "seed": 1, "envs": 64, **TINY}
+    train.start(HILL, build_recipe(HILL, [("test", keys)], trust=True), tmp_path / "new", trust=True)
+    old = load_bot(HILL, tmp_path / "old", trust=True)
+    np.testing.assert_equal(dict(first_bot(tmp_path / "new").weights), dict(old.weights))
+    assert RunFolder.open(tmp_path / "new").recipe.selfplay.cloning.share == 0
+
+
+def test_init_takes_a_shipped_bot_for_the_side_and_refuses_what_has_no_network():
+    cqb = get_game("cqb")
+    for side in cqb.sides:
+        assert load_bot(cqb, "hard", side).card.side == side
+    for keys, words in [
+        ({"init": "scripted"}, "has no network"),
+        ({"init": "polisy"}, "did you mean 'policy'"),
+        ({"init": "policy", "network": {"head": 3}}, "keeps its network"),
+    ]:
+        with pytest.raises(wargym.InputError, match=words):
+            build_recipe(cqb, [("test", keys)])
+
+
+@pytest.mark.parametrize("algo", ["selfplay", "expert-iteration", "maskable-ppo", "dqn"])
+def test_a_network_of_ones_own_trains_and_plays_only_when_trusted(cli, tmp_path, algo):
+    match = train.start(HILL, recipe(algo=algo, network=ATTENTION, **TINY), tmp_path)
+    flags = ["--against=random", "--games=20", "--json"]
+    for agent in (tmp_path, f"search:{tmp_path}"):
+        code, _, errors = cli("eval", "hill", "--agent", agent, *flags)
+        assert code == 2 and "examples.attention:Attention" in errors and "--trust" in errors
+    assert json.loads(cli("eval", "hill", "--agent", tmp_path, "--trust", *flags)[1])["score"] == match.score
+    with pytest.raises(wargym.InputError, match="--trust"):
+        train.resume(tmp_path)
+
+
+@pytest.mark.slow
+def test_attention_over_entities_learns_and_guides_a_search(cli, tmp_path):
+    assert (
+        train.start(HILL, recipe(network=ATTENTION, steps=30_000, learning_rate=0.01), tmp_path).score > 0.7
+    )
+    code, output, _ = cli("league", "hill", tmp_path, f"search:{tmp_path}", "--games=1", "--trust", "--json")
+    assert code == 0 and len(json.loads(output)["ratings"]) == 2
+
+
+def test_a_shared_recipe_imports_no_network_without_trust(cli, tmp_path):
+    (path := tmp_path / "theirs.toml").write_text('network.kind = "os:abort"')
+    code, _, errors = cli("train", "hill", "--recipe", path, "--out", tmp_path / "run")
+    assert code == 2 and "--trust" in errors
+
+
+def test_a_target_moves_each_tried_action_by_its_gain():
+    chances, worth = np.array([[0.25, 0.25, 0.5, 0.0]]), np.array([[0.6, 0.4, np.nan, np.nan]])
+    weights = np.array([0.25 * np.e, 0.25 / np.e, 0.5, 0.0])
+    assert improved(chances, worth, 0.1)[0] == pytest.approx(weights / weights.sum())
+
+
+def test_a_league_meets_most_the_old_selves_that_beat_it(tmp_path):
+    mix = {"itself": 0, "old_selves": 1, "named": {}, "focus": 2}
+    learner = train.make_learner(Run(RunFolder(tmp_path, HILL, recipe(selfplay={"opponents": mix}))))
+    population, untrained = learner._population, learner.playing_weights()
+    for liked in (slice(0, 1), slice(1, 2)):  # one only ever waits, and the other marches up the hill
+        weights = {name: np.zeros_like(array) for name, array in untrained.items()}
+        weights["slots"][liked, 0] = weights["hidden.weight"][0, 0] = weights["score.weight"][0, 0] = 9.0
+        population.add(weights)
+    for _ in range(3):
+        population.games.rollout(learner._student.agent(), {})
+        population.reweigh()
+    _, waiter, marcher, _ = population._weights()
+    assert marcher > 5 * waiter and waiter + marcher == pytest.approx(1)
+
+
+@pytest.mark.slow
+def test_an_exploiter_joins_the_league_when_it_wins(tmp_path):
+    def kept(name, exploiters):
+        selfplay = {"cloning": {"share": 0}, "opponents": {"exploiters": exploiters}}
+        train.start(HILL, recipe(steps=100_000, selfplay=selfplay, validation_games=200), tmp_path / name)
+        return len(
+            {
+                key.split("/")[1]
+                for key in RunFolder.open(tmp_path / name).read_checkpoint()[1]
+                if "old/" in key
+            }
+        )
+
+    assert kept("with", 0.8) > 10 >= kept("without", 0)
+
+
+@pytest.mark.slow
+def test_exploit_finds_the_hole_in_a_script(cli):
+    flags = ["--agent=greedy", "--games=200", "--set=steps=30000", "--set=envs=64", "--json"]
+    result = json.loads(cli("exploit", "hill", *flags)[1])
+    # `greedy` never marches, so it can never score.
+    assert result["games"] == 200 and 0.9 < result["low"] <= result["score"] <= result["high"]
+
+
+def test_a_run_says_when_it_passed_its_steps(cli, tmp_path):
+    assert "not 100" in cli("train", "hill", "--steps=100", "--out", tmp_path, *QUICK_FLAGS)[1]
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [({"network": {"trunk": [4096] * 3}}, "the limit is 256"), ({"device": "mps"}, "float64")],
+)
+def test_a_run_that_could_not_finish_is_refused_before_it_starts(tmp_path, keys, words, monkeypatch):
+    monkeypatch.setattr("torch.nn.init.orthogonal_", lambda *_: None)  # which is slow at that size
+    with pytest.raises(wargym.InputError, match=words):
+        train.start(HILL, recipe(**keys), tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_run_resumes_on_another_device(cli, tmp_path):
+    train.start(HILL, recipe(**TINY), tmp_path)
+    record = tmp_path / "run.json"
+    record.write_text(record.read_text().replace('"cpu"', '"cuda:99"'))
+    assert cli("train", "--resume", tmp_path)[0] == 2
+    assert cli("train", "--resume", tmp_path, "--device", "cpu")[0] == 0
