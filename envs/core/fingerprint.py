@@ -70,7 +70,8 @@ _spelled_out = cache(str)  # NumPy is slow to print a nested dtype
 def _describe(value: Any, names: list[str], within: tuple[object, ...]) -> Iterator[object]:
     """`within` holds the functions and modules that led here, so that a cycle ends."""
     if hasattr(value, "py_func"):
-        yield fingerprint(value.py_func, within), sorted(value.targetoptions.items())
+        callers = tuple(each for each in within if isinstance(each, FunctionType))  # it may use other names
+        yield fingerprint(value.py_func, callers), sorted(value.targetoptions.items())
     elif isinstance(value, CodeType):
         yield value.co_code, value.co_names, value.co_varnames
         yield from _describe(value.co_consts, names, within)

@@ -2,8 +2,11 @@
 
 import dis
 import threading
+from dataclasses import replace
 
+from examples import hill
 from tests.process import run_python
+from wargym.envs.core.driver import driver_of
 from wargym.envs.core.fingerprint import _globals_loaded, fingerprint
 
 HELPER = """
@@ -117,3 +120,12 @@ def test_a_fingerprint_is_whole_while_another_thread_is_still_making_it():
     go_on.set()
     other.join()
     assert seen == fingerprint(alone)
+
+
+def test_a_drivers_fingerprint_follows_each_of_the_games_kernels():
+    games = [
+        hill.GAME,
+        replace(hill.GAME, apply=hill.end_round),
+        replace(hill.GAME, bots={"greedy": hill.scripted}),
+    ]
+    assert len({fingerprint(driver_of(game).advance.py_func) for game in games}) == 3
