@@ -1,6 +1,7 @@
 """A captain who solves nothing beyond the round, and is still hard to read."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +20,7 @@ class MixedAgent:
     """Draws from the `mix` feature, or else by the round's estimates, or else does as `scripted` does."""
 
     seed: int = 0
+    lapses: float = 0.0  # the share of its moves that are drawn evenly
 
     def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.int64]:
         return draw_actions(self.probabilities(batch, where), self.seed, batch, np.arange(len(batch)))
@@ -31,4 +33,9 @@ class MixedAgent:
         merits = np.where(batch.action_mask, estimates, -np.inf)[guessed]
         chances[guessed] = tempered(merits, np.full(len(merits), _SLACK))
         chances[balanced] = features.mix[balanced]
-        return np.divide(chances, chances.sum(axis=1, keepdims=True)) * rows[:, None]
+        chances /= chances.sum(axis=1, keepdims=True)
+        even = batch.action_mask / np.maximum(batch.menu["count"], 1)[:, None]
+        return (chances + self.lapses * (even - chances)) * rows[:, None]
+
+
+casual, novice = partial(MixedAgent, lapses=0.45), partial(MixedAgent, lapses=0.92)

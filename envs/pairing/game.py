@@ -44,6 +44,8 @@ GAME = Game(
     statistics={"total": total, "bans": bans},
     agents={
         "mixed": "wargym.agents.pairing.mixed:MixedAgent",
+        "casual": "wargym.agents.pairing.mixed:casual",
+        "novice": "wargym.agents.pairing.mixed:novice",
         "exact": "wargym.agents.pairing.exact:ExactAgent",
     },
     reports={"exploitability": "wargym.agents.pairing.exploit:report"},

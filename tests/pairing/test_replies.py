@@ -11,6 +11,7 @@ from tests.pairing.reference import Recursion, against_random, random_sheet
 from wargym.agents.pairing import Draft, Sheet, exploit, exploitability
 from wargym.envs.core.agent import draw_actions
 from wargym.envs.core.errors import InputError
+from wargym.envs.pairing.files.procedures import shipped_procedures
 from wargym.envs.pairing.game import GAME
 from wargym.envs.pairing.referee import deal
 
@@ -212,3 +213,9 @@ def test_an_evaluation_counts_the_drafts_that_end_ahead_and_takes_its_interval_f
     assert [summary["wins"], summary["draws"], summary["losses"]] == counts
     assert counts[0] > counts[2] > 0
     assert (summary["low"], summary["high"]) == pytest.approx(ttest_1samp(chances, 0).confidence_interval())
+
+
+@pytest.mark.parametrize("procedure", shipped_procedures())
+@pytest.mark.parametrize(("better", "worse"), [("normal", "easy"), ("hard", "normal")])
+def test_the_levels_rise_under_every_shipped_procedure(procedure, better, worse):
+    assert wargym.evaluate("pairing", better, worse, 256, config=procedure).summary()["low"] > 0.55

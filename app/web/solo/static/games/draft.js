@@ -26,6 +26,7 @@ export default {
       t("Each captain secretly throws one army forward. Each then secretly clicks two others against the enemy's thrown army, and last chooses which of the two clicked enemies their own will play."),
       t("Refused armies go back to the hand. In the last round, they and the leftovers are paired as the procedure says.")],
     [t("Inter-région"), t("Each battle has a drawn scenario, which changes its score. A captain with advantage points may spend one to bar an enemy army from a scenario. Each point kept is worth a little as a reroll. At the end, each refused army plays the one that the enemy kept.")],
-    [t("Other procedures"), t("Under WTC the two refused armies play each other, and so do the leftovers. Crossed pairs each refused army with the enemy's leftover. Under Warmachine nothing is secret, and the captains take turns.")],
+    [t("Other procedures"), t("Under WTC the two refused armies play each other, and so do the leftovers. Crossed pairs each refused army with the enemy's leftover. Under Warmachine nothing is secret, and the captains take turns."),
+      t("With maps in order, both battles of a round are on that round's map, and the two crossed battles on the last. Under Warmachine the team that offers two picks the table.")],
   ],
 };
