@@ -5,12 +5,14 @@ import math
 from wargym.envs.core.dice import Dice, uniform
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command, Menu, best_by
-from wargym.envs.passe_a_dix.codes import Phase
+from wargym.envs.passe_a_dix.codes import Order, Phase
 from wargym.envs.passe_a_dix.menu.declarations import ATTACKS, STOP, THROWS
-from wargym.envs.passe_a_dix.menu.destinations import HUNT, MARK, PAST_PEBBLE, POST
+from wargym.envs.passe_a_dix.menu.destinations import HUNT, MARK, PAST_PEBBLE, POST, SCREEN
 from wargym.envs.passe_a_dix.menu.features import AP, DAMAGE, LIFE, POINTS, Features
+from wargym.envs.passe_a_dix.rules.activation import current_order
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, TABLE, ZONE, as_seen_by
 from wargym.envs.passe_a_dix.rules.models import band_of, friends_of, is_present, survivors
+from wargym.envs.passe_a_dix.rules.terrain import SOLID
 from wargym.envs.passe_a_dix.rules.turns import FEWEST_MODELS
 from wargym.envs.passe_a_dix.state import Setup, State
 
@@ -33,6 +35,7 @@ SHOOTER_WITH_PEBBLE = 3.5  # less, for a model that then cannot shoot
 FAR_SIDE = 0.5  # of a pebble on the midline, from where it can be thrown back
 SCOUTING = 1.0
 LEAVING_ZONE = 2.7
+SCREENING = 1.0
 BEARER_SAFETY = 2.6  # for three chargers fewer
 
 # Action points.
@@ -106,6 +109,10 @@ def scripted_merit(state: State, setup: Setup, menu: Menu[Features], action: int
         merit = lane_merit(state, row, menu.commands[action])
     elif state.phase in (Phase.ATTACK, Phase.DEFEND):
         merit = card_merit(state, row) - BLUFF * math.log(-math.log(uniform(dice) + 1e-12))
+    elif state.phase == Phase.DROP:
+        merit = drop_merit(state, row)
+    elif state.phase >= Phase.CHOOSE_SIDE:
+        merit = set_up_merit(row, menu.commands[action])
     else:
         merit = answer_merit(state, row)
     return merit + TIE_BREAK * uniform(dice)
@@ -144,7 +151,7 @@ def action_merit(state: State, setup: Setup, menu: Menu[Features], action: int) 
     if row.move and row.bears:
         return merit + carrying_merit(row, here, state.models[menu.commands[action].actor].foes != 0)
     if row.move:
-        return merit + move_merit(row, here) + goal_merit(state, row, here, action)
+        return merit + move_merit(row, here) + goal_merit(state, setup, row, here, action)
     if row.alchemy:
         return merit + CASTING * row.alchemy * (1 + row.chance * (row.stake + row.target_bears))
     return -URGENT if spares_enemy(state, setup) else merit + attack_merit(row, here)
@@ -152,7 +159,7 @@ def action_merit(state: State, setup: Setup, menu: Menu[Features], action: int) 
 
 @kernel
 def spares_enemy(state: State, setup: Setup) -> bool:
-    """Where one more kill would draw the game, the stronger side holds off and plays for 35."""
+    """Where one more kill would draw the game, the stronger side holds off and plays for the points."""
     own, others = survivors(state, state.to_move), survivors(state, 1 - state.to_move)
     return not setup.break_draws and others <= FEWEST_MODELS < own
 
@@ -187,16 +194,19 @@ def move_merit(row: Features, here: Features) -> float:
 
 
 @kernel
-def goal_merit(state: State, row: Features, here: Features, action: int) -> float:
+def goal_merit(state: State, setup: Setup, row: Features, here: Features, action: int) -> float:
     """Of the goal that a move makes for."""
     if action in (PAST_PEBBLE, PAST_PEBBLE + 1):
         return FAR_SIDE * (row.ap_left > 0)
     if action in (POST, POST + 1):
-        return SCOUTING * (here.forward < 0 and models_across(state, state.to_move) < SCOUTS)
+        ahead = row.forward > here.forward or not setup.v1  # v0's posts are all in the enemy's half
+        return SCOUTING * (ahead and here.forward < 0 and models_across(state, state.to_move) < SCOUTS)
     if action in (HUNT, HUNT + 1):
         return HUNTING * row.target_bears
     if action in (MARK, MARK + 1):
         return MARKING * row.stake
+    if action in (SCREEN, SCREEN + 1):
+        return SCREENING * (row.danger > 0)
     return HARVESTING * row.alchemy
 
 
@@ -251,6 +261,22 @@ def lane_merit(state: State, row: Features, command: Command) -> float:
             room = min(room, abs(state.bodies.x[friend] - command.points[0, 0]))
     fetching = FIRST_IN_LINE * row.takes_pebble + TABLE * row.to_pebble
     return fetching + ELBOW_ROOM * room + FLANK * abs(row.across)
+
+
+@kernel
+def set_up_merit(row: Features, command: Command) -> float:
+    """The side that is nearer the pebbles, obstacles in the enemy's way to them, and tokens near home."""
+    if command.kind == Order.LAY_TERRAIN:
+        return row.to_pebble * (SOLID[command.option] == (row.forward > 0)) + row.forward
+    return TABLE * row.to_pebble - row.forward
+
+
+@kernel
+def drop_merit(state: State, row: Features) -> float:
+    """In combat a bearer cannot throw and fights worse, so it drops, where a friend may be first."""
+    if row.idle:
+        return URGENT if current_order(state).kind == Order.SHOOT else -URGENT
+    return LOST_PEBBLE * row.takes_pebble
 
 
 @kernel

@@ -15,9 +15,13 @@ class Phase(Codes):
     CATCH = "catch a stray pebble"
     UPGRADE = "buy upgrades for a formula"
     RESOLVE = "declared actions are being carried out"  # only ever inside a command
+    CHOOSE_SIDE = "choose a side of the table"
+    LAY_TERRAIN = "lay a piece of terrain"
+    LAY_TOKEN = "lay a component token"
+    DROP = "a bearer under attack may drop its pebble"
 
 
-DECISIONS = int(Phase.RESOLVE)
+DECISIONS = int(Phase.RESOLVE)  # those that the flat observation tells apart
 
 
 class Order(Codes):
@@ -42,6 +46,10 @@ class Order(Codes):
     CATCH = "Walk `actor` onto the stray pebble."
     EXTEND = "Spend stones to give the formula one more `target`."
     STRENGTHEN = "Spend stones to widen Stone Prayer by 1″, or to add 1 to the damage of Bramble Litany."
+    KEEP = "Keep the pebble while under attack. A command for the next decision does the same."
+    SWAP_SIDES = "Take the other side of the table, which is turned half round. `PASS` keeps the sides."
+    LAY_TERRAIN = "Lay a piece at `points[0]`. `option` is 0 for a rock, 1 a house, 2 a lake or 3 a hill."
+    LAY_TOKEN = "Lay a component token at `points[0]`."
 
 
 class Refusal(Codes):
@@ -71,10 +79,15 @@ class Refusal(Codes):
     UNFOCUSED = "the alchemist lacks the concentration"
     UNAFFORDABLE = "the alchemist lacks the components or the stones"
     OUT_OF_RANGE = "the target is out of range"
+    WRONG_TERRAIN = "there is no such kind of terrain"
+    ENEMY_ZONE = "terrain may not be laid in the opponent's deployment zone"
+    CROWDED = "terrain must be more than 3″ from other terrain, and more than 1″ from a pebble"
+    LOPSIDED = "each half of the table needs three pieces of terrain, and a token of each player"
+    LOOSE_TOKEN = "a token must touch terrain, and be at least 4″ from the other tokens"
 
 
 class EventKind(Codes):
-    """Each is told with its event's `actor`, `target`, `value` and `x`, which as a length is `inches`."""
+    """Each is told with its event's `actor`, `target`, `value`, and `x` and `y` as `inches` and `near`."""
 
     TURN = "Turn {value} begins"
     INITIATIVE = "{actor} wins the initiative"
@@ -102,11 +115,14 @@ class EventKind(Codes):
     HARVESTED = "{actor} harvests {value} components"
     CAST = "{actor} casts {formula} on {target}"
     FIZZLED = "{actor} fails to cast {formula} on {target}"
+    MEASURED = "The estimate was {inches}″, and the base lay between {near}″ and {far}″"
+    PACED = "The charge looked like {near}″, and proves to be {inches}″"
+    LAYS_FIRST = "The {side} side lays terrain first"
 
 
 class Ending(Codes):
     NONE = "in play"
-    TARGET = "one side reached 35"
-    BOTH = "both sides reached 35"
+    TARGET = "one side reached {points}"
+    BOTH = "both sides reached {points}"
     TOO_FEW = "a side has too few models to throw"
     TIME = "time ran out"

@@ -4,14 +4,15 @@ from wargym.envs.core.game import Game
 from wargym.envs.passe_a_dix.bots import greedy, scripted
 from wargym.envs.passe_a_dix.codes import EventKind, Order, Refusal
 from wargym.envs.passe_a_dix.config import MAX_TURNS, Config, build_setups
+from wargym.envs.passe_a_dix.entities import ENTITIES
 from wargym.envs.passe_a_dix.measures import STATISTICS, TERMS, check
 from wargym.envs.passe_a_dix.menu.actions import list_actions
 from wargym.envs.passe_a_dix.menu.features import ACTIONS, Features
 from wargym.envs.passe_a_dix.narration import describe, narrate
 from wargym.envs.passe_a_dix.observation import View, observe, redraw
-from wargym.envs.passe_a_dix.rules.deployment import start
 from wargym.envs.passe_a_dix.rules.play import apply
 from wargym.envs.passe_a_dix.rules.refusals import refusal
+from wargym.envs.passe_a_dix.rules.set_up import start
 from wargym.envs.passe_a_dix.scene import scene
 from wargym.envs.passe_a_dix.state import State
 
@@ -26,8 +27,10 @@ GAME = Game(
     state=State,
     view=View,
     features=Features,
+    entities=ENTITIES,
     commands=Order,
     secret_commands=(Order.PLAY_CARD,),
+    optional_commands=(Order.KEEP,),
     refusals=Refusal,
     events=EventKind,
     config=Config,
@@ -48,5 +51,6 @@ GAME = Game(
     samples={
         "pool": {"maps": 64, "map_seed": 1000},
         "alchemists": {"red": "avalon-alchemy", "blue": "triad-alchemy", "map": "dry-river"},
+        "sides": {"choose_sides": True, "maps": 2, "points_to_win": 20},
     },
 )

@@ -7,9 +7,9 @@ import numpy as np
 from wargym.envs.core.events import NOBODY
 from wargym.envs.ground.invariants import ROUNDING, check_bases, gaps_between
 from wargym.envs.passe_a_dix.codes import Phase
-from wargym.envs.passe_a_dix.rules.field import PEBBLES
+from wargym.envs.passe_a_dix.rules.field import PEBBLES, PIECES, TOKENS
 from wargym.envs.passe_a_dix.rules.models import REACH
-from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
+from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND
 from wargym.envs.passe_a_dix.rules.turns import MOST_POINTS
 from wargym.envs.passe_a_dix.state import MODELS
 
@@ -87,8 +87,25 @@ def check(states: Any, setups: Any) -> None:
     assert ((models.stones >= 0) & (models.components <= models.profile.capacity)).all()
     assert (states.pebbles.best.sum(axis=1) <= states.scores).all()
     _check_pebbles(states, present)
-    check_bases(states.bodies, setups.ground, MODELS)
+    check_bases(states.bodies, setups.ground, MODELS + PIECES)
+    _check_decision(states, setups)
     _check_combats(states, present)
+
+
+def _check_decision(states: Any, setups: Any) -> None:
+    """What the decision in hand is about exists."""
+    phase, activation = states.phase, states.activation
+    assert (states.laid.pieces + (phase == Phase.LAY_TERRAIN) <= PIECES * setups.lay_terrain).all()
+    assert (states.laid.token < TOKENS)[phase == Phase.LAY_TOKEN].all()
+    order = activation.orders[np.arange(len(states)), activation.begun - 1]
+    names_models = np.isin(order.actor, range(MODELS)) & np.isin(order.target, range(MODELS))
+    assert (names_models & (activation.begun > 0))[
+        np.isin(phase, (Phase.REACT, Phase.DROP, Phase.UPGRADE))
+    ].all()
+    assert np.isin(order.option, range(FORMULAS))[phase == Phase.UPGRADE].all()
+    assert (states.models.pebble[np.arange(len(states)), order.target % MODELS] != NOBODY)[
+        phase == Phase.DROP
+    ].all()
 
 
 def _check_pebbles(states: Any, present: Any) -> None:

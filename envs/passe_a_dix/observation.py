@@ -16,7 +16,6 @@ from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
 from wargym.envs.passe_a_dix.rules.profile import CARDS, MAX_BAND
 from wargym.envs.passe_a_dix.rules.shooting import is_armed
 from wargym.envs.passe_a_dix.rules.throws import LONGEST_ESTIMATE, arm_of
-from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
 from wargym.envs.passe_a_dix.state import ATTACKER, Setup, State
 
 STONES = 10.0
@@ -35,7 +34,7 @@ class PebbleView(Record):
 
 
 class SideView(Record):
-    score: Float32  # over 35
+    score: Float32  # over `points_to_win`
     models: Float32  # on the table, over 10
     across_midline: Float32  # those in the other side's half, over 10
     fighting: Float32  # those in combat, over 10
@@ -70,11 +69,13 @@ class ActorView(Record):
 
 
 class View(Record):
-    phase: Array[Float32] = sized(DECISIONS)  # one-hot, in the order of the manual's list of decisions
+    phase: Array[Float32] = sized(
+        DECISIONS
+    )  # one-hot, from Deploy to Upgrade in the manual's list of decisions
     time: Float32  # the turn, over the last turn
     own_go: Float32  # 1 during the seat's own go
     passed: Float32  # 1 if one more pass ends the turn
-    lead: Float32  # the seat's score less the opponent's, over 35
+    lead: Float32  # the seat's score less the opponent's, over `points_to_win`
     sides: Array[SideView] = sized(2)  # own first
     actor: ActorView  # the model that the decision is about, if there is one
     pebbles: Array[PebbleView] = sized(PEBBLES)  # in the order in which they started, from −1 to 1 across
@@ -83,10 +84,10 @@ class View(Record):
 
 @kernel
 def observe(state: State, setup: Setup, seat: int, view: View) -> None:
-    view.phase[state.phase] = 1.0
+    view.phase[shown_phase(state.phase)] = 1.0
     view.time, view.own_go, view.passed = state.turn / setup.turns, state.player == seat, state.passes
     for whose in range(2):
-        view.sides[whose].score = min(state.scores[seat ^ whose] / WINNING_SCORE, LARGEST)
+        view.sides[whose].score = min(state.scores[seat ^ whose] / setup.points_to_win, LARGEST)
         for rank in range(MAX_BAND):
             index = (seat ^ whose) * MAX_BAND + rank
             if is_present(state, index):
@@ -101,6 +102,12 @@ def observe(state: State, setup: Setup, seat: int, view: View) -> None:
         side.prospects += abs(pebble.prospect)
     if actor_of(state) != NOBODY:
         observe_actor(state, actor_of(state), view.actor)
+
+
+@kernel
+def shown_phase(phase: int) -> int:
+    """Setting up shows as deployment, and a drop under attack as a reaction."""
+    return phase if phase < DECISIONS else Phase.REACT if phase == Phase.DROP else Phase.DEPLOY
 
 
 @kernel
@@ -157,7 +164,7 @@ def actor_of(state: State) -> int:
         return first_of(state.activation.undeclared)
     if state.phase in (Phase.ATTACK, Phase.DEFEND):
         return int(state.exchange.fighters[choosing(state)])
-    if state.phase == Phase.REACT:
+    if state.phase in (Phase.REACT, Phase.DROP):
         return int(current_order(state).target)
     if state.phase == Phase.UPGRADE:
         return int(current_order(state).actor)

@@ -8,13 +8,22 @@ from wargym.envs.core.language import say
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
 from wargym.envs.ground.names import read_name
-from wargym.envs.passe_a_dix.codes import Ending, EventKind
-from wargym.envs.passe_a_dix.files.maps import KINDS, Map
-from wargym.envs.passe_a_dix.narration import band_in_play
-from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLE_STARTS, SIDE_NAMES, TABLE, ZONE
+from wargym.envs.passe_a_dix.codes import Ending, EventKind, Phase
+from wargym.envs.passe_a_dix.files.maps import Map
+from wargym.envs.passe_a_dix.narration import TERRAIN_NAMES, band_in_play
+from wargym.envs.passe_a_dix.rules.field import (
+    KINDS,
+    LAID_KINDS,
+    MIDLINE,
+    PEBBLE_RADIUS,
+    PEBBLE_STARTS,
+    SIDE_NAMES,
+    TABLE,
+    ZONE,
+)
 from wargym.envs.passe_a_dix.rules.models import health, life_left
 from wargym.envs.passe_a_dix.rules.profile import MAX_BAND, total_life
-from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
+from wargym.envs.passe_a_dix.rules.terrain import LAID_RADIUS
 from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 from wargym.envs.render.scene import (
     INK,
@@ -35,8 +44,7 @@ from wargym.envs.render.scene import (
 GROUND, PEBBLE, TOKEN, MAGIC, BLOOD = "#d5c8a0", "#ff7a1a", "#2bbfa4", "#9b59c9", "#a31515"
 HEALTH_COLOURS = ("#ffffff", "#ffd21f", "#a50f0f")
 VERDICTS = ("Drawn {score}: {ending}", "Red wins {score}: {ending}", "Blue wins {score}: {ending}")
-TERRAIN_NAMES = {kind.colour: name for name, kind in KINDS.items()}
-ARROW_GAP = 0.3
+ARROW_GAP, TOKEN_RADIUS = 0.3, 0.22
 FALLEN = "#55585f"
 ARROWS: dict[int, str] = {
     EventKind.THROWN: PEBBLE,
@@ -55,15 +63,19 @@ def scene(state: State, setup: Setup, events: list[Event]) -> Scene:
     ]
     panel = [row for seat in range(2) for row in _rows(state, setup, seat)]
     marks = list(_marks(state, events))
-    return Scene(TABLE, TABLE, GROUND, _title(state), list(_ground(state, setup)), pieces, marks, panel)
+    return Scene(
+        TABLE, TABLE, GROUND, _title(state, setup), list(_ground(state, setup)), pieces, marks, panel
+    )
 
 
-def _title(state: State) -> str:
+def _title(state: State, setup: Setup) -> str:
     score = f"{state.scores[0]}–{state.scores[1]}"
+    if not state.turn:
+        return say("Deployment") if state.phase == Phase.DEPLOY else say("Setting up the table")
     if state.to_move != GAME_OVER:
-        return say("Turn {turn}: {score}", turn=state.turn, score=score) if state.turn else say("Deployment")
+        return say("Turn {turn} of {turns}: {score}", turn=state.turn, turns=setup.turns, score=score)
     verdict = VERDICTS[int(state.outcome[0] == 1) + 2 * int(state.outcome[1] == 1)]
-    return say(verdict, score=score, ending=say(Ending.of(state.ending).text))
+    return say(verdict, score=score, ending=say(Ending.of(state.ending).text, points=setup.points_to_win))
 
 
 def map_scene(layout: Map) -> Scene:
@@ -75,7 +87,7 @@ def map_scene(layout: Map) -> Scene:
 
 
 def _token(x: float, y: float, seat: int) -> Shape:
-    return Disc(float(x), float(y), 0.22, TOKEN, SEAT_COLOURS[seat], 0.07)
+    return Disc(float(x), float(y), TOKEN_RADIUS, TOKEN, SEAT_COLOURS[seat], 0.07)
 
 
 def _pebble(x: float, y: float) -> Shape:
@@ -94,9 +106,18 @@ def _field(terrain: Iterable[Shape]) -> Iterator[Shape]:
     yield Line([(0, MIDLINE), (TABLE, MIDLINE)], PAPER, 0.1)
 
 
+def _laid(state: State) -> Iterator[Shape]:
+    for piece in range(state.laid.pieces):
+        kind, spot = LAID_KINDS[state.laid.kinds[piece]], spot_of(state.bodies, MODELS + piece)
+        yield Disc(*spot, LAID_RADIUS, kind.colour, None if kind.blocks_move else f"{INK}50", 0.05)
+        yield Label(*spot, say(kind.name), f"{INK}b0", 0.5)
+
+
 def _ground(state: State, setup: Setup) -> Iterator[Shape]:
-    yield from _field(terrain_shapes(setup.ground))
-    for token, left in zip(setup.tokens, state.tokens_left, strict=True):
+    yield from _field([*terrain_shapes(setup.ground), *_laid(state)])
+    for token, left in zip(
+        state.laid.tokens if setup.lay_terrain else setup.tokens, state.tokens_left, strict=True
+    ):
         if left:
             yield _token(token.x, token.y, token.seat)
     for index, model in enumerate(state.models):
@@ -146,7 +167,7 @@ def _rim_to_rim(state: State, index: int, other: int) -> list[Point]:
 
 def _rows(state: State, setup: Setup, seat: int) -> Iterator[Row]:
     band, score = band_in_play(state, setup, seat), int(state.scores[seat])
-    gauge = (say("score"), min(score, WINNING_SCORE), WINNING_SCORE)
+    gauge = (say("score"), min(score, int(setup.points_to_win)), int(setup.points_to_win))
     yield Row(
         SEAT_COLOURS[seat], say("{band}: {score}", band=say(read_name(band.title)), score=score), "", [gauge]
     )

@@ -1,12 +1,16 @@
 """The state of one game, and the setup that it is played on."""
 
+from typing import Annotated
+
+from wargym.envs.core.events import NOBODY
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Record, sized
 from wargym.envs.core.state import GameState
 from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.layout import Ground
-from wargym.envs.passe_a_dix.rules.field import PEBBLES, TOKENS
-from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND, MAX_PER_CARD, Band, Profile
+from wargym.envs.passe_a_dix.codes import Ending, Phase
+from wargym.envs.passe_a_dix.rules.field import LAID_KINDS, PEBBLES, PIECES, TOKENS
+from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND, MAX_PER_CARD, Band, Card, Profile
 from wargym.envs.passe_a_dix.rules.rolls import Odds
 
 MODELS = 2 * MAX_BAND  # red's are numbered from 0 and blue's from MAX_BAND; a set of them is a bit each
@@ -15,14 +19,24 @@ EYE_STEPS = 8  # entries of `Setup.accuracy` to the inch
 EYE_RANGE = 36
 ATTACKER, DEFENDER = 0, 1
 
+Side = Annotated[Int8, range(2)]
+ModelNumber = Annotated[Int8, range(NOBODY, MODELS)]
+PebbleNumber = Annotated[Int8, range(NOBODY, PEBBLES)]
+OrderCount = Annotated[Int8, range(MAX_PER_CARD + 1)]
+
 
 class Token(Record):
     x: Float32
     y: Float32
-    seat: Int8
+    seat: Side
 
 
 class Setup(Record):
+    v1: Bool
+    choose_sides: Bool
+    lay_terrain: Bool  # the players do, so `ground` is bare
+    other_side: Int16  # the setup that has this table turned half round
+    points_to_win: Int16
     turns: Int8
     break_draws: Bool
     eye_error: Float32
@@ -40,7 +54,7 @@ class Model(Record):
     damage: Int8
     ap: Int8
     height: Int8  # its size for sight
-    pebble: Int8  # the one that it carries, or NOBODY
+    pebble: PebbleNumber  # the one that it carries, or NOBODY
     down: Bool
 
     # Until the turn ends.
@@ -63,7 +77,7 @@ class Model(Record):
 class Pebble(Record):
     x: Float32  # where it lies, when nobody has it
     y: Float32
-    bearer: Int8
+    bearer: ModelNumber
     best: Array[Int8] = sized(2)  # each seat's best throw with it this turn
 
 
@@ -73,18 +87,20 @@ class Activation(Record):
     active: Int32  # the set of models that have not stopped
     undeclared: Int32  # the set that has yet to declare this round
     wary: Int32  # the set that reacted to a shot this round, against which no shot is aimed
-    arrived: Int8  # a bit for each of `orders` that has charged home and has yet to attack
+    arrived: Annotated[
+        Int8, range(1 << MAX_PER_CARD)
+    ]  # a bit for each of `orders` that has charged home and has yet to attack
     favoured: Bool  # this round is one free action, granted by Authority
-    declared: Int8
-    begun: Int8  # how many of the orders have been taken up
-    finishing: Int8  # the model whose action is under way, or NOBODY
+    declared: OrderCount
+    begun: OrderCount  # how many of the orders have been taken up
+    finishing: ModelNumber  # the model whose action is under way, or NOBODY
     orders: Array[Command] = sized(MAX_PER_CARD)
     dodge: Command  # a reaction move or engagement that waits for the shots to land, or PASS
 
 
 class Exchange(Record):
-    fighters: Array[Int8] = sized(2)  # ATTACKER and DEFENDER
-    cards: Array[Int8] = sized(2)
+    fighters: Array[ModelNumber] = sized(2)  # ATTACKER and DEFENDER
+    cards: Array[Annotated[Int8, Card]] = sized(2)
     charged: Bool
     paid: Bool  # for the attacker's card
 
@@ -92,11 +108,11 @@ class Exchange(Record):
 class Stray(Record):
     """A badly estimated throw."""
 
-    pebble: Int8
-    thrower: Int8
-    target: Int8
-    spread: Int8  # how far from the target it may land
-    catcher: Int8  # who is being asked
+    pebble: PebbleNumber
+    thrower: ModelNumber
+    target: ModelNumber
+    spread: Annotated[Int8, range(128)]  # how far from the target it may land
+    catcher: ModelNumber  # who is being asked
     asked: Int32  # the set of those who have had their chance
 
 
@@ -105,15 +121,25 @@ class Casting(Record):
     stones: Int8  # spent on upgrades
 
 
+class Laid(Record):
+    """What the players have laid. The pieces of terrain are the bodies that follow the models."""
+
+    first: Side  # the seat that laid the first piece
+    pieces: Annotated[Int8, range(PIECES + 1)]
+    kinds: Array[Annotated[Int8, range(len(LAID_KINDS))]] = sized(PIECES)
+    token: Annotated[Int8, range(TOKENS + 1)]  # the next to be laid
+    tokens: Array[Token] = sized(TOKENS)
+
+
 class State(GameState):
-    phase: Int8
+    phase: Annotated[Int8, Phase]
     turn: Int8
-    player: Int8  # whose go it is
+    player: Side  # whose go it is
     passes: Int8  # in a row
     must_activate: Bool
-    ending: Int8
+    ending: Annotated[Int8, Ending]
     tallest: Int8  # the largest size in either list
-    lists: Array[Int8] = sized(2)  # which of `Setup.lists` each seat drew
+    lists: Array[Annotated[Int8, range(MAX_LISTS)]] = sized(2)  # which of `Setup.lists` each seat drew
     scores: Array[Int16] = sized(2)
     throws: Array[Int16] = sized(2)
     interceptions: Array[Int16] = sized(2)
@@ -127,3 +153,4 @@ class State(GameState):
     stray: Stray
     casting: Casting
     bodies: Bodies
+    laid: Laid

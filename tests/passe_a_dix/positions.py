@@ -53,11 +53,11 @@ def new_table(terrain="house", seed=0, **config):
     )
 
 
-def stage(spots, **options):
+def stage(spots, table=None, **options):
     """Red's go in turn 1, with only these models on the table."""
-    table = new_table(**options)
+    table = table or new_table(**options)
     state = table.position
-    state.undeployed, state.turn, state.bodies.count = 0, 1, 2 * MAX_BAND
+    state.undeployed, state.turn, state.bodies.count = 0, 1, max(state.bodies.count, 2 * MAX_BAND)
     for index, (x, y) in spots.items():
         state.bodies.x[index], state.bodies.y[index], state.bodies.on_table[index] = x, y, True
         model = state.models[index]

@@ -9,6 +9,7 @@ from tests.passe_a_dix.positions import (
     GUARD,
     GUARD_2,
     KNIGHT,
+    LEE,
     PRIEST,
     RECRUIT,
     RECRUIT_2,
@@ -44,8 +45,8 @@ def test_scripted_beats_the_baselines_and_scores_by_throwing(against, share):
     assert match.statistics["goal_average"].mean() > 12
 
 
-def test_a_mirror_match_is_even_and_seldom_drawn():
-    match = wargym.evaluate(GAME, "scripted", "scripted", games=600)
+def test_a_decisive_mirror_match_is_even_and_seldom_drawn():
+    match = wargym.evaluate(GAME, "scripted", "scripted", games=600, config="decisive")
     reds_share = (match.scores * (match.seats == 0) + (1 - match.scores) * (match.seats == 1)).mean()
     assert 0.4 < reds_share < 0.6
     assert match.statistics["drawn"].mean() < 0.1
@@ -63,6 +64,18 @@ def test_it_charges_the_bearer_of_two_like_enemies():
     hand_pebble(table, GUARD_2)
     activate(table, KNIGHT)
     assert (choice(table).kind, choice(table).target) == (Order.CHARGE, GUARD_2)
+
+
+@pytest.mark.parametrize(
+    ("attacker", "kind", "answer"), [(LEE, Order.CHARGE, Order.DROP), (ARCHER, Order.SHOOT, Order.KEEP)]
+)
+def test_it_drops_toward_a_friend_when_charged_and_keeps_the_pebble_when_shot_at(attacker, kind, answer):
+    table = stage({KNIGHT: (8, 6), GARLAN: (4, 6), attacker: (8, 10)})
+    hand_pebble(table, KNIGHT)
+    activate(table, attacker)
+    order(table, kind, attacker, KNIGHT)
+    assert choice(table).kind == answer
+    assert answer == Order.KEEP or choice(table).points[0].tolist() == pytest.approx([7.5, 6])
 
 
 def test_it_puts_a_stray_where_its_own_model_intercepts_it():

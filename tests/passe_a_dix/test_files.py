@@ -182,7 +182,11 @@ def test_a_players_own_faction_and_list_can_be_played(folder):
     saved(folder, faction, "giants.toml")
     path = saved_list(folder, {"Giant": 1, "Recruit": 3}, "giants.toml")
     match = wargym.evaluate(
-        "passe-a-dix", "scripted", "random", games=20, config={"red": path, "blue": path, "maps": 1}
+        "passe-a-dix",
+        "scripted",
+        "random",
+        games=20,
+        config={"red": path, "blue": path, "maps": 1, "break_draws": True},
     )
     assert match.score > 0.8
 

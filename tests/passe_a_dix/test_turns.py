@@ -156,6 +156,41 @@ def test_endings_as_written_and_with_draws_broken(scores, turn, fallen, ending, 
         assert table.position.outcome[:2].tolist() == [reds_share, 1 - reds_share]
 
 
+@pytest.mark.parametrize(
+    ("config", "scores", "outcome", "reward"),
+    [
+        ({}, (30, 0), 0.5, 0.55),
+        ({}, (40, 90), 0.5, 0.5 - 0.1 * 20 / 60),
+        ({}, (35, 34), 1, 1),
+        ({"points_to_win": 100}, (99, 0), 0.5, 0.6),
+        ({"rules": "v0"}, (30, 0), 1, 1),
+        ({"rules": "v0", "break_draws": False}, (30, 0), 0.5, 0.5),
+    ],
+)
+def test_a_draw_stands_and_goal_average_only_tilts_its_reward(config, scores, outcome, reward):
+    table = stage({index: at for index, at in TWO_EACH.items() if index != GUARD}, **config)
+    table.position.scores = scores
+    end_turn(table, [])
+    assert table.position.outcome[:2].tolist() == [outcome, 1 - outcome]
+    assert table.position.result[:2].tolist() == pytest.approx([reward, 1 - reward])
+
+
+def test_the_default_for_draws_follows_the_rules_and_is_not_stored():
+    released = GAME.load_config("v0")
+    assert released.break_draws and released.stored() == {"rules": "v0"}
+    assert not GAME.changed_config(released, {"rules": "v1"}, "a test").break_draws
+
+
+@pytest.mark.parametrize(
+    ("score", "title"), [(19, "Turn 2 of 6: 19–0"), (20, "Red wins 20–0: one side reached 20")]
+)
+def test_a_club_may_change_the_points_to_win(score, title):
+    table = stage(TWO_EACH, points_to_win=20)
+    table.position.scores = (score, 0)
+    end_turn(table)
+    assert table.scene().title == title
+
+
 def test_the_game_goes_on_below_35_until_the_sixth_turn():
     table = stage(TWO_EACH)
     table.position.scores, table.position.turn = (34, 34), 5

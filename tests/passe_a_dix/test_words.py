@@ -1,5 +1,7 @@
 from string import Formatter
 
+import pytest
+
 from tests.passe_a_dix.positions import GARLAN, KNIGHT, activate, hand_pebble, order, stage
 from wargym.envs import passe_a_dix
 from wargym.envs.core.language import catalogue, speaking
@@ -8,7 +10,7 @@ from wargym.envs.passe_a_dix import narration, scene
 from wargym.envs.passe_a_dix.codes import Ending, EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.config import SHIPPED_LISTS
 from wargym.envs.passe_a_dix.files.lists import load_list
-from wargym.envs.passe_a_dix.files.maps import KINDS
+from wargym.envs.passe_a_dix.rules.field import KINDS, LAID_KINDS
 from wargym.envs.passe_a_dix.rules.profile import Card, Formula, Skill
 
 
@@ -22,6 +24,9 @@ def test_every_sentence_and_shipped_name_has_its_french_with_the_same_holes():
         code.text for codes in (Phase, Refusal, EventKind, Ending, Card, Formula, Skill) for code in codes
     }
     english |= {*narration.PASSES.values(), *narration.ORDERS.values(), *scene.VERDICTS, *KINDS}
+    english -= {lay := narration.ORDERS[Order.LAY_TERRAIN]}
+    english |= {lay.replace("{terrain}", kind.name) for kind in LAID_KINDS}
+    english |= {*narration.HALVES, *(f"by the {name}" for name in KINDS)}
     english |= {named.name for band in bands for named in (band, *band.faction.profiles)}
     assert english - set(french) == {""}
     assert [text for text in french if fields(text) != fields(french[text])] == []
@@ -43,5 +48,23 @@ def test_a_throw_is_told_in_both_languages():
             == "Chevalier errant (rouge 2) lance à Garlan de Brall (rouge 1) en estimant 10,5″"
         )
         walk = make_command(Order.WALK, KNIGHT, points=[(8, 7.5)])
-        assert table.describe(walk) == "Chevalier errant (rouge 2) : marcher jusqu'en (8,0 ; 7,5)"
-        assert table.scene().title == "Tour 1 : 10–0"
+        place = "à 4,5″ dans la moitié rouge, à 8″ de la gauche"
+        assert table.describe(walk) == f"Chevalier errant (rouge 2) : marcher de 1,5″, pour finir {place}"
+        assert table.scene().title == "Tour 1 sur 6 : 10–0"
+
+
+@pytest.mark.parametrize(
+    ("point", "words"),
+    [
+        ((12, 11), "5″, to end by a pebble"),
+        ((18, 7), "2.2″, to end by the house"),
+        ((16, 14), "6″, to end by Garlan de Brall (red 1)"),
+        ((16, 4), "4″, to end 8″ into red's half, 16″ from the left"),
+    ],
+)
+def test_a_move_is_told_in_inches_and_landmarks(point, words):
+    table = stage({KNIGHT: (16, 8), GARLAN: (16, 16)})
+    assert (
+        table.describe(make_command(Order.RUN, KNIGHT, points=[point]))
+        == f"Knight Errant (red 2): run {words}"
+    )

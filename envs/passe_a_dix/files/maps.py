@@ -10,38 +10,27 @@ from pydantic import AfterValidator, Field, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, load_document
 from wargym.envs.core.errors import unknown
-from wargym.envs.ground.terrain import Kind, Terrain, box
+from wargym.envs.ground.terrain import Terrain, box
 from wargym.envs.passe_a_dix.files.lists import Title, folded
 from wargym.envs.passe_a_dix.rules.field import (
+    KINDS,
     MIDLINE,
     PEBBLE_RADIUS,
+    PEBBLE_SPACING,
     PEBBLE_STARTS,
-    RAISED,
+    PIECE_SPACING,
+    PIECES,
     SIDE_NAMES,
     TABLE,
+    TOKEN_SLACK,
+    TOKEN_SPACING,
     TOKENS,
     TOKENS_EACH,
     ZONE,
 )
 
 MAPS = "passe-a-dix/maps"
-PIECES = 6
 CARD = (3.5, 2.5)
-PIECE_SPACING, PEBBLE_SPACING, TOKEN_SPACING = 3.0, 1.0, 4.0
-TOKEN_SLACK = 0.5  # a token is a point, this near the edge of a piece
-
-KINDS = {
-    kind.name: kind
-    for kind in (
-        Kind("wall", height=1, cover=1, toll=1.0, colour="#b9b2a3"),
-        Kind("hedge", height=2, cover=1, toll=1.0, colour="#4f7a3f"),
-        Kind("marsh", cost=2.0, colour="#8a9a6b"),
-        Kind("rock", blocks_move=True, height=3, cover=1, colour="#77736d"),
-        Kind("house", blocks_move=True, height=5, cover=1, colour="#7a4f38"),
-        Kind("lake", blocks_move=True, colour="#6fa8c9"),
-        Kind("hill", height=3, cover=1, roughness=RAISED, colour="#bfa468"),
-    )
-}
 
 
 def _among(what: str, names: Sequence[str]) -> AfterValidator:
@@ -150,7 +139,7 @@ def _unshared_tokens(tokens: list[Token]) -> Iterator[str]:
 def generate_map(seed: int) -> Map:
     """A legal map. Each odd seed gives the one before it turned half round, so that a run of them is fair."""
     if seed % 2:
-        return _turned(generate_map(seed - 1), f"Generated {seed}")
+        return turned(generate_map(seed - 1), f"Generated {seed}")
     chance = random.Random(seed)
     while True:
         terrain = _draw_terrain(chance)
@@ -183,7 +172,9 @@ def _draw_token(chance: random.Random, piece: Piece, side: str) -> Token:
     return Token(side=side, x=right if piece.x < MIDLINE else left, y=top + (bottom - top) * chance.random())
 
 
-def _turned(original: Map, name: str) -> Map:
+def turned(original: Map, name: str) -> Map:
+    """Half round, as if the players had changed places."""
+
     def turn(spot: Spot) -> dict[str, float]:
         return {"x": TABLE - spot.x, "y": TABLE - spot.y}
 

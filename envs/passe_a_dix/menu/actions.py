@@ -5,11 +5,12 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command, Menu, offer
 from wargym.envs.ground.bodies import base_of
-from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
+from wargym.envs.ground.destinations import away_from, cover_spot
 from wargym.envs.ground.geometry import Base, along, base, gap
 from wargym.envs.passe_a_dix.codes import Order, Phase, Refusal
 from wargym.envs.passe_a_dix.menu.declarations import describe_melee, offer_actions
 from wargym.envs.passe_a_dix.menu.destinations import nearest_pebble
+from wargym.envs.passe_a_dix.menu.drops import offer_drops
 from wargym.envs.passe_a_dix.menu.features import (
     AP,
     DAMAGE,
@@ -29,17 +30,18 @@ from wargym.envs.passe_a_dix.menu.forecasts import (
     expected_shot,
     opposed_chance,
 )
+from wargym.envs.passe_a_dix.menu.places import behind_terrain
 from wargym.envs.passe_a_dix.menu.prospects import (
-    COMPASS,
     Stakes,
     best_points_now,
     interception_stake,
     weigh_stakes,
 )
+from wargym.envs.passe_a_dix.menu.set_up import offer_sides, offer_terrain, offer_tokens
 from wargym.envs.passe_a_dix.rules.activation import REACTIVATION, activation_refusal, current_order
 from wargym.envs.passe_a_dix.rules.alchemy import upgrade_refusal
 from wargym.envs.passe_a_dix.rules.deployment import spot_refusal, waiting
-from wargym.envs.passe_a_dix.rules.field import PEBBLE_RADIUS, ZONE, as_seen_by
+from wargym.envs.passe_a_dix.rules.field import COMPASS, PEBBLE_RADIUS, ZONE, as_seen_by
 from wargym.envs.passe_a_dix.rules.melee import WEIGHT, choosing, is_attack, is_paid, may_play
 from wargym.envs.passe_a_dix.rules.models import (
     band_of,
@@ -72,6 +74,12 @@ def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
         offer_lanes(state, setup, menu)
     elif phase in (Phase.ATTACK, Phase.DEFEND):
         offer_cards(state, setup, menu)
+    elif phase == Phase.DROP:
+        offer_drops(state, setup, menu)
+    elif phase == Phase.LAY_TERRAIN:
+        offer_terrain(state, setup, menu)
+    elif phase == Phase.LAY_TOKEN:
+        offer_tokens(state, menu)
     else:
         if phase != Phase.ACTIVATE or not state.must_activate:
             offer(menu, 0, Order.PASS, NOBODY, NOBODY)
@@ -86,6 +94,8 @@ def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
             offer_catch(state, setup, menu)
         elif phase == Phase.UPGRADE:
             offer_upgrades(state, setup, menu)
+        elif phase == Phase.CHOOSE_SIDE:
+            offer_sides(state, setup, menu)
         else:
             offer(menu, 1, Order.GO_FIRST, NOBODY, NOBODY)
             menu.features[1].activate = 1.0
@@ -208,7 +218,7 @@ def offer_reactions(state: State, setup: Setup, menu: Menu[Features]) -> None:
         found, x, y = cover_spot(setup.ground, own, threat, walk, model.height)
         if found:
             offer_reaction(state, setup, menu, TO_COVER, Order.WALK, x, y)
-    found, x, y = hiding_spot(setup.ground, own, threat, walk, model.height)
+    found, x, y = behind_terrain(state, setup, index, threat)
     if found:
         offer_reaction(state, setup, menu, OUT_OF_SIGHT, Order.WALK, x, y)
     if gap(own, threat) + walk > state.models[enemy].profile.weapon_range:
@@ -294,7 +304,7 @@ def offer_catch(state: State, setup: Setup, menu: Menu[Features]) -> None:
     row.move, row.takes_pebble, row.points = 1.0, 1.0, catch_gain(state, index, spot) / POINTS
     row.cost, row.ap_left = 1 / AP, (state.models[index].ap - 1) / AP
     row.harm = expected_in_leaving(state, setup, index, 0) / DAMAGE
-    row.wins = would_win(state, state.to_move, catch_gain(state, index, spot))
+    row.wins = would_win(state, setup, state.to_move, catch_gain(state, index, spot))
 
 
 @kernel

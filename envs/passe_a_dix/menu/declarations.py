@@ -52,7 +52,7 @@ from wargym.envs.passe_a_dix.rules.alchemy import (
     target_refusal,
     within_range,
 )
-from wargym.envs.passe_a_dix.rules.charges import can_engage
+from wargym.envs.passe_a_dix.rules.charges import can_engage, plan_charge
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, TABLE
 from wargym.envs.passe_a_dix.rules.models import (
     among,
@@ -179,7 +179,7 @@ def offer_throws(state: State, setup: Setup, menu: Menu[Features], index: int) -
             describe_spot(row, state, index, catcher)
             describe_target(row, state.models[friend])
             worth = throw_worth(seat_of(index), own, catcher, catcher)
-            row.wins = would_win(state, seat_of(index), worth - banked(state, index))
+            row.wins = would_win(state, setup, seat_of(index), worth - banked(state, index))
             row.throw, row.points = 1.0, points_now(state, setup, index, friend) / POINTS
             row.chance = right_chance(setup, gap_between(state.bodies, index, friend), arm)
             row.takes_pebble = -(1 - row.chance) * (1 - recovery_chance(state, index, friend))
@@ -229,6 +229,8 @@ def offer_charges(state: State, setup: Setup, menu: Menu[Features], stakes: Stak
             return
         x, y, radius = base_of(state.bodies, enemy)
         inches = walking_distance(setup.ground, own, x, y) - own[2] - radius - reach_of(model)
+        if state.laid.pieces:
+            inches = charge_length(state, setup, index, enemy)
         if inches <= model.profile.charge and in_sight(state, setup, index, enemy):
             row = offer_in_place(menu, slot, Order.CHARGE, enemy)
             describe_spot(row, state, index, (x, y, radius))
@@ -237,6 +239,14 @@ def offer_charges(state: State, setup: Setup, menu: Menu[Features], stakes: Stak
             row.chance, row.halts = charge_chance(setup, inches, model.profile.charge), 1.0
             row.damage, row.prospect, row.prospect_gain = row.damage * row.chance, 0.0, -row.prospect
             slot += 1
+
+
+@kernel
+def charge_length(state: State, setup: Setup, index: int, enemy: int) -> float:
+    """Round the terrain that the players laid, of which the tables of distances know nothing."""
+    order, route = local(Command), local(Route)
+    order.actor, order.target = index, enemy
+    return route.cost if plan_charge(state, setup, order, route) else math.inf
 
 
 @kernel

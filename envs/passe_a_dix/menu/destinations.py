@@ -8,11 +8,29 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu, offer
 from wargym.envs.core.records import Bool, Float64, Int64, Record
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.destinations import away_from
+from wargym.envs.ground.destinations import Found, away_from
 from wargym.envs.ground.distances import stride
 from wargym.envs.ground.geometry import Base, along, base, gap, length
+from wargym.envs.ground.routes import Route, route_end
+from wargym.envs.ground.walking import walk_toward
 from wargym.envs.passe_a_dix.codes import Order
-from wargym.envs.passe_a_dix.menu.features import AP, DAMAGE, POINTS, Features, describe_spot, mark_target
+from wargym.envs.passe_a_dix.menu.features import (
+    AP,
+    DAMAGE,
+    POINTS,
+    Features,
+    describe_spot,
+    describe_target,
+    mark_target,
+)
+from wargym.envs.passe_a_dix.menu.places import (
+    HOMES,
+    POSTS,
+    bonus_place,
+    longest_throw,
+    nearest_post,
+    screening_place,
+)
 from wargym.envs.passe_a_dix.menu.prospects import (
     Outlook,
     Stakes,
@@ -26,24 +44,21 @@ from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLES,
 from wargym.envs.passe_a_dix.rules.models import (
     among,
     enemies_of,
-    friends_of,
     is_bearer,
     is_present,
     only,
     seat_of,
 )
+from wargym.envs.passe_a_dix.rules.movement import set_out
 from wargym.envs.passe_a_dix.rules.pebbles import loose_pebble_at, pebble_base
+from wargym.envs.passe_a_dix.rules.terrain import token_base, token_of
 from wargym.envs.passe_a_dix.state import Pebble, Setup, State
 
 # Slots of the menu. Where a walk has a run to the same goal, the run is in the next one.
 PEBBLE, NEXT_PEBBLE, PAST_PEBBLE, STATION, HUNT, POST, RETREAT, COMPONENTS = 17, 19, 21, 23, 25, 27, 29, 30
 ADVANCE, HOME, MARK = 31, 32, 33
+LONGEST, BONUS, SCREEN = POST, ADVANCE, 2  # in v1. A model that screens has no throws to list there.
 
-# Spots in the enemy's half, as red sees them, at a good throw from much of its own.
-POSTS = ((1.5, 16.0), (22.5, 16.0), (12.0, 21.0))
-# And in its own, just clear of the deployment zone.
-HOMES = ((1.5, 3.8), (22.5, 3.8), (12.0, 3.8))
-POST_WIDTH = 4.0
 OVERLAP = 0.1  # how far onto a pebble a model walks, to be sure of touching it
 STANDOFF = 1.5  # between a hunter and its quarry
 WORTHWHILE = 0.3  # points, for a change of station
@@ -70,19 +85,56 @@ def offer_moves(state: State, setup: Setup, menu: Menu[Features], mover: Mover) 
         offer_pebbles(state, setup, menu, mover)
         offer_hunt(state, setup, menu, mover)
         offer_marking(state, setup, menu, mover)
-    x, y = nearest_post(state, index, POSTS)
-    offer_goal(state, setup, menu, mover, POST, x, y)
-    if as_seen_by(seat_of(index), own[1]) < MIDLINE:
-        x, y = nearest_post(state, index, HOMES)
-        offer_move(state, setup, menu, mover, HOME, Order.WALK, x, y)
-    y = own[1] + model.profile.walk * (1 - 2 * seat_of(index))
-    offer_move(state, setup, menu, mover, ADVANCE, Order.WALK, own[0], y)
+    if setup.v1:
+        offer_places(state, setup, menu, mover)
+    else:
+        offer_posts(state, setup, menu, mover)
     enemy = nearest_enemy(state, index)
     if enemy != NOBODY and (is_bearer(model) or menu.features[0].threat > 0):
         x, y = away_from(setup.ground, own, state.bodies.x[enemy], state.bodies.y[enemy], model.profile.walk)
         offer_move(state, setup, menu, mover, RETREAT, Order.WALK, x, y)
     if model.components < model.profile.capacity and not model.harvested:
         offer_components(state, setup, menu, mover)
+
+
+@kernel
+def offer_places(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    """For the longest throw, for the bonus of the enemy's zone, and to screen a bearer."""
+    index, pebble = mover.index, base(0.0, 0.0, 0.0)
+    number = nearest_pebble(state, base_of(state.bodies, index), 0)
+    if number != NOBODY and not mover.outlook.throwing:
+        pebble = pebble_base(state.pebbles[number])
+    offer_place(state, setup, menu, mover, LONGEST, longest_throw(state, setup, mover.outlook, pebble))
+    offer_place(state, setup, menu, mover, BONUS, bonus_place(state, setup, mover.outlook))
+    if not mover.outlook.throwing:
+        offer_place(state, setup, menu, mover, SCREEN, screening_place(state, index))
+
+
+@kernel
+def offer_place(
+    state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, place: tuple[int, Found]
+) -> None:
+    """The command's target is the friend that the place is chosen for."""
+    friend, (found, x, y) = place
+    if found:
+        offer_goal(state, setup, menu, mover, slot, x, y)
+        for action in (slot, slot + 1):
+            if menu.legal[action]:
+                menu.commands[action].target = friend
+                if slot == SCREEN:
+                    describe_target(menu.features[action], state.models[friend])
+
+
+@kernel
+def offer_posts(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
+    index, own = mover.index, base_of(state.bodies, mover.index)
+    x, y = nearest_post(state, index, POSTS)
+    offer_goal(state, setup, menu, mover, POST, x, y)
+    if as_seen_by(seat_of(index), own[1]) < MIDLINE:
+        x, y = nearest_post(state, index, HOMES)
+        offer_move(state, setup, menu, mover, HOME, Order.WALK, x, y)
+    y = own[1] + state.models[index].profile.walk * (1 - 2 * seat_of(index))
+    offer_move(state, setup, menu, mover, ADVANCE, Order.WALK, own[0], y)
 
 
 @kernel
@@ -101,9 +153,11 @@ def offer_move(
 ) -> float:
     """Returns the length of the whole way. A move that would achieve nothing is left out."""
     index, model, own = mover.index, state.models[mover.index], base_of(state.bodies, mover.index)
-    x, y, inches = stride(
-        setup.ground, own, x, y, model.profile.run if kind == Order.RUN else model.profile.walk
-    )
+    allowance = model.profile.run if kind == Order.RUN else model.profile.walk
+    if state.laid.pieces:
+        x, y, inches = walk_round_pieces(state, setup, index, x, y, allowance)
+    else:
+        x, y, inches = stride(setup.ground, own, x, y, allowance)
     spot = base(x, y, own[2])
     number = NOBODY if is_bearer(model) else loose_pebble_at(state, spot)
     takes = number != NOBODY and not among(claimed_pebbles(state), number)
@@ -122,6 +176,18 @@ def offer_move(
     )
     row.prospect, row.prospect_gain = prospect / POINTS, (prospect - mover.prospect) / POINTS
     return inches
+
+
+@kernel
+def walk_round_pieces(
+    state: State, setup: Setup, index: int, x: float, y: float, allowance: float
+) -> tuple[float, float, float]:
+    """As `stride`, whose tables know nothing of the terrain that players lay."""
+    route = local(Route)
+    set_out(state, route, index, allowance)
+    walk_toward(setup.ground, state.bodies, route, x, y)
+    end_x, end_y = route_end(route)
+    return end_x, end_y, route.cost + length(x - end_x, y - end_y)
 
 
 @kernel
@@ -217,62 +283,42 @@ def offer_hunt(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -
     for enemy in enemies_of(mover.index):
         if is_bearer(state.models[enemy]) and gap_between(state.bodies, mover.index, enemy) < nearest:
             quarry, nearest = enemy, gap_between(state.bodies, mover.index, enemy)
-    offer_approach(state, setup, menu, mover, HUNT, quarry)
+    offer_approach(state, setup, menu, mover, HUNT, quarry, mover.index)
 
 
 @kernel
 def offer_marking(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
-    """Toward the nearest enemy that a pebble is likely to be thrown to."""
-    quarry, nearest = NOBODY, math.inf
-    for catcher in mover.stakes.catchers:
+    """Toward the nearest enemy that a pebble is likely to be thrown to: in v1, on the thrower's side."""
+    quarry, side, nearest = NOBODY, mover.index, math.inf
+    for number in range(PEBBLES):
+        catcher = mover.stakes.catchers[number]
         if catcher != NOBODY and gap_between(state.bodies, mover.index, catcher) < nearest:
             quarry, nearest = catcher, gap_between(state.bodies, mover.index, catcher)
-    offer_approach(state, setup, menu, mover, MARK, quarry)
+            side = state.pebbles[number].bearer if setup.v1 else side
+    offer_approach(state, setup, menu, mover, MARK, quarry, side)
 
 
 @kernel
 def offer_approach(
-    state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, quarry: int
+    state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, quarry: int, side: int
 ) -> None:
+    """To just short of the quarry, where it faces the model `side`."""
     if quarry == NOBODY or gap_between(state.bodies, mover.index, quarry) <= STANDOFF:
         return
     own, (x, y, radius) = base_of(state.bodies, mover.index), base_of(state.bodies, quarry)
-    x, y = along(x, y, own[0], own[1], radius + own[2] + STANDOFF)
+    x, y = along(x, y, state.bodies.x[side], state.bodies.y[side], radius + own[2] + STANDOFF)
     offer_goal(state, setup, menu, mover, slot, x, y)
     for action in (slot, slot + 1):
         if menu.legal[action]:
             mark_target(menu.features[action], state, mover.stakes, quarry)
-
-
-@kernel
-def nearest_post(state: State, index: int, posts: tuple[tuple[float, float], ...]) -> tuple[float, float]:
-    """The nearest that no friend holds."""
-    own, seat = base_of(state.bodies, index), seat_of(index)
-    best, nearest = (own[0], own[1]), math.inf
-    for across, forward in posts:
-        post = base(as_seen_by(seat, across), as_seen_by(seat, forward), 0.0)
-        if gap(own, post) < nearest and not is_held(state, index, post):
-            best, nearest = (post[0], post[1]), gap(own, post)
-    return best
-
-
-@kernel
-def is_held(state: State, index: int, post: Base) -> bool:
-    for friend in friends_of(index):
-        if (
-            friend != index
-            and is_present(state, friend)
-            and gap(post, base_of(state.bodies, friend)) < POST_WIDTH
-        ):
-            return True
-    return False
+            menu.commands[action].target = quarry if setup.v1 else NOBODY
 
 
 @kernel
 def offer_components(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     own, best, nearest = base_of(state.bodies, mover.index), base(0.0, 0.0, 0.0), math.inf
     for number in range(TOKENS):
-        token = base(setup.tokens[number].x, setup.tokens[number].y, 0.0)
+        token = token_base(token_of(state, setup, number))
         if state.tokens_left[number] and gap(own, token) < nearest:
             best, nearest = token, gap(own, token)
     if nearest < math.inf:

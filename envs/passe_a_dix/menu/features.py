@@ -20,8 +20,7 @@ from wargym.envs.passe_a_dix.rules.models import (
     seat_of,
 )
 from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
-from wargym.envs.passe_a_dix.rules.turns import WINNING_SCORE
-from wargym.envs.passe_a_dix.state import Model, State
+from wargym.envs.passe_a_dix.state import Model, Setup, State
 
 ACTIONS = 35
 
@@ -44,7 +43,7 @@ class Features(ActionFeatures):
     shoot: Float32  # 1 to shoot; to activate, 1 if it could
     alchemy: Float32  # 1 to cast or upgrade, 0.5 to concentrate; to move, 1 if it makes for components
     parry: Float32  # 1 to play Parry
-    weight: Float32  # −1 for Quick and 1 for Brutal; for a formula, its number over 3
+    weight: Float32  # −1 for Quick and 1 for Brutal; for a formula or a kind of terrain, its number over 3
     cost: Float32  # in AP, over 4
     ap_left: Float32  # afterwards, over 4
     halts: Float32  # 1 if the model cannot move again this turn
@@ -62,7 +61,7 @@ class Features(ActionFeatures):
     threat: Float32  # enemies that could charge it there, over 3
     danger: Float32  # enemies that have the AP to come and charge it there this turn, over 3
     intercepts: Float32  # expected points, over 15, of the enemy's throw whose strays it could catch there
-    wins: Float32  # 1 if the throw or catch would bring the score to 35
+    wins: Float32  # 1 if the throw or catch would bring the score to `points_to_win`
     armed: Float32  # 1 if the model has a ranged weapon
     life: Float32  # the model's boxes left, over 10
     combat: Float32  # its Combat, over 10
@@ -131,8 +130,8 @@ def mark_target(row: Features, state: State, stakes: Stakes, target: int) -> Non
 
 
 @kernel
-def would_win(state: State, seat: int, gain: int) -> bool:
-    return 0 < WINNING_SCORE - state.scores[seat] <= gain
+def would_win(state: State, setup: Setup, seat: int, gain: int) -> bool:
+    return 0 < setup.points_to_win - state.scores[seat] <= gain
 
 
 @kernel

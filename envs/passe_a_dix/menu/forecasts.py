@@ -5,11 +5,14 @@ from typing import Any
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import gap_between
+from wargym.envs.passe_a_dix.codes import Order
 from wargym.envs.passe_a_dix.rules.alchemy import alchemy_dice, mastery
 from wargym.envs.passe_a_dix.rules.blows import GLANCING, armour, melee_damage, needed_to_strike
 from wargym.envs.passe_a_dix.rules.melee import WEIGHT, bonus_dice, is_attack, may_play
 from wargym.envs.passe_a_dix.rules.models import (
+    burden,
     combat,
     enemies_of,
     health,
@@ -21,7 +24,14 @@ from wargym.envs.passe_a_dix.rules.models import (
 from wargym.envs.passe_a_dix.rules.movement import holds, quickest_holder
 from wargym.envs.passe_a_dix.rules.profile import CARDS, COLUMNS, Card
 from wargym.envs.passe_a_dix.rules.rolls import HIGHEST, MAX_BONUS, WHITE, capped, is_decided, wins
-from wargym.envs.passe_a_dix.rules.shooting import COVER_NEEDS, needed_to_shoot, shot_damage, useful_cover
+from wargym.envs.passe_a_dix.rules.shooting import (
+    COVER_NEEDS,
+    in_range,
+    needed_to_shoot,
+    point_blank,
+    shot_damage,
+    useful_cover,
+)
 from wargym.envs.passe_a_dix.state import EYE_RANGE, EYE_STEPS, Setup, State
 
 
@@ -132,9 +142,16 @@ def aim_chance(state: State, setup: Setup, index: int, target: int) -> float:
 @kernel
 def expected_shot(state: State, setup: Setup, index: int, target: int, aim: float, shift: int) -> float:
     """The damage to the target, given the chance of the Aim bonus."""
+    return expected_hit(state, setup, index, target, aim, shift, needed_to_shoot(state, index, target))
+
+
+@kernel
+def expected_hit(
+    state: State, setup: Setup, index: int, target: int, aim: float, shift: int, needed: int
+) -> float:
     model, victim, tough = state.models[index], state.models[target], toughness(state, target)
     hits: Any = setup.odds.hits[health(model)]
-    needed = max(0, min(needed_to_shoot(state, index, target), HIGHEST))
+    needed = max(0, min(needed, HIGHEST))
     damage = 0.0
     for column in range(COLUMNS):
         chance = aim * hits[1, needed, column] + (1 - aim) * hits[0, needed, column]
@@ -142,6 +159,19 @@ def expected_shot(state: State, setup: Setup, index: int, target: int, aim: floa
     if useful_cover(state, setup, index, target) != NOBODY:
         damage *= 1 - at_least(setup, WHITE, 0, COVER_NEEDS[victim.profile.stature])
     return damage
+
+
+@kernel
+def expected_on_bearer(state: State, setup: Setup, order: Command, drops: bool) -> float:
+    """The damage of an attack, as a Normal blow if it is no shot, on a bearer that may drop its pebble."""
+    index, target = order.actor, order.target
+    relief = burden(state.models[target]) * drops
+    if order.kind != Order.SHOOT:
+        needed = needed_to_strike(state, index, target) + relief
+        return expected_blow(state, setup, index, target, int(order.kind == Order.CHARGE), 0, needed)
+    aim, shift = aim_chance(state, setup, index, target), point_blank(state, index, target)
+    needed = needed_to_shoot(state, index, target) + relief
+    return in_range(state, index, target) * expected_hit(state, setup, index, target, aim, shift, needed)
 
 
 @kernel

@@ -1,20 +1,18 @@
 """What throws would be worth, and where to stand for them."""
 
-import math
-
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, along, base, clamp, gap, length
-from wargym.envs.ground.layout import fits
 from wargym.envs.passe_a_dix.codes import Refusal
 from wargym.envs.passe_a_dix.menu.forecasts import right_chance
 from wargym.envs.passe_a_dix.rules.estimates import rounded_up
-from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE, half_of
+from wargym.envs.passe_a_dix.rules.field import COMPASS, MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE, half_of
 from wargym.envs.passe_a_dix.rules.models import enemies_of, friends_of, is_bearer, is_friend, seat_of
 from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 from wargym.envs.passe_a_dix.rules.sight import in_sight, seen_at
+from wargym.envs.passe_a_dix.rules.terrain import has_room
 from wargym.envs.passe_a_dix.rules.throws import arm_of, may_catch, throw_refusal, throw_worth
 from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
@@ -22,7 +20,6 @@ LATER_RECOVERY = 0.6  # the chance that a catcher will be free to fetch a stray,
 HINDERED = 0.4  # what a partner is worth while it is in combat or knocked down
 MARKING = 3.0  # a model this near a catcher can be the nearer to a pebble that strays 1"
 WITHIN_ARM = 0.3  # the best throw is this much short of the limit
-COMPASS = tuple((math.cos(math.tau * point / 8), math.sin(math.tau * point / 8)) for point in range(8))
 
 
 class Partner(Record):
@@ -201,7 +198,7 @@ def best_station(
             if (
                 worth > to_beat
                 and length(spot[0] - own[0], spot[1] - own[1]) <= allowance + 0.1
-                and fits(setup.ground, spot)
+                and has_room(state, setup, spot)
                 and seen_at(state, setup, partner.index, outlook.index, spot)
             ):
                 found, best_x, best_y, to_beat = True, spot[0], spot[1], worth

@@ -6,7 +6,7 @@ from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import base, gap
+from wargym.envs.ground.geometry import gap
 from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.activation import current_order
 from wargym.envs.passe_a_dix.rules.estimates import HAIR
@@ -26,6 +26,7 @@ from wargym.envs.passe_a_dix.rules.models import (
 from wargym.envs.passe_a_dix.rules.profile import FORMULAS, Circle, Formula, Skill
 from wargym.envs.passe_a_dix.rules.rolls import HIGHEST, roll_two
 from wargym.envs.passe_a_dix.rules.sight import in_sight
+from wargym.envs.passe_a_dix.rules.terrain import token_base, token_of
 from wargym.envs.passe_a_dix.state import Model, Setup, State
 
 MAX_CONCENTRATION = 4
@@ -52,8 +53,8 @@ def harvest(state: State, setup: Setup, index: int) -> None:
     """At the end of an action, once a turn."""
     model, seat = state.models[index], seat_of(index)
     for number in range(TOKENS if model.components < model.profile.capacity else 0):
-        token = setup.tokens[number]
-        near = gap(base_of(state.bodies, index), base(token.x, token.y, 0.0)) <= HARVEST_RANGE
+        token = token_of(state, setup, number)
+        near = gap(base_of(state.bodies, index), token_base(token)) <= HARVEST_RANGE
         if near and state.tokens_left[number] and not model.harvested:
             native = element_of(state, setup, token.seat) == element_of(state, setup, seat)
             crop = HARVEST[model.profile.circle] if native else FOREIGN_HARVEST

@@ -1,6 +1,6 @@
 """Charging and engaging: the two moves that end in an attack."""
 
-from wargym.envs.core.events import NOBODY, emit
+from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
@@ -84,7 +84,10 @@ def measure_charge(state: State, setup: Setup, order: Command) -> bool:
     charger.halted = True
     succeeds = plan_charge(state, setup, order, route)
     if succeeds and order.by_eye:
-        succeeds = misjudged(state, setup, route.cost) <= charger.profile.charge
+        inches = misjudged(state, setup, route.cost)
+        succeeds = inches <= charger.profile.charge
+        if setup.v1 and not succeeds:
+            emit_at(state.log, EventKind.PACED, order.actor, order.target, 0, inches, route.cost)
     emit(state.log, EventKind.CHARGED if succeeds else EventKind.FELL_SHORT, order.actor, order.target, 0)
     if not succeeds:
         charger.stumbled = True

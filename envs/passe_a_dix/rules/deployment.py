@@ -1,47 +1,23 @@
-"""Setting up a game, and deploying card by card."""
+"""Deploying, card by card."""
 
-from wargym.envs.core.dice import pick
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into
 from wargym.envs.ground.bodies import is_free, place
 from wargym.envs.ground.geometry import base
 from wargym.envs.passe_a_dix.codes import Phase, Refusal
-from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_STARTS, PEBBLES, is_on_table, is_within_zone
-from wargym.envs.passe_a_dix.rules.models import among, band_of, is_alchemist, only, seat_of
-from wargym.envs.passe_a_dix.rules.profile import MAX_BAND, Band
+from wargym.envs.passe_a_dix.rules.field import is_on_table, is_within_zone
+from wargym.envs.passe_a_dix.rules.models import among, band_of, only, seat_of
+from wargym.envs.passe_a_dix.rules.profile import Band
 from wargym.envs.passe_a_dix.rules.rolls import WHITE, opposed_roll
 from wargym.envs.passe_a_dix.rules.sight import height_at
 from wargym.envs.passe_a_dix.rules.turns import begin_turn
-from wargym.envs.passe_a_dix.state import MODELS, Setup, State
+from wargym.envs.passe_a_dix.state import Setup, State
 
 
 @kernel
-def start(state: State, setup: Setup) -> None:
-    for number in range(PEBBLES):
-        pebble = state.pebbles[number]
-        pebble.x, pebble.y, pebble.bearer = PEBBLE_STARTS[number], MIDLINE, NOBODY
-    for index in range(MODELS):
-        state.models[index].pebble, state.bodies.side[index] = NOBODY, seat_of(index)
-    for seat in range(2):
-        state.team[seat], state.lists[seat] = seat, pick(state.dice, setup.list_counts[seat])
-        load_band(state, seat, setup.lists[seat, state.lists[seat]])
-    state.deploying = state.activation.finishing = NOBODY
+def begin_deployment(state: State, setup: Setup) -> None:
     red, blue = setup.lists[0, state.lists[0]], setup.lists[1, state.lists[1]]
     state.phase, state.to_move = Phase.DEPLOY, first_to_deploy(state, red, blue)
-
-
-@kernel
-def load_band(state: State, seat: int, band: Band) -> None:
-    for rank in range(band.count):
-        index, profile = seat * MAX_BAND + rank, band.profiles[rank]
-        model = state.models[index]
-        copy_into(model.profile, profile)
-        model.stones, state.bodies.radius[index] = profile.stones, profile.radius
-        state.tallest = max(state.tallest, profile.stature)
-        state.undeployed |= only(index)
-        if is_alchemist(model):
-            state.tokens_left[:] = True
 
 
 @kernel
@@ -82,7 +58,7 @@ def spot_refusal(state: State, setup: Setup, index: int, x: float, y: float) -> 
 def deploy(state: State, setup: Setup, index: int, x: float, y: float) -> None:
     model, seat = state.models[index], seat_of(index)
     place(state.bodies, index, x, y)
-    model.height = height_at(setup, model, base(x, y, model.profile.radius))
+    model.height = height_at(state, setup, model, base(x, y, model.profile.radius))
     state.undeployed &= ~only(index)
     state.deploying = model.profile.card if waiting(state, seat, model.profile.card) else NOBODY
     if not state.undeployed:

@@ -3,9 +3,11 @@
 import math
 
 from wargym.envs.core.dice import normal
+from wargym.envs.core.events import emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import gap_between
+from wargym.envs.passe_a_dix.codes import EventKind
 from wargym.envs.passe_a_dix.state import Setup, State
 
 HAIR = 1e-3  # positions are stored in 32 bits, so 7" may measure 7.000001"
@@ -22,12 +24,25 @@ def misjudged(state: State, setup: Setup, inches: float) -> float:
 
 
 @kernel
+def true_estimate(state: State, order: Command) -> float:
+    """The distance to the middle of the target's base."""
+    return gap_between(state.bodies, order.actor, order.target) + state.bodies.radius[order.target]
+
+
+@kernel
 def announce(state: State, setup: Setup, order: Command, limit: float) -> float:
-    """A person's estimate, or a bot's: the distance to the middle of the target's base, misjudged."""
+    """The order's estimate. By eye it is misjudged, and the true one stands in if none is given."""
     if not order.by_eye:
         return float(order.amount)
-    middle = gap_between(state.bodies, order.actor, order.target) + state.bodies.radius[order.target]
-    return min(misjudged(state, setup, middle), limit)
+    meant = float(order.amount) if setup.v1 and order.amount > 0 else true_estimate(state, order)
+    return min(misjudged(state, setup, meant), limit)
+
+
+@kernel
+def tell_measure(state: State, setup: Setup, order: Command, estimate: float) -> None:
+    if setup.v1 and order.by_eye:
+        near = gap_between(state.bodies, order.actor, order.target)
+        emit_at(state.log, EventKind.MEASURED, order.actor, order.target, 0, estimate, near)
 
 
 @kernel

@@ -36,12 +36,12 @@ def enemies_of(index: int) -> range:
 @kernel
 def only(index: int) -> int:
     """The set of one model."""
-    return 1 << index
+    return 1 << int(index)
 
 
 @kernel
 def among(models: int, index: int) -> bool:
-    return 0 <= index < MODELS and (models >> index) & 1 == 1
+    return 0 <= index < MODELS and (int(models) >> int(index)) & 1 == 1
 
 
 @kernel

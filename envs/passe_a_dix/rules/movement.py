@@ -89,7 +89,7 @@ def travel(state: State, setup: Setup, index: int, route: Route, kept: int) -> b
     if not is_present(state, index):
         return False
     follow(state.bodies, route, state.log)
-    state.models[index].height = height_at(setup, state.models[index], base_of(state.bodies, index))
+    state.models[index].height = height_at(state, setup, state.models[index], base_of(state.bodies, index))
     uncover_pebbles(state)
     return True
 

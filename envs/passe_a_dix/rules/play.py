@@ -21,11 +21,12 @@ from wargym.envs.passe_a_dix.rules.charges import (
 )
 from wargym.envs.passe_a_dix.rules.deployment import deploy
 from wargym.envs.passe_a_dix.rules.melee import begin_exchange, play_card
-from wargym.envs.passe_a_dix.rules.models import is_present
+from wargym.envs.passe_a_dix.rules.models import is_bearer, is_present, seat_of
 from wargym.envs.passe_a_dix.rules.movement import move
 from wargym.envs.passe_a_dix.rules.pebbles import drop, pick_up
 from wargym.envs.passe_a_dix.rules.reactions import ask_reaction, dodge, is_dodge_due, react
 from wargym.envs.passe_a_dix.rules.refusals import action_refusal
+from wargym.envs.passe_a_dix.rules.set_up import choose_side, lay_piece, lay_token
 from wargym.envs.passe_a_dix.rules.throws import ask_next_catcher, run_to_catch, throw
 from wargym.envs.passe_a_dix.rules.turns import choose_first_player, pass_go
 from wargym.envs.passe_a_dix.state import Setup, State
@@ -60,6 +61,16 @@ def decide(state: State, setup: Setup, command: Command) -> None:
     elif phase == Phase.CATCH:
         if passes or not run_to_catch(state, setup):
             ask_next_catcher(state, setup)
+    elif phase == Phase.DROP:
+        if command.kind == Order.DROP:
+            drop(state, command.actor, x, y)
+        press_attack(state, setup, current_order(state))
+    elif phase == Phase.CHOOSE_SIDE:
+        choose_side(state, setup, not passes)
+    elif phase == Phase.LAY_TERRAIN:
+        lay_piece(state, setup, command.option, x, y)
+    elif phase == Phase.LAY_TOKEN:
+        lay_token(state, setup, x, y)
     elif phase == Phase.UPGRADE and passes:
         state.phase = Phase.RESOLVE
     elif phase == Phase.UPGRADE:
@@ -109,12 +120,13 @@ def carry_out(state: State, setup: Setup, order: Command) -> None:
     state.activation.finishing, kind = order.actor, order.kind
     if kind in (Order.WALK, Order.RUN):
         move(state, setup, order)
-    elif kind == Order.SHOOT or (kind == Order.CHARGE and measure_charge(state, setup, order)):
-        ask_reaction(state, setup)
-    elif kind == Order.ENGAGE:
-        engage(state, setup, order)
-    elif kind == Order.FIGHT:
-        begin_exchange(state, order.actor, order.target, False, state.activation.favoured)
+    elif kind in (Order.SHOOT, Order.ENGAGE, Order.FIGHT) or (
+        kind == Order.CHARGE and measure_charge(state, setup, order)
+    ):
+        if setup.v1 and is_bearer(state.models[order.target]):
+            state.phase, state.to_move = Phase.DROP, seat_of(order.target)
+        else:
+            press_attack(state, setup, order)
     elif kind == Order.THROW:
         throw(state, setup, order)
     elif kind == Order.CAST:
@@ -123,3 +135,15 @@ def carry_out(state: State, setup: Setup, order: Command) -> None:
         state.models[order.actor].concentration += 1
     elif kind == Order.STAND:
         state.models[order.actor].down = False
+
+
+@kernel
+def press_attack(state: State, setup: Setup, order: Command) -> None:
+    """Once a target that has a pebble has said whether it drops it."""
+    state.phase = Phase.RESOLVE
+    if order.kind == Order.ENGAGE:
+        engage(state, setup, order)
+    elif order.kind == Order.FIGHT:
+        begin_exchange(state, order.actor, order.target, False, state.activation.favoured)
+    else:
+        ask_reaction(state, setup)

@@ -1,5 +1,7 @@
 """What is printed on a profile card, as the rules read it."""
 
+from typing import Annotated
+
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Record, UInt8, sized
 
@@ -54,7 +56,7 @@ class Profile(Record):
     radius: Float32
     card: Int8  # models of a band with the same number are activated together
     hero: Bool
-    stature: Int8  # the rulebook's size
+    stature: Annotated[Int8, range(4)]  # the rulebook's size
     ap: Int8
     mind: Int8
     reflexes: Int8
@@ -71,7 +73,7 @@ class Profile(Record):
     skills: Array[Bool] = sized(SKILLS)
     tough: Int8
     expert: Int8  # a Card; Inactive, which rolls nothing, stands for none
-    circle: Int8
+    circle: Annotated[Int8, Circle]
     stones: Int8
     capacity: Int8  # of components
     formulas: Array[Bool] = sized(FORMULAS)

@@ -7,7 +7,13 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.routes import Route
 from wargym.envs.passe_a_dix.codes import Order, Phase, Refusal
-from wargym.envs.passe_a_dix.rules.activation import activation_refusal, authority_refusal, budget, cost_of
+from wargym.envs.passe_a_dix.rules.activation import (
+    activation_refusal,
+    authority_refusal,
+    budget,
+    cost_of,
+    current_order,
+)
 from wargym.envs.passe_a_dix.rules.alchemy import (
     formula_refusal,
     may_concentrate,
@@ -21,7 +27,9 @@ from wargym.envs.passe_a_dix.rules.melee import choosing, may_play
 from wargym.envs.passe_a_dix.rules.models import among, is_bearer, is_present, touching
 from wargym.envs.passe_a_dix.rules.movement import path_refusal
 from wargym.envs.passe_a_dix.rules.reactions import reaction_refusal
+from wargym.envs.passe_a_dix.rules.set_up import piece_refusal, token_refusal
 from wargym.envs.passe_a_dix.rules.shooting import shot_refusal
+from wargym.envs.passe_a_dix.rules.terrain import SOLID
 from wargym.envs.passe_a_dix.rules.throws import arm_of, landing_refusal, throw_refusal
 from wargym.envs.passe_a_dix.state import Setup, State
 
@@ -39,6 +47,16 @@ def refusal(state: State, setup: Setup, command: Command) -> int:
         if kind != Order.PLAY_CARD:
             return Refusal.NOT_NOW
         return unless(may_play(state, choosing(state), command.option), Refusal.WRONG_CARD)
+    if phase == Phase.DROP:
+        return drop_refusal(state, setup, command)
+    if phase == Phase.LAY_TERRAIN:
+        if kind != Order.LAY_TERRAIN:
+            return Refusal.NOT_NOW
+        return (
+            piece_refusal(state, setup, x, y) if 0 <= command.option < len(SOLID) else Refusal.WRONG_TERRAIN
+        )
+    if phase == Phase.LAY_TOKEN:
+        return token_refusal(state, x, y) if kind == Order.LAY_TOKEN else Refusal.NOT_NOW
     if kind == Order.PASS:
         return unless(phase != Phase.ACTIVATE or not state.must_activate, Refusal.MUST_ACTIVATE)
     if phase == Phase.DECLARE:
@@ -53,12 +71,22 @@ def refusal(state: State, setup: Setup, command: Command) -> int:
         return landing_refusal(state, setup, x, y)
     if phase == Phase.CATCH and kind == Order.CATCH:
         return unless(command.actor == state.stray.catcher, Refusal.WRONG_MODEL)
+    if phase == Phase.CHOOSE_SIDE:
+        return unless(kind == Order.SWAP_SIDES, Refusal.NOT_NOW)
     return unless(phase == Phase.INITIATIVE and kind == Order.GO_FIRST, Refusal.NOT_NOW)
 
 
 @kernel
 def unless(allowed: bool, reason: int) -> int:
     return Refusal.NONE if allowed else reason
+
+
+@kernel
+def drop_refusal(state: State, setup: Setup, command: Command) -> int:
+    if command.kind != Order.DROP:
+        return unless(command.kind == Order.KEEP, Refusal.NOT_NOW)
+    is_attacked = command.actor == current_order(state).target
+    return action_refusal(state, setup, command) if is_attacked else Refusal.WRONG_MODEL
 
 
 @kernel

@@ -9,7 +9,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.passe_a_dix.codes import EventKind, Refusal
-from wargym.envs.passe_a_dix.rules.estimates import HAIR, announce, wrong_by
+from wargym.envs.passe_a_dix.rules.estimates import HAIR, announce, tell_measure, wrong_by
 from wargym.envs.passe_a_dix.rules.models import (
     among,
     blunted,
@@ -69,8 +69,9 @@ def shot_damage(model: Model, column: int, tough: int) -> int:
 def shoot(state: State, setup: Setup, order: Command) -> tuple[int, int]:
     """Roll a declared shot. Returns who is hit, or NOBODY, and the damage, which is not yet dealt."""
     index, target = order.actor, order.target
-    right = wrong_by(state, order, announce(state, setup, order, math.inf)) == 0
-    aimed = right and not among(state.activation.wary, target)
+    estimate = announce(state, setup, order, math.inf)
+    tell_measure(state, setup, order, estimate)
+    aimed = wrong_by(state, order, estimate) == 0 and not among(state.activation.wary, target)
     in_reach, shift = in_range(state, index, target), point_blank(state, index, target)
     return fire(state, setup, index, target, in_reach, aimed, shift)
 

@@ -6,10 +6,9 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import TOUCH, Base, gap
-from wargym.envs.ground.layout import piece_at
 from wargym.envs.ground.sight import ALL_LINES, cover_from, masked_by_base, masked_by_terrain, sees
-from wargym.envs.passe_a_dix.rules.field import RAISED
 from wargym.envs.passe_a_dix.rules.models import among, is_enemy, is_present
+from wargym.envs.passe_a_dix.rules.terrain import is_on_hill, masked_by_piece, piece_base
 from wargym.envs.passe_a_dix.state import MODELS, Model, Setup, State
 
 COVER_RANGE = 1.0
@@ -17,14 +16,8 @@ TERRAIN = MODELS  # as the giver of cover
 
 
 @kernel
-def is_on_hill(setup: Setup, spot: Base) -> bool:
-    piece = piece_at(setup.ground, spot[0], spot[1])
-    return piece != NOBODY and setup.ground.pieces[piece].roughness == RAISED
-
-
-@kernel
-def height_at(setup: Setup, model: Model, spot: Base) -> int:
-    return model.profile.stature + int(is_on_hill(setup, spot))
+def height_at(state: State, setup: Setup, model: Model, spot: Base) -> int:
+    return model.profile.stature + int(is_on_hill(state, setup, spot))
 
 
 @kernel
@@ -36,10 +29,12 @@ def in_sight(state: State, setup: Setup, index: int, other: int) -> bool:
 def seen_at(state: State, setup: Setup, index: int, other: int, spot: Base) -> bool:
     """Whether the model would see the other on that spot. Only what is taller than both hides them."""
     own = base_of(state.bodies, index)
-    height = max(state.models[index].height, height_at(setup, state.models[other], spot))
-    if state.tallest <= height:
+    height = max(state.models[index].height, height_at(state, setup, state.models[other], spot))
+    if state.tallest <= height and not state.laid.pieces:
         return sees(setup.ground, own, spot, height)
     masked = masked_by_terrain(setup.ground, own, spot, height)
+    for piece in range(state.laid.pieces):
+        masked |= masked_by_piece(state, piece, own, spot, height)
     for third in range(MODELS):
         if is_between(state, third, index, other) and state.models[third].profile.stature > height:
             masked |= masked_by_base(own, spot, base_of(state.bodies, third))
@@ -68,6 +63,10 @@ def cover_at(state: State, setup: Setup, shooter: int, target: int, spot: Base) 
                 cover, nearest = third, gap(own, screen)
             elif cover == NOBODY:
                 cover = third
-    if is_enemy(state, target, cover) or is_on_hill(setup, spot):
+    if is_enemy(state, target, cover) or is_on_hill(state, setup, spot):
         return cover
+    for piece in range(state.laid.pieces):
+        near = gap(spot, piece_base(state, piece)) <= COVER_RANGE + TOUCH
+        if near and masked_by_piece(state, piece, own, spot, 0.0):
+            return TERRAIN
     return cover if cover_from(setup.ground, own, spot, COVER_RANGE) == NOBODY else TERRAIN

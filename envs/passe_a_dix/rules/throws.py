@@ -10,16 +10,16 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import TOUCH, Base, base, gap
-from wargym.envs.ground.layout import fits
 from wargym.envs.ground.routes import Route
 from wargym.envs.ground.walking import walk_toward
 from wargym.envs.passe_a_dix.codes import EventKind, Phase, Refusal
-from wargym.envs.passe_a_dix.rules.estimates import HAIR, announce, rounded_up, wrong_by
+from wargym.envs.passe_a_dix.rules.estimates import HAIR, announce, rounded_up, tell_measure, wrong_by
 from wargym.envs.passe_a_dix.rules.field import PEBBLE_RADIUS, half_of, is_on_table, touches_zone
 from wargym.envs.passe_a_dix.rules.models import among, health, is_alert, is_bearer, is_friend, only, seat_of
 from wargym.envs.passe_a_dix.rules.movement import end_of, is_clear_of_enemies, set_out, travel
 from wargym.envs.passe_a_dix.rules.pebbles import at_feet, let_go, pebble_base, take, uncover_pebbles
 from wargym.envs.passe_a_dix.rules.sight import in_sight
+from wargym.envs.passe_a_dix.rules.terrain import has_room
 from wargym.envs.passe_a_dix.state import MODELS, Model, Setup, State
 
 LONGEST_ESTIMATE = np.array([15.0, 10.0, 5.0])  # by health
@@ -50,6 +50,7 @@ def throw(state: State, setup: Setup, order: Command) -> None:
     index, target, number = order.actor, order.target, state.models[order.actor].pebble
     estimate = announce(state, setup, order, arm_of(state.models[index]))
     emit_at(state.log, EventKind.THROWN, index, target, 0, estimate, 0.0)
+    tell_measure(state, setup, order, estimate)
     state.throws[seat_of(index)] += 1
     thrower, catcher, spread = (
         base_of(state.bodies, index),
@@ -110,7 +111,7 @@ def catch(state: State, thrower: int, catcher: int, number: int) -> None:
 @kernel
 def landing_refusal(state: State, setup: Setup, x: float, y: float) -> int:
     spot = base(x, y, PEBBLE_RADIUS)
-    if not (is_on_table(x, y) and fits(setup.ground, spot)):
+    if not (is_on_table(x, y) and has_room(state, setup, spot)):
         return Refusal.NO_ROOM
     if gap(spot, base_of(state.bodies, state.stray.target)) > state.stray.spread + HAIR:
         return Refusal.TOO_WIDE

@@ -9,8 +9,9 @@ from wargym.envs.passe_a_dix.rules.profile import Skill
 from wargym.envs.passe_a_dix.rules.rolls import WHITE, opposed_roll
 from wargym.envs.passe_a_dix.state import MODELS, Setup, State
 
-WINNING_SCORE = 35
+WINNING_SCORE = 35  # unless the config says otherwise
 MOST_POINTS = 60  # that count toward a goal average
+TILT = 0.1  # the most by which goal average moves the reward of a draw
 FEWEST_MODELS = 2
 RED_WINS, BLUE_WINS, DRAW = 0b01, 0b10, 0b11
 
@@ -83,12 +84,22 @@ def pass_go(state: State, setup: Setup) -> None:
         begin_turn(state)
     else:
         finish(state, winners(state, setup))
+        if setup.v1 and state.outcome[0] == state.outcome[1]:
+            tilt_draw(state)
+
+
+@kernel
+def tilt_draw(state: State) -> None:
+    """The reward leans toward the better goal average, as a tournament's ranking does. It is still a draw."""
+    lead = min(state.scores[0], MOST_POINTS) - min(state.scores[1], MOST_POINTS)
+    state.result[0] += TILT * lead / MOST_POINTS
+    state.result[1] -= TILT * lead / MOST_POINTS
 
 
 @kernel
 def ending(state: State, setup: Setup) -> int:
-    if max(state.scores[0], state.scores[1]) >= WINNING_SCORE:
-        return Ending.BOTH if min(state.scores[0], state.scores[1]) >= WINNING_SCORE else Ending.TARGET
+    if max(state.scores[0], state.scores[1]) >= setup.points_to_win:
+        return Ending.BOTH if min(state.scores[0], state.scores[1]) >= setup.points_to_win else Ending.TARGET
     if min(survivors(state, 0), survivors(state, 1)) < FEWEST_MODELS:
         return Ending.TOO_FEW
     return Ending.TIME if state.turn >= setup.turns else Ending.NONE

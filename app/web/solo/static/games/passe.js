@@ -16,11 +16,11 @@ export default {
   ],
 
   rules: () => [
-    [t("The aim"), t("Score by throwing a pebble to a friend across the midline, with neither in your own deployment zone. A throw is worth its length in inches, and 5 more if either model is in the enemy's zone. Only each pebble's best throw of a turn counts. The first to end a turn on 35 wins; when time runs out, the higher score does.")],
+    [t("The aim"), t("Score by throwing a pebble to a friend across the midline, with neither in your own deployment zone. A throw is worth its length in inches, and 5 more if either model is in the enemy's zone. Only each pebble's best throw of a turn counts. The first to end a turn on 35 wins. It is a draw if both do, if time runs out, or if a side is down to one model: wiping out the enemy wins nothing.")],
     [t("A turn"), t("Players take turns to activate a card, whose models declare one action each and then carry them out, until they stop. A run costs 2 AP and other actions 1. AP that are kept pay for reactions. Two passes in a row end the turn.")],
     [t("Pebbles"),
-      t("A model picks up a pebble by ending an action against it. A bearer has −1 on its characteristics, and cannot shoot."),
-      t("To throw, estimate the distance: at most 15″, or less once hurt. Type your own estimate, or leave it to the model's eye. If it is wrong, the opponent places the pebble as far off as the error, and the nearest models may run to catch it.")],
+      t("A model picks up a pebble by ending an action against it. A bearer has −1 on its characteristics, and cannot shoot. It may drop the pebble when it is attacked."),
+      t("To throw, estimate the distance: at most 15″, or less once hurt. The model's eye errs by about 6%, as a bot's does, even on an estimate that you type. If it is wrong, the opponent places the pebble as far off as the error, and the nearest models may run to catch it.")],
     [t("Fighting"), t("A charge that arrives starts a fight, in which both pick a card in secret. Quick has the edge over Normal, Normal over Brutal, and Brutal over Quick. Parry may cancel the blow and riposte. Two dice plus Combat must reach the target's Defence, and their symbols give the damage.")],
     [t("Shooting and alchemy"), t("A shot with a right estimate gains a bonus die. A target with AP left may shoot back or take cover. Alchemists concentrate, then spend components to cast their formulas.")],
   ],
