@@ -17,15 +17,21 @@ from wargym.envs.render.picture import paint
 PICTURE_SUFFIXES = (".gif", ".png")
 
 
-def play_shots(table: Table, agent: Agent, against: Agent, seat: int) -> Iterator[Shot]:
-    """The table at the start and after each command. `agent` plays the team of `seat`."""
+def play_shots(
+    table: Table, agent: Agent, against: Agent, seat: int, *, orders: bool = False
+) -> Iterator[Shot]:
+    """The table at the start and after each command. `agent` plays the team of `seat`.
+
+    With `orders`, each caption begins with what was ordered, and by which seat.
+    """
     ours = teammates(table, np.array([seat]))[0]
     yield Shot(table.scene())
     while not table.over:
         offers, mover = table.offers(), agent if ours[table.to_move[0]] else against
         action = next(iter(offers)) if len(offers) == 1 else legal_actions(mover, table, table.playing())[0]
+        lines = [f"Seat {table.to_move[0]}: {table.describe(offers[action])}"] if orders else []
         events = table.play(offers[action])
-        yield Shot(table.scene(events), events, " ".join(map(_sentence, table.narrate(events))))
+        yield Shot(table.scene(events), events, " ".join(map(_sentence, lines + table.narrate(events))))
 
 
 def check_picture_path(path: Path) -> None:

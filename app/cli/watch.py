@@ -43,7 +43,8 @@ def watch(
     game = get_game(name)
     seat = game.seats_of(side)[0]
     ours, theirs = (load_agent(game, source, seed, trust=trust) for source in (agent, against))
-    shots = play_shots(Table(game, options.game_config(game, config, settings), seed), ours, theirs, seat)
+    table = Table(game, options.game_config(game, config, settings), seed)
+    shots = play_shots(table, ours, theirs, seat, orders=not (path or out.is_terminal))
     if path:
         save_shots(path, shots, at)
         err.print(f"Wrote {path}", soft_wrap=True)
@@ -54,3 +55,13 @@ def watch(
                 sys.stdout.write(_HOME_AND_CLEAR + to_ansi(shot.scene))
             out.print(shot.caption, soft_wrap=True)
             time.sleep(delay if out.is_terminal else 0)
+    shares, teams = table.position.outcome, table.team[0]
+    winners = [
+        f"seat {each} ({agent if teams[each] == teams[seat] else against})"
+        + ("" if shares[each] == 1 else f" with {shares[each]:.0%} of a win")
+        for each in range(game.seats)
+        if shares[each] > 0 and shares[each] == shares.max()
+    ]
+    is_drawn = len({teams[each] for each in range(game.seats) if shares[each] == shares.max()}) > 1
+    result = f"{'A draw between' if is_drawn else 'Winner:'} {', '.join(winners)}" if winners else "No winner"
+    out.print(f"{table.scene().title}\n{result}.", soft_wrap=True)

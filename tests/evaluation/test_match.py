@@ -84,7 +84,11 @@ def test_watch_writes_a_film_or_tells_the_game(cli, tmp_path):
     assert cli("watch", "hill", "--out", tmp_path / "game.gif")[0] == 0
     with Image.open(tmp_path / "game.gif") as film:
         assert film.n_frames > 12
-    assert "hits company" in cli("watch", "hill")[1]
+    told = cli("watch", "hill")[1].splitlines()
+    assert told[0].startswith("Seat ")
+    assert any("hits company" in line for line in told)
+    ours = evaluate("hill", "scripted", games=1).scores[0]  # the same game, from seat 0
+    assert told[-1].startswith({1: "Winner: seat 0 (scripted)", 0: "Winner: seat 1", 0.5: "A draw"}[ours])
 
 
 def test_eval_exports_each_game_and_the_paired_difference(cli, tmp_path):
