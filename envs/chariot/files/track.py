@@ -13,6 +13,7 @@ from wargym.envs.chariot.rules.geometry import CM_PER_INCH, HALF_WIDTH
 from wargym.envs.chariot.rules.initiative import ROW_DEPTH
 from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Track
 from wargym.envs.core.config import Document, Readable, Section, load_document
+from wargym.envs.core.language import say
 
 USUAL_WIDTH = 18 / CM_PER_INCH
 USUAL_TABLE = (180 / CM_PER_INCH, 120 / CM_PER_INCH)
@@ -115,7 +116,13 @@ def lay_track(file: TrackFile) -> Any:
     pieces = _pieces(file)
     length = sum(piece.length for piece in pieces)
     if length > LONGEST_LAP + _SLACK:
-        raise ValueError(f"a lap is {file.spell_up(length)} long, and the limit is {file.spell(LONGEST_LAP)}")
+        raise ValueError(
+            say(
+                "a lap is {length} long, and the limit is {limit}",
+                length=file.spell_up(length),
+                limit=file.spell(LONGEST_LAP),
+            )
+        )
     line = _centre_line(pieces, _start_of(file, pieces))
     table = np.array(file.table) / file.inch if file.table else np.array(USUAL_TABLE)
     _check_on_table(file, line, table)
@@ -156,7 +163,9 @@ def _pieces(file: TrackFile) -> list[_Piece]:
     sides = np.roll(points, -1) - points
     lengths = exact.length(sides)
     if (same := np.flatnonzero(lengths < _SLACK)).size:
-        raise ValueError(f"{_pair(file, same[0])} are at the same place; the lap closes by itself")
+        raise ValueError(
+            say("{corners} are at the same place; the lap closes by itself", corners=_pair(file, same[0]))
+        )
     leaving = sides / lengths
     arriving = np.roll(leaving, 1)
     turns = exact.angle(leaving / arriving)
@@ -167,8 +176,12 @@ def _pieces(file: TrackFile) -> list[_Piece]:
         width = _width_at(file, index)
         if straights[index] < -_SLACK:
             raise ValueError(
-                f"{_pair(file, index)} are {file.spell(lengths[index])} apart, too close for their bends:"
-                " move them apart, or give them a smaller radius"
+                say(
+                    "{corners} are {length} apart, too close for their bends:"
+                    " move them apart, or give them a smaller radius",
+                    corners=_pair(file, index),
+                    length=file.spell(lengths[index]),
+                )
             )
         turn, radius, before, after = turns[index], radii[index], arriving[index], leaving[index]
         curvature = np.sign(turn) / radius
@@ -178,7 +191,7 @@ def _pieces(file: TrackFile) -> list[_Piece]:
 
 
 def _pair(file: TrackFile, index: Any) -> str:
-    return f"corners {index + 1} and {(index + 1) % len(file.corners) + 1}"
+    return say("corners {first} and {second}", first=index + 1, second=(index + 1) % len(file.corners) + 1)
 
 
 def _width_at(file: TrackFile, index: int) -> float:
@@ -190,7 +203,11 @@ def _width_at(file: TrackFile, index: int) -> float:
         raise ValueError(f"the track is {given} {file.unit} wide at corner {index + 1}; it must be {limits}")
     if corner.radius / file.inch + _SLACK < (least := width / 2 + INNER_RADIUS):
         raise ValueError(
-            f"corner {index + 1} is too tight: its radius must be at least {file.spell_up(least)}"
+            say(
+                "corner {n} is too tight: its radius must be at least {least}",
+                n=index + 1,
+                least=file.spell_up(least),
+            )
         )
     return width
 
@@ -208,7 +225,9 @@ def _start_of(file: TrackFile, pieces: list[_Piece]) -> float:
             found.append((abs(offset.imag), travelled + offset.real))
         travelled += piece.length
     if not found:
-        raise ValueError(f"the start, {file.spell_point(start)}, is not on a straight of the track")
+        raise ValueError(
+            say("the start, {place}, is not on a straight of the track", place=file.spell_point(start))
+        )
     return min(found)[1]
 
 
@@ -236,7 +255,11 @@ def _check_on_table(file: TrackFile, line: CentreLine, table: NDArray[np.float64
     if overhang.max() > _SLACK:
         size = f"{file.spell(table[0])} × {file.spell(table[1])}"
         raise ValueError(
-            f"the track leaves the table ({size}) near {file.spell_point(edges[overhang.argmax()])}"
+            say(
+                "the track leaves the table ({size}) near {place}",
+                size=size,
+                place=file.spell_point(edges[overhang.argmax()]),
+            )
         )
 
 
@@ -245,7 +268,11 @@ def _check_bends(file: TrackFile, line: CentreLine) -> None:
     tightness = np.abs(line.curvatures) * (line.half_widths + INNER_RADIUS)
     if tightness.max() > 1 + _SLACK:
         place = file.spell_point(line.points[tightness.argmax()])
-        raise ValueError(f"the bend near {place} is too tight for the width there: give it a larger radius")
+        raise ValueError(
+            say(
+                "the bend near {place} is too tight for the width there: give it a larger radius", place=place
+            )
+        )
 
 
 def _check_overlaps(file: TrackFile, line: CentreLine) -> None:
@@ -253,8 +280,12 @@ def _check_overlaps(file: TrackFile, line: CentreLine) -> None:
     shallow = first[np.abs(cosines) > math.cos(math.radians(SHALLOWEST_CROSSING)) + _SLACK]
     if shallow.size:
         raise ValueError(
-            f"two stretches overlap near {file.spell_point(line.points[shallow[0]])}: leave room for a wall"
-            f" between them, or make them cross at {SHALLOWEST_CROSSING}° or more"
+            say(
+                "two stretches overlap near {place}: leave room for a wall"
+                " between them, or make them cross at {angle}° or more",
+                place=file.spell_point(line.points[shallow[0]]),
+                angle=SHALLOWEST_CROSSING,
+            )
         )
 
 
@@ -266,5 +297,7 @@ def _grid_columns(file: TrackFile, line: CentreLine) -> int:
         if line.half_widths[grid].min() >= abreast * (HALF_WIDTH + GRID_GAP / 2):
             break
     if line.curvatures[grid].any():
-        raise ValueError(f"the grid needs {file.spell_up(depth)} of straight before the start")
+        raise ValueError(
+            say("the grid needs {length} of straight before the start", length=file.spell_up(depth))
+        )
     return abreast
