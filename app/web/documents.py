@@ -1,8 +1,8 @@
 """The routes that all sections share: listing, following, exporting and importing documents, and jobs."""
 
 import asyncio
-import re
 import time
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -13,9 +13,20 @@ from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import decode_text
 from wargym.envs.core.language import catalogue, say
-from wargym.web.section import Form, Kind, Name, TheJobs, TheStore, Upload, reply
+from wargym.web.section import (
+    Contents,
+    Form,
+    Kind,
+    Name,
+    TheJobs,
+    TheKinds,
+    TheStore,
+    Upload,
+    attachment,
+    reply,
+)
 from wargym.web.speech import PACKAGES
-from wargym.web.store import Json
+from wargym.web.store import DAMAGE, Json, MissingError, Store
 
 FILE_FORMAT, FILE_VERSION = "wargym-save", 1
 
@@ -33,10 +44,6 @@ class SavedFile(Form):
     steps: list[Json]
 
 
-def _kinds(request: Request) -> dict[str, Kind]:
-    return request.app.state.kinds
-
-
 def _page(kind: Kind, id: str) -> str | None:
     return kind.page and kind.page.format(id=id)
 
@@ -47,11 +54,24 @@ def words(code: Literal["en", "fr"]) -> Response:
 
 
 @router.get("/documents")
-def index(request: Request, store: TheStore, kind: str | None = None) -> Response:
+def index(kinds: TheKinds, store: TheStore, kind: str | None = None) -> Response:
     """The documents of one kind, or else all that have a page."""
-    kinds = _kinds(request)
     wanted = [name for name, known in kinds.items() if (name == kind if kind else known.page)]
-    return reply([{**row, "page": _page(kinds[row["kind"]], row["id"])} for row in store.index(*wanted)])
+    return reply([_entry(store, kinds[row["kind"]], row) for row in store.index(*wanted)])
+
+
+def _entry(store: Store, kind: Kind, row: Json) -> Json:
+    try:
+        described = kind.describe(store, store.get(row["id"])) if kind.describe else {}
+    except (MissingError, ValueError, LookupError):  # one bad game must not hide the others
+        described = {"state": say("This cannot be opened.")}
+    return {**row, "page": _page(kind, row["id"]), **described}
+
+
+@router.get("/damage")
+def damage(store: TheStore) -> Response:
+    """What repairs of the database could not save, until each note is deleted."""
+    return reply([{"id": note.id, **note.body} for note in store.all(DAMAGE)])
 
 
 @router.get("/documents/{id}/revision")
@@ -72,30 +92,37 @@ def delete(store: TheStore, id: str) -> Response:
 
 
 @router.get("/documents/{id}/export")
-def export(request: Request, store: TheStore, id: str) -> Response:
+def export(kinds: TheKinds, store: TheStore, id: str) -> Response:
+    saved = exported(store, kinds, id)
+    return attachment(saved.model_dump_json(), saved.title, ".wargym.json")
+
+
+def exported(store: Store, kinds: Mapping[str, Kind], id: str) -> SavedFile:
     document, steps = store.read(id)
-    body, steps = _kinds(request)[document.kind].publish(document.body, steps)
-    response = reply(SavedFile(kind=document.kind, title=document.title[:80], body=body, steps=steps))
-    name = "-".join(re.findall(r"[a-z0-9]+", document.title.lower()))[:60] or document.kind
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}.wargym.json"'
-    return response
+    if document.kind not in kinds:
+        raise InputError(say("This cannot be opened."))
+    body, steps = kinds[document.kind].publish(document.body, steps)
+    return SavedFile(kind=document.kind, title=document.title[:80], body=body, steps=steps)
 
 
 @router.post("/documents")
-def import_file(request: Request, store: TheStore, upload: Upload) -> Response:
-    saved = _read(upload)
-    if (kind := _kinds(request).get(saved.kind)) is None:
-        raise InputError(say("This file comes from a newer wargym. Upgrade to open it."))
-    try:
-        contents = kind.admit(saved.body, saved.steps)
-    except ValidationError as error:
-        place = ".".join(map(str, error.errors()[0]["loc"]))
-        raise InputError(say("This file is damaged at {place}.", place=place[:80])) from None
-    document = store.create(kind.name, saved.title, *contents)
+def import_file(kinds: TheKinds, store: TheStore, upload: Upload) -> Response:
+    kind, contents = admitted(kinds, saved := read_saved(upload))
+    document = store.create(kind.name, saved.title, *contents, id=kind.new_id())
     return reply({"id": document.id, "kind": kind.name, "page": _page(kind, document.id)})
 
 
-def _read(upload: bytes) -> SavedFile:
+def admitted(kinds: Mapping[str, Kind], saved: SavedFile) -> tuple[Kind, Contents]:
+    if (kind := kinds.get(saved.kind)) is None:
+        raise InputError(say("This file comes from a newer wargym. Upgrade to open it."))
+    try:
+        return kind, kind.admit(saved.body, saved.steps)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InputError(say("This file is damaged at {place}.", place=place[:80])) from None
+
+
+def read_saved(upload: bytes) -> SavedFile:
     data: Any
     try:
         data = from_json(decode_text(upload, ""), allow_inf_nan=False)

@@ -11,7 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wargym.envs.core.language import say
 
-UPLOAD_LIMIT = 8 << 20
+UPLOAD_LIMIT = 8 << 20  # for any one file. Every reply tells it to the page
+BACKUP_LIMIT = 256 << 20  # for all of them in one
 
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:]+)\]|(?P<name>[a-z0-9.-]+))(?::\d{1,5})?")
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -24,6 +25,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
+    "Upload-Limit": str(UPLOAD_LIMIT),
+    "Backup-Limit": str(BACKUP_LIMIT),
 }
 
 
@@ -45,8 +48,10 @@ class Guards:
         request = Request(scope, receive)
         if (answer := self._turn_away(request)) is not None:
             return await answer(scope, receive, send_with_headers)
-        if (body := await _limited_body(request)) is None:
-            error = say("That file is larger than the limit of {size} MB.", size=UPLOAD_LIMIT >> 20)
+        limit = BACKUP_LIMIT if scope["path"] == "/api/backup" else UPLOAD_LIMIT
+        is_form = request.headers.get("content-type") == "application/json"  # which holds files as base64
+        if (body := await _limited_body(request, limit * 3 // 2 if is_form else limit)) is None:
+            error = say("That file is larger than the limit of {size} MB.", size=limit >> 20)
             return await JSONResponse({"error": error}, 413)(scope, receive, send_with_headers)
         unread = [{"type": "http.request", "body": body}]
 
@@ -94,12 +99,12 @@ def _is_from_another_site(request: Request, host: str) -> bool:
     return request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and not opens_page
 
 
-async def _limited_body(request: Request) -> bytes | None:
-    if int(request.headers.get("content-length", 0)) > UPLOAD_LIMIT:
+async def _limited_body(request: Request, limit: int) -> bytes | None:
+    if int(request.headers.get("content-length", 0)) > limit:
         return None
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > UPLOAD_LIMIT:
+        if len(body) > limit:
             return None
     return bytes(body)

@@ -7,6 +7,7 @@ after the rules have been corrected.
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -84,6 +85,24 @@ class Step(Form):
         return [(actor, x, y, angle) for kind, actor, _, _, x, y, angle in self.events if kind == MOVED]
 
 
+@dataclass(frozen=True)
+class Outline:
+    """How a stored game stands, read from its cells alone, so that no game need be compiled."""
+
+    turn: int
+    over: bool
+    outcomes: dict[int, float]  # by seat
+
+    @classmethod
+    def of(cls, steps: Iterable[Json]) -> Self:
+        cells = {name: value for step in steps for name, value in step["cells"].items()}
+        outcomes = {seat: cells.get(f"outcome[{seat}]", 0.0) for seat in range(MAX_SEATS)}
+        return cls(int(cells.get("turn", 0)), cells.get("to_move") == GAME_OVER, outcomes)
+
+    def progress(self) -> str:
+        return say("Finished") if self.over else say("Turn {n}", n=self.turn) if self.turn else say("Begun")
+
+
 def snapshot(table: Table) -> NDArray[Any]:
     return np.asarray(table.state).view(np.uint8).copy().view(table.game.state.dtype)
 
@@ -136,21 +155,20 @@ def positions(
 
 
 def seal(steps: Iterable[Step]) -> str:
-    """A checksum of the positions, for an exported file. Kernels check no bounds, so edits are refused."""
+    """A checksum of the positions, by which an exported file shows damage."""
     cells = [sorted((name, float(value)) for name, value in step.cells.items()) for step in steps]
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
 
 
 def check_imported(table: Table, steps: Sequence[Step], sealed: object) -> None:
-    """Refuse steps that do not match their seal, or in which any position breaks the game's invariants."""
+    """Refuse steps that do not match their seal, or in which any position is impossible."""
     if not steps or sealed != seal(steps):
         raise InputError(say("This file was edited or damaged after it was exported."))
+    trial = table.copy()
     for number, position in enumerate(positions(table, steps)):
-        state = named(position)
         try:
-            assert (
-                0 <= state.setup[0] < len(table.setups) and GAME_OVER <= state.to_move[0] < table.game.seats
-            )
+            trial.restore(position, hold=True)
+            state = named(position)
             table.game.check(state, table.setups[state.setup[0] : state.setup[0] + 1])
         except (AssertionError, LookupError, ValueError):
             raise InputError(say("This file is damaged at {place}.", place=f"steps.{number}")) from None

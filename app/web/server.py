@@ -4,6 +4,8 @@ import mimetypes
 import os
 import socket
 import sys
+import threading
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from fastapi.staticfiles import StaticFiles
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
-from wargym.web import documents
+from wargym.web import backup, documents
 from wargym.web.guards import Guards
 from wargym.web.jobs import Jobs
 from wargym.web.section import Section
@@ -28,13 +30,27 @@ _HERE = Path(__file__).parent
 _SWITCH_SECONDS = 0.0005  # a request waits this long for a busy thread after each kernel or query, not 5 ms
 
 
+def _sections() -> dict[str, Section]:
+    return {name: import_module(f"wargym.web.{name}.routes").SECTION for name in SECTIONS}
+
+
+def start_background_work(app: FastAPI, *, precompile: bool) -> None:
+    def work() -> None:
+        sections = _sections().values()
+        for task in [each.resume for each in sections] + [each.precompile for each in sections if precompile]:
+            with suppress(InputError):  # the page meets the same error, and shows it
+                task(app.state.store, app.state.jobs)
+
+    threading.Thread(target=work, daemon=True).start()
+
+
 def create_app(store: Store, token: str | None = None) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say text/plain
     app = FastAPI(openapi_url=None)
     app.state.store, app.state.jobs, app.state.kinds, app.state.is_closing = store, Jobs(), {}, lambda: False
-    app.include_router(documents.router, prefix="/api")
-    for name in SECTIONS:
-        section: Section = import_module(f"wargym.web.{name}.routes").SECTION
+    for shared in (documents, backup):
+        app.include_router(shared.router, prefix="/api")
+    for name, section in _sections().items():
         app.include_router(section.router, prefix=f"/api/{name}")
         app.mount(f"/{name}", StaticFiles(directory=_HERE / name / "static"))
         app.state.kinds.update({kind.name: kind for kind in section.kinds})

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from wargym.envs.core.game import Game
 from wargym.envs.core.language import ENGLISH, LANGUAGES, language, speaking
 
-SECTIONS = ("solo", "horde", "captain")
+SECTIONS = ("solo", "horde", "captain", "library")
 PACKAGES = ("wargym.web", *(f"wargym.web.{name}" for name in SECTIONS))
 
 

@@ -6,19 +6,22 @@ is on disk before the call returns.
 
 import json
 import secrets
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
+from wargym.web.salvage import Remains, is_sound, remains_of
 
 FILE_NAME = "wargym.sqlite3"
 SCHEMA_VERSION = 1
+DAMAGE = "damage"  # the kind of document that tells what a repair could not save
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -67,23 +70,47 @@ class Store:
         self.path = folder / FILE_NAME
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path)) as database:
+                (version,) = database.execute("PRAGMA user_version").fetchone()
+                if version > SCHEMA_VERSION:
+                    raise InputError(f"{self.path}: written by a newer wargym (format {version}); upgrade")
+                remains = None if is_sound(database) else remains_of(database)
+            if remains:
+                self._rebuild(remains)
             # Held open, since SQLite folds its log into the file whenever the last connection closes.
             self._anchor = sqlite3.connect(self.path, check_same_thread=False, isolation_level=None)
-            (version,) = self._anchor.execute("PRAGMA user_version").fetchone()
-            if version > SCHEMA_VERSION:
-                raise InputError(f"{self.path}: written by a newer wargym (format {version}); upgrade")
             self._anchor.execute("PRAGMA journal_mode = WAL")
             self._anchor.executescript(_SCHEMA)
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{self.path}: cannot be used to keep games: {error}") from None
 
-    def close(self) -> None:
-        self._anchor.close()
+    def _rebuild(self, remains: Remains) -> None:
+        """Put a sound file in the place of the damaged one, which is kept beside it."""
+        kept = self.path.with_name(time.strftime(f"damaged-%Y%m%d-%H%M%S-{FILE_NAME}"))
+        note = {"file": str(kept), "lost": remains.lost, "shortened": remains.shortened}
+        (draft := self.path.with_suffix(".new")).unlink(missing_ok=True)
+        with closing(sqlite3.connect(draft)) as database, database:
+            database.executescript(_SCHEMA)
+            rows = [*remains.documents, (secrets.token_hex(8), DAMAGE, "", 1, time.time(), _text(note))]
+            database.executemany("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)", rows)
+            database.executemany("INSERT INTO steps VALUES (?, ?, ?)", remains.steps)
+        shutil.copyfile(self.path, kept)
+        for log in ("wal", "shm"):
+            with suppress(FileNotFoundError):
+                Path(f"{self.path}-{log}").replace(f"{kept}-{log}")
+        draft.replace(self.path)
 
-    def create(self, kind: str, title: str, body: Json, steps: Sequence[Json] = ()) -> Document:
-        document = Document(secrets.token_hex(8), kind, title, 1, time.time(), body)
-        with self._transaction() as database:
+    def close(self) -> None:
+        """Leave everything in the one file, even if a thread still has a connection."""
+        with closing(self._anchor), suppress(sqlite3.Error):
+            self._anchor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def create(self, kind: str, title: str, body: Json, steps: Sequence[Json] = (), id: str = "") -> Document:
+        """With an `id`, it takes the place of any document that has it."""
+        document = Document(id or secrets.token_hex(8), kind, title, 1, time.time(), body)
+        with self._transaction("BEGIN IMMEDIATE") as database:
             row = (document.id, kind, title, document.revision, document.updated, _text(body))
+            database.execute("DELETE FROM documents WHERE id = ?", (id,))
             database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)", row)
             _append(database, document.id, steps)
         return document
@@ -110,6 +137,12 @@ class Store:
         with self._transaction() as database:
             rows = database.execute(f"SELECT {', '.join(columns)} FROM documents ORDER BY updated DESC")
             return [dict(zip(columns, row, strict=True)) for row in rows if row[1] in kinds]
+
+    def all(self, kind: str) -> list[Document]:
+        """Latest first."""
+        with self._transaction() as database:
+            ids = database.execute("SELECT id FROM documents WHERE kind = ? ORDER BY updated DESC", (kind,))
+            return [_document(database, id) for (id,) in ids]
 
     def save(
         self,
@@ -140,12 +173,18 @@ class Store:
 
     @contextmanager
     def _transaction(self, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as database:
-            database.execute("PRAGMA synchronous = FULL")
-            database.execute("PRAGMA foreign_keys = ON")
-            database.execute(begin)
-            yield database
-            database.execute("COMMIT")
+        try:
+            with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as database:
+                database.execute("PRAGMA synchronous = FULL")
+                database.execute("PRAGMA foreign_keys = ON")
+                database.execute(begin)
+                yield database
+                database.execute("COMMIT")
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            trouble = say("The file of saved games could not be read or written ({cause}).", cause=error)
+            raise InputError(
+                f"{trouble} {say('If it is damaged, restarting wargym saves what it can.')}"
+            ) from None
 
 
 def _document(database: sqlite3.Connection, id: str, kind: str | None = None) -> Document:

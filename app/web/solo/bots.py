@@ -5,11 +5,11 @@ import time
 from contextlib import suppress
 from functools import lru_cache
 
-from wargym.agents.loading import load_agent
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.seeds import mixed
 from wargym.envs.core.table import Table
 from wargym.web.history import Order
+from wargym.web.levels import is_own_bot, load_level
 from wargym.web.solo.prompt import is_forced
 from wargym.web.solo.saved_game import BOT, RULES, SavedGame, is_concealed, take_step
 from wargym.web.speech import speaking_of
@@ -51,7 +51,9 @@ def play_on(store: Store, saved: SavedGame) -> None:
             started = time.monotonic()
             action = _action(saved, table, instruction, spent + started - began)
             step = take_step(
-                table, Order.of(table.offers()[action]), BOT if instruction in THINKING else RULES
+                table,
+                Order.of(table.offers()[action]),
+                BOT if instruction in THINKING or is_own_bot(instruction) else RULES,
             )
             step.notes["seconds"] = round(time.monotonic() - started, 3)
             steps.append(step)
@@ -66,6 +68,8 @@ def _action(saved: SavedGame, table: Table, instruction: str, spent: float) -> i
     offers = table.offers()
     if len(offers) == 1 or instruction == "never":
         return min(offers)
+    if is_own_bot(instruction):
+        return choose(saved, table, instruction)
     if instruction in THINKING:
         has_time = spent < THINKING[instruction][1]
         stand_in = HASTY if instruction in _QUICK else ADVISER
@@ -79,15 +83,15 @@ def choose(saved: SavedGame, table: Table, level: str) -> int:
     seed = mixed(saved.plan.bot_seed, [table.position.decisions])
     seen = table.sample(table.to_move, seed)
     seen.renumber(seed)
-    agent, lock = _agent(saved.document.id, table.game.name, level)
-    with lock if level in _QUICK else _searching:
+    agent, lock = _agent(saved.store, saved.document.id, table.game.name, level)
+    with lock if level in _QUICK or is_own_bot(level) else _searching:
         return int(agent.act(seen)[0])
 
 
 @lru_cache(maxsize=16)
-def _agent(_document: str, game: str, level: str) -> tuple[Agent, threading.Lock]:
+def _agent(store: Store, _document: str, game: str, level: str) -> tuple[Agent, threading.Lock]:
     """Kept for each stored game, since a solver remembers its work."""
-    return load_agent(game, level, seconds=THINKING.get(level, THINKING[ADVISER])[0]), threading.Lock()
+    return load_level(store, game, level, THINKING.get(level, THINKING[ADVISER])[0]), threading.Lock()
 
 
 def hint(saved: SavedGame) -> Order:

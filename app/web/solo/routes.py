@@ -6,11 +6,10 @@ from fastapi import APIRouter, Query, Response
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import language, say
-from wargym.web import compiling
 from wargym.web.history import Order
 from wargym.web.jobs import Job, Jobs
 from wargym.web.section import Change, Section, TheJobs, TheStore, reply
-from wargym.web.solo import bots, lobby, review, view
+from wargym.web.solo import bots, lobby, record, review, training, view
 from wargym.web.solo.games import host_of
 from wargym.web.solo.plan import Key, Plan, Standing
 from wargym.web.solo.prompt import Touch, prompt
@@ -21,6 +20,7 @@ from wargym.web.store import MissingError, Store
 _QUICK_SECONDS = 0.1  # bots that answer this fast do so in the reply to the move
 
 router = APIRouter()
+router.include_router(training.router)
 
 
 class Move(Change):
@@ -41,24 +41,24 @@ class StandingOrder(Change):
 @router.post("/rules/{game}")
 def prepare(jobs: TheJobs, game: str) -> Response:
     """Compile a game. Every other route would wait for that, without a word."""
-    return reply(_preparing(jobs, game).report())
-
-
-def _preparing(jobs: Jobs, game: str) -> Job:
-    host = host_of(game)
-    return jobs.start(("solo", game), lambda progress: lobby.prepare(host, progress), compiling.TIME_LIMIT)
+    return reply(lobby.preparing(jobs, game).report())
 
 
 @router.get("/rules/{game}")
-def choices(game: str) -> Response:
+def choices(store: TheStore, game: str) -> Response:
     with speaking_of(host_of(game).game):
-        return reply(lobby.choices(host_of(game)))
+        return reply(lobby.choices(host_of(game), store))
 
 
 @router.post("/tables")
-def preview(plan: Plan) -> Response:
+def preview(store: TheStore, plan: Plan) -> Response:
     with speaking_of(host_of(plan.game).game):
-        return reply(host_of(plan.game).scene(lobby.deal(lobby.completed(plan))))
+        return reply(host_of(plan.game).scene(lobby.deal(lobby.from_library(store, plan))))
+
+
+@router.get("/record")
+def results(store: TheStore) -> Response:
+    return reply(record.record(store))
 
 
 @router.post("/games")
@@ -69,7 +69,7 @@ def create(store: TheStore, plan: Plan) -> Response:
 
 @router.post("/games/{id}/rules")
 def prepare_stored(store: TheStore, jobs: TheJobs, id: str) -> Response:
-    return reply(_preparing(jobs, store.get(id, KIND.name).body["game"]).report())
+    return reply(lobby.preparing(jobs, store.get(id, KIND.name).body["game"]).report())
 
 
 @router.get("/games/{id}")
@@ -79,12 +79,14 @@ def show(
     return _shown(store, jobs, SavedGame.open(store, id), since)
 
 
-def _shown(store: Store, jobs: Jobs, saved: SavedGame, since: int | None = None) -> Response:
+def _shown(
+    store: Store, jobs: Jobs, saved: SavedGame, since: int | None = None, mover: int | None = None
+) -> Response:
     """Looking at a game is what sets its bots thinking, so they take up again after a restart."""
     table = saved.table()
     with speaking_of(table.game):
         asks = bots.is_persons_turn(saved, table)
-        shown = view.view(saved, table, asks, since)
+        shown = view.view(saved, table, asks, since, mover)
     return reply({**shown, "job": None if asks or table.over else _thinking(store, jobs, saved).report()})
 
 
@@ -123,7 +125,7 @@ def play(store: TheStore, jobs: TheJobs, id: str, move: Move) -> Response:
         is_waiting = not table.over and not bots.is_persons_turn(saved, table)
     if is_waiting:
         _thinking(store, jobs, saved).finished.wait(_QUICK_SECONDS)
-    return _shown(store, jobs, SavedGame.open(store, id), move.since)
+    return _shown(store, jobs, SavedGame.open(store, id), move.since, saved.steps[-1].seat)
 
 
 @router.post("/games/{id}/undo")
@@ -163,4 +165,4 @@ def costliest(store: TheStore, jobs: TheJobs, id: str) -> Response:
     return reply(jobs.start(key, lambda progress: review.costliest(saved, progress)).report())
 
 
-SECTION = Section(router, [KIND])
+SECTION = Section(router, [KIND, record.KIND, training.KIND], training.resume, lobby.prepare_all)

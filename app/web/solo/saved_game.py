@@ -8,15 +8,16 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.language import say, sentence
+from wargym.envs.core.language import ENGLISH, say, sentence
 from wargym.envs.core.seeds import mixed
 from wargym.envs.core.table import RefusedError, Table
 from wargym.web.history import Order, Step, check_imported, edit_step, play_step, positions, seal
 from wargym.web.section import Contents, Kind
 from wargym.web.solo.games import host_of
 from wargym.web.solo.host import Host
-from wargym.web.solo.lobby import completed, deal
+from wargym.web.solo.lobby import completed, deal, from_library, table_name
 from wargym.web.solo.plan import MOST_SEEDS, Plan
+from wargym.web.solo.record import describe, note_result
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, Store
 
@@ -61,25 +62,28 @@ class SavedGame:
     steps: Sequence[Step]
     positions: Sequence[NDArray[Any]]
     dealt: Table  # never played on
+    store: Store
 
     @classmethod
     def create(cls, store: Store, plan: Plan) -> Document:
-        plan = completed(plan)
+        plan = from_library(store, plan)
         if not plan.people:
             raise InputError(say("Give at least one seat to a person."))
         host, first = host_of(plan.game), edit_step(None, deal(plan))
-        where = host.settings()[0]
-        title = f"{host.title()} · {where.choices[plan.settings[where.key]]}"
+        with speaking_of(host.game, ENGLISH):  # the front page translates it
+            title = f"{host.title()} · {table_name(plan)}"[:80]
         return store.create(KIND.name, title, plan.model_dump(), [first.stored()])
 
     @classmethod
     def open(cls, store: Store, id: str) -> "SavedGame":
         known = next(iter(_opened(id)), None)
-        if known is None or known.document.revision != store.revision(id):
+        if known is None or known.store is not store or known.document.revision != store.revision(id):
             document, stored = store.read(id, KIND.name)
             plan, steps = completed(Plan.as_stored(document.body)), [Step(**step) for step in stored]
+            if not steps:
+                raise InputError(say("This cannot be opened."))
             dealt = deal(plan)
-            known = cls(document, plan, steps, list(positions(dealt, steps)), dealt)
+            known = cls(document, plan, steps, list(positions(dealt, steps)), dealt, store)
         return known._remembered()
 
     def save(self, store: Store, *append: Step, keep: int | None = None, plan: Plan | None = None) -> Self:
@@ -94,6 +98,8 @@ class SavedGame:
             steps=[*self.steps[:keep], *append],
             positions=[*kept, *positions(self.dealt, append, kept[-1])],
         )
+        if (table := later.table()).over:
+            note_result(store, later.plan, dict(enumerate(table.position.outcome.tolist())))
         return later._remembered()
 
     def _remembered(self) -> Self:
@@ -132,11 +138,9 @@ class SavedGame:
 
 
 def _publish(body: Json, stored: list[Json]) -> Contents:
-    """Without the bots' seed, nor the secret choices that they have yet to show."""
+    """Without the bots' seed, nor any secret choice that is yet to be shown."""
     steps = [Step(**step) for step in stored]
     end = 1 + max(number for number, step in enumerate(steps) if not is_concealed(step))
-    while end < len(steps) and steps[end].notes["by"] == PERSON:
-        end += 1
     public = {key: value for key, value in body.items() if key != "bot_seed"}
     return {**public, "seal": seal(steps[:end])}, stored[:end]
 
@@ -156,4 +160,4 @@ def _admit(body: Json, stored: list[Json]) -> Contents:
     return plan.model_dump(), [step.stored() for step in steps]
 
 
-KIND = Kind("solo", _admit, _publish, "#/solo/game/{id}")
+KIND = Kind("solo", _admit, _publish, "#/solo/game/{id}", describe)

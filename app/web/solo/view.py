@@ -7,6 +7,7 @@ from operator import eq
 
 from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Scene
+from wargym.web.levels import level_name
 from wargym.web.solo.prompt import Touch, prompt
 from wargym.web.solo.saved_game import SavedGame, is_concealed
 from wargym.web.store import Json
@@ -15,12 +16,16 @@ LOG_LINES = 80
 MOST_FRAMES, MOST_SCENES = 40, 8
 
 
-def view(saved: SavedGame, table: Table, asks: bool, since: int | None) -> Json:
-    """`since` is the moment that the page showed last: it gets a frame for each that it should animate."""
+def view(saved: SavedGame, table: Table, asks: bool, since: int | None, mover: int | None = None) -> Json:
+    """`since` is the moment that the page showed last: it gets a frame for each that it should animate.
+
+    `mover` is the seat whose move this answers, and so is known to be the one at the screen.
+    """
     host, scene = saved.host, _scene(saved, saved.moments[-1], table)
     unseen = [] if since is None else saved.moments[since + 1 :]
     seats = [
         {"name": host.seat_name(number), "colour": host.seat_colour(number), **seat.model_dump()}
+        | {"level": None if seat.player == "person" else level_name(saved.store, seat.player)}
         for number, seat in enumerate(saved.plan.seats)
     ]
     return {
@@ -29,6 +34,7 @@ def view(saved: SavedGame, table: Table, asks: bool, since: int | None) -> Json:
         "title": host.title(),
         "plan": saved.plan.model_dump(exclude={"deal", "bot_seed"}),
         "seats": seats,
+        "judged_by_eye": host.judged_by_eye,
         "topics": [*host.topics().items()],
         "chores": [*host.chores().items()],
         "topic": host.topic(table) if asks else None,
@@ -38,15 +44,15 @@ def view(saved: SavedGame, table: Table, asks: bool, since: int | None) -> Json:
         "log": _log(saved, saved.moments),
         "mover": int(table.to_move[0]) if asks else None,
         "prompt": prompt(host, table, scene, Touch()) if asks else None,
-        "curtain": asks and _others_must_look_away(saved, table),
+        "curtain": asks and _others_must_look_away(saved, table, mover),
         "may_undo": bool(saved.decisions),
         "verdicts": [(seat, host.verdict(table, seat)) for seat in saved.plan.people] if table.over else None,
     }
 
 
-def _others_must_look_away(saved: SavedGame, table: Table) -> bool:
+def _others_must_look_away(saved: SavedGame, table: Table, mover: int | None) -> bool:
     last = saved.steps[-1]
-    already_do = is_concealed(last) and last.seat == table.to_move[0]
+    already_do = is_concealed(last) and last.seat == mover == table.to_move[0]
     return len(saved.plan.people) > 1 and bool(table.choosing_in_secret()[0]) and not already_do
 
 

@@ -16,9 +16,17 @@ export class ApiError extends Error {
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+const limits = { upload: Infinity, backup: Infinity }; // in bytes, as the server's last reply gave them
+
+/** Refuse a file that the server would, before it is sent. */
+export function checkSize({ size }, limit = limits.upload) {
+  if (size > limit) throw new ApiError(t("That file is larger than the limit of {size} MB.", { size: limit >> 20 }), 413);
+}
+
 async function request(method, path, body, signal) {
   const isJson = body !== undefined && !(body instanceof Blob);
-  const headers = { "Accept-Language": language, ...(isJson && { "Content-Type": "application/json" }) };
+  const headers = { "Accept-Language": language, "Content-Type": isJson ? "application/json" : "application/octet-stream" };
+  if (body instanceof Blob) checkSize(body, path === "/backup" ? limits.backup : limits.upload);
   let response, text;
   try {
     response = await fetch(`/api${path}`, { method, headers, signal, body: isJson ? JSON.stringify(body) : body });
@@ -27,6 +35,7 @@ async function request(method, path, body, signal) {
     if (signal?.aborted) throw error;
     throw new ApiError(t("The server cannot be reached. Is wargym still running?"), 0);
   }
+  for (const name of Object.keys(limits)) limits[name] = Number(response.headers.get(`${name}-limit`) ?? limits[name]);
   const data = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : { error: text };
   if (response.ok) return data;
   const fault = t("Something went wrong. The terminal has the details.");
@@ -36,6 +45,7 @@ async function request(method, path, body, signal) {
 export const get = (path, signal) => request("GET", path, undefined, signal);
 /** `body` is sent as JSON, or as it is if it is a File or a Blob. */
 export const post = (path, body = {}, signal) => request("POST", path, body, signal);
+export const upload = (path, file, query = {}) => post(`${path}?${new URLSearchParams({ name: file.name.slice(-80), ...query })}`, file);
 export const put = (path, body, signal) => request("PUT", path, body, signal);
 export const remove = (path) => request("DELETE", path);
 

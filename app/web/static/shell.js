@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { button, link } from "./ui.js";
 import { language, loadWords, switchLanguage, t } from "./words.js";
 
-const SECTIONS = ["solo", "horde", "captain"];
+const SECTIONS = ["solo", "horde", "captain", "library"];
 
 let leaving = new AbortController();
 

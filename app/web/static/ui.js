@@ -113,8 +113,9 @@ export function confirm(question, yes) {
   });
 }
 
-export function levelName(level) {
-  return { rulebook: t("Rulebook"), easy: t("Easy"), normal: t("Normal"), hard: t("Hard"), champion: t("Champion") }[level];
+/** `own` has the names of the user's bots. */
+export function levelName(level, own = {}) {
+  return own[level] ?? { rulebook: t("Rulebook"), easy: t("Easy"), normal: t("Normal"), hard: t("Hard"), champion: t("Champion") }[level];
 }
 
 export function die(face, sides = 6) {

@@ -18,7 +18,9 @@ from wargym.web.store import Store
 @pytest.fixture
 def store(tmp_path, monkeypatch):
     """With a bot that picks at random, so that its orders show its seed."""
-    monkeypatch.setattr(bots, "_agent", lambda _, game, _level: (load_agent(game, "random"), Lock()))
+    monkeypatch.setattr(
+        bots, "_agent", lambda _store, _id, game, _level: (load_agent(game, "random"), Lock())
+    )
     with closing(Store(tmp_path)) as opened:
         yield opened
 

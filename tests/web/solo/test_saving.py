@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.web.hands import client, finish
 from tests.web.solo.player import BOT, GAMES, PERSON, STOCK_BOT, STOCK_PERSON, Player, prepare
 from tests.web.solo.screen import Screen
+from wargym.web.history import Step, seal
 from wargym.web.process import serving
 
 OLD_FILE = Path(__file__).with_name("race-version-1.wargym.json")
@@ -98,6 +99,17 @@ def test_a_spoilt_file_is_refused_with_its_cause(api, spoil, message):
     assert response.status_code == 422
     assert message in response.json()["error"]
     assert len(api.get("/documents").json()) == len(before)
+
+
+@pytest.mark.parametrize(
+    "cells", [{"setup": 1000}, {"players": 100}, {"to_move": 7}, {"phase": 99}, {"move.alongside": 100}]
+)
+@pytest.mark.parametrize("step", [0, -1])
+def test_an_impossible_position_is_refused_even_with_a_fresh_checksum(api, cells, step):
+    file = json.loads(OLD_FILE.read_text("utf-8"))
+    file["steps"][step]["cells"].update(cells)
+    file["body"]["seal"] = seal(Step(**each) for each in file["steps"])
+    assert f"damaged at steps.{step % len(file['steps'])}" in imported(api, file).json()["error"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -1,5 +1,7 @@
 """No route tells what a bot chose in secret."""
 
+import io
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -56,3 +58,19 @@ def test_the_page_is_sent_the_same_whatever_a_bot_chose(tmp_path, game):
     assert histories[0] != histories[1]
     assert sent[0] == sent[1]
     assert str(plan.bot_seed) not in str(sent[0])
+
+
+def test_on_a_shared_screen_the_curtain_comes_first_and_no_export_holds_a_choice(api):
+    player = Player.of(api, "chariot", seats=[PERSON, PERSON])
+    before = player.export()
+    assert player.view["curtain"]
+    assert not player.choose("Scythes")["curtain"]  # Red is still the one at the screen
+    assert player.look()["curtain"]  # after a reload, anyone may be
+    assert player.choose("Buy nothing more")["curtain"]
+    assert player.export() == before
+    assert before["body"]["seal"].encode() in zipfile.ZipFile(io.BytesIO(api.get("/backup").content)).read(
+        f"{player.id}.wargym.json"
+    )
+    undone = player.send("undo").json()
+    assert (undone["mover"], undone["curtain"]) == (0, True)
+    assert api.get(f"{player.path}/moments/1").status_code == 404

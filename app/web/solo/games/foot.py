@@ -21,13 +21,13 @@ def spot_of(table: Table, model: int) -> Point:
     return float(table.position.bodies.x[model]), float(table.position.bodies.y[model])
 
 
-def waypoints(path: Sequence[Point]) -> list[Point]:
+def waypoints(path: Sequence[Point], most: int = MAX_POINTS, wobble: float = _WOBBLE) -> list[Point]:
     """The few points that best keep a path's shape, without its start."""
     kept = [0, len(path) - 1]
-    while len(kept) <= MAX_POINTS:
+    while len(kept) <= most:
         strays = [(_off(path[at], path[a], path[b]), at) for a, b in pairwise(kept) for at in range(a + 1, b)]
         inches, at = max(strays, default=(0.0, 0))
-        if inches < _WOBBLE:
+        if inches < wobble:
             break
         kept = sorted([*kept, at])
     return [path[at] for at in kept[1:]]

@@ -14,6 +14,17 @@ export async function openGame(view, id) {
   return get(`/solo/games/${id}`, view.signal);
 }
 
+/** What a result was won under. */
+function terms({ plan, seats, judged_by_eye: isJudged }) {
+  const levels = new Set(seats.map(({ level }) => level).filter(Boolean));
+  return [
+    ...[...levels].map((level) => t("against {level}", { level })),
+    t("{version} rules", { version: plan.rules }),
+    Object.keys(plan.house_rules).length > 0 && t("House rules"),
+    isJudged && plan.exact && t("Exact measures"),
+  ].filter(Boolean).join(" · ");
+}
+
 export async function play(view, id) {
   const path = `/solo/games/${id}`;
   let latest = await openGame(view, id); // as last heard
@@ -66,7 +77,7 @@ export async function play(view, id) {
     if (heard.frames.length) wait();
     await theatre.act(heard.frames, heard.scene.ground, view.signal);
     theatre.show(heard.scene, heard.log);
-    fill(status, heard.status.map((text) => h("span.chip", text)));
+    fill(status, !heard.curtain && heard.status.map((text) => h("span.chip", text)));
     if (heard.revision !== latest.revision || heard.job) return;
     shown = latest;
     if (heard.verdicts) conclude();
@@ -94,6 +105,7 @@ export async function play(view, id) {
     const { mover: seat, topic, chores } = shown;
     const delegate = () => change(put, "standing", { seat, topic, standing: "bot" });
     enter("asking", seatTag(shown.seats[seat]));
+    fill(status, shown.status.map((text) => h("span.chip", text)));
     if (chores.some(([chore]) => chore === topic)) {
       header.firstChild.after(button(t("Auto"), delegate, { kind: "small", title: t("Leave this to a bot from now on") }));
     }
@@ -111,7 +123,7 @@ export async function play(view, id) {
   function conclude() {
     const verdict = ([seat, text]) => h("h2", shown.verdicts.length > 1 && seatTag(shown.seats[seat]), text);
     enter("over", h("b", t("Game over")));
-    decision.close(h("div.solo-verdict", shown.verdicts.map(verdict), h("p.muted", shown.scene.title)),
+    decision.close(h("div.solo-verdict", shown.verdicts.map(verdict), h("p.muted", shown.scene.title), h("small.muted", terms(shown))),
       h("div.row",
         link(t("Replay"), `#/solo/replay/${id}`, { icon: "replay", kind: "grow" }),
         button(t("Play again"), () => start(view, shown.plan), { icon: "play", kind: "primary grow" })));
@@ -134,6 +146,7 @@ export async function play(view, id) {
     ];
     dialog(t("This game"),
       h("div.row", link(t("Replay"), `#/solo/replay/${id}`, { icon: "replay", kind: "grow" }), exportLink(id, { kind: "grow" })),
+      h("p.muted", terms(latest)),
       rows.length > 0 && latest.seats.map(ordersOf));
   }
 

@@ -1,0 +1,1 @@
+"""The library: users' tracks, maps, forces, house rules and bots, for every section."""
