@@ -87,7 +87,7 @@ def test_watch_writes_a_film_or_tells_the_game(cli, tmp_path):
     told = cli("watch", "hill")[1].splitlines()
     assert told[0].startswith("Seat ")
     assert any("hits company" in line for line in told)
-    ours = evaluate("hill", "scripted", games=1).scores[0]  # the same game, from seat 0
+    ours = wargym.evaluate("hill", "scripted", games=1).scores[0]  # the same game, from seat 0
     assert told[-1].startswith({1: "Winner: seat 0 (scripted)", 0: "Winner: seat 1", 0.5: "A draw"}[ours])
 
 

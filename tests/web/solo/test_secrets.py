@@ -64,7 +64,9 @@ def test_on_a_shared_screen_the_curtain_comes_first_and_no_export_holds_a_choice
     player = Player.of(api, "chariot", seats=[PERSON, PERSON])
     before = player.export()
     assert player.view["curtain"]
-    assert not player.choose("Scythes")["curtain"]  # Red is still the one at the screen
+    assert not player.play(player.prompt["options"][1]["order"])[
+        "curtain"
+    ]  # Red is still the one at the screen
     assert player.look()["curtain"]  # after a reload, anyone may be
     assert player.choose("Buy nothing more")["curtain"]
     assert player.export() == before
