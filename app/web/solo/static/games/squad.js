@@ -16,7 +16,7 @@ export default {
 
   rules: () => [
     [t("The aim"), t("The mission says what scores: holding the objectives at the end of each turn, breaking through to the enemy's zone, or killing their commander. After five turns, the better outcome wins.")],
-    [t("Deployment"), t("The sides take turns to deploy a unit in their zone. The side that deploys first also plays first.")],
+    [t("Deploying"), t("The sides take turns to deploy a unit in their zone. The side that deploys first also plays first.")],
     [t("A turn"), t("Each side plays a whole turn: move, shoot, assault, then regroup. Walking costs 1 AP, trotting twice as far 2, and running three times as far 3. An attack costs 1 AP, or more with some weapons. Officers make up missing AP with command points. A model that did not move has better cover."),
       t("A model that has moved may move again, on AP that an officer orders: 1 command point each until it has gone its Maximum Move, then 3, 4 and so on.")],
     [t("Attacks"),
