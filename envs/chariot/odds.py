@@ -56,7 +56,7 @@ def course_of(table: Table[Race], route: Command) -> Course:
     own = [event for event in events if event.actor == seat]
     moves = [event for event in own if event.kind == MOVED]
     return Course(
-        trace=[(float(at.x), float(at.y)) for at in (before.pose, *moves)],
+        trace=[(float(before.pose.x), float(before.pose.y)), *((float(at.x), float(at.y)) for at in moves)],
         heading=float(moves[-1].angle),
         inches=trial.position.chariots[seat].progress - before.progress,
         events={int(event.kind) for event in own},

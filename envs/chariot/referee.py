@@ -41,7 +41,7 @@ def tactic_of(table: Table[Race], route: Command) -> Tactic | None:
         if (
             action >= STYLE_COUNT
             and offer.target == route.target
-            and np.array_equal(offer.points, route.points)
+            and np.array_equal(np.asarray(offer.points), np.asarray(route.points))
         ):
             return Tactic.of((action - STYLE_COUNT) % TACTICS)
     return None

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from numba.core.registry import cpu_target
 
 from wargym import envs
 from wargym.envs.core.config import shipped_names
@@ -53,6 +54,7 @@ def test_no_game_lets_the_compiler_fuse_or_reorder_its_arithmetic():
 
 
 if __name__ == "__main__":
+    cpu_target.target_context.refresh()  # Numba must first see the real ones
     for name in VECTOR_MATHS:
         setattr(np, name, erring(getattr(np, name)))
     print(json.dumps(digests()))

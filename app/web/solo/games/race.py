@@ -14,6 +14,7 @@ from wargym.envs.chariot.rules.builds import COSTS, Upgrade, upgrades_in
 from wargym.envs.chariot.rules.combat import CANNON_MINIMUM
 from wargym.envs.chariot.rules.geometry import HALF_LENGTH, HALF_WIDTH
 from wargym.envs.chariot.rules.movement import STRAIGHT, pivots_allowed
+from wargym.envs.chariot.rules.placing import standing
 from wargym.envs.chariot.scene import situation
 from wargym.envs.chariot.state import MAX_CHARIOTS, Race
 from wargym.envs.core.language import figure, percent, plural, say, sentence
@@ -108,7 +109,8 @@ class RaceHost(Host):
         return Card(figures, [sentence(say(upgrade.text)) for upgrade in upgrades_in(chariot.build)])
 
     def status(self, table: Table[Race], seat: int) -> list[str]:
-        return [situation(table.position, seat)] if table.position.turn else []
+        state = table.position
+        return [say(PLACES[standing(state, seat) - 1]), situation(state, seat)] if state.turn else []
 
     def verdict(self, table: Table[Race], seat: int) -> str:
         place = table.position.chariots[seat].place
@@ -127,7 +129,7 @@ class RaceHost(Host):
                 pivots = plural(pivots_allowed(state.move.distance), "{n} pivot", "{n} pivots")
                 return Question(
                     say("Drive {inches}″, with up to {pivots}", inches=state.move.distance, pivots=pivots),
-                    say("Draw the route from your chariot, or tap where to head."),
+                    say("Draw the route from your chariot, tap where to head, or pick a rival's name."),
                 )
             case Phase.REPAIR | Phase.REJOIN if table.setup.v1:
                 return Question(title, say("A turn beside the track is a repair or a restart, never both."))
@@ -192,7 +194,7 @@ class RaceHost(Host):
             Phase.SWEEP: say("Drive on"),
             Phase.REJOIN: say("Stay beside the track"),
         }
-        return declined.get(table.position.phase, say("Do nothing"))
+        return declined.get(Phase.of(table.position.phase), say("Do nothing"))
 
     def preview(self, table: Table[Race], order: Order) -> Preview:
         chariot = table.position.chariots[table.to_move[0]]
