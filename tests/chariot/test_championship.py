@@ -46,7 +46,7 @@ def test_the_command_prints_names_as_they_are(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("order", "cause"), [('["A", "B", "a"]', "'a' is listed twice"), ('["A", " "]', "not a driver's name")]
+    ("order", "cause"), [('["A", "B", "a"]', "'a' is listed twice"), ('["A", " "]', "the name is empty")]
 )
 def test_a_bad_result_names_its_race(cli, tmp_path, order, cause):
     file = tmp_path / "season.toml"

@@ -1,6 +1,5 @@
 """A season's standings from the finishing orders of its races."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from pydantic import AfterValidator, Field
 
 from wargym.envs.core.config import Document, Section, validate
 from wargym.envs.core.files import read_toml
+from wargym.envs.core.names import checked_name
 
 FEWEST_STARTERS = 3
 RACES_COUNTED = 5
@@ -45,11 +45,9 @@ def standings(races: Iterable[Sequence[str]]) -> list[Standing]:
 
 def _checked_order(order: Sequence[str]) -> list[str]:
     """A driver is the same whatever the capitals, the spacing or the encoding of the accents."""
-    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in order]
+    names = [checked_name(" ".join(name.split()), mend=False) for name in order]
     seen = set()
     for name in names:
-        if not name or any(unicodedata.category(letter) == "Cc" for letter in name):
-            raise ValueError(f"{name!r} is not a driver's name")
         if name.casefold() in seen:
             raise ValueError(f"{name!r} is listed twice")
         seen.add(name.casefold())
