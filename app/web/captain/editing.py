@@ -1,5 +1,6 @@
 """The changes that a captain makes to a match: its cells, its names and its rules."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
@@ -7,9 +8,10 @@ from pydantic import Field, StringConstraints
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
-from wargym.envs.pairing.config import TEAM_SIZES, Rules
+from wargym.envs.pairing.config import Rules, build_match
 from wargym.envs.pairing.files.cells import folded
-from wargym.web.captain.model import Index, Line, Match, Score, Side, Spread
+from wargym.envs.pairing.files.procedures import parse_procedure, shipped_procedures
+from wargym.web.captain.model import MAX_MATCHES, Before, File, Index, Line, Match, Score, Side, Spread
 from wargym.web.section import Change, Name
 
 _SHAPE = ("procedure", "advantage", "team_b")  # the rules that decide which moves are legal
@@ -30,8 +32,13 @@ class NameChange(Change):
     name: Annotated[Name, StringConstraints(min_length=1)]
 
 
-class RulesChange(Change):
-    rules: dict[str, Any] = Field(max_length=len(Rules.model_fields))
+class SomeMatches(Change):
+    matches: list[int] | None = Field(None, max_length=MAX_MATCHES)  # None for all of an event's
+
+
+class RulesChange(SomeMatches):
+    rules: dict[str, Any] = Field({}, max_length=len(Rules.model_fields))
+    procedure_file: File | None = None
     restart: bool = False  # the captain has agreed to lose the steps played
 
 
@@ -56,26 +63,49 @@ def rename(match: Match, change: NameChange) -> None:
 
 
 def procedures_for(match: Match) -> list[str]:
-    if match.sheet.scenarios:
-        return ["inter-region"]
-    return [
-        name
-        for name in ("wtc", "crossed", "inter-region", "warmachine")
-        if len(match.sheet.us) in TEAM_SIZES[name]
-    ]
+    """The shipped procedures that fit the sheet."""
+    sheet, names = match.sheet.numbered(), []
+    for name in sorted(shipped_procedures(), key=lambda name: name != "wtc"):
+        with suppress(InputError):
+            build_match(sheet, validate(Rules, {"procedure": name}, name))
+            names.append(name)
+    return names
+
+
+def rules_in(file: File) -> dict[str, Any]:
+    """A procedure file as a change of rules. What the file sets is no longer the captain's choice."""
+    procedure = parse_procedure(file.data, file.name)
+    own = procedure.model_fields_set & {"objective", "win_total", "bands"}
+    return {"procedure": procedure, **dict.fromkeys(own)}
 
 
 def change_rules(match: Match, change: RulesChange) -> None:
-    before = match.rules.model_dump()
-    rules = before | change.rules
-    if rules["procedure"] != "inter-region" and "advantage" not in change.rules:
-        rules["advantage"] = None
-    match.rules = validate(Rules, rules, match.title)
+    before = Before(rules=match.rules, live=match.live, practice=match.practice)
+    changes = change.rules | (rules_in(change.procedure_file) if change.procedure_file else {})
+    match.rules = validate(Rules, dict(match.rules) | {"advantage": None} | changes, match.title)
+    if match.rules.plan.blacklists and "advantage" not in changes:
+        match.rules = match.rules.model_copy(update={"advantage": before.rules.advantage})
+    check_fit(match)
+    if any((getattr(before.rules, name) or None) != (getattr(match.rules, name) or None) for name in _SHAPE):
+        if (match.live.steps or match.practice.steps) and not change.restart:
+            raise InputError(say("That would start the draft again."))
+        match.before = before if change.restart else match.before
+        match.live, match.practice = Line(), Line()
+
+
+def restore(match: Match) -> None:
+    if before := match.before:
+        match.rules, match.live, match.practice, match.before = (
+            before.rules,
+            before.live,
+            before.practice,
+            None,
+        )
+        check_fit(match)
+
+
+def check_fit(match: Match) -> None:
     try:
         _ = match.digest
     except InputError as error:
         raise InputError(f"{match.title}: {error}") from None
-    if any((before[name] or None) != (getattr(match.rules, name) or None) for name in _SHAPE):
-        if (match.live.steps or match.practice.steps) and not change.restart:
-            raise InputError(say("That would start the draft again."))
-        match.live, match.practice = Line(), Line()

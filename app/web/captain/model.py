@@ -7,15 +7,18 @@ import hashlib
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Base64Bytes, Field, PlainSerializer, StringConstraints, model_validator
 
 from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, SCENARIOS
 from wargym.envs.pairing.config import Rules, build_match
+from wargym.envs.pairing.files import Upload
 from wargym.envs.pairing.files.sheet import MAX_SPREAD, Sheet
+from wargym.web.levels import OwnBot
 from wargym.web.section import Form, Name
 
 KIND = "captain"
 MAX_MATCHES = 40
+VERSION = 2  # 1 had no procedure files, maps, majority, `before` or `bot`
 
 Side = Literal["us", "them"]
 Mode = Literal["live", "practice"]
@@ -26,6 +29,14 @@ Text = Annotated[str, StringConstraints(min_length=1, max_length=2000)]
 
 Move = Annotated[list[Index] | list[tuple[Index, Index]], Field(max_length=MAX_PLAYERS * len(SCENARIOS))]
 """The armies thrown, clicked or chosen, or the scenarios drawn, or the (army, scenario) of each ban."""
+
+
+class File(Form):
+    name: Name  # for messages, and for a procedure that has none of its own
+    data: Base64Bytes
+
+    def upload(self) -> Upload:
+        return Upload(self.name, self.data)
 
 
 class Estimates(Form):
@@ -83,17 +94,30 @@ class Step(Moves):
     review: Review | None = None
 
 
+def moves_of(steps: list[Step]) -> str:
+    return repr([(step.us, step.them) for step in steps])
+
+
 class Line(Form):
     steps: list[Step] = Field([], max_length=20)
     picked: Moves = Moves()  # for the next step, and not yet shown
+    is_over: bool = False  # for the front page, which replays nothing
 
 
 class Outlook(Form):
-    """A solved opening. It stands while the match has this digest."""
+    """How the real draft stands. It holds while the match's `live_digest` is this one."""
 
     digest: Name
     value: float
     chance: float
+
+
+class Before(Form):
+    """What a change of rules that started the drafts again has replaced."""
+
+    rules: Rules
+    live: Line
+    practice: Line
 
 
 class Match(Form):
@@ -105,16 +129,23 @@ class Match(Form):
     live: Line = Line()
     practice: Line = Line()
     outlook: Outlook | None = None
+    before: Before | None = None
+    bot: OwnBot | None = None  # the opponent in practice, if not the perfect one
 
     @property
     def digest(self) -> str:
         """Equal for matches that have the same solution. Raises InputError if the rules do not fit."""
         return hashlib.sha256(build_match(self.sheet.numbered(), self.rules).tobytes()).hexdigest()
 
+    @property
+    def live_digest(self) -> str:
+        """The same, for the position that the real draft has reached."""
+        return hashlib.sha256(f"{self.digest}{moves_of(self.live.steps)}".encode()).hexdigest()
+
     def line(self, mode: Mode) -> Line:
         return self.live if mode == "live" else self.practice
 
 
 class Event(Form):
-    version: Literal[1] = 1
+    version: Annotated[Literal[1, 2], PlainSerializer(lambda _: VERSION)] = 2
     matches: list[Match] = Field(min_length=1, max_length=MAX_MATCHES)

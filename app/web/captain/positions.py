@@ -6,9 +6,9 @@ from typing import Any
 
 from wargym.agents.pairing import Draft
 from wargym.agents.pairing.notation import SIDES
+from wargym.envs.core.agent import Agent
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
-from wargym.envs.pairing.codes import SCENARIOS
 from wargym.web.captain.model import Move, Moves, Review, Step
 from wargym.web.store import Json
 
@@ -40,7 +40,7 @@ def is_legal(draft: Draft, side: str, move: Move) -> bool:
     if side not in draft.movers:
         return False
     if draft.step == "draw":
-        return len(move) == _drawn_each(draft) == len({*move} & {*_deck(draft)})
+        return len(move) == draft.draws == len({*move} & {*_deck(draft)})
     if draft.step != "blacklist":
         return sorted(move) in [_numbered(draft, legal) for legal in draft.moves(side)]
     try:
@@ -64,20 +64,29 @@ def position(draft: Draft, picked: Moves) -> Json:
         "picked": picks,
         "moves": {side: [_numbered(draft, move) for move in draft.moves(side, bans[side])] for side in SIDES},
         "thrown": {side: None if (army := draft.thrown(side)) is None else int(army) for side in SIDES},
-        "drawn": [SCENARIOS.index(name) for name in draft.drawn],
+        "drawn": [draft.scenarios.index(name) for name in draft.drawn],
         "deck": _deck(draft),
-        "places": 2 * _drawn_each(draft),
+        "places": 2 * draft.draws,
         "advantage": draft.advantage,
         "battles": [
             {
                 "us": int(battle.us),
                 "them": int(battle.them),
-                "scenario": None if battle.scenario is None else SCENARIOS.index(battle.scenario),
+                "scenario": None if battle.scenario is None else draft.scenarios.index(battle.scenario),
                 "score": battle.score,
             }
             for battle in draft.battles
         ],
     }
+
+
+def history(drafts: Sequence[Draft], steps: Sequence[Step]) -> list[Json]:
+    """The steps that `replay` got through, each with its name and with its moves as they are listed."""
+    return [
+        {**dict(step), "step": draft.step}
+        | {side: sorted(move) for side in SIDES if (move := getattr(step, side)) and draft.step != "draw"}
+        for step, draft in zip(steps, drafts[:-1], strict=False)
+    ]
 
 
 def advise(draft: Draft) -> Json:
@@ -110,28 +119,25 @@ def review(advice: Json, ours: Move | None, value_after: float | None) -> Review
     )
 
 
-def with_sparring_move(draft: Draft, advice: Json, ours: Move | None) -> Moves:
-    """Draw the scenarios, or the enemy's move from its equilibrium. It is drawn only once ours is in."""
+def with_sparring_move(draft: Draft, advice: Json, ours: Move | None, bot: Agent | None = None) -> Moves:
+    """Draw the scenarios, or the enemy's move from a bot or its equilibrium, only once ours is in."""
     if draft.step == "draw":
-        cards = _chance.sample(_deck(draft), 2 * _drawn_each(draft))
+        cards = _chance.sample(_deck(draft), 2 * draft.draws)
         return Moves(us=cards[::2], them=cards[1::2])
     options = advice["options"]["them"]
+    if bot and options:
+        return Moves(us=ours, them=_numbered(draft, draft.move_of(bot, "them")))
     weights = [max(option["probability"], 0.0) for option in options]
     return Moves(us=ours, them=_chance.choices(options, weights)[0]["move"] if options else None)
 
 
 def _deck(draft: Draft) -> list[int]:
-    played = {battle.scenario for battle in draft.battles}
-    return [number for number, name in enumerate(SCENARIOS) if name not in played]
-
-
-def _drawn_each(draft: Draft) -> int:
-    return 2 if draft.battles else 1
+    return [draft.scenarios.index(name) for name in draft.deck]
 
 
 def _named(draft: Draft, move: Any) -> Any:
     """A move as `Draft.play` takes it. Numbers that mean nothing become names that it refuses."""
-    scenarios = dict(enumerate(SCENARIOS))
+    scenarios = dict(enumerate(draft.scenarios))
     if move is None:
         return None
     if draft.step == "draw":
@@ -143,5 +149,5 @@ def _named(draft: Draft, move: Any) -> Any:
 
 def _numbered(draft: Draft, move: Any) -> Any:
     if draft.step == "blacklist":
-        return sorted((int(army), SCENARIOS.index(scenario)) for army, scenario in move)
+        return sorted((int(army), draft.scenarios.index(scenario)) for army, scenario in move)
     return [int(move)] if isinstance(move, str) else sorted(map(int, move))

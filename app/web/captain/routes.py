@@ -10,16 +10,29 @@ from pydantic import Field
 from wargym.agents.pairing import Draft
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import language, say
-from wargym.envs.pairing.codes import SCENARIOS
+from wargym.envs.pairing.codes import MAX_NOISE
 from wargym.envs.pairing.config import build_match
 from wargym.envs.pairing.game import GAME
 from wargym.web import compiling
 from wargym.web.captain import editing, offline, positions
 from wargym.web.captain.importing import Import, QuestionError, read_matches
-from wargym.web.captain.model import KIND, Event, Match, Mode, Move, Moves, Outlook, Side, Step
-from wargym.web.captain.solvers import Solver, compile_solver, solver_of
+from wargym.web.captain.model import (
+    KIND,
+    VERSION,
+    Event,
+    Match,
+    Mode,
+    Move,
+    Moves,
+    Outlook,
+    Side,
+    Step,
+    moves_of,
+)
+from wargym.web.captain.solvers import Solver, compile_bots, compile_solver, solver_of
 from wargym.web.jobs import Job, Jobs
-from wargym.web.section import Change, Kind, Name, Section, TheJobs, TheStore, reply
+from wargym.web.levels import OwnBot, load_level, own_bots
+from wargym.web.section import Change, Form, Kind, Name, Section, TheJobs, TheStore, reply
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, MissingError, Store
 
@@ -41,9 +54,18 @@ class Undo(Change):
     keep: int = Field(ge=0)
 
 
+class BotChange(Change):
+    bot: OwnBot | None
+
+
+class Doubt(Form):
+    error: float = Field(ge=0.5, le=MAX_NOISE)  # in points
+
+
 @router.get("/ready")
-def ready(jobs: TheJobs) -> Response:
-    return reply(jobs.start(compile_solver, compile_solver, compiling.TIME_LIMIT).report())
+def ready(jobs: TheJobs, bots: bool = False) -> Response:
+    work = compile_bots if bots else compile_solver
+    return reply(jobs.start(work, work, compiling.TIME_LIMIT).report())
 
 
 @router.post("/events")
@@ -65,7 +87,7 @@ def overview(store: TheStore, id: str) -> Response:
     matches = [
         {
             **_summary(match),
-            "outlook": match.outlook if match.outlook and match.outlook.digest == match.digest else None,
+            "outlook": match.outlook if match.outlook and match.outlook.digest == match.live_digest else None,
         }
         for match in event.matches
     ]
@@ -84,8 +106,17 @@ def retitle(store: TheStore, id: str, change: TitleChange) -> Response:
 @router.post("/events/{id}/rules")
 def change_all_rules(store: TheStore, id: str, change: editing.RulesChange) -> Response:
     with _changing(store, id, change.revision) as event:
-        for match in event.matches:
+        for match in _some(event, change):
             editing.change_rules(match, change)
+    return _saved(change)
+
+
+@router.post("/events/{id}/restore")
+def restore(store: TheStore, id: str, change: editing.SomeMatches) -> Response:
+    """Undo a change of rules that started drafts again."""
+    with _changing(store, id, change.revision) as event:
+        for match in _some(event, change):
+            editing.restore(match)
     return _saved(change)
 
 
@@ -105,9 +136,8 @@ def show(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode | None
         advice = report["result"] if report["done"] else None
         if advice and mode == "practice":
             advice = {**advice, "options": None}
-        view["history"] = [
-            {**dict(step), "step": draft.step} for step, draft in zip(steps, drafts, strict=False)
-        ]
+        view["history"] = positions.history(drafts, steps)
+        view |= {"bots": own_bots(store, GAME.name, 1), "bot": match.bot}
         view["position"] = positions.position(drafts[-1], line.picked)
         view |= {"mode": mode, "advice": advice, "job": None if advice else {**report, "result": None}}
     return reply(view)
@@ -134,15 +164,32 @@ def change_rules(store: TheStore, id: str, number: int, change: editing.RulesCha
     return _saved(change)
 
 
-@router.post("/events/{id}/{number}/outlook")
-def solve_opening(store: TheStore, jobs: TheJobs, id: str, number: int) -> Response:
-    """The job that solves a match. Once it is done, asking again stores its result for the overview."""
+@router.post("/events/{id}/{number}/bot")
+def choose_bot(store: TheStore, id: str, number: int, change: BotChange) -> Response:
+    with _changing(store, id, change.revision) as event:
+        _match(event, number).bot = change.bot
+    return _saved(change)
+
+
+@router.post("/events/{id}/{number}/robustness")
+def robustness(store: TheStore, jobs: TheJobs, id: str, number: int, doubt: Doubt) -> Response:
+    """The job that tries the real draft's advice on sheets that are wrong by this much."""
     match = _match(_load(store, id)[1], number)
     solver = solver_of((id, number), match)
-    report = _advice(jobs, solver, solver.start, []).report()
+    draft = positions.replay(solver.start, match.live.steps)[-1]
+    return reply(solver.ask_robustness(jobs, match.live_digest, draft, doubt.error).report())
+
+
+@router.post("/events/{id}/{number}/outlook")
+def solve_opening(store: TheStore, jobs: TheJobs, id: str, number: int) -> Response:
+    """The job that solves a match as it stands. Asking again once it is done stores it for the overview."""
+    match = _match(_load(store, id)[1], number)
+    solver = solver_of((id, number), match)
+    *earlier, draft = positions.replay(solver.start, match.live.steps)
+    report = _advice(jobs, solver, draft, match.live.steps[: len(earlier)]).report()
     if report["done"] and (advice := report["result"]):
         document, event = _load(store, id)
-        outlook = Outlook(digest=solver.digest, value=advice["value"], chance=advice["chance"])
+        outlook = Outlook(digest=match.live_digest, value=advice["value"], chance=advice["chance"])
         if event.matches[number].outlook != outlook:
             event.matches[number].outlook = outlook
             store.save(id, document.revision, body=event.model_dump())
@@ -158,9 +205,12 @@ def export(store: TheStore, jobs: TheJobs, id: str, number: int, as_page: bool =
             say("Only a draft of up to {n} players can be taken offline.", n=offline.MAX_PLAYERS)
         )
     solver, page = solver_of((id, number), match), _page_of(match)
+    drafts = positions.replay(solver.start, match.live.steps)
+    picked = positions.position(drafts[-1], match.live.picked)["picked"]
+    page["line"] = {"steps": positions.history(drafts, match.live.steps), "picked": picked}
 
     def make() -> Any:
-        draft = {**page, "key": f"{id}-{number}-{solver.digest}", "book": solver.start.book()}
+        draft = {**page, "key": f"{id}-{number}-{match.live_digest}", "book": solver.start.book()}
         return offline.offline_page(draft) if as_page else draft
 
     key = "book", id, number, repr(page), as_page, language()
@@ -191,7 +241,9 @@ def play(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode, chang
         if mode == "practice":
             if advice is None:
                 raise InputError(say("The draft is still being solved. Try again in a moment."))
-            moves = positions.with_sparring_move(draft, advice, moves.us)
+            is_here = match.bot in own_bots(store, GAME.name, 1)
+            bot = load_level(store, GAME.name, match.bot) if match.bot and is_here else None
+            moves = positions.with_sparring_move(draft, advice, moves.us, bot)
         if draft.step == "blacklist":
             moves = Moves(**{side: getattr(moves, side) or [] for side in draft.movers})
         later, step = positions.after(draft, moves), Step(**dict(moves))
@@ -200,7 +252,9 @@ def play(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode, chang
             if draft.step == "blacklist":
                 next_advice = _awaited(_advice(jobs, solver, later, [*steps, step]), _PRICING)
             step.review = positions.review(advice, moves.us, next_advice and next_advice["value"])
-        line.steps, line.picked = [*steps, step], Moves()
+        line.steps, line.picked, line.is_over = [*steps, step], Moves(), later.step == "over"
+        if mode == "live" or (match.before and not match.before.live.steps):
+            match.before = None
     return _saved(change)
 
 
@@ -208,6 +262,7 @@ def play(store: TheStore, jobs: TheJobs, id: str, number: int, mode: Mode, chang
 def undo(store: TheStore, id: str, number: int, mode: Mode, change: Undo) -> Response:
     with _changing(store, id, change.revision) as event:
         line = _match(event, number).line(mode)
+        line.is_over &= change.keep >= len(line.steps)
         line.steps, line.picked = line.steps[: change.keep], Moves()
     return _saved(change)
 
@@ -219,8 +274,7 @@ def _check_pick(draft: Draft, mode: Mode, side: Side, move: Move | None) -> None
 
 
 def _advice(jobs: Jobs, solver: Solver, draft: Draft, steps: list[Step]) -> Job:
-    key = repr([(step.us, step.them) for step in steps])
-    return solver.ask(jobs, key, lambda: positions.advise(draft))
+    return solver.ask(jobs, moves_of(steps), lambda: positions.advise(draft))
 
 
 def _awaited(job: Job, seconds: float = _PATIENCE) -> Any:
@@ -231,6 +285,9 @@ def _summary(match: Match) -> Json:
     """The rules are given with their defaults worked out."""
     packed = build_match(match.sheet.numbered(), match.rules)[0]
     rules = match.rules.model_dump() | {"advantage": match.rules.advantage or 0}
+    rules |= {"procedure": str(match.rules.procedure), "is_chance": match.rules.is_chance}
+    rules |= {name: getattr(match.rules.plan, name) for name in ("blacklists", "has_team_b")}
+    rules["is_from_file"] = not isinstance(match.rules.procedure, str)
     rules |= {"win_total": float(packed.win_total), "bands": packed.bands[: packed.band_count].tolist()}
     return {
         "title": match.title,
@@ -238,13 +295,16 @@ def _summary(match: Match) -> Json:
         "players": len(match.sheet.us),
         "procedures": editing.procedures_for(match),
         "notes": match.notes,
+        "scale": match.scale,
         "has_begun": bool(match.live.steps or match.practice.steps),
+        "can_restore": match.before is not None,
     }
 
 
 def _page_of(match: Match) -> Json:
     with speaking_of(GAME):
-        scenarios = [say(name) for name in match.sheet.scenarios or SCENARIOS]
+        names = match.sheet.scenarios or match.rules.plan.scenario_names(len(match.sheet.us))
+        scenarios = [say(name) for name in names]
         scale = say(match.scale)
     can_export = len(match.sheet.us) <= offline.MAX_PLAYERS
     sheet = match.sheet.model_dump() | {"scenarios": scenarios}
@@ -262,6 +322,10 @@ def _match(event: Event, number: int) -> Match:
     return event.matches[number]
 
 
+def _some(event: Event, change: editing.SomeMatches) -> list[Match]:
+    return event.matches if change.matches is None else [_match(event, number) for number in change.matches]
+
+
 @contextmanager
 def _changing(store: Store, id: str, revision: int) -> Iterator[Event]:
     document, event = _load(store, id)
@@ -275,7 +339,7 @@ def _saved(change: Change) -> Response:
 
 
 def _admit(body: Json, _steps: list[Json]) -> tuple[Json, list[Json]]:
-    if isinstance(body.get("version"), int) and body["version"] > 1:
+    if isinstance(body.get("version"), int) and body["version"] > VERSION:
         raise InputError(say("This file comes from a newer wargym. Upgrade to open it."))
     event = Event.model_validate(body)
     for match in event.matches:
@@ -283,4 +347,20 @@ def _admit(body: Json, _steps: list[Json]) -> tuple[Json, list[Json]]:
     return event.model_dump(), []
 
 
-SECTION = Section(router, [Kind(KIND, _admit, page="#/captain/{id}")])
+def _describe(_store: Store, document: Document) -> Json:
+    drafts = [match.live for match in Event.model_validate(document.body).matches]
+    done = sum(draft.is_over for draft in drafts)
+    if len(drafts) > 1:
+        state = say("{done} of {n} drafts are over", done=done, n=len(drafts))
+    else:
+        state = say("The draft is over") if done else say("At step {n}", n=len(drafts[0].steps) + 1)
+    return {"state": state, "over": done == len(drafts)}
+
+
+SECTION = Section(
+    router,
+    [Kind(KIND, _admit, page="#/captain/{id}", describe=_describe)],
+    precompile=lambda _, jobs: jobs.start(
+        compile_solver, compile_solver, compiling.TIME_LIMIT
+    ).finished.wait(),
+)

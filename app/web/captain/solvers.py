@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from cachetools import LRUCache
 
-from wargym.agents.pairing import Draft, Sheet
+from wargym.agents.loading import load_agent
+from wargym.agents.pairing import Draft, Sheet, robustness
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
 from wargym.web.captain.model import Match
@@ -19,6 +21,7 @@ _MEMORY, _LEAST = (
     400 << 20,
     2 << 20,
 )  # bytes of solved positions in all, and the least that a sheet counts for
+_MOST_QUICK = 6  # armies in a hand. With more, any objective but points gets a smaller test of robustness
 
 _wanted: dict[Hashable, str] = {}  # the digest that each match had when it was last seen
 
@@ -46,10 +49,21 @@ class Solver:
 
         return jobs.start((__name__, self.digest, key), work, TIME_LIMIT)
 
-    def _report(self, share: float) -> None:
+    def ask_robustness(self, jobs: Jobs, key: Hashable, draft: Draft, error: float) -> Job:
+        """This solves other sheets, so it holds up no advice."""
+
+        def work(progress: Progress) -> Any:
+            report = partial(self._report, progress=progress)
+            is_quick = draft.rules.objective == "points" or len(draft.hand()) <= _MOST_QUICK
+            samples, cells = (32, 5) if is_quick else (10, 3)
+            return robustness(draft.on(draft.sheet), error, samples, cells, progress=report)
+
+        return jobs.start((__name__, self.digest, key, error), work, TIME_LIMIT)
+
+    def _report(self, share: float, progress: Progress | None = None) -> None:
         if self.digest not in list(_wanted.values()):
             raise InputError(say("The sheet has changed."))
-        self._progress(share)
+        (progress or self._progress)(share)
 
 
 _kept = LRUCache[str, Solver](_MEMORY, lambda solver: min(max(solver.nbytes, _LEAST), _MEMORY // 2))
@@ -72,3 +86,10 @@ def compile_solver(progress: Progress) -> None:
         _ = draft.win_chance
         while draft.step != "draw":
             draft = draft.play(**{side: draft.options(side)[0].move for side in draft.movers})
+
+
+def compile_bots(progress: Progress) -> None:
+    """A bot sees a position as the environment shows it, which needs the game's own kernels too."""
+    compile_solver(lambda share: progress(share / 2))
+    with counting_kernels("wargym.envs.pairing", lambda share: progress((1 + share) / 2)):
+        Draft(Sheet.of([[10] * 4] * 4), procedure="wtc").move_of(load_agent("pairing", "policy"))

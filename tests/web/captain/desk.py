@@ -8,6 +8,18 @@ from tests.web.hands import finish
 
 US = ["Marines", "Necrons", "Custodes", "Drukhari", "Votann", "Cults", "Wolves", "Death Guard", "Ana", "Bo"]
 THEM = ["Orks", "Eldar", "Guard", "Tau", "Tyranids", "Knights", "Daemons", "Sisters", "Cy", "Di"]
+LEAGUE = """name = "Our league"
+players = 4
+ending = "crossed"
+scenarios = "in-order"
+maps = [2, 1]
+objective = "majority"
+tables = { rounds = "attacker", refused = "team-b" }
+"""
+
+
+def as_file(text, name="league.toml"):
+    return {"name": name, "data": base64.b64encode(text.encode()).decode()}
 
 
 def scores(players, seed=0):
@@ -34,9 +46,9 @@ def send(api, data, **extras):
 class Desk:
     """The first match of a new event."""
 
-    def __init__(self, api, data, **rules):
+    def __init__(self, api, data, reading=None, **rules):
         finish(api, api.get("/captain/ready"))
-        self.api, self.id = api, send(api, data)["id"]
+        self.api, self.id = api, send(api, data, **reading or {})["id"]
         self.path = f"/captain/events/{self.id}/0"
         if rules:
             self.change("rules", rules=rules).raise_for_status()

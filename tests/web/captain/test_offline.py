@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.captain.desk import US, Desk, press, scores, text_of
+from tests.web.captain.desk import LEAGUE, US, Desk, as_file, press, scores, text_of
 from wargym.envs.pairing.codes import SCENARIOS
 
 FOLLOW = """async (steps) => {
@@ -20,12 +20,31 @@ CLOSE = {"abs": 2e-6}
 
 TABLES = [[f"{score + 1.5}/{score - 2}±{2 + score % 4}" for score in line] for line in scores(6)]
 BY_SCENARIO = "\n".join(text_of(scores(6, seed), corner=name) for seed, name in enumerate(SCENARIOS))
+BY_MAP = "\n".join(text_of(scores(6, seed), corner=f"Map {seed + 1}") for seed in range(3))
+OPEN = 'players = 4\nrounds = "open"\nscenarios = "in-order"\nmaps = [1, 2, 2, 1]\ntables.rounds = "team-a"'
+STAY_OUT = 'players = 5\nrefused = "stay-out"'
+
+
+def with_tables(players, maps=1):
+    return "\n".join(
+        text_of(
+            [[f"{s + 3}/{s - s % 4}" for s in line] for line in scores(players, at)], corner=f"Map {at + 1}"
+        )
+        for at in range(maps)
+    )
+
+
 DRAFTS = {
     "three": (text_of(scores(3)), {}),
     "eight": (text_of(scores(8)), {}),
     "ties": (text_of(10 + 4 * (scores(7) % 3 - 1)), {"objective": "points"}),
     "tables": (text_of(TABLES), {"procedure": "crossed", "objective": "standing"}),
-    "warmachine": (text_of(scores(5)), {"procedure": "warmachine", "team_b": "them"}),
+    "warmachine": (with_tables(5), {"procedure": "warmachine", "team_b": "them"}),
+    "three-battles": (with_tables(3), {"procedure": "warmachine", "objective": "majority"}),
+    "maps": (BY_MAP, {"objective": "majority"}, "maps"),
+    "league": (with_tables(4, 2), {}, as_file(LEAGUE)),
+    "open": (with_tables(4, 2), {}, as_file(OPEN)),
+    "stay-out": (with_tables(5), {}, as_file(STAY_OUT)),
     "our-bans": (BY_SCENARIO, {"objective": "points", "advantage": 3}),
     "their-bans": (BY_SCENARIO, {"objective": "points", "advantage": -2}),
 }
@@ -45,8 +64,8 @@ def any_step(desk, position, luck):
 
 @pytest.mark.parametrize("name", DRAFTS)
 def test_the_file_agrees_with_the_solver_and_prints_on_one_page(api, open_page, look, tmp_path, name):
-    text, rules = DRAFTS[name]
-    desk, luck = Desk(api, text, **rules), random.Random(name)
+    text, rules, procedure = (*DRAFTS[name], None)[:3]
+    desk, luck = Desk(api, text, {"procedure": procedure}, **rules), random.Random(name)
     page = open_page("laptop", desk.save_offline(tmp_path / "draft.html"), offline=True)
     for _ in range(2):
         desk.change("live/undo", keep=0)

@@ -6,6 +6,7 @@ import { gameValue, highest, lowest, solveGame, transposed } from "./simplex.js"
 import { SIDES, sameMove } from "./terms.js";
 
 const CLICK_BITS = 1024;
+const LAST_HAND = 4; // from here on, the kept armies have their maps too
 const TIE = 1e-7;
 
 const upTo = (count) => Array.from({ length: count }, (_, at) => at);
@@ -18,7 +19,7 @@ export function openBook(draft) {
   const context = { ...draft, objective: objectiveOf(draft) };
   const hands = [upTo(players), upTo(players)];
   const deck = upTo(draft.sheet.scenarios.length);
-  return begin({ context, number: 0, hands, deck, expected: book.expected, variance: 0, points: book.points, battles: [] }, book.value);
+  return begin({ context, number: 0, hands, deck, expected: book.expected, variance: 0, wins: [1], points: book.points, battles: [] }, book.value);
 }
 
 /** `state` is all that is public at the start of a round. */
@@ -39,13 +40,13 @@ class Round {
   /** The state once an outcome's battles are made. */
   after(outcome) {
     const { state, drawn } = this;
-    const made = this.tree.outcomes[outcome].map(([ours, theirs, place]) => {
-      const battle = { us: state.hands[0][ours], them: state.hands[1][theirs], scenario: drawn[place] ?? null };
-      return { ...battle, score: state.context.objective.score(battle.scenario, battle.us, battle.them, place) };
+    const made = this.tree.outcomes[outcome].map(([ours, theirs, place, table, map]) => {
+      const battle = { us: state.hands[0][ours], them: state.hands[1][theirs], scenario: map < 0 ? (drawn[place] ?? null) : map };
+      return { ...battle, score: state.context.objective.score(battle.scenario, battle.us, battle.them, table) };
     });
-    const [expected, variance] = this.totals(outcome);
+    const [expected, variance, wins] = this.totals(outcome);
     return {
-      ...state, expected, variance, number: state.number + 1, points: state.points - this.cost, battles: [...state.battles, ...made],
+      ...state, expected, variance, wins, number: state.number + 1, points: state.points - this.cost, battles: [...state.battles, ...made],
       hands: SIDES.map((side, at) => state.hands[at].filter((army) => made.every((battle) => battle[side] !== army))),
       deck: state.deck.filter((scenario) => made.every((battle) => battle.scenario !== scenario)),
     };
@@ -54,18 +55,20 @@ class Round {
   totals(outcome) {
     const { hands, context } = this.state;
     let expected = this.state.expected - this.cost * this.book.reroll;
-    let { variance } = this.state;
+    let { variance, wins } = this.state;
     for (const battle of this.tree.outcomes[outcome]) {
-      const us = hands[0][battle[0]], them = hands[1][battle[1]], scenario = this.drawn[battle[2]];
-      expected += context.objective.score(scenario, us, them, battle[2]);
+      const us = hands[0][battle[0]], them = hands[1][battle[1]], scenario = battle[4] < 0 ? this.drawn[battle[2]] : battle[4];
+      const score = context.objective.score(scenario, us, them, battle[3]);
+      expected += score;
+      wins = context.objective.withBattle(wins, score);
       variance += context.objective.variance(scenario, us, them);
     }
-    return [expected, variance];
+    return [expected, variance, wins];
   }
 
   end(outcome) {
     const { number, context } = this.state;
-    if (number === this.book.rounds.length - 1) return context.objective.payoff(...this.totals(outcome));
+    if (number === this.book.rounds.length - 1) return (this.ends[outcome] ??= context.objective.payoff(...this.totals(outcome)));
     if (number === 0) return this.book.ends[this.draw][this.cost][outcome - 1];
     return (this.ends[outcome] ??= new Round(this.after(outcome), [], 0).value(0, 0, 0));
   }
@@ -225,7 +228,9 @@ class Turn extends Place {
   constructor(round, bans = 0, depth = 0, node = 0, outcome = 0, thrown = [0, 0]) {
     const level = round.tree.levels[depth];
     super(round.after(outcome), level.step);
-    Object.assign(this, { round, bans, depth, node, outcome, level, drawn: round.drawn, thrown: level.thrown?.[node] ?? thrown });
+    const hand = this.state.hands[0].length;
+    const drawn = round.book.maps[hand]?.slice(0, hand > LAST_HAND ? 2 : 4) ?? round.drawn;
+    Object.assign(this, { round, bans, depth, node, outcome, level, drawn, thrown: level.thrown?.[node] ?? thrown });
     this.movers = SIDES.filter((_, side) => this.setAt(side, 0));
   }
 

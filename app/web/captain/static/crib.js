@@ -3,7 +3,7 @@
 import { fill, h } from "/static/dom.js";
 import { t } from "/static/words.js";
 import { heatMap, legend } from "./heatmap.js";
-import { advised, chanceText, moveText, ranked, rulesText, valueText } from "./terms.js";
+import { aboutChance, advised, moveText, ranked, rulesText, valueText } from "./terms.js";
 
 const MOST_IN_A_MIX = 8;
 const PAGE_PIXELS = 950; // the height that both A4 and Letter leave
@@ -23,7 +23,7 @@ function crib(draft, start) {
   const isDrawn = start.step === "draw";
   return h("article.captain-crib", { class: maps.length > 1 && "scenarios" },
     h("header", h("div", h("h2", draft.title), h("p", rulesText(draft))),
-      h("div.chance", h("b", (rules.objective === "win" ? "" : "≈ ") + chanceText(chance)), h("p", t("Chance of a win")))),
+      h("div.chance", h("b", aboutChance(rules, chance)), h("p", t("Chance of a win")))),
     h("div.top", h("div.maps", maps, legend(sheet)), !isDrawn && start.movers.includes("us") && firstMove(draft, start)),
     isDrawn ? byDraw(draft, start) : replies(draft, start),
     h("footer", t("Roll a D100 in secret, and play the line that holds the roll. The offline file has every later step.")),

@@ -1,13 +1,13 @@
 // A draft under way: the chance of a win, the step to play, the sheet, and what has happened so far.
 
 import { fill, h, svg } from "/static/dom.js";
-import { button, confirm } from "/static/ui.js";
+import { button, confirm, field, select } from "/static/ui.js";
 import { number, percent, t } from "/static/words.js";
 import { heatMap, legend, scenarioTabs, tint } from "./heatmap.js";
 import { stepPanel } from "./step.js";
 import { SIDES, chanceText, moveText, other, rulesText, stepName, valueText } from "./terms.js";
 
-const SMALLEST_COST = { win: 0.0005, points: 0.005, standing: 0.005 }; // any less would be shown as zero
+const SMALLEST_COST = { win: 0.0005, majority: 0.0005, points: 0.005, standing: 0.005 }; // any less would be shown as zero
 
 /** Replace an element's children, and keep the keyboard on the control that has the same `data-key`. */
 export function refill(element, ...children) {
@@ -17,7 +17,7 @@ export function refill(element, ...children) {
 }
 
 /**
- * Returns a function that draws a match. `actions` has pick, play, undo and perhaps editCell.
+ * Returns a function that draws a match. `actions` has pick, play, undo and perhaps editCell, chooseBot and robustness.
  * While there is no advice, `waiting` stands in for the step.
  */
 export function draftScreen(element, actions) {
@@ -35,11 +35,12 @@ export function draftScreen(element, actions) {
       h("div.captain-draft",
         h("div.stack.now",
           gauge(match),
-          match.mode === "practice" && verdict(match),
+          match.mode === "practice" && [opponent(match, actions), verdict(match)],
           isOver ? finale(match) : advice ? stepPanel(match, actions, local) : waiting,
         ),
         h("div.stack.past",
           h("section.card.stack", sheetCard(match, actions, local)),
+          !isOver && match.mode === "live" && actions.robustness && button(t("What if our sheet is wrong?"), actions.robustness, { icon: "hint" }),
           !isOver && position.battles.length > 0 && h("section.card.stack", h("h3", t("Paired")), battles(match)),
           history.length > 0 && story(match, actions),
         ),
@@ -50,7 +51,7 @@ export function draftScreen(element, actions) {
 
 function gauge(match) {
   const { advice, rules, position, history } = match;
-  const about = rules.objective === "win" || position.step === "over" ? "" : "≈ ";
+  const about = rules.is_chance || position.step === "over" ? "" : "≈ ";
   const value = advice && { value: valueText(rules, advice.value) };
   const aim = advice && { points: t("Expected total: {value}", value), standing: t("Lead in tournament points: {value}", value) }[rules.objective];
   const chances = [...history.map((step) => step.review?.chance), advice?.chance].filter((chance) => chance !== undefined);
@@ -83,10 +84,17 @@ function played(match, step) {
     h("span.captain-move", { class: side }, h("small.muted", side === "us" ? t("Us") : t("Them")), moveText(match, step.step, side, step[side])));
 }
 
+function opponent({ bots, bot }, actions) {
+  const choices = [[null, t("A perfect captain")], ...Object.entries(bots)];
+  return choices.length > 1 && field(t("Opponent"), select(choices, bot in bots ? bot : null, actions.chooseBot));
+}
+
 /** In practice: what was just shown, and what our move cost. */
 function verdict(match) {
   const step = match.history[match.history.length - 1];
-  if (!step) return h("p.notice", t("You draft against a perfect captain, with no advice. After each move you see what it cost."));
+  if (!step) return h("p.notice", match.bot in match.bots
+    ? t("You draft against your bot, with no advice. After each move you see what it would cost against a perfect captain.")
+    : t("You draft against a perfect captain, with no advice. After each move you see what it cost."));
   const cost = costOf(match, step);
   const mix = () => step.review.advised.map(([move, share]) => `${moveText(match, step.step, "us", move)} (${percent(share)})`).join(", ");
   return h("section.notice.captain-verdict", { class: cost === null ? "" : cost ? "costly" : "perfect" },

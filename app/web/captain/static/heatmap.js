@@ -35,7 +35,7 @@ export function heatMap(sheet, grid, { marks, onCell, onName } = {}) {
     return h("td", { class: state, style: tint(isMade ? battle.score : sheet.score[grid][us][them]) }, onCell ? h("button", edit, contents) : h("span", contents));
   }
 
-  return h("div.captain-map", { class: sheet.us.length > 6 ? "many" : "few", style: { "--players": sheet.us.length } },
+  return h("div.captain-map", { class: sheet.us.length > 6 ? "many" : "few", style: { "--players": sheet.us.length, "--longest": Math.max(...sheet.them.map((text) => text.length)) } },
     h("table",
       h("thead", h("tr", h("td.corner", h("small", t("Them"), " →")), sheet.them.map((_, army) => name("them", army)))),
       h("tbody", sheet.us.map((_, us) => h("tr", name("us", us), sheet.them.map((_, them) => cell(us, them))))),
@@ -45,7 +45,7 @@ export function heatMap(sheet, grid, { marks, onCell, onName } = {}) {
 
 export function legend(sheet) {
   const hasTables = sheet.best.flat(2).some((best, at) => best !== sheet.worst.flat(2)[at]);
-  return hasTables && h("small.muted", t("Two scores: with our army thrown, and then with theirs."));
+  return hasTables && h("small.muted", t("Two scores: if we pick the table, and if they do."));
 }
 
 /** Tabs for a sheet that has a grid for each scenario. */

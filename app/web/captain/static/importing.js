@@ -1,14 +1,15 @@
 // Reading a file: the server asks one question at a time, and each answer goes back with the whole file.
 
-import { post } from "/static/api.js";
+import { checkSize, post } from "/static/api.js";
 import { h } from "/static/dom.js";
-import { attempt, button, dialog, field, toast } from "/static/ui.js";
+import { numberInput } from "/static/edits.js";
+import { attempt, button, dialog, field, toast, toggle } from "/static/ui.js";
 import { t } from "/static/words.js";
 
-const MOST_BYTES = 5 << 20; // as text, it must fit in one request
-const OF_ONE_TAB = ["cells", "drop", "range"]; // in an event, other answers stand for every tab
+const REUSABLE = ["scale", "pairs", "blank", "scenario"]; // in an event, the captain may give these answers once
 
-function encoded(file) {
+export function encoded(file) {
+  checkSize(file);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name.slice(-80), data: reader.result.split(",")[1] ?? "" });
@@ -17,35 +18,50 @@ function encoded(file) {
   });
 }
 
-/** `extras` may hold `event`, `options`, and a `second` file with its `second_role`. */
+/** `extras` may hold `event`, `options`, `procedure`, and a `second` file with its `second_role`. */
 export async function importSheet(file, { second, ...extras } = {}) {
-  if (file.size + (second?.size ?? 0) > MOST_BYTES) return toast(t("That file is larger than the limit of {size} MB.", { size: MOST_BYTES >> 20 }), "bad");
+  checkSize(new Blob([file, second ?? ""]));
   const title = file.name.replace(/\.\w{2,4}$/, "").slice(0, 80);
   await send({ title, file: await encoded(file), second: second ? await encoded(second) : null, options: {}, by_tab: {}, ...extras });
 }
 
-/** A refused answer leaves its question open. */
-async function send(request, open) {
+/** A refused answer leaves its question open. `standing` holds the answers that are meant for every tab that asks. */
+async function send(request, open, standing = []) {
   const { id, question, refusal } = await post("/captain/events", request);
   if (refusal) return toast(refusal, "bad");
+  const known = question && standing.find((given) => settles(given, question));
+  if (known) return known.tabs.push(question.tab) && send(answered(request, question, known.option, known.value), open, standing);
   open?.close();
   if (id) location.hash = `#/captain/${id}`;
-  else ask(request, question);
+  else ask(request, question, standing);
 }
 
-function ask(request, question) {
+function settles({ asked, value, tabs }, { problem, tab, choices, text }) {
+  const isAlike = asked.choices.includes(value) ? choices.includes(value) : choices.every((choice) => asked.choices.includes(choice));
+  return problem === asked.problem && !tabs.includes(tab) && isAlike && (problem !== "bad-cell" || text === asked.text);
+}
+
+/** In an event, an answer is about one tab. */
+function answered(request, { tab, cell }, option, value) {
+  const next = structuredClone(request);
+  const options = tab ? (next.by_tab[tab] ??= {}) : next.options;
+  const joined = {
+    cells: () => ({ ...options.cells, [cell]: value }),
+    drop: () => [...(options.drop ?? []), value],
+    scale: () => [options.scale, value].filter(Boolean).join(","),
+  };
+  options[option] = joined[option]?.() ?? value;
+  return next;
+}
+
+function ask(request, question, standing) {
   const { tab, cell } = question;
+  const again = (changes) => () => send({ ...request, ...changes }, element, standing);
+  let isForAll = false;
 
   function answer(option, value) {
-    const next = structuredClone(request);
-    const options = tab && OF_ONE_TAB.includes(option) ? (next.by_tab[tab] ??= {}) : next.options;
-    const joined = {
-      cells: () => ({ ...options.cells, [cell]: value }),
-      drop: () => [...(options.drop ?? []), value],
-      scale: () => [options.scale, value].filter(Boolean).join(","),
-    };
-    options[option] = joined[option]?.() ?? value;
-    return send(next, element);
+    const kept = isForAll && REUSABLE.includes(option) ? [{ asked: question, option, value, tabs: [tab] }] : [];
+    return send(answered(request, question, option, value), element, [...standing, ...kept]);
   }
 
   const [text, ...controls] = answers(question, answer);
@@ -53,9 +69,11 @@ function ask(request, question) {
   const element = dialog(tab ? t("A question about the tab “{tab}”", { tab }) : t("A question about your sheet"),
     h("p", text),
     excerpt(question),
-    isEventLike && !request.event && button(t("Each tab is another team: make an event"), () => send({ ...request, event: true }, element), { kind: "primary" }),
+    isEventLike && !request.event && button(t("Each tab is another team: make an event"), again({ event: true }), { kind: "primary" }),
+    question.may_be_maps && button(t("They are maps, played in this order"), again({ procedure: "maps" }), { kind: "primary" }),
+    tab && REUSABLE.includes(question.option) && toggle(t("The same answer for other tabs that ask this"), false, (isOn) => (isForAll = isOn)),
     controls,
-    tab && button(t("Leave this tab out"), () => send({ ...request, by_tab: { ...request.by_tab, [tab]: null } }, element), { kind: "quiet" }),
+    tab && button(t("Leave this tab out"), again({ by_tab: { ...request.by_tab, [tab]: null } }), { kind: "quiet" }),
     h("details", h("summary", t("The reader's own words")), h("small.muted", { lang: "en" }, question.message)),
   );
   element.querySelector(".captain-excerpt .asked")?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -71,6 +89,13 @@ function answers({ problem, option, choices, place, text }, answer) {
     const input = h("input.grow", { value, placeholder, required: true, maxlength: 200, "aria-label": label, autocapitalize: "off" });
     const onsubmit = (event) => (event.preventDefault(), attempt(() => answer(name, write(input.value))));
     return h("form", { onsubmit }, field(label, h("div.row", input, h("button.button", { type: "submit" }, t("Use this")))));
+  }
+
+  function ownWords() {
+    const worths = {};
+    const input = (word) => field(word, numberInput("", (worth) => (worths[word] = worth), { min: 0, max: 20, required: true }));
+    const onsubmit = (event) => (event.preventDefault(), attempt(() => answer("scale", Object.entries(worths).map((entry) => entry.join("=")).join(","))));
+    return h("form.stack", { onsubmit }, h("div.captain-chips", choices.map(input)), h("button.button.primary", { type: "submit" }, t("Use this")));
   }
 
   const retype = (value) => place && typed(t("Read {cell} as", values), "cells", value);
@@ -90,6 +115,8 @@ function answers({ problem, option, choices, place, text }, answer) {
       return [t("Cell {cell} holds “{text}”, and more than one scale fits. Which is yours?", values), offer(), scale];
     case "ambiguous-pairs":
       return [t("Cell {cell} holds “{text}”. What are the two numbers?", values), offer(lookUp(pairs))];
+    case "ambiguous-column":
+      return [t("Two columns may hold the same thing. Which is left out?"), offer()];
     case "missing-name":
       return [t("A name is missing in cell {cell}.", values), retype(""), area];
     case "repeated-name":
@@ -103,6 +130,7 @@ function answers({ problem, option, choices, place, text }, answer) {
     case "several-scenarios":
       return [t("The sheet has several grids. Which should the draft use?"), offer(lookUp(grids))];
     default:
+      if (choices.length) return [t("These words look like your scores. What is each worth, out of 20?"), ownWords()];
       return [t("No grid of 3 to 10 players a side was found. It needs our players down the side, theirs on top, and a score in each cell."), area, scale];
   }
 }

@@ -5,9 +5,11 @@ import { h } from "/static/dom.js";
 import { icon } from "/static/icons.js";
 import { attempt, button, field, fileButton, select, toast } from "/static/ui.js";
 import { t, when } from "/static/words.js";
-import { importSheet } from "./importing.js";
+import { encoded, importSheet } from "./importing.js";
+import { procedureName } from "./terms.js";
 
 const FILES = ".csv,.tsv,.txt,.json,.xlsx,.xlsm,.xls,.ods";
+const PROCEDURES = ["wtc", "crossed", "maps", "inter-region", "warmachine"];
 const TEAM_SIZES = [3, 4, 5, 6, 7, 8, 9, 10];
 
 const textFile = (name, text) => new File([text], `${name}.txt`);
@@ -24,10 +26,14 @@ export async function showLobby(view) {
   const pasted = h("textarea.captain-paste", { rows: 4, wrap: "off", spellcheck: "false", placeholder: t("Copy the grid in your spreadsheet, names and all, and paste it here.") });
   const second = h("input", { type: "file", accept: FILES });
   const transposed = h("input", { type: "checkbox" });
-  let [role, players] = ["worst", 8];
+  const league = h("input", { type: "file", accept: ".toml" });
+  let [role, players, procedure] = ["worst", 8, null];
 
-  const read = (file, event = false) =>
-    importSheet(file, { event, second: event ? null : second.files[0], second_role: role, options: { transpose: transposed.checked } });
+  const read = async (file, event = false) =>
+    importSheet(file, {
+      event, second: event ? null : second.files[0], second_role: role, options: { transpose: transposed.checked },
+      procedure: league.files.length ? await encoded(league.files[0]) : procedure,
+    });
   const readPasted = () => (pasted.value.trim() ? read(textFile(t("Pasted sheet"), pasted.value)) : toast(t("Paste a sheet first.")));
   const example = async () => importSheet(textFile(t("Example"), await (await fetch("/captain/example.csv")).text()));
   const blank = () => importSheet(textFile(t("New sheet"), blankSheet(players)), { options: { scale: "0-20" } });
@@ -49,6 +55,8 @@ export async function showLobby(view) {
         button(t("Read what I pasted"), readPasted),
         h("details", h("summary", t("More options")), h("div.stack",
           h("label.row.captain-tick", transposed, t("Our players are the columns")),
+          field(t("Procedure"), select([[null, t("As the sheet suggests")], ...PROCEDURES.map((name) => [name, procedureName(name)])], null, (value) => (procedure = value))),
+          field(t("Or your league's procedure file"), league),
           field(t("A second file"), second),
           field(t("It holds"), select([["worst", t("Our scores on the worst table")], ["importance", t("How much the table matters")]], role, (value) => (role = value))))),
       ),

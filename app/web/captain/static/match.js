@@ -9,12 +9,13 @@ import { editCell } from "./cell.js";
 import { drawCrib } from "./crib.js";
 import { draftScreen, refill } from "./draft.js";
 import { heatMap, legend, scenarioTabs } from "./heatmap.js";
+import { askRobustness } from "./robustness.js";
 import { askForName, session } from "./session.js";
-import { settings } from "./settings.js";
+import { settings, undoNotice } from "./settings.js";
 
 const MODES = { draft: "live", practice: "practice" };
 
-const awaitSolver = async (element, signal) => showCompiling(element, await get("/captain/ready", signal), signal);
+const awaitSolver = async (element, signal, bots = false) => showCompiling(element, await get(`/captain/ready?bots=${bots}`, signal), signal);
 
 export async function showMatch(view, id, number, tab = "sheet") {
   const home = `#/captain/${id}/${number}`;
@@ -23,9 +24,9 @@ export async function showMatch(view, id, number, tab = "sheet") {
   const body = h("div");
   let match, waiting;
 
-  const { start, refresh, change } = session(view, id, `/${number}${mode ? `?mode=${mode}` : ""}`, (data) => {
+  const { start, refresh, change, editor } = session(view, id, `/${number}${mode ? `?mode=${mode}` : ""}`, (data) => {
     match = data;
-    const title = () => askForName(t("Rename"), match.title, (name) => change("/title", { title: name }));
+    const title = () => askForName(editor("/title", (shown) => shown.title), match.title, "title");
     view.bar(match.title, match.is_event ? `#/captain/${id}` : "#/captain",
       !match.is_event && button(t("Rename"), title, { icon: "edit", iconOnly: true, kind: "quiet" }),
       button(t("Take it to the venue"), () => takeAway(view, id, number, match), { icon: "download", iconOnly: true, kind: "quiet" }));
@@ -37,13 +38,24 @@ export async function showMatch(view, id, number, tab = "sheet") {
 
   const actions = {
     pick: (moves) => change(`/${number}/${mode}/pick`, { moves }),
-    play: () => change(`/${number}/${mode}/play`),
+    async play() {
+      if (mode === "practice" && match.bot) await awaitBots();
+      return change(`/${number}/${mode}/play`);
+    },
+    chooseBot: (bot) => change(`/${number}/bot`, { bot }),
+    robustness: () => askRobustness(`/captain/events/${id}/${number}`, match),
+    restore: () => change("/restore", { matches: [Number(number)] }),
     undo: (keep) => change(`/${number}/${mode}/undo`, { keep }),
-    editCell: (grid, us, them) => editCell(match, grid, us, them, (cell) => change(`/${number}/cell`, cell)),
-    rename: (side, army) => askForName(t("Rename"), match.sheet[side][army], (name) => change(`/${number}/name`, { side, army, name })),
-    changeRules: (rules, restart = false) => change(`/${number}/rules`, { rules, restart }),
+    editCell: (grid, us, them) => editCell(match, grid, us, them, (read) => editor(`/${number}/cell`, read)),
+    rename: (side, army) => askForName(editor(`/${number}/name`, ({ sheet }) => sheet[side][army]), match.sheet[side][army], "name", { side, army }),
+    changeRules: (body) => change(`/${number}/rules`, body),
   };
   const draw = mode ? draftScreen(body, actions) : sheetScreen(body, actions, home);
+
+  async function awaitBots() {
+    if ((await get("/captain/ready?bots=true", view.signal)).done) return;
+    await awaitSolver(body, view.signal, true).finally(() => draw(match));
+  }
 
   function solving(job, signal) {
     const card = h("section.card");
@@ -56,7 +68,7 @@ export async function showMatch(view, id, number, tab = "sheet") {
         else if (!signal.aborted) throw error;
       },
     );
-    return [card, isSlow && button(t("Aim for points instead"), () => actions.changeRules({ objective: "points" }))];
+    return [card, isSlow && button(t("Aim for points instead"), () => actions.changeRules({ rules: { objective: "points" } }))];
   }
 
   const tabs = [["sheet", t("Sheet")], ["draft", t("Draft")], ["practice", t("Practice")]];
@@ -79,7 +91,8 @@ function sheetScreen(element, actions, home) {
         scale && h("p.notice", [t("Read as: {scale}.", { scale }), ...notes].join("\n")),
       ),
       h("div.stack",
-        h("section.card", settings(match, match.has_begun, actions.changeRules, () => draw(match))),
+        undoNotice([match], actions.restore),
+        h("section.card", settings([match], actions.changeRules, () => draw(match))),
         link(t("Go to the draft"), `${home}/draft`, { kind: "primary wide", icon: "play" }),
       ),
     ));

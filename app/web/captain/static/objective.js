@@ -1,4 +1,4 @@
-// What battles are worth, for the offline file. The tests hold it to envs/pairing/objectives.py.
+// What battles are worth, for the offline file. The tests hold it to envs/pairing/rules/objectives.py.
 
 const BATTLE = 20;
 const HALVINGS = 40;
@@ -11,7 +11,7 @@ function erf(x) {
 }
 
 export function objectiveOf({ book, sheet, rules, players }) {
-  const tables = [sheet.best, sheet.worst, sheet.score, sheet.score];
+  const tables = [sheet.best, sheet.worst, sheet.score];
   const variances = sheet.spread.map((grid) => grid.map((line) => line.map((spread) => (spread ?? rules.spread) ** 2)));
   const usual = variances.flat(2).reduce((a, b) => a + b) / variances.flat(2).length;
   const gridOf = (scenario) => (variances.length > 1 ? scenario : 0);
@@ -27,10 +27,17 @@ export function objectiveOf({ book, sheet, rules, players }) {
     points: (expected) => expected,
     win: winChance,
     standing: (expected, variance) => book.bands.reduce((sum, total) => sum + lead(total, expected, variance), 0),
+    majority: (expected, variance, wins) => wins.reduce((sum, chance, count) => sum + (chance * (1 + Math.sign(2 * count - players))) / 2, 0),
   }[rules.objective];
 
+  /** `wins` holds the chance of each number of battles won. */
+  function withBattle(wins, score) {
+    const chance = score / BATTLE;
+    return [...wins, 0].map((before, count) => before * (1 - chance) + (wins[count - 1] ?? 0) * chance);
+  }
+
   function chance(value, { expected, variance, hands }) {
-    if (rules.objective === "win") return value;
+    if (rules.is_chance) return value;
     const whole = variance + usual * hands[0].length;
     let [low, high] = hands[0].length ? [0, players * BATTLE] : [expected, expected];
     for (let step = 0; step < HALVINGS; step++) {
@@ -43,7 +50,8 @@ export function objectiveOf({ book, sheet, rules, players }) {
   return {
     payoff,
     chance,
-    score: (scenario, us, them, place) => tables[place][gridOf(scenario)][us][them],
+    withBattle: rules.objective === "majority" ? withBattle : (wins) => wins,
+    score: (scenario, us, them, table) => tables[table][gridOf(scenario)][us][them],
     variance: (scenario, us, them) => variances[gridOf(scenario)][us][them],
   };
 }

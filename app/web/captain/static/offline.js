@@ -12,7 +12,7 @@ const draft = JSON.parse(document.getElementById("draft").textContent);
 useWords(draft.language, draft.words);
 
 const key = `wargym-captain-${draft.key}`;
-const line = JSON.parse(withStorage(() => localStorage.getItem(key)) ?? null) ?? { steps: [], picked: {} };
+const line = JSON.parse(withStorage(() => localStorage.getItem(key)) ?? null) ?? draft.line;
 const places = [openBook(draft)];
 const here = () => places[places.length - 1];
 for (const step of line.steps) places.push(here().after(step));

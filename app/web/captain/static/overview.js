@@ -6,8 +6,8 @@ import { attempt, button, exportLink, meter } from "/static/ui.js";
 import { percent, t } from "/static/words.js";
 import { refill } from "./draft.js";
 import { askForName, session } from "./session.js";
-import { settings } from "./settings.js";
-import { chanceText, procedureName, valueText } from "./terms.js";
+import { settings, undoNotice } from "./settings.js";
+import { aboutChance, rulesText, valueText } from "./terms.js";
 
 export async function showOverview(view, id) {
   const body = h("div.page.captain-page");
@@ -15,9 +15,9 @@ export async function showOverview(view, id) {
   const progress = h("small.muted");
   let event, current = null;
 
-  const { start, refresh, change } = session(view, id, "", (data) => {
+  const { start, refresh, change, editor } = session(view, id, "", (data) => {
     event = data;
-    const rename = () => askForName(t("Rename"), event.title, (title) => change("/title", { title }));
+    const rename = () => askForName(editor("/title", ({ title }) => title), event.title, "title");
     view.bar(event.title, "#/captain", button(t("Rename"), rename, { icon: "edit", iconOnly: true, kind: "quiet" }), exportLink(id, { iconOnly: true, kind: "quiet" }));
     if (current === null) attempt(solveTheRest);
     draw();
@@ -45,33 +45,43 @@ export async function showOverview(view, id) {
 
   function row({ match, number }) {
     const { outlook, rules } = match;
-    const details = [procedureName(rules.procedure), outlook && rules.objective !== "win" && valueText(rules, outlook.value), match.has_begun && t("draft begun")];
+    const details = [t("{n} a side", { n: match.players }), rulesText(match), outlook && !rules.is_chance && valueText(rules, outlook.value), match.has_begun && t("draft begun")];
     const pending = number === current ? progress : h("small", { class: failures.has(number) ? "bad" : "muted" }, failures.get(number) ?? t("Waiting"));
     return h("li", h("a.captain-team", { href: `#/captain/${id}/${number}/${outlook ? "draft" : "sheet"}` },
       h("span", h("b", match.title), h("small.muted", details.filter(Boolean).join(" · "))),
-      outlook ? [meter(outlook.chance, `var(--captain-${outlook.chance < 0.5 ? "bad" : "good"})`), h("output", (rules.objective === "win" ? "" : "≈ ") + chanceText(outlook.chance))] : pending));
+      outlook ? [meter(outlook.chance, `var(--captain-${outlook.chance < 0.5 ? "bad" : "good"})`), h("output", aboutChance(rules, outlook.chance))] : pending));
   }
 
-  function save(rules, restart = false) {
-    failures.clear();
-    return change("/rules", { rules, restart });
+  /** The matches that have the same size and rules share their controls. */
+  function ruleCards(rows) {
+    const groups = new Map();
+    for (const row of rows) {
+      const key = JSON.stringify([row.match.players, row.match.procedures, { ...row.match.rules, advantage: 0, team_b: "" }]);
+      groups.set(key, [...(groups.get(key) ?? []), row]);
+    }
+    return [...groups.values()].map((group) => {
+      const matches = group.map(({ match }) => match);
+      const save = (body) => (failures.clear(), change("/rules", { ...body, matches: group.map(({ number }) => number) }));
+      const names = matches.map((match) => match.title).join(", ");
+      return [h("h2", groups.size > 1 ? t("Rules against {names}", { names }) : t("Rules for every match")), h("div.card", settings(matches, save, draw, true))];
+    });
   }
 
   function draw() {
     const { matches } = event;
     const chanceOf = ({ match }) => match.outlook?.chance ?? -1;
     const rows = matches.map((match, number) => ({ match, number }));
+    const cards = ruleCards(rows);
     if (matches.every((match) => match.outlook)) rows.sort((a, b) => chanceOf(b) - chanceOf(a));
-    const procedures = matches[0].procedures.filter((name) => matches.every((match) => match.procedures.includes(name)));
-    const notes = matches.filter((match) => match.notes.length).map((match) => `${match.title} – ${match.notes.join(" ")}`);
+    const notes = matches.map((match) => `${match.title} – ${[t("Read as: {scale}.", match), ...match.notes].join(" ")}`);
     refill(body, h("div.captain-sheet",
       h("section.stack",
         h("h2", t("Our chance against each team")),
+        undoNotice(matches, () => change("/restore")),
         h("ul.list", rows.map(row)),
-        notes.length > 0 && h("details", h("summary", t("How the workbook was read")), h("p.notice", notes.join("\n"))),
+        h("details", { open: matches.some((match) => match.notes.length) }, h("summary", t("How the workbook was read")), h("p.notice", notes.join("\n"))),
       ),
-      h("section.stack", h("h2", t("Rules for every match")),
-        h("div.card", settings({ ...matches[0], procedures }, matches.some((match) => match.has_begun), save, draw, true))),
+      h("section.stack", cards),
     ));
   }
 

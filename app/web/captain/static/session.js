@@ -3,6 +3,7 @@
 import { ApiError, STALE, follow, get, post } from "/static/api.js";
 import { attempt, button, dialog, field, toast } from "/static/ui.js";
 import { h } from "/static/dom.js";
+import { saveEdit } from "/static/edits.js";
 import { t } from "/static/words.js";
 
 /** `draw` is given what `path` answers, now and after every change made here or on another phone. */
@@ -41,6 +42,17 @@ export function session(view, id, path, draw) {
     }
   }
 
+  /** For a dialog that is opening: a way to save its edit of what `read` gives, which another phone may change meanwhile. */
+  function editor(route, read) {
+    const [base, { revision }] = [read(shown), shown];
+    const load = async () => (await refresh(), { value: read(shown), revision: shown.revision });
+    return (mine, body) => attempt(async () => {
+      await saveEdit({ base, mine, revision, load, send: (_, at) => post(`/captain/events/${id}${route}`, { ...body, revision: at }) });
+      await refresh();
+      return true;
+    });
+  }
+
   async function catchUp(revision) {
     await changing;
     if (revision === undefined || revision > shown.revision) await refresh();
@@ -51,7 +63,7 @@ export function session(view, id, path, draw) {
     follow(id, () => shown.revision, catchUp, view.signal);
   }
 
-  return { start, refresh, change };
+  return { start, refresh, change, editor };
 }
 
 /** A dialog whose form closes once `save` answers true. */
@@ -68,7 +80,8 @@ export function formDialog(title, save, ...controls) {
   return element;
 }
 
-export function askForName(title, name, save) {
+/** `save` comes from a session's `editor`. The name is sent under `key`, beside `extras`. */
+export function askForName(save, name, key, extras = {}) {
   const input = h("input", { value: name, required: true, maxlength: 80 });
-  formDialog(title, () => save(input.value), field(t("Name"), input));
+  formDialog(t("Rename"), () => save(input.value, { ...extras, [key]: input.value }), field(t("Name"), input));
 }

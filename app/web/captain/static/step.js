@@ -58,11 +58,19 @@ function optionList(match, pick, local) {
   const isPicked = (option) => sameMove(option.move, position.picked.us);
   const most = local.showsAll || all.length <= mix.length + SPARE_OPTIONS + 1 ? all.length : mix.length + SPARE_OPTIONS;
 
+  /** What a blacklist gains over keeping every point as a reroll. */
+  function gain(option) {
+    const none = position.step === "blacklist" && option.move.length > 0 && all.find(({ move }) => move.length === 0);
+    if (!none) return null;
+    const by = valueText(rules, Math.abs(option.value - none.value), true);
+    return h("small.muted", option.value >= none.value ? t("Gains {by} over no bans", { by }) : t("Loses {by} against no bans", { by }));
+  }
+
   function row(option) {
     const isAdvised = option.probability > NEVER;
     const attributes = { type: "button", class: isAdvised && "advised", "aria-pressed": String(isPicked(option)), "data-key": `option ${option.move}` };
     return h("button.captain-option", { ...attributes, onclick: () => pick(option.move) },
-      h("span.name", h("b", moveText(match, position.step, "us", option.move)), isAdvised && meter(option.probability)),
+      h("span.name", h("b", moveText(match, position.step, "us", option.move)), gain(option), isAdvised && meter(option.probability)),
       h("span.share", isAdvised ? (option.probability < 0.005 ? `<${percent(0.01)}` : percent(option.probability)) : "–"),
       h("span.value", valueText(rules, option.value)),
       h("span.worst", valueText(rules, option.worst)),

@@ -14,8 +14,8 @@ const fixed = (value, digits, options) =>
 export const chanceText = (share) => fixed(share, 1, { style: "percent" });
 
 /** A value of the objective, or with `isGap` the difference of two. */
-export function valueText({ objective }, value, isGap = false) {
-  if (objective === "win") return chanceText(value);
+export function valueText({ objective, is_chance }, value, isGap = false) {
+  if (is_chance) return chanceText(value);
   return fixed(value, 2, objective === "standing" && !isGap ? { signDisplay: "exceptZero" } : {});
 }
 
@@ -31,18 +31,21 @@ export function stepName(step) {
 }
 
 export function procedureName(procedure) {
-  return { wtc: "WTC", crossed: t("Crossed"), "inter-region": "Inter-région", warmachine: "Warmachine" }[procedure];
+  return { wtc: "WTC", crossed: t("Crossed"), maps: t("Maps in order"), "inter-region": "Inter-région", warmachine: "Warmachine" }[procedure];
 }
 
 export function objectiveName(objective) {
-  return { win: t("Win"), points: t("Points"), standing: t("Ranking") }[objective];
+  return { win: t("Win"), points: t("Points"), standing: t("Ranking"), majority: t("Most battles") }[objective];
 }
 
 export function rulesText({ rules, players }) {
   const aim = t("Aim: {objective}", { objective: objectiveName(rules.objective).toLowerCase() });
   const total = t("Win at {total} of {most}", { total: number(rules.win_total), most: 20 * players });
-  return [procedureName(rules.procedure), aim, total].join(" · ");
+  return [rules.is_from_file ? rules.procedure : procedureName(rules.procedure), aim, rules.objective !== "majority" && total].filter(Boolean).join(" · ");
 }
+
+/** Under an objective that is not a chance, the chance of a win is an estimate. */
+export const aboutChance = (rules, chance) => (rules.is_chance ? "" : "≈ ") + chanceText(chance);
 
 /** The likeliest options first, and among equals the best. */
 export function ranked(options) {
