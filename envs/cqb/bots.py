@@ -54,8 +54,8 @@ def immediate_gain(state: Crawl, setup: Setup, menu: Menu[Features], action: int
 @kernel
 def club_player(state: Crawl, setup: Setup, menu: Menu[Features], action: int, dice: Dice) -> float:
     command, row = menu.commands[action], menu.features[action]
-    if state.phase == Phase.EVADE:
-        return row.enemy_distance
+    if state.phase == Phase.EVADE:  # only a move that an ability allows can serve an errand
+        return row.enemy_distance + row.assigned * (3 + row.progress)
     if state.phase >= Phase.GUARD:
         return row.harm - 0.1 * row.cost  # a marker that is kept will serve another roll
     return hunter(state, command, row) if state.to_move == HORDE else raider(state, command, row)

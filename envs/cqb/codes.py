@@ -18,7 +18,7 @@ class Order(Codes):
     FIGHT = "One blow of weapon slot `option` at `target`."
     TAKE = "Try to take a relic from cache `target`: a crate, or the spot where one was dropped."
     USE = (
-        "Take special action `option`, an `Ability`, on `target`; Puppet Master moves it toward `points[0]`."
+        "Take special action `option`, an `Ability` or a clause, on `target`; a move goes toward `points[0]`."
     )
     SPEND = "Spend `option` markers on the roll in hand."
     BLOODBATH = "Spend markers on a Bloodbath, and `option` more on INJURY DICE."
@@ -67,6 +67,7 @@ class Refusal(Codes):
     TOO_FEW_MARKERS = "there are not that many markers to spend"
     NO_AMBUSH = "a token must stay beyond 8 inches, and may not creep into sight"
     EXPOSED = "an infiltrator must be out of the enemy's sight, and beyond 8 inches of enemies and crates"
+    FORBIDDEN = "an ability forbids it"
 
 
 class EventKind(Codes):
@@ -90,6 +91,8 @@ class EventKind(Codes):
     LEFT = "`actor` leaves the table at (x, y), with a relic if `value` is 1"
     PARTING_BLOW = "`actor` strikes the retreating `target` with weapon `value`"
     MORALE = "seat `actor` tests its morale, and is then in the Nerve `value`"
+    ABILITY = "clause `value` of an ability of `actor` takes effect, on `target` if that is another"
+    MINE = "`target` sets off the mine of `actor`"
 
 
 class Injury(Codes):

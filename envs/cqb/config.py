@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import cycle, islice
 from random import Random
 from typing import Annotated, Any, Literal, Self
@@ -10,12 +11,14 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from wargym.envs.core.config import Section, Source, VersionedConfig
+from wargym.envs.core.config import Section, Source, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
+from wargym.envs.cqb.files.forces.clauses import write_clauses
+from wargym.envs.cqb.files.forces.generator import seed_in
 from wargym.envs.cqb.files.maps import Map, load_map
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
-from wargym.envs.cqb.rules.profile import MAX_BANDS, MAX_CRATES, Keyword, Weapon
+from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS, MAX_BANDS, MAX_CRATES, Keyword, Weapon
 from wargym.envs.cqb.state import (
     HORDE,
     MAX_RANGE,
@@ -33,6 +36,7 @@ from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
 
 MAX_SETUPS = 128  # each takes about 3.5 MB
+MAX_DRAWN = 1000  # forces in one range of seeds
 _OPTIONS = (
     "v1",
     "turns",
@@ -46,23 +50,22 @@ _OPTIONS = (
 )
 _ROOM_FOR_A_NUMBER = 4
 
-Sources = Annotated[
-    tuple[Source, ...], BeforeValidator(lambda one: one if isinstance(one, list | tuple) else [one])
-]
 
-
-def _spread_ranges(sources: Any) -> list[Any]:
+def _spread_ranges(sources: Any, what: str = "maps") -> list[Any]:
     """`generated-3-5` stands for `generated-3`, `generated-4` and `generated-5`."""
     spread = []
     for source in sources if isinstance(sources, list | tuple) else [sources]:
         if seeds := re.fullmatch(r"generated-(\d{1,18})-(\d{1,18})", str(source)):
-            first, last = int(seeds[1]), int(seeds[2])
-            if not first <= last < first + MAX_SETUPS:
-                raise ValueError(f"{source} must count upward, and name {MAX_SETUPS} maps at most")
+            first, last, most = int(seeds[1]), int(seeds[2]), MAX_SETUPS if what == "maps" else MAX_DRAWN
+            if not first <= last < first + most:
+                raise ValueError(f"{source} must count upward, and name {most} {what} at most")
             spread += [f"generated-{seed}" for seed in range(first, last + 1)]
         else:
             spread.append(source)
     return spread
+
+
+Sources = Annotated[tuple[SourceOrTable, ...], BeforeValidator(lambda given: _spread_ranges(given, "forces"))]
 
 
 class Draw(Section):
@@ -72,7 +75,9 @@ class Draw(Section):
         0, ge=0, le=MAX_SETUPS, description="How many to draw, on each map in turn; 0 is one for each map."
     )
     seed: int = Field(0, ge=0, description="The same seed draws the same setups.")
-    bands: Sources = Field((), description="The bands that each seat's is drawn from.")
+    bands: Sources = Field(
+        (), description="The bands that each seat's is drawn from; `generated-FIRST-LAST` names many."
+    )
     band_counts: tuple[Annotated[int, Field(ge=1, le=MAX_BANDS)], ...] = Field(
         (), description="The numbers of allied bands to draw from. Spare seats have no models."
     )
@@ -85,9 +90,9 @@ class Config(VersionedConfig):
         ("antioch", "pilgrims"),
         min_length=1,
         max_length=MAX_BANDS,
-        description="One to four bands, for seats 1 onward: shipped names, or paths of files or exports.",
+        description="One to four bands, for seats 1 onward: names, `generated-SEED`, paths or tables.",
     )
-    horde: Source = Field("grail", description="The Horde: a shipped name, or the path of a file or export.")
+    horde: SourceOrTable = Field("grail", description="The Horde, named in the same ways.")
     map: Annotated[tuple[Source, ...], BeforeValidator(_spread_ranges)] = Field(
         ("castle",),
         min_length=1,
@@ -138,6 +143,7 @@ def build_setups(config: Config) -> Any:
         _enlist(setup, forces)
         for weapons in (setup.profiles["weapons"], setup.relic_grenade):
             weapons["reach"] = np.minimum(weapons["range"], config.range_cap)
+            weapons["keywords"] = (weapons["has"] << np.arange(len(Keyword))).sum(axis=-1)
     for source in dict.fromkeys(config.map):
         maps = islice(cycle(config.map), len(setups))
         _lay_out([setup for setup, own in zip(setups, maps, strict=True) if own == source], source, config.v1)
@@ -150,12 +156,20 @@ def build_setups(config: Config) -> Any:
 def _drawn_forces(config: Config) -> Iterator[list[Force]]:
     """The forces, seat by seat, of one setup after another."""
     draw, dice = config.draw, Random(config.draw.seed)
-    hordes = [load_horde(source) for source in draw.hordes or [config.horde]]
-    bands = [load_band(source) for source in draw.bands or config.bands]
+    hordes = [_loader(load_horde, source) for source in draw.hordes or [config.horde]]
+    bands = [_loader(load_band, source) for source in draw.bands or config.bands]
     while True:
         count = dice.choice(draw.band_counts or [len(config.bands)])
         seated = dice.choices(bands, k=count) if draw.bands else islice(cycle(bands), count)
-        yield [dice.choice(hordes), *seated]
+        yield [load() for load in (dice.choice(hordes), *seated)]
+
+
+def _loader(load: Callable[[Any], Force], source: object) -> Callable[[], Force]:
+    """A file is read at once, to show any fault in it. A generated force waits until it is drawn."""
+    loader = cache(lambda: load(source))
+    if seed_in(source) is None:
+        loader()
+    return loader
 
 
 def _make_frag_grenade(weapon: Weapon) -> None:
@@ -166,6 +180,11 @@ def _make_frag_grenade(weapon: Weapon) -> None:
 
 def _enlist(setup: Any, forces: Sequence[Force]) -> None:
     seats = [*range(1, len(forces)), HORDE]
+    if (count := sum(len(band.names) for band in forces[1:])) > MAX_BAND_MODELS:
+        raise InputError(
+            f"bands: {count} models are more than the limit of {MAX_BAND_MODELS} for all the bands together"
+        )
+    write_clauses(setup, [model for seat in seats for model in forces[seat].simulated])
     count = 0
     for seat in seats:
         setup.first[seat], count = count, count + len(forces[seat].names)

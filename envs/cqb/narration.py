@@ -12,6 +12,7 @@ from wargym.envs.cqb.codes import EventKind, Goal, Order
 from wargym.envs.cqb.files.forces.catalogue import factions
 from wargym.envs.cqb.odds import Forecast, foresee
 from wargym.envs.cqb.rules.attacks import STRAYS_UP_TO
+from wargym.envs.cqb.rules.clauses import FIRST_ACTION
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.rolls import CRITICAL, KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Phase, Setup, Stride
@@ -29,6 +30,10 @@ def model_name(setup: Setup, model: int) -> str:
 
 def weapon_name(setup: Setup, model: int, slot: int) -> str:
     return say("relic") if slot == RELIC else read_name(setup.names.weapons[model, slot])
+
+
+def ability_name(setup: Setup, clause: int) -> str:
+    return say(read_name(setup.names.clauses[clause]))
 
 
 def crate_letter(crate: int) -> str:
@@ -218,6 +223,7 @@ def headline(
         token=state.creeping + 1,
         markers=plural(command.option, "{n} marker", "{n} markers"),
         weapon=weapon_name(setup, actor, command.option) if order in (Order.SHOOT, Order.FIGHT) else "",
+        ability=ability_name(setup, max(command.option - FIRST_ACTION, 0)) if order == Order.USE else "",
     )
     if foreseen is not None and order in _MOVING:
         text = say("{moves} {inches}", moves=text, inches=inches(foreseen.inches))
@@ -229,6 +235,8 @@ def _order_template(state: Crawl, command: Command) -> str:
     match command.kind:
         case Order.PASS:
             return _PASSES[state.phase]
+        case Order.USE if command.option >= FIRST_ACTION:
+            return "{actor} uses {ability}" if alone else "{actor} uses {ability} on {target}"
         case Order.USE:
             return _SPECIALS[command.option]
         case Order.MOVE if state.phase == Phase.EVADE:
@@ -312,6 +320,7 @@ _PLAIN: dict[int, str] = {
     EventKind.ECHO: "token {second} was only an echo",
     EventKind.STOOD_UP: "{actor} stands up",
     EventKind.PARTING_BLOW: "{actor} strikes at {target} as it goes",
+    EventKind.MINE: "{target} sets off a mine",
     EventKind.TOOK_RELIC: "{actor} has a relic",
     EventKind.DROPPED_RELIC: "{actor} drops its relic",
 }
@@ -344,6 +353,7 @@ def narrate(state: Crawl, setup: Setup, event: Event) -> str:
         second=event.target + 1,
         letter=crate_letter(event.target),
         value=event.value,
+        ability=ability_name(setup, event.value) if event.kind == EventKind.ABILITY else "",
         spot=place(state, setup, event.x, event.y, event.actor) if event.kind == EventKind.REVEALED else "",
     )
     return sentence(text)
@@ -353,6 +363,10 @@ def _event_template(setup: Setup, event: Event) -> str:
     match event.kind:
         case EventKind.STEAL if event.value >= setup.steal_on:
             return "the Horde steals an activation"
+        case EventKind.ABILITY:
+            return (
+                "{actor} uses {ability}" if event.target == NOBODY else "{actor} uses {ability} on {target}"
+            )
         case EventKind.STRAYED:
             return "the shot is lost in the melee" if event.target == NOBODY else "the shot goes at {target}"
         case EventKind.ROLL if event.target in (Order.SHOOT, Order.FIGHT):

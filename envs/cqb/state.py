@@ -1,25 +1,28 @@
 """What a game of CQB is made of: the fixed `Setup`, and the `Crawl` that play changes."""
 
+from typing import Annotated
+
+from wargym.envs.core.limits import Below
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int64, Record, UInt8, sized
 from wargym.envs.core.state import GameState
+from wargym.envs.cqb.codes import Injury, Order
+from wargym.envs.cqb.rules.clauses import MAX_CLAUSES, Clauses, Trigger
 from wargym.envs.cqb.rules.profile import (
     MAX_ATTACKS,
-    MAX_BAND_MODELS,
     MAX_BANDS,
     MAX_CRATES,
     MAX_ENTRANCES,
-    MAX_HORDE_MODELS,
     MAX_WEAPONS,
     Profile,
     Weapon,
 )
+from wargym.envs.cqb.rules.profile import MAX_MODELS as MAX_MODELS
 from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.distances import Signposts
-from wargym.envs.ground.layout import Ground
+from wargym.envs.ground.layout import MAX_PIECES, Ground
 
 HORDE = 0  # its seat and its team; the bands sit from 1
 SEATS = 1 + MAX_BANDS
-MAX_MODELS = MAX_BANDS * MAX_BAND_MODELS + MAX_HORDE_MODELS
 
 TURNS, RELICS_TO_WIN, STEALS_FROM, MAX_RANGE = 4, 3, 4, 8.0  # by the book; the setup has those in play
 MAX_TURNS = 12
@@ -28,8 +31,16 @@ RELICS_PER_CRATE = 2
 MAX_CACHES = MAX_CRATES * (1 + RELICS_PER_CRATE)  # every crate, and every relic dropped
 MAX_MARKERS = 6  # of each kind
 RELIC = MAX_WEAPONS  # the weapon slot that names a relic thrown as a grenade
+NO_WEAPON = RELIC + 1  # and that of an injury that an ability causes
 NAME_BYTES = 48
 MAX_VERDICTS = 8
+MAX_TASKS = MAX_MODELS + 1  # enough for a blast that strikes everyone
+
+Number = Annotated[Int8, range(MAX_MODELS)]  # of a model
+NumberOrNobody = Annotated[Int8, range(-1, MAX_MODELS)]
+NumberFromOne = Annotated[Int8, range(MAX_MODELS + 1)]  # 0 is nobody
+Slot = Annotated[Int8, range(RELIC + 1)]
+Markers = Annotated[Int8, range(MAX_MARKERS + 1)]
 
 
 class Phase(Codes):
@@ -40,7 +51,7 @@ class Phase(Codes):
     ACT = "take an action, or end the activation"
     CREEP = "move a token"
     # Asked in this order, in the middle of an action.
-    EVADE = "move a charged skirmisher"
+    EVADE = "move a charged skirmisher, or a model that an ability lets move"
     GUARD = "let a bodyguard take the hit"
     HINDER = "spend blood markers"
     HELP = "spend blessing markers"
@@ -58,6 +69,8 @@ class Step(Codes):
     SUCCESS_ROLL = "a success roll"
     INJURY_ROLL = "an injury roll"
     CHARGE_MOVE = "a charge that has been declared"
+    EVENT = "an event that abilities may answer"
+    FREE_MOVE = "a move that an ability allows"
 
 
 class Stride(Codes):
@@ -81,10 +94,10 @@ class Claim(Codes):
 class Verdict(Record):
     """The players' word on a claim. It stands until either model moves."""
 
-    claim: Int8
+    claim: Annotated[Int8, Claim]
     holds: Bool
-    attacker: Int8
-    target: Int8
+    attacker: Number
+    target: NumberOrNobody
     spots: Array[Float32] = sized(2, 2)  # where the two stood
 
 
@@ -97,38 +110,42 @@ class Deeds(Record):
     moved: Bool  # by a Move, a Charge or a Retreat
     charged: Bool
     dashed: Bool
-    stride: Int8
+    stride: Annotated[Int8, Stride]
     tried_relic: Bool
     aimed: Bool
     specials: Int64  # a bit for each Ability used as an action
     shoot_actions: Int8
-    gun: Int8  # the weapon slot that it shot with
+    gun: Slot  # the weapon slot that it shot with
     fought: Bool
     reloading: Bool
     # The Shoot or Fight action in hand, which may hold several attacks.
     attacking: Int8  # its Order, or PASS
-    weapon: Int8
+    weapon: Slot
     off_hand: Bool
-    attacks_made: Int8  # with this weapon
-    targets: Array[Int8] = sized(MAX_ATTACKS)
+    attacks_made: Annotated[Int8, range(MAX_ATTACKS + 1)]  # with this weapon
+    targets: Array[NumberOrNobody] = sized(MAX_ATTACKS)
+    own_actions: UInt8  # a bit for each SEPARATE weapon that it has used
+    fight_left: Bool  # it has fought only with those
+    charged_first: Bool  # a Charge was its first action
+    finished: Bool  # abilities have answered the end of its activation
 
 
 class Model(Record):
     """A model's condition. Its place is in `Crawl.bodies` and its profile in the setup, at the same index."""
 
-    seat: Int8
-    fate: Int8
+    seat: Annotated[Int8, range(SEATS)]
+    fate: Annotated[Int8, Fate]
     down: Bool
-    blood: Int8
-    infection: Int8
-    blessings: Int8
+    blood: Markers
+    infection: Markers
+    blessings: Markers
     relic: Bool
     reprieved: Bool  # TOUGH or its like has been used
     dug_in: Bool  # it has cover in the open until it moves
     used_up: UInt8  # a bit for each ONE_USE weapon that is gone
-    hit_by: Int8  # the member of the acting fireteam that has hit it, or NOBODY
+    hit_by: NumberOrNobody  # the member of the acting fireteam that has hit it, or NOBODY
     # Advice for menus, views and shaping, which `errands.py` keeps. No rule reads it.
-    errand: Int8  # the cache that it should make for, or NOBODY
+    errand: Annotated[Int8, range(-1, MAX_CACHES)]  # the cache that it should make for, or NOBODY
     trip: Float32  # inches left to walk to bring a relic out
     hope: Float32  # roughly, the chance that it will
     leeway: Float32  # inches to its nearest enemy, if it has an errand
@@ -140,7 +157,8 @@ class Force(Record):
 
     shaken: Bool
     relics_out: Int8
-    named: Int8  # the model that it must activate next, or NOBODY
+    named: NumberOrNobody  # the model that it must activate next, or NOBODY
+    zeal: Markers  # DICE for its next morale test
 
 
 class Token(Record):
@@ -161,38 +179,48 @@ class Cache(Record):
 class Task(Record):
     """A part of an action that is still to be resolved. It waits here while questions are asked."""
 
-    step: Int8
-    order: Int8  # the action that it belongs to
-    actor: Int8
-    target: Int8
-    option: Int8  # the weapon slot, or the Ability
+    step: Annotated[Int8, Step]
+    order: Annotated[Int8, Order]  # the action that it belongs to
+    actor: Number
+    target: NumberOrNobody
+    option: Annotated[Int8, range(128)]  # the weapon slot, or the Ability
     off_hand: Bool
     critical: Bool
-    repeats: Int8  # further blows of a CLEAVE at a retreating model
-    asked: Int8  # the Phase of the last question about it
+    repeats: Annotated[Int8, range(MAX_ATTACKS)]  # further blows of a CLEAVE at a retreating model
+    asked: Annotated[Int8, Phase]  # the Phase of the last question about it
     marker_dice: Int8  # what the markers spent on it add
     bloodbath: Bool
-    x: Float32  # where it is aimed
+    x: Float32  # where it is aimed, or where it hit
     y: Float32
+    ordinal: Int8  # among its weapon's attacks in one action, from 1
+    reaction: Bool  # an ability made this attack
+    trigger: Annotated[Int8, Trigger]  # of an EVENT
+    result: Annotated[Int8, Injury]  # as rolled
+    markers: Annotated[Int8, range(2 * MAX_MARKERS)]  # that the injury placed
+    kept: Annotated[Int8, range(3)]  # more dice to sum
+    keywords: Int64  # a bit for each Keyword that it has besides its weapon's
 
 
 class Crawl(GameState):
-    turn: Int8  # from 1; 0 while deploying
-    phase: Int8
-    band: Int8  # the band that deployed or activated last
-    active: Int8  # the model that is acting, or NOBODY
-    partner: Int8  # the other member of its fireteam, if they act together; or NOBODY
-    creeping: Int8  # the token to be moved
-    cache_count: Int8
-    task_count: Int8
-    verdict_count: Int8
+    turn: Annotated[Int8, Below("turns", 0, 1)]  # from 1; 0 while deploying
+    phase: Annotated[Int8, Phase]
+    band: Annotated[Int8, range(SEATS)]  # the band that deployed or activated last
+    active: NumberOrNobody  # the model that is acting, or NOBODY
+    partner: NumberOrNobody  # the other member of its fireteam, if they act together; or NOBODY
+    creeping: Annotated[Int8, range(TOKENS)]  # the token to be moved
+    cache_count: Annotated[Int8, range(MAX_CACHES + 1)]
+    task_count: Annotated[Int8, range(MAX_TASKS + 1)]
+    verdict_count: Annotated[Int8, range(MAX_VERDICTS + 1)]
     forces: Array[Force] = sized(SEATS)
     bodies: Bodies  # early, since the driver fetches only the start of a state ahead of time
     tokens: Array[Token] = sized(TOKENS)
     caches: Array[Cache] = sized(MAX_CACHES)  # the crates come first
     models: Array[Model] = sized(MAX_MODELS)
-    tasks: Array[Task] = sized(MAX_MODELS + 1)  # a stack, deep enough for a blast that strikes everyone
+    tasks: Array[Task] = sized(MAX_TASKS)  # a stack
     verdicts: Array[Verdict] = sized(MAX_VERDICTS)
+    called: NumberFromOne  # the model that an ability has made the next to activate
+    marks: Array[Int64] = sized(MAX_MODELS)  # a bit for each mark that abilities have put on a model
+    mines: Array[NumberFromOne] = sized(MAX_PIECES)  # who mined each piece of terrain
 
 
 class Landmark(Record):
@@ -209,6 +237,7 @@ class Names(Record):
     forces: Array[UInt8] = sized(SEATS, NAME_BYTES)
     models: Array[UInt8] = sized(MAX_MODELS, NAME_BYTES)
     weapons: Array[UInt8] = sized(MAX_MODELS, MAX_WEAPONS, NAME_BYTES)
+    clauses: Array[UInt8] = sized(MAX_CLAUSES, NAME_BYTES)
 
 
 class Setup(Record):
@@ -231,6 +260,8 @@ class Setup(Record):
     entrance_count: Int8
     crate_count: Int8
     relic_grenade: Weapon
+    no_weapon: Weapon
+    clauses: Clauses
     profiles: Array[Profile] = sized(MAX_MODELS)
     names: Names
     entrances: Array[Landmark] = sized(MAX_ENTRANCES)

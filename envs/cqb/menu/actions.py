@@ -27,7 +27,7 @@ from wargym.envs.cqb.rules.activation import acting_model
 from wargym.envs.cqb.rules.attacks import (
     best_blade,
     blade_refusal,
-    blow_refusal,
+    fight_refusal,
     gun_refusal,
     is_off_hand,
     reach_refusal,
@@ -228,7 +228,7 @@ def offer_attack(state: Crawl, setup: Setup, menu: Menu[Features], attack: Task)
     if (
         reach_refusal(state, setup, model, slot, target)
         if shooting
-        else blow_refusal(state, setup, model, target)
+        else fight_refusal(state, setup, model, slot, target)
     ):
         return
     row = add(menu, attack.order, model, target, slot)

@@ -16,7 +16,7 @@ from wargym.envs.cqb.menu.features import (
     show_spot,
     worth_to,
 )
-from wargym.envs.cqb.menu.moves import list_shelters
+from wargym.envs.cqb.menu.moves import list_moves, list_shelters
 from wargym.envs.cqb.rules.attacks import can_guard
 from wargym.envs.cqb.rules.chances import injury_chances, success_chances
 from wargym.envs.cqb.rules.markers import add_markers, bloodbath_cost, spendable, subject_of
@@ -36,7 +36,7 @@ def list_spending(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
     for count in range(markers + 1):
         offer_spending(state, setup, menu, Order.SPEND if count else Order.PASS, count, count)
     if task.step == Step.INJURY_ROLL and state.phase == Phase.HINDER:
-        cost = bloodbath_cost(state, task.actor, task.target)
+        cost = bloodbath_cost(state, setup, task.actor, task.target)
         for count in range(markers - cost + 1):
             offer_spending(state, setup, menu, Order.BLOODBATH, count, count + cost)
 
@@ -89,4 +89,7 @@ def list_evasions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
     look_around(outlook, state, setup, charge.target)
     stay = add(menu, Order.PASS, charge.target, NOBODY, 0)
     show_spot(stay, state, setup, outlook, base_of(state.bodies, charge.target))
-    list_shelters(state, setup, menu, outlook, charge.actor)
+    if charge.step == Step.FREE_MOVE:
+        list_moves(state, setup, menu, outlook)
+    else:
+        list_shelters(state, setup, menu, outlook, charge.actor)

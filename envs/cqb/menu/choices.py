@@ -31,8 +31,13 @@ from wargym.envs.cqb.rules.activation import activation_refusal, is_ready, partn
 from wargym.envs.cqb.rules.attacks import best_blade
 from wargym.envs.cqb.rules.chances import attack_chances, imagine
 from wargym.envs.cqb.rules.charge import charge_chance
-from wargym.envs.cqb.rules.deployment import entrances_of, infiltration_refusal, next_to_deploy
-from wargym.envs.cqb.rules.kit import has, range_of, weapon_of
+from wargym.envs.cqb.rules.deployment import (
+    entrances_for,
+    infiltration_refusal,
+    may_start_ahead,
+    next_to_deploy,
+)
+from wargym.envs.cqb.rules.kit import range_of, weapon_of
 from wargym.envs.cqb.rules.measure import (
     BEYOND,
     ENGAGED,
@@ -43,7 +48,6 @@ from wargym.envs.cqb.rules.measure import (
     nearest_enemy,
     nearest_exit,
 )
-from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.rolls import chance_of_success
 from wargym.envs.cqb.rules.tokens import creep_toward, creeping_token, is_watched
 from wargym.envs.cqb.state import HORDE, Crawl, Setup, Task
@@ -56,12 +60,12 @@ from wargym.envs.ground.geometry import Base, base
 def list_deployments(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
     model, errands = next_to_deploy(state, setup, state.to_move), local(Errands)
     share_out(errands, state, setup, state.team[state.to_move])
-    first, end = entrances_of(state.to_move)
+    first, end = entrances_for(state, setup, model)
     for entrance in range(first, end):
         door = setup.entrances[entrance]
         row = add(menu, Order.DEPLOY, model, entrance, 0)
         cache = show_start(row, errands, state, setup, model, door.x, door.y)
-        if cache != NOBODY and has(setup, model, Ability.INFILTRATOR):
+        if cache != NOBODY and may_start_ahead(state, setup, model):
             start, goal = base(door.x, door.y, state.bodies.radius[model]), state.caches[cache]
             for inches in range(int(2 * FOOT), 1, -2):
                 x, y, _ = stride(setup.ground, start, goal.x, goal.y, inches)

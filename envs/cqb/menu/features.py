@@ -8,7 +8,7 @@ from wargym.envs.core.records import Array, Float32, Float64, Int8, Int64, Recor
 from wargym.envs.cqb.codes import Goal, Order
 from wargym.envs.cqb.menu.errands import expected_inches, has_errand, last_leg, next_leg
 from wargym.envs.cqb.rules.attacks import friend_in_the_way, is_in_melee
-from wargym.envs.cqb.rules.blast import is_struck
+from wargym.envs.cqb.rules.blast import is_struck, strikes_many
 from wargym.envs.cqb.rules.chances import attack_chances, hit_chances
 from wargym.envs.cqb.rules.kit import weapon_of
 from wargym.envs.cqb.rules.markers import wounds
@@ -219,9 +219,10 @@ def attack_value(state: Crawl, setup: Setup, attack: Task) -> tuple[float, float
     seat, harm = state.models[attack.actor].seat, 0.0
     if attack.target != NOBODY:
         harm = severity * worth_to(state, setup, seat, attack.target)
-    if attack.order == Order.SHOOT and weapon_of(setup, attack.actor, attack.option).blast > 0:
+    if attack.order == Order.SHOOT and strikes_many(weapon_of(setup, attack.actor, attack.option)):
         x, y, _ = aimed_at(state, attack)
-        reach = weapon_of(setup, attack.actor, attack.option).blast + _MELEE_SPAN
+        weapon = weapon_of(setup, attack.actor, attack.option)
+        reach = (weapon.blast if weapon.blast > 0 else weapon.reach) + _MELEE_SPAN
         for model in members(models_near(state, (x, y, 0.0), reach)):
             if model != attack.target and is_struck(state, setup, attack, model, x, y):
                 harm += (

@@ -4,7 +4,8 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
-from wargym.envs.cqb.codes import Injury, Order, Refusal
+from wargym.envs.cqb.codes import Order, Refusal
+from wargym.envs.cqb.menu.abilities import MARKER, RAISING, list_ability_actions
 from wargym.envs.cqb.menu.features import (
     FOOT,
     Features,
@@ -16,7 +17,7 @@ from wargym.envs.cqb.menu.features import (
     show_model,
     worth,
 )
-from wargym.envs.cqb.rules.chances import SEVERITY, imagine, success_chances
+from wargym.envs.cqb.rules.chances import imagine, success_chances
 from wargym.envs.cqb.rules.measure import are_enemies, nearest_exit
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.specials import (
@@ -31,8 +32,6 @@ from wargym.envs.cqb.rules.success import is_risky
 from wargym.envs.cqb.state import MAX_MARKERS, Crawl, Setup, Task
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.distances import stride
-
-MARKER, RAISING = SEVERITY[Injury.MINOR], SEVERITY[Injury.DOWN] - SEVERITY[Injury.MINOR]
 
 
 @kernel
@@ -58,6 +57,8 @@ def list_specials(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Out
             if ability == Ability.PUPPET_MASTER:
                 x, y = puppet_heading(state, setup, model, target)
                 aim_last(menu, x, y)
+    if setup.clauses.actions > 0:
+        list_ability_actions(state, setup, menu, outlook)
 
 
 @kernel

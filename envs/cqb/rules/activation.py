@@ -3,12 +3,15 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Refusal
-from wargym.envs.cqb.rules.kit import has, is_near_enemy_with
+from wargym.envs.cqb.rules.clauses import Effect, Trigger
+from wargym.envs.cqb.rules.injury import stand_up
+from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.markers import bless, heal, infect
-from wargym.envs.cqb.rules.measure import ENGAGED, headcount, on_table
+from wargym.envs.cqb.rules.measure import headcount, on_table
+from wargym.envs.cqb.rules.modifiers import in_play, standing
 from wargym.envs.cqb.rules.profile import Ability
-from wargym.envs.cqb.rules.specials import stand_up
-from wargym.envs.cqb.state import Crawl, Setup
+from wargym.envs.cqb.rules.tasks import announce
+from wargym.envs.cqb.state import HORDE, Crawl, Setup
 
 
 @kernel
@@ -23,11 +26,19 @@ def ready_models(state: Crawl, setup: Setup, seat: int) -> int:
 
 @kernel
 def partner_of(state: Crawl, setup: Setup, model: int) -> int:
-    """The other member of its FIRETEAM, if that is ready too; or NOBODY."""
+    """The other member of its FIRETEAM or a friend that may join it, if that is ready too; or NOBODY."""
     fireteam, seat = setup.profiles[model].fireteam, state.models[model].seat
     if fireteam > 0:
         for other in range(setup.first[seat], setup.end[seat]):
             if other != model and setup.profiles[other].fireteam == fireteam and is_ready(state, other):
+                return other
+    if in_play(setup, Effect.JOIN) and seat != HORDE:
+        for other in range(setup.first[seat], setup.end[seat]):
+            if (
+                other != model
+                and is_ready(state, other)
+                and standing(state, setup, Effect.JOIN, other, model)
+            ):
                 return other
     return NOBODY
 
@@ -58,10 +69,11 @@ def rouse(state: Crawl, setup: Setup, model: int) -> None:
     actor = state.models[model]
     actor.deeds.activated = True
     if actor.down:
-        stand_up(state, model)
+        stand_up(state, setup, model)
         actor.deeds.slowed = not has(setup, model, Ability.QUICK_TO_RISE)
-    exposed = is_near_enemy_with(state, setup, model, Ability.DISEASE_CARRIER, ENGAGED)
-    infect(actor, int(actor.infection > 0) + int(exposed))
+        actor.deeds.moved = actor.deeds.dashed = actor.down  # if it is held down, it cannot move
+    announce(state, setup, Trigger.ACTIVATES, model, NOBODY)
+    infect(actor, int(actor.infection > 0))
     regenerated = heal(actor, setup.profiles[model].regenerate)
     if has(setup, model, Ability.STIGMATA):
         bless(actor, regenerated)

@@ -15,11 +15,12 @@ from wargym.envs.cqb.rules.measure import (
     is_on_floor,
     within,
 )
+from wargym.envs.cqb.rules.profile import Keyword, Weapon
 from wargym.envs.cqb.rules.success import aimed_at
 from wargym.envs.cqb.rules.tasks import push
-from wargym.envs.cqb.state import Crawl, Setup, Step, Task
+from wargym.envs.cqb.state import MAX_TASKS, Crawl, Setup, Step, Task
 from wargym.envs.ground.bodies import base_of
-from wargym.envs.ground.geometry import base, gap
+from wargym.envs.ground.geometry import base, clamp, gap, heading
 from wargym.envs.ground.lanes import members
 from wargym.envs.ground.sight import sees
 
@@ -33,10 +34,25 @@ def is_under_blast(state: Crawl, setup: Setup, model: int, x: float, y: float, r
 
 
 @kernel
+def is_on_line(state: Crawl, shooter: int, model: int, x: float, y: float) -> bool:
+    (from_x, from_y, _), spot = base_of(state.bodies, shooter), base_of(state.bodies, model)
+    east, south, span = heading(x - from_x, y - from_y)
+    inches = clamp((spot[0] - from_x) * east + (spot[1] - from_y) * south, 0.0, span)
+    return gap(spot, base(from_x + inches * east, from_y + inches * south, 0.0)) <= 0
+
+
+@kernel
+def strikes_many(weapon: Weapon) -> bool:
+    return weapon.blast > 0 or weapon.has[Keyword.LINE]
+
+
+@kernel
 def is_struck(state: Crawl, setup: Setup, attack: Task, model: int, x: float, y: float) -> bool:
     """Those under the blast are struck, and the attacker's friends who are fighting one of them."""
     if not state.bodies.on_table[model]:
         return False
+    if weapon_of(setup, attack.actor, attack.option).has[Keyword.LINE]:
+        return model != attack.actor and is_on_line(state, attack.actor, model, x, y)
     radius = weapon_of(setup, attack.actor, attack.option).blast
     if is_under_blast(state, setup, model, x, y, radius):
         return True
@@ -55,9 +71,10 @@ def explode(state: Crawl, setup: Setup, attack: Task, x: float, y: float) -> Non
     radius = weapon_of(setup, attack.actor, attack.option).blast
     emit_at(state.log, EventKind.BLAST, attack.actor, NOBODY, int(10 * radius), x, y)
     for model in range(state.bodies.count - 1, -1, -1):
-        if is_struck(state, setup, attack, model, x, y):
+        if is_struck(state, setup, attack, model, x, y) and state.task_count < MAX_TASKS:
             blow = push(state, Step.INJURY_ROLL, Order.SHOOT, attack.actor, model, attack.option)
             blow.critical = attack.critical and model == attack.target
+            blow.x, blow.y, blow.ordinal = x, y, attack.ordinal
 
 
 @kernel

@@ -6,6 +6,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.cqb.codes import Injury
+from wargym.envs.cqb.rules.clauses import Effect
 from wargym.envs.cqb.rules.injury import (
     DOWN_FROM,
     MINOR_FROM,
@@ -14,11 +15,18 @@ from wargym.envs.cqb.rules.injury import (
     dice_kept,
     injury_dice,
     injury_modifier,
-    softened,
+    result_of,
 )
 from wargym.envs.cqb.rules.markers import bloodbath_cost, wounds
-from wargym.envs.cqb.rules.rolls import CRITICAL, KEPT, chance_of_success, chance_of_total
-from wargym.envs.cqb.rules.success import needs_roll, success_dice
+from wargym.envs.cqb.rules.modifiers import on_roll
+from wargym.envs.cqb.rules.rolls import (
+    KEPT,
+    SUCCESS,
+    chance_of_success,
+    chance_of_total,
+    chance_unless_one,
+)
+from wargym.envs.cqb.rules.success import aimed_at, critical_from, needs_roll, success_dice
 from wargym.envs.cqb.state import Crawl, Setup, Task
 
 # How much of a model each Injury is thought to take away. Only bots and features use it.
@@ -38,20 +46,36 @@ def success_chances(state: Crawl, setup: Setup, task: Task) -> tuple[float, floa
     if not needs_roll(setup, task):
         return 1.0, 0.0
     net = success_dice(state, setup, task)
-    return chance_of_success(net), chance_of_total(CRITICAL, KEPT, net, False)
+    needed = critical_from(state, setup, task)
+    success, critical = chance_of_success(net), chance_of_total(needed, KEPT, net, False)
+    if on_roll(state, setup, Effect.REROLL, task, False):
+        again = 1 - success
+        return success + again * chance_unless_one(SUCCESS, net), critical + again * chance_unless_one(
+            needed, net
+        )
+    return success, critical
 
 
 @kernel
 def injury_chances(state: Crawl, setup: Setup, task: Task) -> tuple[float, float]:
     """The chance that an injury roll takes its target Out of Action, and its expected severity."""
-    keep, net, extra = dice_kept(setup, task), injury_dice(state, setup, task), adds_a_die(setup, task)
+    keep, net, extra = dice_kept(state, setup, task), injury_dice(state, setup, task), adds_a_die(setup, task)
     modifier = injury_modifier(state, setup, task)
-    out = chance_of_total(OUT_FROM - modifier, keep, net, extra)
-    down = chance_of_total(DOWN_FROM - modifier, keep, net, extra) - out
-    minor = chance_of_total(MINOR_FROM - modifier, keep, net, extra) - out - down
-    worst = softened(state, setup, task.target, Injury.OUT_OF_ACTION)
-    severity = out * SEVERITY[worst] + down * SEVERITY[softened(state, setup, task.target, Injury.DOWN)]
-    return out if worst == Injury.OUT_OF_ACTION else 0.0, severity + minor * SEVERITY[Injury.MINOR]
+    kill = severity = worse = 0.0
+    for rolled, least in (
+        (Injury.OUT_OF_ACTION, OUT_FROM),
+        (Injury.DOWN, DOWN_FROM),
+        (Injury.MINOR, MINOR_FROM),
+    ):
+        chance = chance_of_total(least - modifier, keep, net, extra) - worse
+        injury = result_of(state, setup, task, rolled, False)
+        kill, severity = (
+            kill + chance * (injury == Injury.OUT_OF_ACTION),
+            severity + chance * SEVERITY[injury],
+        )
+        worse += chance
+    unhurt = result_of(state, setup, task, Injury.NO_EFFECT, False)
+    return kill + (1 - worse) * (unhurt == Injury.OUT_OF_ACTION), severity + (1 - worse) * SEVERITY[unhurt]
 
 
 @kernel
@@ -59,7 +83,8 @@ def hit_chances(state: Crawl, setup: Setup, attack: Task, victim: int, critical:
     """`injury_chances` of one hit, with all the victim's blood spent, on a Bloodbath if there is enough."""
     blow = local(Task)
     copy_into(blow, attack)
-    markers, cost = wounds(state.models[victim]), bloodbath_cost(state, attack.actor, victim)
+    blow.x, blow.y, _ = aimed_at(state, attack)
+    markers, cost = wounds(state.models[victim]), bloodbath_cost(state, setup, attack.actor, victim)
     blow.target, blow.critical, blow.bloodbath = victim, critical, markers >= cost
     blow.marker_dice = markers - cost if blow.bloodbath else markers
     return injury_chances(state, setup, blow)

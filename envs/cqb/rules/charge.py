@@ -6,12 +6,15 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.cqb.codes import EventKind, Order, Refusal
 from wargym.envs.cqb.rules.attacks import shooting_allows
+from wargym.envs.cqb.rules.clauses import Effect
 from wargym.envs.cqb.rules.kit import has, is_burdened
 from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, are_enemies, can_see, is_engaged, on_table, within
-from wargym.envs.cqb.rules.movement import copy_body, movement_of, set_out, stir_refusal, travel
+from wargym.envs.cqb.rules.modifiers import is_forbidden, standing
+from wargym.envs.cqb.rules.movement import arrive, copy_body, movement_of, set_out, stir_refusal, travel
 from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.tasks import push
 from wargym.envs.cqb.rules.verdicts import as_ruled
-from wargym.envs.cqb.state import Claim, Crawl, Setup
+from wargym.envs.cqb.state import Claim, Crawl, Setup, Step
 from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.detours import Crowd, first_met, gather
 from wargym.envs.ground.geometry import TOUCH
@@ -37,8 +40,12 @@ def trace_charge(route: Route, state: Crawl, setup: Setup, model: int, target: i
         return Refusal.NO_TARGET
     if not as_ruled(state, Claim.CHARGE_RANGE, model, target, within(state, model, target, LONGEST_CHARGE)):
         return Refusal.OUT_OF_RANGE
-    if not can_see(state, setup, model, target):
+    if not (
+        can_see(state, setup, model, target) or standing(state, setup, Effect.CHARGE_UNSEEN, model, target)
+    ):
         return Refusal.OUT_OF_SIGHT
+    if is_forbidden(state, setup, Order.CHARGE, model, target, 0):
+        return Refusal.FORBIDDEN
     set_out(route, state, model, LONGEST_CHARGE, 0.0)
     approach(route, state, setup, target, ENGAGED - TOUCH)
     return Refusal.SCREENED if is_screened(route, state, setup) else Refusal.NONE
@@ -95,9 +102,17 @@ def roll_needed(state: Crawl, setup: Setup, model: int, inches: float) -> int:
 
 
 @kernel
+def rolls_twice(state: Crawl, setup: Setup, model: int) -> bool:
+    return (
+        has(setup, model, Ability.SHOCK_CHARGE)
+        or standing(state, setup, Effect.BEST_CHARGE_DIE, model, NOBODY) > 0
+    )
+
+
+@kernel
 def charge_chance(state: Crawl, setup: Setup, model: int, inches: float) -> float:
     falls_short = (roll_needed(state, setup, model, inches) - 1) / 6
-    return 1 - (falls_short**2 if has(setup, model, Ability.SHOCK_CHARGE) else falls_short)
+    return 1 - (falls_short**2 if rolls_twice(state, setup, model) else falls_short)
 
 
 @kernel
@@ -105,7 +120,17 @@ def roll_charge_die(state: Crawl, setup: Setup, model: int) -> int:
     if is_burdened(state, setup, model):
         return 0
     face = d6(state.dice)
-    return max(face, d6(state.dice)) if has(setup, model, Ability.SHOCK_CHARGE) else face
+    return max(face, d6(state.dice)) if rolls_twice(state, setup, model) else face
+
+
+@kernel
+def declare_charge(state: Crawl, model: int, target: int) -> None:
+    deeds = state.models[model].deeds
+    deeds.charged_first = not (
+        deeds.dashed or deeds.fought or deeds.tried_relic or deeds.shoot_actions > 0 or deeds.specials != 0
+    )
+    deeds.moved = deeds.charged = True
+    push(state, Step.CHARGE_MOVE, Order.CHARGE, model, target, 0)
 
 
 @kernel
@@ -129,8 +154,11 @@ def rush(state: Crawl, setup: Setup, model: int, target: int, allowance: float) 
         cut_short(setup.ground, state.bodies, route, allowance)
     elif spare > 4 * TOUCH:
         follow(state.bodies, route, state.log)
+        moved = route.count > 1
         state.models[model].dug_in = False
         close_in(route, state, setup, target, spare - 2 * TOUCH)
+        if moved and route.count == 1:
+            arrive(state, setup, model)
     travel(state, setup, route)
     return spare >= 0
 

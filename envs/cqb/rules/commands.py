@@ -8,21 +8,22 @@ from wargym.envs.cqb.codes import Order, Refusal
 from wargym.envs.cqb.rules.activation import activate, activation_refusal, may_act, passing_model
 from wargym.envs.cqb.rules.attacks import (
     blade_refusal,
-    blow_refusal,
     can_guard,
     fight,
+    fight_refusal,
     gun_refusal,
     lob_refusal,
     parting_blows,
     shoot,
     shot_refusal,
 )
-from wargym.envs.cqb.rules.charge import charger_refusal, trace_charge
+from wargym.envs.cqb.rules.charge import charger_refusal, declare_charge, trace_charge
 from wargym.envs.cqb.rules.deployment import deploy, deploy_refusal
 from wargym.envs.cqb.rules.markers import bloodbath_cost, spend, spendable
 from wargym.envs.cqb.rules.measure import is_on_floor, on_table
 from wargym.envs.cqb.rules.movement import (
     dash_refusal,
+    is_free_move,
     leave,
     move,
     move_refusal,
@@ -32,7 +33,7 @@ from wargym.envs.cqb.rules.movement import (
     use_stride,
 )
 from wargym.envs.cqb.rules.relics import take_refusal
-from wargym.envs.cqb.rules.specials import special_refusal, special_target_refusal
+from wargym.envs.cqb.rules.specials import begin_special, special_refusal, special_target_refusal
 from wargym.envs.cqb.rules.tasks import in_hand, push
 from wargym.envs.cqb.rules.tokens import creep, creep_refusal
 from wargym.envs.cqb.rules.turn import carry_on, next_creep, next_deployment
@@ -82,7 +83,9 @@ def action_refusal(state: Crawl, setup: Setup, command: Command) -> int:
     if order == Order.SHOOT:
         return gun_refusal(state, setup, model, option) or shot_refusal(state, setup, model, option, target)
     if order == Order.FIGHT:
-        return blade_refusal(state, setup, model, option) or blow_refusal(state, setup, model, target)
+        return blade_refusal(state, setup, model, option) or fight_refusal(
+            state, setup, model, option, target
+        )
     if order == Order.TAKE:
         return take_refusal(state, model, target)
     refused = special_refusal(state, setup, model, option)
@@ -106,13 +109,20 @@ def answer_refusal(state: Crawl, setup: Setup, command: Command) -> int:
     if phase == Phase.EVADE and order == Order.MOVE:
         charged = command.actor == task.target
         return trace_move(local(Route), state, setup, command) if charged else Refusal.WRONG_MODEL
+    if order == Order.LEAVE and is_free_move(state):
+        mover = command.actor == task.target
+        return (
+            trace_exit(local(Route), state, setup, task.target, command.target)
+            if mover
+            else Refusal.WRONG_MODEL
+        )
     if phase == Phase.GUARD and order == Order.GUARD:
         able = on_table(state, command.actor) and can_guard(state, setup, command.actor, task)
         return Refusal.NONE if able else Refusal.WRONG_MODEL
     if order == Order.SPEND and (phase == Phase.HINDER or phase == Phase.HELP):
         markers = spendable(state, setup, task, phase)
     elif order == Order.BLOODBATH and phase == Phase.HINDER and task.step == Step.INJURY_ROLL:
-        markers = spendable(state, setup, task, phase) - bloodbath_cost(state, task.actor, task.target)
+        markers = spendable(state, setup, task, phase) - bloodbath_cost(state, setup, task.actor, task.target)
     else:
         return Refusal.NOT_NOW
     return Refusal.NONE if 0 <= command.option <= markers else Refusal.TOO_FEW_MARKERS
@@ -158,8 +168,7 @@ def act(state: Crawl, setup: Setup, command: Command) -> None:
         deeds.dashed = True
         push(state, Step.SUCCESS_ROLL, order, model, NOBODY, 0)
     elif order == Order.CHARGE:
-        deeds.moved = deeds.charged = True
-        push(state, Step.CHARGE_MOVE, order, model, target, 0)
+        declare_charge(state, model, target)
     elif order == Order.RETREAT:
         deeds.moved, deeds.stride = True, Stride.RETREAT
         parting_blows(state, setup, model)
@@ -171,8 +180,7 @@ def act(state: Crawl, setup: Setup, command: Command) -> None:
         deeds.tried_relic = True
         push(state, Step.SUCCESS_ROLL, order, model, target, 0)
     else:
-        deeds.specials |= 1 << option
-        task = push(state, Step.SUCCESS_ROLL, order, model, target, option)
+        task = begin_special(state, setup, model, option, target)
         task.x, task.y = command.points[0, 0], command.points[0, 1]
 
 
@@ -180,6 +188,8 @@ def act(state: Crawl, setup: Setup, command: Command) -> None:
 def answer(state: Crawl, setup: Setup, command: Command) -> None:
     if command.kind == Order.MOVE:
         move(state, setup, command)
+    elif command.kind == Order.LEAVE:
+        leave(state, setup, command.actor, command.target)
     elif command.kind == Order.GUARD:
         in_hand(state).target = command.actor
     elif command.kind != Order.PASS:

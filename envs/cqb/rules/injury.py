@@ -3,14 +3,19 @@
 from wargym.envs.core.dice import d6
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import copy_into, local
 from wargym.envs.cqb.codes import EventKind, Injury, Order
+from wargym.envs.cqb.rules.clauses import Effect, Trigger
+from wargym.envs.cqb.rules.conditions import is_attack
 from wargym.envs.cqb.rules.kit import has, weapon_of
 from wargym.envs.cqb.rules.markers import bleed, bless, heal, infect
 from wargym.envs.cqb.rules.measure import BEYOND, are_friends
-from wargym.envs.cqb.rules.profile import Ability, Keyword, Profile, Weapon
+from wargym.envs.cqb.rules.modifiers import has_keyword, in_play, on_injury, standing
+from wargym.envs.cqb.rules.profile import Ability, Keyword
 from wargym.envs.cqb.rules.relics import remove
-from wargym.envs.cqb.rules.rolls import KEPT, roll_and_keep
+from wargym.envs.cqb.rules.rolls import KEPT, MOST_KEPT, roll_and_keep
 from wargym.envs.cqb.rules.success import is_long_shot
+from wargym.envs.cqb.rules.tasks import announce, announce_outcome
 from wargym.envs.cqb.state import Crawl, Fate, Model, Setup, Task
 from wargym.envs.ground.bodies import gap_between
 
@@ -21,26 +26,15 @@ LOWEST_MODIFIER = -3
 @kernel
 def injury_dice(state: Crawl, setup: Setup, task: Task) -> int:
     weapon, victim = weapon_of(setup, task.actor, task.option), setup.profiles[task.target]
-    net = task.marker_dice + weapon.injury_dice + resilience(victim, weapon)
+    own, theirs = on_injury(state, setup, Effect.INJURY_DICE, task, False)
+    net = task.marker_dice + weapon.injury_dice + victim.injury_dice + own + theirs
+    net -= int(victim.has[Ability.UNDEAD_FORTITUDE] and not has_keyword(state, setup, task, Keyword.FIRE))
     if task.critical:
-        net += 2 if weapon.has[Keyword.CRITICAL] else 1
+        net += 2 if has_keyword(state, setup, task, Keyword.CRITICAL) else 1
     if task.order == Order.SHOOT:
         net += int(weapon.blast > 0 and not setup.summed_blast_die)
         net -= int(weapon.has[Keyword.SHOTGUN] and is_long_shot(state, task, weapon))
-    elif state.models[task.target].down:
-        unholy = victim.has[Ability.BLACK_GRAIL] or victim.has[Ability.DEMONIC]
-        net += 1 + int(has(setup, task.actor, Ability.FINISH_THE_FALLEN) and not unholy)
-    return net
-
-
-@kernel
-def resilience(victim: Profile, weapon: Weapon) -> int:
-    """The INJURY DICE that the victim's own abilities give."""
-    net = int(victim.injury_dice)
-    net -= int(victim.has[Ability.UNDEAD_FORTITUDE] and not weapon.has[Keyword.FIRE])
-    net -= int(victim.has[Ability.BLAST_SUIT] and weapon.has[Keyword.SHRAPNEL])
-    net -= int(victim.has[Ability.SEALED] and weapon.has[Keyword.GAS])
-    return net
+    return net + int(task.order == Order.FIGHT and state.models[task.target].down)
 
 
 @kernel
@@ -48,19 +42,23 @@ def injury_modifier(state: Crawl, setup: Setup, task: Task) -> int:
     weapon, victim = weapon_of(setup, task.actor, task.option), setup.profiles[task.target]
     armour = int(victim.armour)
     if (
-        weapon.has[Keyword.IGNORE_ARMOUR]
+        has_keyword(state, setup, task, Keyword.IGNORE_ARMOUR)
         or (weapon.has[Keyword.CRITICAL_IGNORES_ARMOUR] and task.critical)
         or (weapon.has[Keyword.MERCY] and state.models[task.target].down)
     ):
         armour = victim.impervious
-    elif weapon.has[Keyword.ARMOUR_PIERCING]:
+    elif has_keyword(state, setup, task, Keyword.ARMOUR_PIERCING):
         armour = min(armour + 1, victim.impervious)
-    return max(armour + min(weapon.injury_modifier, 0), LOWEST_MODIFIER) + max(weapon.injury_modifier, 0)
+    own, theirs = on_injury(state, setup, Effect.INJURY_MODIFIER, task, False)
+    own += weapon.injury_modifier
+    return max(armour + min(own, 0) + min(theirs, 0), LOWEST_MODIFIER) + max(own, 0) + max(theirs, 0)
 
 
 @kernel
-def dice_kept(setup: Setup, task: Task) -> int:
-    return KEPT + int(weapon_of(setup, task.actor, task.option).has[Keyword.DEADLY]) + int(task.bloodbath)
+def dice_kept(state: Crawl, setup: Setup, task: Task) -> int:
+    own, theirs = on_injury(state, setup, Effect.KEPT_DICE, task, False)
+    deadly = has_keyword(state, setup, task, Keyword.DEADLY)
+    return min(max(KEPT + int(deadly) + int(task.bloodbath) + task.kept + own + theirs, 1), MOST_KEPT)
 
 
 @kernel
@@ -86,33 +84,72 @@ def softened(state: Crawl, setup: Setup, model: int, injury: int) -> int:
 
 
 @kernel
+def _replaced(state: Crawl, setup: Setup, task: Task, injury: int, using: bool) -> int:
+    """What a clause makes of a result, or NOBODY. The victim's has the last word."""
+    rolled = local(Task)
+    copy_into(rolled, task)
+    rolled.result = injury
+    own, theirs = on_injury(state, setup, Effect.RESULT, rolled, using)
+    return (theirs or own) - 1
+
+
+@kernel
+def result_of(state: Crawl, setup: Setup, task: Task, rolled: int, using: bool) -> int:
+    """A result after all abilities. A clause comes before TOUGH and its like, and again after them."""
+    injury = softened(state, setup, task.target, rolled)
+    if not in_play(setup, Effect.RESULT):
+        reprieve = injury != rolled
+    else:
+        replaced = _replaced(state, setup, task, rolled, using)
+        reprieve = replaced == NOBODY and injury != rolled
+        if reprieve:
+            replaced = _replaced(state, setup, task, injury, using)
+        injury = injury if replaced == NOBODY else replaced
+    if using and reprieve and rolled == Injury.OUT_OF_ACTION:
+        state.models[task.target].reprieved = True
+    return injury
+
+
+@kernel
 def roll_injury(state: Crawl, setup: Setup, task: Task) -> None:
-    total = roll_and_keep(state.dice, dice_kept(setup, task), injury_dice(state, setup, task))
+    keep, net = dice_kept(state, setup, task), injury_dice(state, setup, task)
+    modifier = injury_modifier(state, setup, task)
+    on_injury(state, setup, Effect.INJURY_DICE, task, True)
+    on_injury(state, setup, Effect.INJURY_MODIFIER, task, True)
+    total = roll_and_keep(state.dice, keep, net)
     if adds_a_die(setup, task):
         total += d6(state.dice)
-    rolled = injury_table(total + injury_modifier(state, setup, task))
-    injury = softened(state, setup, task.target, rolled)
+    inflict(state, setup, task, injury_table(total + modifier))
+
+
+@kernel
+def inflict(state: Crawl, setup: Setup, task: Task, rolled: int) -> None:
+    """All that follows from the result that the dice gave."""
+    injury = result_of(state, setup, task, rolled, False)
     emit(state.log, EventKind.INJURY, task.actor, task.target, injury)
+    result_of(state, setup, task, rolled, True)
+    task.result = rolled
     if injury == Injury.OUT_OF_ACTION:
         take_out(state, setup, task.actor, task.target)
     else:
-        state.models[task.target].reprieved |= rolled == Injury.OUT_OF_ACTION
         wound(state, setup, task, injury)
+    if is_attack(task):
+        announce_outcome(state, setup, Trigger.IS_HIT, task)
+        announce_outcome(state, setup, Trigger.HITS, task)
 
 
 @kernel
 def wound(state: Crawl, setup: Setup, task: Task, injury: int) -> None:
-    victim, weapon = state.models[task.target], weapon_of(setup, task.actor, task.option)
-    markers = injury_markers(victim, injury) + extra_markers(setup.profiles[task.target], weapon)
-    if weapon.has[Keyword.INFECTION_MARKERS]:
-        infect(victim, markers)
+    victim = state.models[task.target]
+    task.markers = injury_markers(victim, injury) + extra_markers(state, setup, task)
+    if has_keyword(state, setup, task, Keyword.INFECTION_MARKERS):
+        infect(victim, task.markers)
     else:
-        bleed(victim, markers)
+        bleed(victim, task.markers)
     if injury == Injury.DOWN:
         victim.down = True
-        if task.target == state.active or task.target == state.partner:
-            end_at_once(state)
-    if markers > 0 and task.order == Order.FIGHT:
+        interrupt(state, setup, task.target)
+    if task.markers > 0 and task.order == Order.FIGHT:
         infect(victim, int(has(setup, task.actor, Ability.CONTAGION)))
         if has(setup, task.actor, Ability.PARASITE):
             heal(state.models[task.actor], 1)
@@ -124,18 +161,38 @@ def injury_markers(victim: Model, injury: int) -> int:
 
 
 @kernel
-def extra_markers(victim: Profile, weapon: Weapon) -> int:
-    fire = weapon.has[Keyword.FIRE] and not (victim.has[Ability.NEGATE_FIRE] or victim.has[Ability.DEMONIC])
-    gas = weapon.has[Keyword.GAS] and not victim.has[Ability.NEGATE_GAS]
-    shrapnel = weapon.has[Keyword.SHRAPNEL] and not victim.has[Ability.NEGATE_SHRAPNEL]
+def extra_markers(state: Crawl, setup: Setup, task: Task) -> int:
+    negates = setup.profiles[task.target].has
+    fire = has_keyword(state, setup, task, Keyword.FIRE) and not (
+        negates[Ability.NEGATE_FIRE] or negates[Ability.DEMONIC]
+    )
+    gas = has_keyword(state, setup, task, Keyword.GAS) and not negates[Ability.NEGATE_GAS]
+    shrapnel = has_keyword(state, setup, task, Keyword.SHRAPNEL) and not negates[Ability.NEGATE_SHRAPNEL]
     return int(fire) + int(gas) + int(shrapnel)
+
+
+@kernel
+def knock_down(state: Crawl, setup: Setup, source: int, model: int) -> None:
+    """With no roll. Whatever puts a model Down gives it the marker too."""
+    victim = state.models[model]
+    emit(state.log, EventKind.INJURY, source, model, Injury.DOWN)
+    bleed(victim, injury_markers(victim, Injury.DOWN))
+    victim.down = True
+    interrupt(state, setup, model)
+
+
+@kernel
+def stand_up(state: Crawl, setup: Setup, model: int) -> None:
+    if state.models[model].down and not standing(state, setup, Effect.NO_STANDING, model, NOBODY):
+        state.models[model].down = False
+        emit(state.log, EventKind.STOOD_UP, model, NOBODY, 0)
 
 
 @kernel
 def take_out(state: Crawl, setup: Setup, attacker: int, victim: int) -> None:
     remove(state, setup, victim, Fate.OUT_OF_ACTION)
-    if victim == state.active or victim == state.partner:
-        end_at_once(state)
+    interrupt(state, setup, victim)
+    announce(state, setup, Trigger.FALLS, attacker, victim)
     if has(setup, victim, Ability.DARK_BLESSING):
         bless_nearest_elite(state, setup, victim)
     hostile = state.bodies.side[attacker] != state.bodies.side[victim]
@@ -156,8 +213,10 @@ def bless_nearest_elite(state: Crawl, setup: Setup, fallen: int) -> None:
 
 
 @kernel
-def end_at_once(state: Crawl) -> None:
-    """End the activation at once, for both members of a fireteam."""
-    state.models[state.active].deeds.over = True
-    if state.partner != NOBODY:
-        state.models[state.partner].deeds.over = True
+def interrupt(state: Crawl, setup: Setup, model: int) -> None:
+    """End a model's activation, if it is acting. A partner that is not of its fireteam goes on."""
+    if model == state.active or model == state.partner:
+        state.models[model].deeds.over = True
+        other, fireteam = state.active + state.partner - model, setup.profiles[model].fireteam
+        if state.partner != NOBODY and fireteam > 0 and setup.profiles[other].fireteam == fireteam:
+            state.models[other].deeds.over = True

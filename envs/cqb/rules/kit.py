@@ -21,7 +21,9 @@ def anyone_has(setup: Setup, ability: int) -> bool:
 
 @kernel
 def weapon_of(setup: Setup, model: int, slot: int) -> Weapon:
-    return setup.relic_grenade if slot == RELIC else setup.profiles[model].weapons[slot]
+    if slot < RELIC:
+        return setup.profiles[model].weapons[slot]
+    return setup.relic_grenade if slot == RELIC else setup.no_weapon
 
 
 @kernel

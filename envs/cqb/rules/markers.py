@@ -3,7 +3,9 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.rules.clauses import Effect
 from wargym.envs.cqb.rules.kit import has
+from wargym.envs.cqb.rules.modifiers import on_roll, standing
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.state import HORDE, MAX_MARKERS, Crawl, Model, Phase, Setup, Step, Task
 
@@ -40,6 +42,14 @@ def heal(model: Model, markers: int) -> int:
 
 
 @kernel
+def treat(state: Crawl, setup: Setup, model: int, markers: int) -> int:
+    """`heal`, for a model that can be healed."""
+    return (
+        0 if standing(state, setup, Effect.NO_HEALING, model, NOBODY) else heal(state.models[model], markers)
+    )
+
+
+@kernel
 def remove_wounds(model: Model, markers: int) -> None:
     """Blood goes first: infection that stays will spread."""
     model.infection -= markers - heal(model, markers)
@@ -56,7 +66,7 @@ def opponent_in(state: Crawl, task: Task) -> int:
     """The seat that spends the subject's blood: the other party's if it is an enemy, else the other side."""
     subject = subject_of(task)
     other = task.actor if task.step == Step.INJURY_ROLL else task.target
-    attacking = task.order == Order.SHOOT or task.order == Order.FIGHT
+    attacking = task.step == Step.INJURY_ROLL or task.order == Order.SHOOT or task.order == Order.FIGHT
     if attacking and other != NOBODY and state.bodies.side[other] != state.bodies.side[subject]:
         return state.models[other].seat
     return state.band if state.models[subject].seat == HORDE else HORDE
@@ -68,17 +78,26 @@ def spendable(state: Crawl, setup: Setup, task: Task, phase: int) -> int:
     model = state.models[subject_of(task)]
     if phase == Phase.HELP:
         return model.blessings
-    shooting = task.step == Step.SUCCESS_ROLL and task.order == Order.SHOOT
-    return model.infection if shooting and has(setup, task.actor, Ability.ABSOLUTE_FAITH) else wounds(model)
+    markers = model.infection if is_faithful(setup, task) else wounds(model)
+    limit = on_roll(state, setup, Effect.MARKER_LIMIT, task, False) if task.step == Step.SUCCESS_ROLL else 0
+    return min(markers, limit - 1) if limit else markers
 
 
 @kernel
-def bloodbath_cost(state: Crawl, attacker: int, target: int) -> int:
+def is_faithful(setup: Setup, task: Task) -> bool:
+    """Whether only infection can hinder a roll."""
+    shooting = task.step == Step.SUCCESS_ROLL and task.order == Order.SHOOT
+    return shooting and has(setup, task.actor, Ability.ABSOLUTE_FAITH)
+
+
+@kernel
+def bloodbath_cost(state: Crawl, setup: Setup, attacker: int, target: int) -> int:
     """Cheaper against a model that is Down, or that the attacker's fireteam partner has just hit."""
     victim = state.models[target]
     in_fireteam = attacker == state.active or attacker == state.partner
     concentrated = in_fireteam and victim.hit_by != NOBODY and victim.hit_by != attacker
-    return CHEAP_BLOODBATH_COST if victim.down or concentrated else BLOODBATH_COST
+    cost = CHEAP_BLOODBATH_COST if victim.down or concentrated else BLOODBATH_COST
+    return max(cost - standing(state, setup, Effect.CHEAPER_BLOODBATH, attacker, target), 1)
 
 
 @kernel
@@ -94,7 +113,9 @@ def spend(state: Crawl, setup: Setup, task: Task, markers: int, bloodbath: bool)
     add_markers(task, state.phase, markers, bloodbath)
     if state.phase == Phase.HELP:
         model.blessings -= markers
-    elif spendable(state, setup, task, Phase.HINDER) < wounds(model):
+    elif is_faithful(setup, task):
         model.infection -= markers
     else:
-        remove_wounds(model, markers + (bloodbath_cost(state, task.actor, task.target) if bloodbath else 0))
+        remove_wounds(
+            model, markers + (bloodbath_cost(state, setup, task.actor, task.target) if bloodbath else 0)
+        )

@@ -8,8 +8,9 @@ from wargym.envs.cqb.rules.verdicts import as_ruled
 from wargym.envs.cqb.state import HORDE, MAX_MODELS, Claim, Crawl, Fate, Setup
 from wargym.envs.ground.bodies import NO_SIDE, around, base_of, gap_between
 from wargym.envs.ground.distances import signed_distance, walking_distance
-from wargym.envs.ground.geometry import Base, base, gap
+from wargym.envs.ground.geometry import TOUCH, Base, along, base, gap
 from wargym.envs.ground.lanes import Set, members
+from wargym.envs.ground.layout import gap_to_edge, nearest_on
 from wargym.envs.ground.sight import cover_from, sees
 
 ENGAGED = 1.0  # inches
@@ -120,6 +121,22 @@ def has_cover(state: Crawl, setup: Setup, target: int, attacker: int) -> bool:
     attacking, hiding = base_of(state.bodies, attacker), base_of(state.bodies, target)
     covered = state.models[target].dug_in or cover_from(setup.ground, attacking, hiding, TOUCHING) != NOBODY
     return as_ruled(state, Claim.COVER, attacker, target, covered)
+
+
+@kernel
+def nearest_terrain(setup: Setup, spot: Base, inches: float, largest: float) -> tuple[int, float, float]:
+    """The nearest piece in reach with no side over `largest`, or NOBODY; and where a base touches it."""
+    nearest, x, y = NOBODY, spot[0], spot[1]
+    for number in range(setup.ground.piece_count):
+        piece, longest = setup.ground.pieces[number], 0.0
+        for side in range(piece.first_edge, piece.first_edge + piece.edge_count):
+            longest = max(longest, setup.ground.edges[side].span)
+        for side in range(piece.first_edge, piece.first_edge + piece.edge_count * (longest <= largest)):
+            edge = setup.ground.edges[side]
+            if gap_to_edge(edge, spot) <= inches:
+                nearest, inches, (x, y) = number, gap_to_edge(edge, spot), nearest_on(edge, spot[0], spot[1])
+                x, y = along(x, y, spot[0], spot[1], edge.half + spot[2] + 4 * TOUCH)
+    return nearest, x, y
 
 
 @kernel

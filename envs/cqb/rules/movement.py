@@ -1,27 +1,34 @@
 """Move, Dash and Retreat, and leaving the table."""
 
+from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.cqb.codes import Refusal
+from wargym.envs.cqb.rules.clauses import Effect, Trigger
 from wargym.envs.cqb.rules.kit import has, is_heavy, weapon_of
 from wargym.envs.cqb.rules.measure import ENGAGED, are_enemies, is_engaged, is_on_floor, within
+from wargym.envs.cqb.rules.modifiers import standing
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.relics import remove
-from wargym.envs.cqb.rules.tasks import in_hand
+from wargym.envs.cqb.rules.tasks import announce, in_hand
 from wargym.envs.cqb.rules.tokens import reveal_near
-from wargym.envs.cqb.state import HORDE, Crawl, Fate, Phase, Setup, Stride
+from wargym.envs.cqb.state import HORDE, Crawl, Fate, Phase, Setup, Step, Stride
 from wargym.envs.ground.bodies import Bodies, base_of, is_free, place
-from wargym.envs.ground.geometry import TOUCH, base, gap
+from wargym.envs.ground.geometry import TOUCH, along, base, gap
 from wargym.envs.ground.routes import Route, begin, cut_short, follow, route_end
 from wargym.envs.ground.walking import Obstacle, check_walk, walk_toward
 
 DOORWAY = 0.5  # a model that brings its base this near to an entrance steps out
+_SHOVE_STEP = 0.25
 
 
 @kernel
 def movement_of(state: Crawl, setup: Setup, model: int) -> float:
-    return setup.profiles[model].movement * (0.5 if state.models[model].deeds.slowed else 1.0)
+    inches = max(
+        setup.profiles[model].movement + float(standing(state, setup, Effect.MOVEMENT, model, NOBODY)), 0.0
+    )
+    return inches * (0.5 if state.models[model].deeds.slowed else 1.0)
 
 
 @kernel
@@ -49,11 +56,15 @@ def move_refusal(state: Crawl, setup: Setup, model: int) -> int:
 
 @kernel
 def dash_refusal(state: Crawl, setup: Setup, model: int) -> int:
+    if standing(state, setup, Effect.NO_DASH, model, NOBODY):
+        return Refusal.FORBIDDEN
     return stir_refusal(state, setup, model, state.models[model].deeds.dashed)
 
 
 @kernel
 def retreat_refusal(state: Crawl, setup: Setup, model: int) -> int:
+    if standing(state, setup, Effect.NO_RETREAT, model, NOBODY):
+        return Refusal.FORBIDDEN
     refusal = stir_refusal(state, setup, model, state.models[model].deeds.moved)
     return refusal if refusal or is_engaged(state, model) else Refusal.NOT_ENGAGED
 
@@ -61,7 +72,14 @@ def retreat_refusal(state: Crawl, setup: Setup, model: int) -> int:
 @kernel
 def is_held(state: Crawl, model: int) -> bool:
     """An engaged model stays within 1 inch of its enemies, unless it has retreated."""
-    return state.models[model].deeds.stride != Stride.RETREAT and is_engaged(state, model)
+    clear = state.models[model].deeds.stride == Stride.RETREAT or is_free_move(state)
+    return not clear and is_engaged(state, model)
+
+
+@kernel
+def is_free_move(state: Crawl) -> bool:
+    """Whether the move that is being asked for is one that an ability allows."""
+    return state.phase == Phase.EVADE and in_hand(state).step == Step.FREE_MOVE
 
 
 @kernel
@@ -163,10 +181,33 @@ def trace_exit(route: Route, state: Crawl, setup: Setup, model: int, entrance: i
 
 @kernel
 def travel(state: Crawl, setup: Setup, route: Route) -> None:
-    """Every move ends here, whatever caused it."""
+    """Every move on foot ends here, whatever caused it."""
     follow(state.bodies, route, state.log)
-    state.models[route.body].dug_in &= route.count == 1
-    reveal_near(state, setup, route.body)
+    if route.count > 1:
+        arrive(state, setup, route.body)
+    else:
+        reveal_near(state, setup, route.body)
+
+
+@kernel
+def arrive(state: Crawl, setup: Setup, model: int) -> None:
+    state.models[model].dug_in = False
+    reveal_near(state, setup, model)
+    announce(state, setup, Trigger.MOVES, model, NOBODY)
+
+
+@kernel
+def shove(state: Crawl, setup: Setup, model: int, x: float, y: float, inches: float) -> None:
+    """So many inches in a straight line toward a point, stopping short of a wall or a base."""
+    route = local(Route)
+    while inches > 0:
+        set_out(route, state, model, inches + _SHOVE_STEP, 0.0)
+        to_x, to_y = along(route.x[0], route.y[0], x, y, inches)
+        walk_toward(setup.ground, state.bodies, route, to_x, to_y)
+        if route.arrived and route.count == 2:
+            travel(state, setup, route)
+            return
+        inches -= _SHOVE_STEP
 
 
 @kernel

@@ -1,10 +1,11 @@
 """What the rules read of a model: its profile, weapons, keywords and abilities, and the game's limits."""
 
-from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Record, sized
+from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int64, Record, sized
 
 MAX_BANDS = 4
-MAX_BAND_MODELS = 14  # a leader and the cheapest troops, for 350 ducats
+MAX_BAND_MODELS = 56  # in all the bands together; 350 ducats buy 14 at most
 MAX_HORDE_MODELS = 40
+MAX_MODELS = MAX_BAND_MODELS + MAX_HORDE_MODELS
 MAX_WEAPONS = 6  # grenades and unarmed attacks included
 MAX_ATTACKS = 6  # the largest X of AUTOMATIC and CLEAVE
 MAX_DICE = 6  # the largest bonus or penalty on a profile or a weapon
@@ -46,10 +47,16 @@ class Keyword(Codes):
     MAIN_HAND_BONUS = "loses its +DICE as the second melee weapon (Flail)"
     SILENCED = "+1 DICE when shot from cover (Silenced Pistol)"
     OVERWHELMING = "+1 DICE for each other friend within 3 inches (a Thrall's unarmed attack)"
+    SEPARATE = "attacks in an action of its own, once in an activation (Trample)"
+    EACH_ENEMY = "no two of its blows go at one enemy (Tenderizer Maul)"
+    LINE = "strikes every model between the shooter and its target too (Flame Cannon)"
 
 
 class Ability(Codes):
-    """A model's keywords, then its abilities, then the special actions that it may take."""
+    """A model's keywords, then its abilities, then the special actions that it may take.
+
+    Most abilities are not here: they are clauses, written in `configs/cqb/catalogue/abilities.toml`.
+    """
 
     ELITE = "a tag"
     BLACK_GRAIL = "enemies test morale at -1 DICE"
@@ -114,7 +121,9 @@ class Weapon(Record):
     injury_modifier: Int8
     automatic: Int8  # shots in one Shoot action; 0 counts as 1
     cleave: Int8  # attacks in one Fight action; 0 counts as 1
+    cost: Int8  # the X of GOETIC: the blood markers that each attack takes
     has: Array[Bool] = sized(len(Keyword))
+    keywords: Int64  # the same as bits; filled in with the setup
 
 
 class Profile(Record):

@@ -1,33 +1,40 @@
 """The special actions that some models have."""
 
 from wargym.envs.core.dice import d6
-from wargym.envs.core.events import NOBODY, emit
+from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
-from wargym.envs.cqb.codes import EventKind, Refusal
+from wargym.envs.cqb.codes import Order, Refusal
+from wargym.envs.cqb.rules.chances import imagine
 from wargym.envs.cqb.rules.charge import rush
-from wargym.envs.cqb.rules.injury import end_at_once
+from wargym.envs.cqb.rules.clauses import FIRST_ACTION, Effect, Trigger, Whom
+from wargym.envs.cqb.rules.conditions import can_afford, is_among, pay_for, source_of
+from wargym.envs.cqb.rules.injury import interrupt, stand_up
 from wargym.envs.cqb.rules.kit import AURA, has
-from wargym.envs.cqb.rules.markers import bless, heal
+from wargym.envs.cqb.rules.markers import bless, treat
 from wargym.envs.cqb.rules.measure import BEYOND, are_enemies, can_see, is_engaged, on_table, within
-from wargym.envs.cqb.rules.movement import set_out, travel
+from wargym.envs.cqb.rules.movement import shove
 from wargym.envs.cqb.rules.profile import Ability
-from wargym.envs.cqb.rules.rolls import CRITICAL
-from wargym.envs.cqb.state import Crawl, Setup, Task
+from wargym.envs.cqb.rules.success import action_of
+from wargym.envs.cqb.rules.tasks import announce_outcome, push
+from wargym.envs.cqb.state import Crawl, Setup, Step, Task
 from wargym.envs.ground.bodies import gap_between
-from wargym.envs.ground.geometry import along
-from wargym.envs.ground.routes import Route
-from wargym.envs.ground.walking import walk_toward
 
 FIRST_SPECIAL, LAST_SPECIAL = int(Ability.AIM), int(Ability.PUPPET_MASTER)
 PRAYER_RANGE, MEDIC_RANGE, PUPPET_RANGE = 6.0, 1.0, 12.0
 CALLED_FORWARD = 3.0  # inches, by Loudspeakers
-_PUPPET_STEP = 0.25
 
 
 @kernel
 def special_refusal(state: Crawl, setup: Setup, model: int, ability: int) -> int:
     """Why a model may not take a special action, whatever the target."""
+    if FIRST_ACTION <= ability < FIRST_ACTION + setup.clauses.actions:
+        action = action_of(setup, ability)
+        if action.slots[model] == 0:
+            return Refusal.NO_ABILITY
+        if state.models[model].deeds.reloading or state.marks[model] & action.once:
+            return Refusal.ALREADY_DONE
+        return Refusal.NONE if can_afford(state, setup, action, model, 0) else Refusal.TOO_FEW_MARKERS
     if not (FIRST_SPECIAL <= ability <= LAST_SPECIAL and has(setup, model, ability)):
         return Refusal.NO_ABILITY
     deeds = state.models[model].deeds
@@ -41,6 +48,8 @@ def is_targeted(ability: int) -> bool:
 
 @kernel
 def special_target_refusal(state: Crawl, setup: Setup, model: int, ability: int, target: int) -> int:
+    if ability >= FIRST_ACTION:
+        return action_target_refusal(state, setup, model, ability, target)
     if not is_targeted(ability):
         return Refusal.NONE if target == NOBODY else Refusal.NO_TARGET
     if not on_table(state, target):
@@ -64,34 +73,70 @@ def special_target_refusal(state: Crawl, setup: Setup, model: int, ability: int,
 
 
 @kernel
-def perform(state: Crawl, setup: Setup, task: Task, total: int) -> None:
+def is_aimed(setup: Setup, option: int) -> bool:
+    """Whether a special action takes a point."""
+    for index in range(setup.clauses.actions, setup.clauses.used):
+        clause = setup.clauses.rows[index]
+        jumps = clause.effect == Effect.JUMP or clause.effect == Effect.JUMP_TO_TERRAIN
+        if jumps and clause.action == option - FIRST_ACTION:
+            return True
+    return option == Ability.PUPPET_MASTER
+
+
+@kernel
+def action_target_refusal(state: Crawl, setup: Setup, model: int, option: int, target: int) -> int:
+    action = action_of(setup, option)
+    if action.on == Whom.SELF:
+        if target != NOBODY:
+            return Refusal.NO_TARGET
+    elif not (on_table(state, target) and is_among(state, model, target, action.on)):
+        return Refusal.NO_TARGET
+    elif not within(state, model, target, action.inches):
+        return Refusal.OUT_OF_RANGE
+    elif action.sight and not can_see(state, setup, model, target):
+        return Refusal.OUT_OF_SIGHT
+    task = imagine(local(Task), Order.USE, model, target, option)
+    return (
+        Refusal.FORBIDDEN
+        if source_of(state, setup, action, model, target, task, 0) == NOBODY
+        else Refusal.NONE
+    )
+
+
+@kernel
+def begin_special(state: Crawl, setup: Setup, model: int, ability: int, target: int) -> Task:
+    if ability >= FIRST_ACTION:
+        pay_for(state, setup, action_of(setup, ability), model)
+    else:
+        state.models[model].deeds.specials |= 1 << ability
+    return push(state, Step.SUCCESS_ROLL, Order.USE, model, target, ability)
+
+
+@kernel
+def perform(state: Crawl, setup: Setup, task: Task) -> None:
     """A special action whose roll has succeeded."""
     model, ability, target = task.actor, task.option, task.target
-    if ability == Ability.AIM:
+    if ability >= FIRST_ACTION:
+        announce_outcome(state, setup, Trigger.THEN, task)
+    elif ability == Ability.AIM:
         state.models[model].deeds.aimed = True
     elif ability == Ability.FORTIFY:
         state.models[model].dug_in = True
     elif ability == Ability.BLESS:
         bless(state.models[target], 1)
     elif ability == Ability.LAY_ON_HANDS:
-        heal(state.models[target], 3 if total >= CRITICAL else 1)
+        treat(state, setup, target, 3 if task.critical else 1)
     elif ability == Ability.MEDI_KIT and state.models[target].down:
-        stand_up(state, target)
+        stand_up(state, setup, target)
     elif ability == Ability.MEDI_KIT:
-        heal(state.models[target], 1)
+        treat(state, setup, target, 1)
     elif ability == Ability.HOLD_YOUR_FIRE:
         state.forces[state.models[target].seat].named = target
-        end_at_once(state)
+        interrupt(state, setup, model)
     elif ability == Ability.PUPPET_MASTER:
-        pull_strings(state, setup, target, task.x, task.y)
+        shove(state, setup, target, task.x, task.y, float(d6(state.dice)))
     else:
         call_out(state, setup, model, ability)
-
-
-@kernel
-def stand_up(state: Crawl, model: int) -> None:
-    state.models[model].down = False
-    emit(state.log, EventKind.STOOD_UP, model, NOBODY, 0)
 
 
 @kernel
@@ -112,7 +157,7 @@ def call_out(state: Crawl, setup: Setup, caller: int, ability: int) -> None:
     for friend in range(first, end):
         answers = (called >> (friend - first)) & 1
         if answers and ability == Ability.ORTHODOXY:
-            stand_up(state, friend)
+            stand_up(state, setup, friend)
         elif answers:
             enemy = nearest_visible_enemy(state, setup, friend)
             if enemy != NOBODY:
@@ -127,17 +172,3 @@ def nearest_visible_enemy(state: Crawl, setup: Setup, model: int) -> int:
         if nearer and can_see(state, setup, model, other):
             nearest, least = other, gap_between(state.bodies, model, other)
     return nearest
-
-
-@kernel
-def pull_strings(state: Crawl, setup: Setup, puppet: int, x: float, y: float) -> None:
-    """D6 inches in a straight line toward a point, stopping short of a wall or a base."""
-    route, inches = local(Route), float(d6(state.dice))
-    while inches > 0:
-        set_out(route, state, puppet, inches + _PUPPET_STEP, 0.0)
-        to_x, to_y = along(route.x[0], route.y[0], x, y, inches)
-        walk_toward(setup.ground, state.bodies, route, to_x, to_y)
-        if route.arrived and route.count == 2:
-            travel(state, setup, route)
-            return
-        inches -= _PUPPET_STEP

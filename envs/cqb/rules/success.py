@@ -3,6 +3,7 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.rules.clauses import FIRST_ACTION, Clause, Effect, Roll
 from wargym.envs.cqb.rules.kit import (
     AURA,
     carries,
@@ -13,7 +14,9 @@ from wargym.envs.cqb.rules.kit import (
     weapon_of,
 )
 from wargym.envs.cqb.rules.measure import are_friends, has_cover, models_near, within
+from wargym.envs.cqb.rules.modifiers import on_roll
 from wargym.envs.cqb.rules.profile import Ability, Keyword, Weapon
+from wargym.envs.cqb.rules.rolls import CRITICAL, SUCCESS
 from wargym.envs.cqb.rules.verdicts import as_ruled
 from wargym.envs.cqb.state import Claim, Crawl, Setup, Task
 from wargym.envs.ground.bodies import base_of
@@ -28,6 +31,7 @@ def success_dice(state: Crawl, setup: Setup, task: Task) -> int:
     actor = task.actor
     hears_hymns = is_near_enemy_with(state, setup, actor, Ability.UNHOLY_HYMNS, AURA)
     net = task.marker_dice - int(state.models[actor].down) - int(hears_hymns)
+    net += on_roll(state, setup, Effect.DICE, task, False)
     if task.order == Order.SHOOT:
         net += shooting_dice(state, setup, task)
     elif task.order == Order.FIGHT:
@@ -46,7 +50,6 @@ def shooting_dice(state: Crawl, setup: Setup, task: Task) -> int:
     net -= int(is_long_shot(state, task, weapon) and not weapon.has[Keyword.SHOTGUN])
     if target != NOBODY:
         net -= int(not weapon.has[Keyword.IGNORE_COVER] and has_cover(state, setup, target, actor))
-        net -= int(has(setup, target, Ability.STEALTH))
         net += int(weapon.has[Keyword.SILENCED] and has_cover(state, setup, actor, target))
     return net
 
@@ -73,7 +76,7 @@ def fighting_dice(state: Crawl, setup: Setup, task: Task) -> int:
         net += weapon.dice
     if weapon.has[Keyword.OVERWHELMING]:
         net += friends_nearby(state, actor)
-    net -= int(task.off_hand and not weapon.has[Keyword.IGNORE_OFF_HAND])
+    net -= int(task.off_hand and not (weapon.has[Keyword.IGNORE_OFF_HAND] or weapon.has[Keyword.SEPARATE]))
     net -= int(not weapon.has[Keyword.IGNORE_COVER] and has_cover(state, setup, target, actor))
     net -= int(has(setup, target, Ability.FEAR) and not ignores_fear(state, setup, actor))
     net -= int(state.models[actor].deeds.charged and carries(setup.profiles[target], Keyword.BLOCK))
@@ -89,7 +92,22 @@ def friends_nearby(state: Crawl, model: int) -> int:
 
 
 @kernel
+def critical_from(state: Crawl, setup: Setup, task: Task) -> int:
+    return min(
+        max(CRITICAL - on_roll(state, setup, Effect.CRITICAL_SOONER, task, False), SUCCESS), CRITICAL + 1
+    )
+
+
+@kernel
+def action_of(setup: Setup, option: int) -> Clause:
+    """The clause that begins a special action from FIRST_ACTION on."""
+    return setup.clauses.rows[option - FIRST_ACTION]
+
+
+@kernel
 def special_dice(setup: Setup, model: int, ability: int) -> int:
+    if ability >= FIRST_ACTION:
+        return action_of(setup, ability).amount
     if ability == Ability.MEDI_KIT:
         return 2 if has(setup, model, Ability.EXPERT_MEDIC) else 0
     if ability == Ability.AIM or ability == Ability.LOUDSPEAKERS:
@@ -101,6 +119,10 @@ def special_dice(setup: Setup, model: int, ability: int) -> int:
 def is_risky(state: Crawl, setup: Setup, task: Task) -> bool:
     if state.forces[state.models[task.actor].seat].shaken or task.order == Order.DASH:
         return True
+    if (on_roll(state, setup, Effect.KEYWORDS, task, False) >> Keyword.RISKY) & 1:
+        return True
+    if task.order == Order.USE and task.option >= FIRST_ACTION:
+        return action_of(setup, task.option).roll == Roll.RISKY
     if task.order == Order.USE:
         return task.option != Ability.LAY_ON_HANDS
     return task.order != Order.TAKE and weapon_of(setup, task.actor, task.option).has[Keyword.RISKY]
@@ -110,4 +132,6 @@ def is_risky(state: Crawl, setup: Setup, task: Task) -> bool:
 def needs_roll(setup: Setup, task: Task) -> bool:
     if task.order == Order.SHOOT:
         return not weapon_of(setup, task.actor, task.option).has[Keyword.FLAMETHROWER]
+    if task.order == Order.USE and task.option >= FIRST_ACTION:
+        return action_of(setup, task.option).roll != Roll.NONE
     return not (task.order == Order.USE and task.option == Ability.HOLD_YOUR_FIRE)

@@ -6,7 +6,8 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear
 from wargym.envs.core.state import finish
 from wargym.envs.cqb.codes import EventKind
-from wargym.envs.cqb.rules.activation import acting_model, ready_models
+from wargym.envs.cqb.rules.activation import acting_model, is_ready, ready_models
+from wargym.envs.cqb.rules.clauses import Trigger
 from wargym.envs.cqb.rules.deployment import next_to_deploy
 from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, headcount
@@ -14,6 +15,7 @@ from wargym.envs.cqb.rules.morale import check_morale
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.relics import relics_held, relics_out
 from wargym.envs.cqb.rules.resolution import resolve_tasks
+from wargym.envs.cqb.rules.tasks import announce
 from wargym.envs.cqb.rules.tokens import spawn
 from wargym.envs.cqb.state import HORDE, RELICS_PER_CRATE, TOKENS, Crawl, Phase, Setup
 
@@ -30,6 +32,8 @@ def start(state: Crawl, setup: Setup) -> None:
             model.hit_by = model.errand = NOBODY
             state.bodies.side[number] = state.team[seat]
             state.bodies.radius[number] = setup.profiles[number].radius
+            announce(state, setup, Trigger.STARTS, number, NOBODY)
+    resolve_tasks(state, setup)
     state.cache_count = setup.crate_count
     for crate in range(setup.crate_count):
         cache = state.caches[crate]
@@ -80,6 +84,8 @@ def begin_turn(state: Crawl, setup: Setup) -> None:
     emit(state.log, EventKind.TURN, NOBODY, NOBODY, state.turn)
     for model in range(setup.end[HORDE]):
         clear(state.models[model].deeds)
+        if setup.clauses.turn_marks:
+            state.marks[model] &= ~setup.clauses.turn_marks
     ask_band(state, setup, initiative(state, setup))
 
 
@@ -116,21 +122,38 @@ def roll_off(state: Crawl, setup: Setup, bands: int) -> int:
 @kernel
 def carry_on(state: Crawl, setup: Setup) -> None:
     """From the middle of an activation to the next decision."""
-    if not resolve_tasks(state, setup):
+    resolved = resolve_tasks(state, setup)
+    while resolved and (finishes(state, setup, state.active) or finishes(state, setup, state.partner)):
+        resolved = resolve_tasks(state, setup)
+    if not resolved:
         return
     if is_settled(state, setup):
-        end_activation(state)
+        end_activation(state, setup)
         end_game(state, setup)
     elif acting_model(state) != NOBODY:
         ask(state, state.models[state.active].seat, Phase.ACT)
     else:
         stolen = state.models[state.active].seat == HORDE
-        end_activation(state)
+        end_activation(state, setup)
         next_activation(state, setup, stolen)
 
 
 @kernel
-def end_activation(state: Crawl) -> None:
+def finishes(state: Crawl, setup: Setup, model: int) -> bool:
+    """Let abilities answer the end of a model's activation, once. True if any may."""
+    if model == NOBODY or not state.models[model].deeds.over or state.models[model].deeds.finished:
+        return False
+    state.models[model].deeds.finished = True
+    if state.bodies.on_table[model]:
+        announce(state, setup, Trigger.FINISHES, model, NOBODY)
+    return state.task_count > 0
+
+
+@kernel
+def end_activation(state: Crawl, setup: Setup) -> None:
+    for model in (state.active, state.partner):
+        if model != NOBODY and setup.clauses.activation_marks:
+            state.marks[model] &= ~setup.clauses.activation_marks
     if state.partner != NOBODY:
         for model in range(state.bodies.count):
             state.models[model].hit_by = NOBODY
@@ -140,6 +163,8 @@ def end_activation(state: Crawl) -> None:
 @kernel
 def next_activation(state: Crawl, setup: Setup, stolen: bool) -> None:
     band, horde_is_ready = next_band(state, setup), ready_models(state, setup, HORDE) > 0
+    if state.called > 0 and answers_summons(state, setup):
+        return
     if band == NOBODY:
         if horde_is_ready and setup.leftovers_act:
             ask(state, HORDE, Phase.CHOOSE)
@@ -149,6 +174,20 @@ def next_activation(state: Crawl, setup: Setup, stolen: bool) -> None:
         ask(state, HORDE, Phase.CHOOSE)
     else:
         ask_band(state, setup, band)
+
+
+@kernel
+def answers_summons(state: Crawl, setup: Setup) -> bool:
+    """A model that an ability has called on activates at once, with no steal before it."""
+    model, state.called = state.called - 1, 0
+    seat = state.models[model].seat
+    if not is_ready(state, model):
+        return False
+    state.forces[seat].named = model
+    if seat != HORDE:
+        state.band = seat
+    ask(state, seat, Phase.CHOOSE)
+    return True
 
 
 @kernel

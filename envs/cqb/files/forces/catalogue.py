@@ -1,4 +1,4 @@
-"""The shipped factions, armoury and glossary, with a force file's own additions to them."""
+"""The shipped factions, armoury, abilities and glossary, with a force file's own additions to them."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -6,7 +6,8 @@ from functools import cache
 from pydantic import Field
 
 from wargym.envs.core.config import Document, load_document, shipped_names
-from wargym.envs.cqb.files.forces.names import Index, distinct
+from wargym.envs.cqb.files.forces.names import Index, distinct, key_of
+from wargym.envs.cqb.files.forces.parts import Parts
 from wargym.envs.cqb.files.forces.schema import Item, Kit, Unit
 
 _FOLDER = "cqb/catalogue"
@@ -17,6 +18,8 @@ class Faction(Document):
     aka: list[str]
     keywords: list[str] = Field([])  # of all its units
     fireteams: int = 0
+    leaders: list[str] = Field([])  # a band must have one of these
+    hires: list[str]  # mercenaries
     sells: list[str]
     limits: dict[str, int]
     reserved: dict[str, list[str]]
@@ -25,6 +28,14 @@ class Faction(Document):
 
 class Armoury(Document):
     kit: dict[str, Item]
+
+
+class Mercenaries(Document):
+    units: dict[str, Unit]
+
+
+class Abilities(Document):
+    abilities: dict[str, Parts]
 
 
 class Glossary(Document):
@@ -41,6 +52,16 @@ def factions() -> list[Faction]:
 @cache
 def armoury() -> dict[str, Item]:
     return load_document(Armoury, "armoury", _FOLDER, "armoury").kit
+
+
+@cache
+def mercenaries() -> dict[str, Unit]:
+    return load_document(Mercenaries, "mercenaries", _FOLDER, "mercenaries").units
+
+
+@cache
+def abilities() -> dict[str, Parts]:
+    return load_document(Abilities, "abilities", _FOLDER, "abilities").abilities
 
 
 @cache
@@ -61,17 +82,35 @@ def laid_over(known: Kit, changes: Item) -> Kit:
     return known.model_copy(update={**given, "rules": list(distinct(known.rules + changes.rules))})
 
 
-class Catalogue:
-    """Units and kit by any spelling. A file's own come before the shipped ones."""
+@cache
+def _shipped_kit() -> dict[str, Kit]:
+    return {name: laid_over(Kit(name=name), item) for name, item in armoury().items()}
 
-    def __init__(self, units: Mapping[str, Unit] = {}, kit: Mapping[str, Item] = {}) -> None:
-        self.units = {
-            name: unit.model_copy(update={"keywords": faction.keywords + unit.keywords})
-            for faction in factions()
-            for name, unit in faction.units.items()
-        } | dict(units)
-        self._unit_names = Index(([name, *unit.aka], name) for name, unit in self.units.items())
-        self.kit = {name: laid_over(Kit(name=name), item) for name, item in armoury().items()}
+
+class Catalogue:
+    """Units, kit and abilities by any spelling. A file's own come first, and then its faction's."""
+
+    def __init__(
+        self,
+        units: Mapping[str, Unit] = {},
+        kit: Mapping[str, Item] = {},
+        own_abilities: Mapping[str, Parts] = {},
+        faction: Faction | None = None,
+    ) -> None:
+        self.units = (
+            mercenaries()
+            | {
+                name: unit.model_copy(update={"keywords": book.keywords + unit.keywords})
+                for book in sorted(factions(), key=lambda book: book is faction)
+                for name, unit in book.units.items()
+            }
+            | dict(units)
+        )
+        self._unit_names = Index(([name, *self.units[name].aka], name) for name in [*self.units, *units])
+        self.abilities = {
+            key_of(name): (name, parts) for name, parts in (abilities() | dict(own_abilities)).items()
+        }
+        self.kit = dict(_shipped_kit())
         shipped = self._index_kit()
         for name, item in kit.items():
             known = shipped.get(name) or Kit(name=name)

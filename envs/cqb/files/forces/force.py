@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from wargym.envs.core.config import find_file, validate
+from wargym.envs.core.config import Readable, find_file, label_of, validate
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.files import read_toml
+from wargym.envs.core.files import decode_text, parse_toml, read_toml
 from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces import legality
 from wargym.envs.cqb.files.forces.catalogue import Catalogue, Faction, factions, find_faction
-from wargym.envs.cqb.files.forces.exports import read_export
+from wargym.envs.cqb.files.forces.exports import parse_export, read_export
 from wargym.envs.cqb.files.forces.exports.draft import Draft
+from wargym.envs.cqb.files.forces.generator import generate_band, generate_horde, seed_in
 from wargym.envs.cqb.files.forces.keywords import Simulated, simulate, terms_of
 from wargym.envs.cqb.files.forces.model import Model, recruit
 from wargym.envs.cqb.files.forces.schema import BandFile, Entry, ForceFile, HordeFile
@@ -56,32 +57,49 @@ class Force:
         return profiles
 
 
-def load_band(source: str | Path) -> Force:
-    """A shipped band, or a player's file or export. Whatever is illegal or not simulated is warned of."""
+def load_band(source: Readable) -> Force:
+    """A shipped band, `generated-SEED`, a file, an export or a table, with a warning of any fault."""
     return _with_warning(read_force(source, "band"), source)
 
 
-def load_horde(source: str | Path) -> Force:
-    """A shipped Horde, or a player's file or export. Whatever is illegal or not simulated is warned of."""
+def load_horde(source: Readable) -> Force:
+    """A shipped Horde, `generated-SEED`, a file, an export or a table, with a warning of any fault."""
     return _with_warning(read_force(source, "horde"), source)
 
 
-def _with_warning(force: Force, source: str | Path) -> Force:
+def _with_warning(force: Force, source: Readable) -> Force:
     if force.warnings:
-        warnings.warn("\n  ".join([f"{source}:", *force.warnings]), stacklevel=3)
+        warnings.warn(
+            "\n  ".join([f"{force.name if isinstance(source, Mapping) else source}:", *force.warnings]),
+            stacklevel=3,
+        )
     return force
 
 
-def read_force(source: str | Path, kind: Kind) -> Force:
+def read_force(source: Readable, kind: Kind) -> Force:
     """The force, for a caller that shows its `warnings` itself."""
+    if (seed := seed_in(source)) is not None:
+        source = generate_band(seed) if kind == "band" else generate_horde(seed)
+    if isinstance(source, Mapping):
+        return _build(source, label_of(source, "", kind), kind, None)
     path = find_file(source, f"cqb/{kind}s", kind)
     if path.suffix.lower() == ".toml":
         return _build(read_toml(path), path, kind, None)
-    draft = read_export(path)
-    return _build(draft.as_band() if kind == "band" else draft.as_horde(), path, kind, draft)
+    return _from_export(read_export(path), kind)
 
 
-def _build(document: Mapping[str, Any], path: Path, kind: Kind, draft: Draft | None) -> Force:
+def parse_force(data: bytes, name: str, kind: Kind) -> Force:
+    """From the content of a TOML file or an export. Errors call it `name`."""
+    if data.startswith(b"PK") or decode_text(data, name).lstrip("\ufeff \t\r\n").startswith(("{", "<")):
+        return _from_export(parse_export(data, name), kind)
+    return _build(parse_toml(data, name), name, kind, None)
+
+
+def _from_export(draft: Draft, kind: Kind) -> Force:
+    return _build(draft.as_band() if kind == "band" else draft.as_horde(), draft.path, kind, draft)
+
+
+def _build(document: Mapping[str, Any], path: object, kind: Kind, draft: Draft | None) -> Force:
     other_kind, its_key = ("horde", "standard") if kind == "band" else ("band", "models")
     if its_key in document:
         raise InputError(f"{path}: this file is a {other_kind}, not a {kind}: it has {its_key!r}")
@@ -98,8 +116,8 @@ def _build(document: Mapping[str, Any], path: Path, kind: Kind, draft: Draft | N
     if (count := sum(entry.count for entry in entries.values())) > limit:
         raise InputError(f"{path}: {count} models are more than the limit of {limit} for a {kind}")
 
-    models, simulated = _muster(entries, Catalogue(file.units, file.kit), path)
-    faction = _faction_of(file, models)
+    faction = _faction_of(file, next(iter(entries.values())))
+    models, simulated = _recruit_all(entries, Catalogue(file.units, file.kit, file.abilities, faction), path)
     notes = [
         *(legality.band_faults(models, faction) if kind == "band" else ()),
         *(legality.horde_faults(models, standard_count) if kind == "horde" else ()),
@@ -109,7 +127,7 @@ def _build(document: Mapping[str, Any], path: Path, kind: Kind, draft: Draft | N
         *_missing(models, path, kind),
         *_not_simulated(file, models, simulated),
     ]
-    name, faction_name = file.name or path.stem, faction.name if faction else file.faction or ""
+    name, faction_name = file.name or Path(str(path)).stem, faction.name if faction else file.faction or ""
     return Force(name, faction_name, models, simulated, standard_count, list(dict.fromkeys(notes)), document)
 
 
@@ -117,8 +135,8 @@ def _numbered(key: str, entries: Sequence[Entry]) -> dict[str, Entry]:
     return {f"{key}[{number}]": entry for number, entry in enumerate(entries, 1)}
 
 
-def _muster(
-    entries: Mapping[str, Entry], catalogue: Catalogue, path: Path
+def _recruit_all(
+    entries: Mapping[str, Entry], catalogue: Catalogue, path: object
 ) -> tuple[list[Model], list[Simulated]]:
     models, simulated = [], []
     for place, entry in entries.items():
@@ -135,10 +153,11 @@ def _muster(
     return models, simulated
 
 
-def _faction_of(file: ForceFile, models: Sequence[Model]) -> Faction | None:
+def _faction_of(file: ForceFile, first: Entry) -> Faction | None:
     if file.faction:
         return find_faction(file.faction)
-    return next((faction for faction in factions() if models[0].unit_name in faction.units), None)
+    name = Catalogue().unit_name(first.unit)
+    return next((faction for faction in factions() if name in faction.units), None)
 
 
 def _unchecked(file: ForceFile, faction: Faction | None) -> Iterator[str]:
@@ -161,7 +180,7 @@ def _import_notes(draft: Draft, models: Sequence[Model]) -> Iterator[str]:
         )
 
 
-def _missing(models: Sequence[Model], path: Path, kind: Kind) -> Iterator[str]:
+def _missing(models: Sequence[Model], path: object, kind: Kind) -> Iterator[str]:
     units = dict.fromkeys(model.unit_name for model in models if model.unit.stand_in)
     kit = dict.fromkeys(item.name for model in models for item in model.kit if item.stand_in)
     if units:
@@ -171,7 +190,7 @@ def _missing(models: Sequence[Model], path: Path, kind: Kind) -> Iterator[str]:
     if units or kit:
         convert = (
             f'run `wargym cqb {kind} "{path}" --out {kind}.toml`, then '
-            if path.suffix.lower() != ".toml"
+            if isinstance(path, Path) and path.suffix.lower() != ".toml"
             else ""
         )
         yield f"to give them, {convert}fill in each table that has `stand_in = true` and delete that line"

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from statistics import geometric_mean
 from typing import NamedTuple
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.files.forces.catalogue import glossary
 from wargym.envs.cqb.files.forces.model import Model
-from wargym.envs.cqb.files.forces.names import distinct, key_of
+from wargym.envs.cqb.files.forces.names import among, distinct, key_of
+from wargym.envs.cqb.files.forces.parts import Part, Parts
 from wargym.envs.cqb.files.forces.schema import WEAPON_TYPES, Kit
+from wargym.envs.cqb.rules.clauses import ANY_SLOT, Trigger
 from wargym.envs.cqb.rules.profile import (
     MAX_ATTACKS,
     MAX_DICE,
@@ -48,12 +51,15 @@ _IMPERVIOUS = Term(key_of("IMPERVIOUS"))
 _DUAL_PURPOSE = Term(key_of(DUAL_PURPOSE))
 _PISTOL = Term(key_of(Keyword.PISTOL.name))
 _FIRETEAM = Term(key_of("FIRETEAM"))
+_AMMUNITION = re.compile(r"ammunition\s*\((.+)\)", re.IGNORECASE)
+_OF_A_WEAPON = (Trigger.ROLLS, Trigger.INJURES, Trigger.HITS)
 _WEAPON_NUMBERS = {
     key_of("DICE"): Number("dice", -MAX_DICE, MAX_DICE),
     key_of("INJURY DICE"): Number("injury_dice", -MAX_DICE, MAX_DICE),
     _INJURY_MODIFIER: Number("injury_modifier", -MAX_DICE, MAX_DICE),
     key_of("BLAST"): Number("blast", 0, LARGEST_BLAST),
     key_of("AUTOMATIC"): Number("automatic", 1, MAX_ATTACKS),
+    key_of("GOETIC"): Number("cost", 0, MAX_DICE),
     key_of("CLEAVE"): Number("cleave", 1, MAX_ATTACKS),
 }
 _MODEL_NUMBERS = {
@@ -67,6 +73,14 @@ _LIGHTENS_ONE = {
 }
 
 
+class Held(NamedTuple):
+    """An ability that is written as data. A number after its name multiplies its amounts."""
+
+    name: str
+    parts: Parts
+    number: int
+
+
 @dataclass(frozen=True)
 class Simulated:
     """A model as the rules see it, and what they do not see."""
@@ -74,8 +88,12 @@ class Simulated:
     profile: Profile
     weapon_names: list[str]
     left_out: tuple[str, ...]
+    abilities: dict[Held, list[int]] = field(default_factory=dict)  # for each part, the slots that it is for
+    traits: frozenset[str] = frozenset()  # the keys of its unit, keywords and kit, which conditions ask for
+    base: float = 0  # millimetres, the long way
 
 
+@lru_cache(maxsize=4096)
 def terms_of(printed: str) -> list[Term]:
     """What a printed name stands for; nothing, for a mere tag."""
     name = re.sub(r"\s+ACTION$", "", printed, flags=re.IGNORECASE)
@@ -84,11 +102,21 @@ def terms_of(printed: str) -> list[Term]:
 
 
 def _term(text: str) -> Term:
-    text = text.replace("−", "-").replace("–", "-")
+    text = (
+        re.sub(r"^(ignore|negate)s\b", r"\1", text, flags=re.IGNORECASE).replace("−", "-").replace("–", "-")
+    )
     number = re.search(r"([+-] ?)?\d{1,6}", text)
     if not number:
         return Term(key_of(text))
     return Term(key_of(text.replace(number[0], "", 1)), int(number[0].replace(" ", "")))
+
+
+def _meaning(name: str, model: Model, depth: int = 2) -> list[Term]:
+    """As `terms_of`, with the model's own abilities and the keywords that they give it."""
+    terms = [Term(key_of(name))] if key_of(name) in model.abilities else terms_of(name)
+    parts = [part for term in terms if term.key in model.abilities for part in model.abilities[term.key][1]]
+    gained = [name for part in parts if not part.weapon and depth for name in part.gains]
+    return terms + list(dict.fromkeys(term for name in gained for term in _meaning(name, model, depth - 1)))
 
 
 def protection(kit: Iterable[Kit]) -> int:
@@ -139,40 +167,148 @@ def radius_of(millimetres: float) -> float:
 
 
 def simulate(model: Model) -> Simulated:
-    profile = _characteristics(model)
-    usable = [item for item in model.kit if can_use(model, item)]
+    profile, held = _characteristics(model), _abilities_of(model)
+    kit, unloaded = _loaded(_with_attacks(model, held))
+    kit = [_altered(item, held) if can_use(model, item) else item for item in kit]
+    usable = [item for item in kit if can_use(model, item)]
     weapons, too_many = usable[:MAX_WEAPONS], usable[MAX_WEAPONS:]
     profile.weapon_count = len(weapons)
 
-    unspent = [(name, terms_of(name)) for name in _each_once(model.unit.keywords)]
+    lost = [name for ability in held for part in ability.parts if not part.weapon for name in part.loses]
+    unspent = [
+        (name, _meaning(name, model)) for name in _each_once(model.unit.keywords) if not among(name, lost)
+    ]
     for slot, item in enumerate(weapons):
-        unspent += _spend_on_item(item, _arm(profile.weapons[slot], item, model))
-    for item in model.kit:
+        unspent += _spend_on_item(item, _arm(profile.weapons[slot], item, model), model)
+    for item in kit:
         if item.type not in WEAPON_TYPES and item not in weapons:
-            unspent += _spend_on_item(item, None)
-    left_out = [name for name, terms in unspent if not _spend_on_model(terms, profile, weapons)]
+            unspent += _spend_on_item(item, None, model)
+    # An export also names a keyword without its number, to explain it.
+    headings = {Term(term.key) for _, terms in unspent for term in terms if term.number}
+    left_out = []
+    for name, terms in unspent:
+        unknown = [term for term in terms if not _apply_to_model(term, profile, weapons)]
+        if any(term.key not in model.abilities and term not in headings for term in unknown):
+            left_out.append(name)
 
+    left_out += [f"{name} (no gun takes it)" for name in unloaded]
     left_out += [f"{item.name} (a model has {MAX_WEAPONS} weapons at most)" for item in too_many]
     if len(set(model.unit.base)) > 1:
         left_out.append("its oval base (played as a round one)")
-    return Simulated(profile, [item.name for item in weapons], distinct(left_out))
+    names = [model.unit_name, *model.unit.aka, *(item.name for item in kit), *(name for name, _ in unspent)]
+    traits = {*map(key_of, names), *(term.key for _, terms in unspent for term in terms)}
+    slots = {
+        ability: [_slots_for(part, ability, bearers, weapons) for part in ability.parts]
+        for ability, bearers in held.items()
+    }
+    base = max(diameter_of(model), *model.unit.base)
+    return Simulated(
+        profile, [item.name for item in weapons], distinct(left_out), slots, frozenset(traits), round(base)
+    )
 
 
-def _spend_on_item(item: Kit, weapon: Weapon | None) -> Iterator[tuple[str, list[Term]]]:
+def _abilities_of(model: Model) -> dict[Held, list[str]]:
+    """Those that are written as data, each with the weapons whose rule it is."""
+    named = [(name, "") for name in model.unit.keywords]
+    for item in model.kit:
+        if can_use(model, item) or item.type not in WEAPON_TYPES:
+            named += [
+                (name, item.name if item.type in WEAPON_TYPES else "") for name in item.keywords + item.rules
+            ]
+    held: dict[Held, list[str]] = {}
+    for name, weapon in named:
+        for key, number in _meaning(name, model):
+            if key in model.abilities:
+                if not 0 < (number or 1) <= MAX_DICE:
+                    raise InputError(f"the number of {name!r} must be from 1 to {MAX_DICE}")
+                held.setdefault(Held(*model.abilities[key], number or 1), []).extend(filter(None, [weapon]))
+    return held
+
+
+def _with_attacks(model: Model, held: Iterable[Held]) -> list[Kit]:
+    """Its kit, after the attacks that its abilities give it."""
+    attacks = []
+    for ability in held:
+        for part in ability.parts:
+            name = part.name or ability.name
+            if part.attack is not None and not among(name, (item.name for item in model.kit)):
+                inches = part.range if "range" in part.model_fields_set else 0
+                attacks.append(
+                    Kit(
+                        name=name, type="ranged" if inches else "melee", range=inches, keywords=[*part.attack]
+                    )
+                )
+    return attacks + model.kit
+
+
+def _loaded(kit: list[Kit]) -> tuple[list[Kit], list[str]]:
+    """Each AMMUNITION goes into the first gun that takes it, or that names it. The rest is returned."""
+    kit, unloaded = list(kit), []
+    guns = [place for place, item in enumerate(kit) if item.type == "ranged"]
+    for place, item in enumerate(kit):
+        for match in filter(None, map(_AMMUNITION.fullmatch, item.keywords)):
+            kit[place] = item.model_copy(
+                update={"keywords": [name for name in item.keywords if name != match[0]]}
+            )
+            takers = [gun for gun in guns if among("Loaded", kit[gun].rules) or _takes(kit[gun], item)]
+            if not takers:
+                unloaded.append(item.name)
+                continue
+            guns.remove(gun := max(takers, key=lambda gun: among("Loaded", kit[gun].rules)))
+            kit[gun] = kit[gun].model_copy(update={"keywords": _joined(kit[gun].keywords, [match[1]])})
+    return kit, unloaded
+
+
+def _takes(gun: Kit, ammunition: Kit) -> bool:
+    if among("Alchemical", ammunition.rules):
+        return among("Alchemical", gun.rules)
+    return {term.key for term in _terms(gun)}.isdisjoint(("blast", "fire", key_of("gas"), "shrapnel"))
+
+
+def _joined(keywords: list[str], more: Iterable[str]) -> list[str]:
+    """A bonus adds to one of the same kind, where a keyword that is printed twice counts once."""
+    keywords = list(keywords)
+    for name in more:
+        term = _term(name)
+        twins = [old for old in keywords if _term(old).key == term.key and _term(old).number and term.number]
+        if twins:
+            keywords.remove(twins[0])
+            bonus = (_term(twins[0]).number or 0) * (name.lstrip()[0] in "+-")
+            name = f"{(term.number or 0) + bonus:+} {term.key}"
+        keywords.append(name)
+    return keywords
+
+
+def _is_for(part: Part, weapon: Kit) -> bool:
+    return among("all", part.weapon) or any(among(name, part.weapon) for name in (weapon.type, weapon.name))
+
+
+def _altered(weapon: Kit, held: Iterable[Held]) -> Kit:
+    for part in (part for ability in held for part in ability.parts if _is_for(part, weapon)):
+        kept = [name for name in weapon.keywords if not among(name, part.loses)]
+        weapon = weapon.model_copy(update={"keywords": _joined(kept, part.gains)})
+    return weapon
+
+
+def _slots_for(part: Part, ability: Held, bearers: list[str], weapons: list[Kit]) -> int:
+    """A weapon's rule is for that weapon's attacks, and so is that of an ability that gives an attack."""
+    bearers = bearers + [own.name or ability.name for own in ability.parts if own.attack is not None]
+    if not (part.weapon or (bearers and part.when in _OF_A_WEAPON)):
+        return ANY_SLOT
+    wanted = [_is_for(part, item) if part.weapon else among(item.name, bearers) for item in weapons]
+    return sum(fits << slot for slot, fits in enumerate(wanted))
+
+
+def _spend_on_item(item: Kit, weapon: Weapon | None, model: Model) -> Iterator[tuple[str, list[Term]]]:
     """Apply the terms that are the item's own. Each keyword is passed on with the rest, for its bearer."""
     for name in _each_once(item.keywords + item.rules):
         label = name if key_of(name) == key_of(item.name) else f"{name} ({item.name})"
-        yield label, [term for term in terms_of(name) if not _apply_to_item(term, item, weapon)]
-
-
-def _spend_on_model(terms: list[Term], profile: Profile, weapons: list[Kit]) -> bool:
-    known = [_apply_to_model(term, profile, weapons) for term in terms]
-    return all(known)
+        yield label, [term for term in _meaning(name, model) if not _apply_to_item(term, item, weapon)]
 
 
 def _each_once(names: list[str]) -> list[str]:
     """Without those that are another spelling of one before."""
-    return list({tuple(terms_of(name)): name for name in names}.values())
+    return list({tuple(terms_of(name)) or name: name for name in names}.values())
 
 
 def can_use(model: Model, item: Kit) -> bool:
@@ -243,9 +379,9 @@ def _apply_to_model(term: Term, profile: Profile, weapons: list[Kit]) -> bool:
 def _add(term: Term, record: Weapon | Profile, numbers: dict[str, Number]) -> bool:
     if term.number is None or term.key not in numbers:
         return False
-    field, least, most = numbers[term.key]
-    total = int(getattr(record, field)) + term.number
+    name, least, most = numbers[term.key]
+    total = int(getattr(record, name)) + term.number
     if not least <= total <= most:
-        raise InputError(f"{field.replace('_', ' ').upper()} must be from {least} to {most}, not {total}")
-    setattr(record, field, total)
+        raise InputError(f"{name.replace('_', ' ').upper()} must be from {least} to {most}, not {total}")
+    setattr(record, name, total)
     return True

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from wargym.envs.core.language import say
-from wargym.envs.cqb.files.forces.catalogue import Faction, armoury
+from wargym.envs.cqb.files.forces.catalogue import Faction, armoury, mercenaries
 from wargym.envs.cqb.files.forces.keywords import armour_of, can_use
 from wargym.envs.cqb.files.forces.model import Model
 from wargym.envs.cqb.files.forces.names import among
@@ -58,9 +58,11 @@ def model_faults(model: Model, faction: Faction | None) -> Iterator[str]:
 def _unit_faults(models: Sequence[Model], faction: Faction) -> Iterator[str]:
     counts = Counter(model.unit_name for model in models)
     for name in counts:
-        if name not in faction.units:
+        if name not in faction.units and name not in faction.hires:
             yield say("{name} is not among the shipped units of {faction}", name=name, faction=faction.name)
-    for name, unit in faction.units.items():
+    if faction.leaders and not any(counts[name] for name in faction.leaders):
+        yield say("the band must have a {name}", name=say(" or ").join(faction.leaders))
+    for name, unit in (faction.units | mercenaries()).items():
         leads = unit.deputy_of is not None and not counts[unit.deputy_of]
         if (unit.required or leads) and not counts[name]:
             yield say("the band must have a {name}", name=name) + (
@@ -84,7 +86,10 @@ def _limit_faults(models: Sequence[Model], faction: Faction) -> Iterator[str]:
             yield say(
                 "the band has {n} × {name}; the limit is {limit}", n=counts[name], name=name, limit=limit
             )
-    if (fireteams := len({model.fireteam for model in models} - {0})) > faction.fireteams:
+    if len(sins := dict.fromkeys(item.sin for model in models for item in model.kit if item.sin)) > 1:
+        yield say("a band serves one sin, not {sins}", sins=say(" and ").join(map(str, sins)))
+    hired = {model.fireteam for model in models if model.unit_name in faction.hires}
+    if (fireteams := len({model.fireteam for model in models} - {0} - hired)) > faction.fireteams:
         yield say(
             "the band has {fireteams} fireteams; {faction} may have {most}",
             fireteams=fireteams,
@@ -105,7 +110,7 @@ def _seller_faults(model: Model, faction: Faction) -> Iterator[str]:
 def _purchase_faults(model: Model) -> Iterator[str]:
     unit = model.unit
     for item in _from_the_armoury(model):
-        if item.type == "upgrade":
+        if item.type in ("upgrade", "power"):
             continue
         if unit.buys is not None and not (item.type in unit.buys or among(item.name, unit.buys)):
             yield say("a {unit} may not buy {item}", unit=model.unit_name, item=item.name)
@@ -116,6 +121,13 @@ def _purchase_faults(model: Model) -> Iterator[str]:
                 most=unit.dearest_kit,
                 unit=model.unit_name,
             )
+    if (powers := sum(item.type == "power" for item in model.kit)) > unit.powers:
+        yield say(
+            "a {unit} may have {most} Goetic powers, not {n}",
+            unit=model.unit_name,
+            most=unit.powers,
+            n=powers,
+        )
     if unit.must_buy and not any(item.type in unit.must_buy for item in model.kit):
         yield say(
             "a {unit} must have kit of type {types}",
@@ -133,7 +145,9 @@ def _carrying_faults(model: Model) -> Iterator[str]:
                 kind=kind,
                 names=say(" and ").join(names),
             )
-    for name, count in Counter(item.name for item in model.kit if item.type == "equipment").items():
+    for name, count in Counter(
+        item.name for item in model.kit if item.type in ("equipment", "power")
+    ).items():
         if count > 1:
             yield say("has {name} more than once", name=name)
     for item in model.kit:
@@ -161,7 +175,9 @@ def _hand_faults(model: Model) -> Iterator[str]:
     shield = any(item.type == "shield" for item in model.kit)
     for kind in ("ranged", "melee"):
         weapons = [item for item in model.kit if item.type == kind]
-        hands = sum(item.hands for item in weapons)
+        hands = sum(item.hands for item in weapons) + len(
+            _with([item for item in model.kit if item.type != "shield"], "HELD")
+        )
         large = [item for item in weapons if item.hands == 2]
         one_handed = kind == "melee" and _is_strong(model) and _with(large, "CUMBERSOME") != large
         if one_handed or (shield and _with(large, "Shield Combo")):
@@ -181,7 +197,9 @@ def _hand_faults(model: Model) -> Iterator[str]:
 
 
 def _from_the_armoury(model: Model) -> list[Kit]:
-    return [item for item in model.bought if not among(item.name, model.unit.options)]
+    """Without the unit's own options, and what is free and sold nowhere, as teeth are."""
+    bought = [item for item in model.bought if item.cost or item.glory or item.name in armoury()]
+    return [item for item in bought if not among(item.name, model.unit.options)]
 
 
 def _with(kit: Sequence[Kit], name: str) -> list[Kit]:

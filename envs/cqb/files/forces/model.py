@@ -1,10 +1,12 @@
 """A file's entry, looked up in the catalogue: one model with its characteristics, kit and price."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from wargym.envs.core.errors import InputError, nearest
 from wargym.envs.cqb.files.forces.catalogue import Catalogue, laid_over
 from wargym.envs.cqb.files.forces.names import among, distinct, key_of
+from wargym.envs.cqb.files.forces.parts import Parts
 from wargym.envs.cqb.files.forces.schema import Entry, Kit, Unit
 
 PROFILE_KEYS = ("movement", "ranged", "melee", "base")
@@ -19,6 +21,7 @@ class Model:
     bought: list[Kit]
     stated_armour: int | None  # the total that the entry gives, if it does
     fireteam: int
+    abilities: Mapping[str, tuple[str, Parts]] = field(default_factory=dict, repr=False)  # all, by key
 
     @property
     def kit(self) -> list[Kit]:
@@ -41,22 +44,32 @@ def recruit(entry: Entry, catalogue: Catalogue) -> Model:
     for wanted in entry.kit:
         # Lists often name the kit that a unit comes with. It is there once, and paid for once.
         known = catalogue.item(wanted.name)
-        names = [key_of(item.name) for item in issued]
-        if (key := key_of(known.name if known else wanted.name)) in names:
-            issued[names.index(key)] = laid_over(issued[names.index(key)], wanted)
+        places = {key_of(name): place for place, item in enumerate(issued) for name in (item.name, *item.aka)}
+        if (place := places.get(key_of(known.name if known else wanted.name))) is not None:
+            issued[place] = laid_over(issued[place], wanted)
             paid = {"cost": unit.cost + wanted.cost, "glory": unit.glory + wanted.glory}
             unit = unit.model_copy(update=paid)
         else:
             bought.append(_buy(wanted, unit, catalogue))
     for item in issued + bought:
         _check_range(item)
-    return Model(entry.name or unit_name, unit_name, unit, issued, bought, entry.armour, entry.fireteam)
+    return Model(
+        entry.name or unit_name,
+        unit_name,
+        unit,
+        issued,
+        bought,
+        entry.armour,
+        entry.fireteam,
+        catalogue.abilities,
+    )
 
 
 def _unit_of(entry: Entry, known: Unit | None, catalogue: Catalogue) -> Unit:
     given = {key: getattr(entry, key) for key in entry.model_fields_set & {*PROFILE_KEYS, "cost", "glory"}}
     if known:
-        return known.model_copy(update={**given, "keywords": list(distinct(known.keywords + entry.keywords))})
+        kept = [name for name in known.keywords if not among(name, entry.without)]
+        return known.model_copy(update={**given, "keywords": list(distinct(kept + entry.keywords))})
     if missing := [key for key in PROFILE_KEYS if key not in given]:
         advice = f"give the model its {', '.join(missing)}"
         raise InputError(_not_found("unit", entry.unit, list(catalogue.units), advice))

@@ -11,12 +11,16 @@ from wargym.envs.core.names import checked_name
 
 Value = TypeVar("Value")
 
+_SPELLINGS = {"armor": "armour", "tumor": "tumour", "ı": "i"}
+
 
 @lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """What is left of a name without its case, accents, punctuation and plural."""
     letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
-    return letters.replace("armor", "armour").removesuffix("s") or name
+    for spelling, ours in _SPELLINGS.items():
+        letters = letters.replace(spelling, ours)
+    return letters.removesuffix("s") or name
 
 
 def among(name: str, names: Iterable[str]) -> bool:

@@ -7,13 +7,16 @@ from pydantic import BeforeValidator, Field, PlainValidator
 
 from wargym.envs.core.config import Document, Section
 from wargym.envs.cqb.files.forces.names import Name
+from wargym.envs.cqb.files.forces.parts import Parts
 from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS, MAX_DICE, MAX_HORDE_MODELS
 
 SMALLEST_BASE, LARGEST_BASE = 20, 100  # millimetres
 MOST_ITEMS = 64  # of a model's kit, and of any list of keywords
 CANNOT = "-"  # printed for the Ranged or Melee of a model that makes no such attack
 
-ItemType = Literal["ranged", "melee", "grenade", "armour", "shield", "headgear", "equipment", "upgrade"]
+ItemType = Literal[
+    "ranged", "melee", "grenade", "armour", "shield", "headgear", "equipment", "upgrade", "power"
+]
 
 
 WEAPON_TYPES = ("ranged", "melee", "grenade")
@@ -62,6 +65,7 @@ class Item(Section):
     glory: Cost = Field(default=0, description="Glory Points.")
     aka: Names = Field(default=[], description="Its other names.")
     stand_in: bool = Field(default=False, description="Its profile was missing from an export.")
+    sin: Name | None = Field(default=None, description="The sin that a Court band must serve to have it.")
 
 
 class Kit(Item):
@@ -107,6 +111,7 @@ class Unit(Section):
     )
     buys: Names | None = Field(default=None, description="The only items, or types of item, that it may buy.")
     must_buy: list[ItemType] = Field(default=[], description="It must have an item of one of these types.")
+    powers: int = Field(default=0, ge=0, description="How many items of type power it may have.")
     dearest_kit: int | None = Field(default=None, description="The most that one of its items may cost.")
 
 
@@ -115,12 +120,13 @@ class Entry(Section):
 
     unit: Name = Field(description="A shipped unit, one of the file's own, or any name with a full profile.")
     name: Name | None = Field(default=None, description="What to call it; the unit's name by default.")
-    count: int = Field(default=1, ge=1, le=MAX_HORDE_MODELS, description="How many there are.")
+    count: int = Field(default=1, ge=1, le=10_000, description="How many there are.")
     labels: Names = Field(default=[], description="A name for each of them; any others keep `name`.")
     kit: KitList = Field(
         default=[], description="What it buys: names, or tables with a name and an item's keys."
     )
     keywords: Names = Field(default=[], description="Keywords and abilities beyond its unit's.")
+    without: Names = Field(default=[], description="Those of its unit's that it does not have.")
     fireteam: int = Field(
         default=0, ge=0, le=MAX_BAND_MODELS, description="Two models with one number pair up."
     )
@@ -147,10 +153,13 @@ class ForceFile(Document):
     kit: dict[Name, Item] = Field(
         default={}, max_length=4 * MOST_ITEMS, description="Kit that is not shipped."
     )
+    abilities: dict[Name, Parts] = Field(
+        default={}, max_length=MOST_ITEMS, description="Abilities that are not shipped."
+    )
 
 
 class BandFile(ForceFile):
-    models: list[Entry] = Field(min_length=1, max_length=MAX_HORDE_MODELS, description="Its models.")
+    models: list[Entry] = Field(min_length=1, max_length=MAX_BAND_MODELS, description="Its models.")
 
 
 class HordeFile(ForceFile):

@@ -4,14 +4,19 @@ from pathlib import Path
 
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.files import read_bytes
 from wargym.envs.cqb.files.forces.exports import companion, roster, selections
 from wargym.envs.cqb.files.forces.exports.draft import Draft
-from wargym.envs.cqb.files.forces.exports.unpack import parse_json, unpack
+from wargym.envs.cqb.files.forces.exports.unpack import EXPORT_LIMIT, parse_json, unpack_bytes
 
 
 def read_export(path: Path) -> Draft:
+    return parse_export(read_bytes(path, EXPORT_LIMIT), path)
+
+
+def parse_export(data: bytes, path: object) -> Draft:
     """Which builder wrote the file is told by its content, not by its name."""
-    tree = unpack(path)
+    tree = unpack_bytes(data, path)
     if isinstance(record := tree.get("warband_data", tree), str):
         record = parse_json(record, f"{path}: warband_data")
     if "roster" in tree:

@@ -12,13 +12,15 @@ _RULE_TITLE = re.compile(r"^[-*^ ]{0,6}([A-Z][^:.*^\n]{1,40})[*^]{0,2}:", re.MUL
 _UNTITLED = "its special rule"
 
 
-def purchases(draft: Draft, unit: str, selection: Selection, models: int) -> list[Table]:
+def purchases(draft: Draft, unit: str, selection: Selection, models: int = 1) -> list[Table]:
     """The lines that a selection, and those under it, add to the kit of each of so many models."""
     if not selection.number:
         return []
     lines = items_of(draft, unit, selection) or _undescribed(draft, unit, selection)
     if lines:
         lines[0] |= selection.price
+        if any(is_loading(child) for child in selection.selections):
+            lines[0]["rules"] = [*lines[0].get("rules", []), "Loaded"]
     lines *= min(max(selection.number // models, 1), MOST_ITEMS + 1)
     names = {line["name"] for line in lines}
     for child in selection.selections:
@@ -28,12 +30,19 @@ def purchases(draft: Draft, unit: str, selection: Selection, models: int) -> lis
     return lines
 
 
+def is_loading(choice: Selection) -> bool:
+    """A choice under a gun that only says that this is the one with the special ammunition."""
+    return choice.name.strip().casefold().endswith("(loaded)")
+
+
 def items_of(draft: Draft, unit: str, selection: Selection) -> list[Table]:
     """The items that the selection itself describes, not yet priced."""
     profiles = {profile.name: profile for profile in selection.profiles if profile.is_item}
     lines = []
     for name, profile in profiles.items():
         known = draft.shipped_item(unit, name)
+        if not known and profile.type_name == "Weapon" and not (_is_shot(profile) or _fights(profile)):
+            draft.guess(name, "is a melee weapon")
         lines.append((_changes_to(known, profile) if known else _new_item(profile)) | {"cost": 0})
     return lines
 
@@ -59,7 +68,7 @@ def _new_item(profile: Profile) -> Table:
     table = {
         "type": kind,
         "hands": _hands_of(profile) if kind in ("ranged", "melee") else 0,
-        "range": number_in(profile.values["range"]),
+        "range": number_in(profile.values["range"]) if kind in WEAPON_TYPES else 0,
         "keywords": _keywords_of(profile),
         "rules": _rules_of(profile),
     }
@@ -88,9 +97,9 @@ def _meaning(keyword: str) -> object:
 
 def _type_of(profile: Profile) -> str:
     kind = profile.values["type"].casefold()
-    if number_in(profile.values["range"]):
+    if _is_shot(profile):
         return "grenade" if "grenade" in kind else "ranged"
-    if _fights(profile):
+    if _fights(profile) or profile.type_name == "Weapon" or "hand" in kind:
         return "melee"
     return next((word for word in ("armour", "shield", "headgear") if word[:4] in kind), "equipment")
 
@@ -101,7 +110,15 @@ def _hands_of(profile: Profile) -> int:
 
 
 def _fights(profile: Profile) -> bool:
-    return "melee" in profile.values["range"].casefold()
+    return "melee" in f"{profile.values['range']} {profile.values['type']}".casefold()
+
+
+def _is_shot(profile: Profile) -> bool:
+    """The range of mere equipment is that of its rule."""
+    weapon = profile.type_name == "Weapon" or re.search(
+        "hand|grenade|ranged", profile.values["type"].casefold()
+    )
+    return bool(weapon and number_in(profile.values["range"]))
 
 
 def _keywords_of(profile: Profile) -> list[str]:

@@ -4,11 +4,10 @@ Both name things without describing them, so the profiles come from the catalogu
 """
 
 import re
-from pathlib import Path
 
 from pydantic import AliasChoices, AliasPath, ConfigDict, Field
 
-from wargym.envs.cqb.files.forces.catalogue import find_faction
+from wargym.envs.cqb.files.forces.catalogue import Catalogue, factions, find_faction
 from wargym.envs.cqb.files.forces.exports.draft import LONGEST_LIST, Draft, Foreign, Table, price
 
 _DUCATS = 0  # a purchase's `cost_type`; the other is Glory
@@ -72,7 +71,7 @@ class Record(Foreign):
     fireteams: list[Reference] = Field([], max_length=LONGEST_LIST)
 
 
-def convert_record(record: Record, path: Path) -> Draft:
+def convert_record(record: Record, path: object) -> Draft:
     faction = re.split("_f[vc]_", _word(record.faction))[0]  # a variant's name follows its faction's
     shipped = find_faction(faction)
     draft = Draft(path, record.name, shipped.name if shipped else faction)
@@ -111,7 +110,7 @@ def _unit_of(draft: Draft, name: str, identifier: str) -> tuple[str, list[str]]:
     plain, _, variant = _word(identifier).partition("_")
     unit = draft.unit_or_stand_in(name, plain)
     differs = variant and unit not in draft.missing_units
-    return unit, [f"the {variant.removeprefix('mv_')} variant"] if differs else []
+    return unit, [f"the {re.sub('^[fm]v_', '', variant)} variant"] if differs else []
 
 
 def _upgrade(draft: Draft, unit: str, name: str) -> Table:
@@ -165,8 +164,11 @@ class Download(Hyphenated):
     models: list[Card]
 
 
-def convert_download(download: Download, path: Path) -> Draft:
+def convert_download(download: Download, path: object) -> Draft:
     draft = Draft(path, download.warband_name, "")
+    first = [draft.shipped_unit(card.model_name) for card in download.models[:1]]
+    faction = next((book for book in factions() if any(name in book.units for name in first)), None)
+    draft.catalogue = Catalogue(faction=faction)  # two factions have a Wretched
     for card in download.models:
         unit, variant = _unit_of(draft, card.model_name, card.model_id)
         names = [draft.item_or_stand_in(unit, line.name, _word(line.equipment_id)) for line in card.equipment]

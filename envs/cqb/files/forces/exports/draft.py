@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.names import on_one_line
-from wargym.envs.cqb.files.forces.catalogue import Catalogue
+from wargym.envs.cqb.files.forces.catalogue import Catalogue, find_faction
 from wargym.envs.cqb.files.forces.names import among, distinct
 from wargym.envs.cqb.files.forces.schema import MOST_ITEMS, Kit
-from wargym.envs.cqb.rules.profile import MAX_HORDE_MODELS
+from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS
 
 Table = dict[str, Any]
 
@@ -27,9 +26,9 @@ class Foreign(BaseModel):
 
 
 class Draft:
-    def __init__(self, path: Path, name: str, faction: str) -> None:
+    def __init__(self, path: object, name: str, faction: str) -> None:
         self.path = path
-        self.catalogue = Catalogue()
+        self.catalogue = Catalogue(faction=find_faction(faction))
         self.heading = {key: text for key, text in (("name", name), ("faction", faction)) if text.strip()}
         self.rules: list[str] = []
         self.models: list[Table] = []
@@ -73,13 +72,19 @@ class Draft:
             table["movement"] = inches
         if armour := printed.get("armour"):
             table["armour"] = -abs(number_in(armour) or 0)
+            if (
+                number_in(armour) is None
+                and any(map(str.isalpha, armour))
+                and not among(armour, ["N/A", "none"])
+            ):
+                self.guess(name, "has no armour of its own")
         return table
 
     def add(self, model: Table, keywords: list[str], kit: list[Table]) -> Table:
         """Add a model. Abilities that name its weapons, as unarmed attacks do, are not repeated."""
         unit = model["unit"]
-        if len(self.models) == MAX_HORDE_MODELS:
-            raise InputError(f"{self.path}: more models than any force may have ({MAX_HORDE_MODELS})")
+        if len(self.models) == MAX_BAND_MODELS:
+            raise InputError(f"{self.path}: more models than any force may have ({MAX_BAND_MODELS})")
         if len(kit) > MOST_ITEMS:
             raise InputError(f"{self.path}: {unit!r} has more items than the limit of {MOST_ITEMS}")
         armed = [item["name"] for item in kit if self.shipped_item(unit, item["name"])]
@@ -97,6 +102,9 @@ class Draft:
         for model in members:
             model["fireteam"] = number
         return True
+
+    def guess(self, name: str, what: str) -> None:
+        self.note(f"guessed, since the export does not say: {name[:80]} {what}")
 
     def note(self, text: str) -> None:
         self.notes.append(on_one_line(text))

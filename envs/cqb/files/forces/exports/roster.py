@@ -3,21 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.cqb.files.forces.exports.battlekit import items_of, printed_keywords, purchases
+from wargym.envs.cqb.files.forces.exports.battlekit import is_loading, items_of, printed_keywords, purchases
 from wargym.envs.cqb.files.forces.exports.draft import Draft, Table, price
 from wargym.envs.cqb.files.forces.exports.selections import Profile, Roster, Selection
 from wargym.envs.cqb.files.forces.keywords import terms_of
 from wargym.envs.cqb.files.forces.model import PROFILE_KEYS
-from wargym.envs.cqb.files.forces.names import among
+from wargym.envs.cqb.files.forces.names import among, key_of
+from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS
 
 MOST_SELECTIONS = 2000
 
 # Two abilities go by many names, and one name means several things, so these are known by their text.
 _UNARMED = re.compile(
-    r"[\w -]{1,60} can make a Melee Attack even (though|if) it does not have any Melee Weapons\.?"
+    r"[\w -]{1,60} can make a Melee Attack (?:with the (?P<keywords>[^.]{1,120}) Keywords? )?"
+    r"even (?:though|if) \w+ does not have (?:any Melee Weapons|a Melee Weapon)\.?"
 )
 _HARD_TO_INJURE = re.compile(r"Add (-\d) (INJURY )?DICE to Injury Rolls for an?( [A-Z][\w-]*| of)+\.?")
 
@@ -25,7 +26,7 @@ _GLOSSARY_HEADING = re.compile(r"\+/-|[\[(]| X$")  # "+/- Dice" or "Negate [Keyw
 _FIRETEAM_CHOICE = re.compile(r"fireteam\W+\w", re.IGNORECASE)
 
 
-def convert(roster: Roster, path: Path) -> Draft:
+def convert(roster: Roster, path: object) -> Draft:
     if "trench" not in roster.game_system_name.casefold():
         raise InputError(f"{path}: this is a roster for {roster.game_system_name[:60]!r}, not Trench Crusade")
     selections = [selection for force in roster.forces for selection in force.all_selections()]
@@ -42,68 +43,118 @@ def convert(roster: Roster, path: Path) -> Draft:
         if selection.holds_a_model and not among(
             "Configuration", (kind.name for kind in selection.categories)
         ):
-            _add_models(draft, selection, [])
+            _add_models(draft, selection)
         else:
             draft.rules += [ability.name for ability in _abilities(list(selection.family()))]
     _pair_fireteams(draft)
     return draft
 
 
-def _add_models(draft: Draft, selection: Selection, wrappers: list[Selection]) -> None:
-    """A `unit` selection may wrap its models, and hold their name, their price or some of their kit."""
+def _add_models(draft: Draft, selection: Selection) -> None:
+    """Its models one by one, with those that come out alike counted together."""
+    last: Table = {}
+    for owners in _members(draft, selection):
+        model = _add_model(draft, owners)
+        if model == {key: value for key, value in last.items() if key != "count"}:
+            last["count"] = last.get("count", 1) + 1
+            draft.models.pop()
+        else:
+            last = model
+
+
+def _members(draft: Draft, selection: Selection) -> list[list[Selection]]:
+    """For each model, its own selection and then its share of each `unit` that wraps it.
+
+    A selection's number counts its copies on the whole group, so one gun under three models arms only one.
+    """
+    inner = [
+        child
+        for child in selection.selections
+        if _is_fighter(child) or (child.holds_a_model and not selection.is_model)
+    ]
+    own = selection.model_copy(
+        update={"selections": [child for child in selection.selections if child not in inner]}
+    )
+    members = [member for child in inner for member in _members(draft, child)]
+    count = own.number * selection.is_model
+    if count + len(members) > MAX_BAND_MODELS:
+        raise InputError(f"{draft.path}: more models than any force may have ({MAX_BAND_MODELS})")
     if selection.is_model:
-        _add_model(draft, [selection, *wrappers])
-        return
-    kit = [child for child in selection.selections if not child.holds_a_model]
-    wrappers = [selection.model_copy(update={"selections": kit}), *wrappers]
-    for child in selection.selections:
-        if child.holds_a_model:
-            _add_models(draft, child, wrappers)
-            wrappers = [wrapper.model_copy(update={"costs": []}) for wrapper in wrappers]  # paid once
+        return [[own.share(number, count)] for number in range(count)] + members
+    return [[*member, own.share(number, len(members))] for number, member in enumerate(members)]
 
 
-def _add_model(draft: Draft, owners: Sequence[Selection]) -> None:
+def _is_fighter(selection: Selection) -> bool:
+    return any(part.type == "model" for part in selection.family())
+
+
+def _add_model(draft: Draft, owners: Sequence[Selection]) -> Table:
     """`owners` are the model's own selection, then those that wrap it."""
-    count = owners[0].number
     choices = [part for owner in owners for child in owner.selections for part in child.family()]
     parts = [*owners, *choices]
-    stat_line = next((profile for part in parts for profile in part.profiles if profile.is_unit), Profile())
+    stat_line = next(
+        (profile for part in (*choices, *owners) for profile in part.profiles if profile.is_unit), Profile()
+    )
     model = _characteristics(draft, owners, stat_line)
     unit = model["unit"]
 
     kit = [item for owner in owners for item in items_of(draft, unit, owner)]
-    kit += [
-        line
-        for owner in owners
-        for child in owner.selections
-        for line in purchases(draft, unit, child, count)
-    ]
-    abilities = _abilities(parts)
-    unarmed = next((ability.name for ability in abilities if _UNARMED.match(ability.rule_text)), None)
-    if unarmed and not draft.issued_item(unit, unarmed):
-        kit.append({"name": unarmed, "type": "melee", "hands": 0})
-
-    keywords = ["FLYING"] if "fly" in stat_line.values["movement"].casefold() else []
+    kit += [line for owner in owners for child in owner.selections for line in purchases(draft, unit, child)]
+    keywords = ["FLYING"] if _flies(stat_line) else []
     keywords += [name for owner in owners for name in _model_keywords(owner)]
     keywords += [name for choice in choices for name in _granted_keywords(choice)]
-    keywords += [_keyword_for(ability) for ability in abilities if not _UNARMED.fullmatch(ability.rule_text)]
-    draft.add(model, keywords, kit)
+    for ability in (abilities := _abilities(parts)):
+        known = _meaning(ability.name) <= {*draft.catalogue.abilities} or draft.issued_item(
+            unit, ability.name
+        )
+        unarmed = None if known else _UNARMED.match(ability.rule_text)
+        if unarmed:
+            given = re.split(", | and ", unarmed["keywords"]) if unarmed["keywords"] else []
+            kit.append(
+                {"name": ability.name, "type": "melee", "hands": 0, **({"keywords": given} if given else {})}
+            )
+        if not (unarmed and unarmed[0] == ability.rule_text):
+            keywords += [_keyword_for(ability), *printed_keywords(ability) * (not known)]
+    if abilities and unit in draft.catalogue.units:
+        model["without"] = _unprinted(draft.catalogue.units[unit].keywords, keywords)
+    return draft.add(model, keywords, kit)
+
+
+def _flies(stat_line: Profile) -> bool:
+    return bool(re.search("fly|dly", stat_line.values["movement"], re.IGNORECASE))  # one catalogue's misprint
+
+
+def _meaning(name: str) -> set[str]:
+    return {term.key for term in terms_of(name)} or {key_of(name)}
+
+
+def _unprinted(shipped: list[str], printed: list[str]) -> list[str]:
+    """A variant has only its own abilities. Keywords, which are in capitals, are not always printed."""
+    meanings = {key for name in printed for key in _meaning(name)}
+    return [name for name in shipped if not name.isupper() and not _meaning(name) <= meanings]
 
 
 def _characteristics(draft: Draft, owners: Sequence[Selection], stat_line: Profile) -> Table:
     own = owners[0]
     stats = draft.characteristics(own.name, stat_line.values)
+    # A stat line that was chosen, or that has been given another name, is a variant's.
+    chosen = not any(stat_line in owner.profiles for owner in owners)
+    spellings = (
+        [stat_line.name, own.name] if chosen and stat_line.name.strip() else [own.name, stat_line.name]
+    )
     if stats.keys() >= set(PROFILE_KEYS):
-        unit = draft.shipped_unit(own.name, stat_line.name) or own.name
+        renamed = (
+            stat_line.name.strip() and draft.shipped_unit(own.name) and not draft.shipped_unit(stat_line.name)
+        )
+        unit = stat_line.name if renamed else draft.shipped_unit(*spellings) or own.name
     else:
-        unit = draft.unit_or_stand_in(own.name, stat_line.name)
+        unit = draft.unit_or_stand_in(*spellings)
     names = ((owner.custom_name or "").strip() for owner in owners)
     ducats, glory = (sum(owner.cost_in(currency) for owner in owners) for currency in ("ducat", "glory"))
     return {
         "unit": unit,
         "name": next(filter(None, names), ""),
-        **({"count": own.number} if own.number > 1 else {}),
-        **price(ducats / own.number, glory / own.number),
+        **price(ducats, glory),
         **stats,
     }
 
@@ -131,6 +182,8 @@ def _model_keywords(model: Selection) -> Iterator[str]:
 
 
 def _granted_keywords(choice: Selection) -> Iterator[str]:
+    if is_loading(choice):
+        return
     if not any(profile.type_name == "Weapon" for profile in choice.profiles):
         yield from (category.name for category in choice.categories)
     only_a_name = not (choice.profiles or choice.selections or any(choice.price.values()))

@@ -42,8 +42,9 @@ class Profile(Named):
 
     @property
     def is_item(self) -> bool:
-        """Kit with no type is how catalogues print a mere rule."""
-        return self.type_name == "Weapon" or self.values["type"].casefold() not in BLANKS
+        """Kit with no type is how catalogues print a mere rule, and they print spells as kit too."""
+        kind = self.values["type"].casefold()
+        return self.type_name == "Weapon" or not (kind in BLANKS or kind.startswith(("ability", "spell")))
 
     @property
     def rule_text(self) -> str:
@@ -82,6 +83,16 @@ class Selection(Priced):
     @property
     def holds_a_model(self) -> bool:
         return any(part.is_model for part in self.family())
+
+    def share(self, member: int, members: int) -> "Selection":
+        """What falls to one of a group that has these copies between them. The first get any odd ones."""
+        number = self.number // members + (member < self.number % members)
+        costs = [
+            cost.model_copy(update={"value": cost.value * number / max(self.number, 1)})
+            for cost in self.costs
+        ]
+        children = [child.share(member, members) for child in self.selections]
+        return self.model_copy(update={"number": number, "costs": costs, "selections": children})
 
     def family(self) -> Iterator["Selection"]:
         """Itself and all that was chosen under it."""

@@ -21,7 +21,12 @@ Tree = dict[str, Any]
 
 
 def unpack(path: Path) -> Tree:
-    data = read_bytes(path, EXPORT_LIMIT)
+    return unpack_bytes(read_bytes(path, EXPORT_LIMIT), path)
+
+
+def unpack_bytes(data: bytes, path: object) -> Tree:
+    if len(data) > EXPORT_LIMIT:
+        raise InputError(f"{path}: it is larger than the limit of {EXPORT_LIMIT // 1024:,} KiB")
     if data.startswith(b"PK"):
         data = _unzip(data, path)
     text = decode_text(data, path).lstrip("\ufeff \t\n")
@@ -43,7 +48,7 @@ def parse_json(text: str, source: object) -> Tree:
     return tree
 
 
-def _unzip(data: bytes, path: Path) -> bytes:
+def _unzip(data: bytes, path: object) -> bytes:
     try:
         with ZipFile(BytesIO(data)) as archive:
             rosters = [
@@ -66,7 +71,7 @@ def _unzip(data: bytes, path: Path) -> bytes:
     return roster
 
 
-def _parse_xml(text: str, path: Path) -> Tree:
+def _parse_xml(text: str, path: object) -> Tree:
     try:
         root = fromstring(text, forbid_dtd=True)
     except DefusedXmlException:
@@ -76,7 +81,7 @@ def _parse_xml(text: str, path: Path) -> Tree:
     return {_tag(root): _as_tree(root, path, DEEPEST)}
 
 
-def _as_tree(element: Element, path: Path, levels_left: int) -> Tree:
+def _as_tree(element: Element, path: object, levels_left: int) -> Tree:
     """An element as NewRecruit's JSON has it: its attributes, its text and a list for each plural child."""
     if levels_left <= 0:
         raise InputError(f"{path}: the XML is nested more than {DEEPEST} levels deep")
