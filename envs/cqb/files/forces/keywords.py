@@ -255,7 +255,10 @@ def _loaded(kit: list[Kit]) -> tuple[list[Kit], list[str]]:
                 unloaded.append(item.name)
                 continue
             guns.remove(gun := max(takers, key=lambda gun: among("Loaded", kit[gun].rules)))
-            kit[gun] = kit[gun].model_copy(update={"keywords": _joined(kit[gun].keywords, [match[1]])})
+            keywords = list(kit[gun].keywords)
+            if among("Loaded", kit[gun].rules) and among(match[1], keywords):  # the export has put it in
+                keywords.remove(next(name for name in keywords if among(name, [match[1]])))
+            kit[gun] = kit[gun].model_copy(update={"keywords": _joined(keywords, [match[1]])})
     return kit, unloaded
 
 
