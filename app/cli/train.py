@@ -1,5 +1,8 @@
 """`wargym train`."""
 
+import os
+import shlex
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -60,6 +63,7 @@ def train(
     from wargym.training import train as training
     from wargym.training.folder import RunFolder
     from wargym.training.recipe import build_recipe
+    from wargym.web.solo.games import MODULES
 
     try:
         with progress_bar("Training", 1.0) as advance:
@@ -85,6 +89,12 @@ def train(
     out.print(
         f"{path} has bot.safetensors, curve.png, game.gif, result.json and tensorboard/.", soft_wrap=True
     )
+    if finished.game.name in MODULES and not (
+        finished.recipe.observation or ":" in finished.recipe.network.kind
+    ):
+        bot = f"{path.resolve().name.replace('=', '-')[:80]}={path}"
+        quoted = subprocess.list2cmdline([bot]) if os.name == "nt" else shlex.quote(bot)
+        out.print(f"To play against it: wargym serve --bot {quoted}", soft_wrap=True)
 
 
 def recipe_layers(
