@@ -10,7 +10,8 @@ import pytest
 
 import wargym.web
 from wargym.envs.core.language import catalogue, plural, say, speaking
-from wargym.web.speech import PACKAGES, SECTIONS
+from wargym.web.solo.games import MODULES, host_of
+from wargym.web.speech import PACKAGES, SECTIONS, package_of
 
 WEB = Path(wargym.web.__file__).parent
 STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -36,7 +37,8 @@ def holes(text):
 def test_every_sentence_has_its_french(section):
     files = (WEB / section).rglob("*") if section else [*WEB.glob("*"), *(WEB / "static").glob("*")]
     said = {text for path in files if path.suffix in (".py", ".js") for text in said_in(path)}
-    assert sorted(said - set(catalogue("fr", *PACKAGES))) == []
+    games = [package_of(host_of(game).game) for game in MODULES] if section == "solo" else []
+    assert sorted(said - set(catalogue("fr", *PACKAGES, *games))) == []
 
 
 @pytest.mark.parametrize("package", PACKAGES)

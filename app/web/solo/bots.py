@@ -96,4 +96,6 @@ def _agent(store: Store, _document: str, game: str, level: str) -> tuple[Agent, 
 
 def hint(saved: SavedGame) -> Order:
     table = saved.table()
-    return saved.host.adopt(Order.of(table.offers()[choose(saved, table, HINTER)]))
+    while (advised := table.offers()[choose(saved, table, HINTER)]).kind in saved.host.preliminary:
+        table.play(advised)
+    return saved.host.adopt(Order.of(advised))

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
 
-import numpy as np
-
 from wargym.envs.core.config import find_file, shipped_names
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
@@ -69,6 +67,7 @@ class Host:
     usual_seats = 2
     own_seat = 0  # the person's, in a one-tap start
     declining: ClassVar[tuple[int, ...]] = (0,)  # the kinds of order that do nothing
+    preliminary: ClassVar[tuple[int, ...]] = ()  # kinds that only bots need, on their way to an order
     beside_the_point: ClassVar[tuple[int, ...]] = ()  # refusals that are not worth listing
 
     @property
@@ -214,11 +213,3 @@ def _own_name(folder: str, stem: str) -> str:
 
 def offered(table: Table) -> list[Order]:
     return [Order.of(command) for command in table.offers().values()]
-
-
-def features_of(table: Table, order: Order) -> Any:
-    """The row of features of the same order on the bots' menu, or None."""
-    menu = np.asarray(table.menu)[0]
-    alike = [menu["commands"][part] == getattr(order, part) for part in ("kind", "actor", "target", "option")]
-    actions = np.flatnonzero(np.logical_and.reduce([menu["legal"], *alike]))
-    return menu["features"][actions[0]] if len(actions) else None

@@ -70,7 +70,7 @@ def test_touches_lead_only_to_legal_orders_and_reach_all_that_bots_may_do(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_choice_of_the_form_makes_a_config(game):
+def test_every_choice_of_the_form_makes_a_config_of_its_own(game):
     host = host_of(game)
     offered = lobby.choices(host)
     plans = [{"settings": {each["key"]: key}} for each in offered["settings"] for key, _ in each["choices"]]
@@ -78,7 +78,6 @@ def test_every_choice_of_the_form_makes_a_config(game):
     for seat in (0, 1):
         for force, _ in offered["seats"][seat]["forces"]:
             plans.append({"seats": [{"force": force} if each == seat else {} for each in (0, 1)]})
-    configs = [
-        host.game.load_config(host.config(lobby.completed(Plan(game=game, deal=0, **plan)))) for plan in plans
-    ]
-    assert len({config.model_dump_json() for config in configs}) > len(offered["settings"][0]["choices"]) - 1
+    whole = [lobby.completed(Plan(game=game, deal=0, bot_seed=0, **plan)) for plan in plans]
+    configs = {host.game.load_config(lobby.config_of(plan)).model_dump_json() for plan in whole}
+    assert len(configs) == len({plan.model_dump_json() for plan in whole})

@@ -1,6 +1,6 @@
 """What the games on foot share: paths that are drawn by hand, and sketches of moves and attacks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import dist
 
@@ -11,7 +11,7 @@ from wargym.envs.core.table import Table
 from wargym.envs.render.scene import Disc, Line, Point, Shape
 from wargym.web.history import Order
 from wargym.web.solo.host import PENCIL, WARNING
-from wargym.web.solo.legality import legal, refusals
+from wargym.web.solo.legality import legal
 
 _WOBBLE = 1.0  # inches by which a drawn path may stray before it needs a waypoint
 _LOOK_AHEAD = 8  # decisions, until a declared order is carried out
@@ -46,14 +46,6 @@ def moves_to(table: Table, exact: Sequence[Order], toward: Sequence[Order]) -> l
 
 def _by_eye(order: Order) -> Order:
     return order.model_copy(update={"by_eye": True})
-
-
-def able(table: Table, probes: Sequence[Order], excused: Collection[int] = ()) -> list[int]:
-    """The actors of the orders that are legal, or refused only for one of those reasons."""
-    codes = refusals(table, probes)
-    return sorted(
-        {order.actor for order, code in zip(probes, codes, strict=True) if not code or code in excused}
-    )
 
 
 def foreseen(table: Table, order: Order, *kinds: int) -> list[Event]:

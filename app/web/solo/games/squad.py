@@ -31,6 +31,7 @@ class Skirmish(Host):
     name = "squad"
     own_seat = 1
     declining = (Act.PASS, Act.END_PHASE, Act.DECLINE, Act.DEFER, Act.SELECT)
+    preliminary = (Act.DEFER, Act.SELECT)
     beside_the_point = (Refusal.NOT_NOW, Refusal.BAD_TARGET)
 
     def title(self) -> str:
