@@ -94,7 +94,7 @@ def test_everything_moves_in_one_file_which_replaces_nothing(tmp_path):
 
 
 def test_a_backup_with_a_bad_file_brings_in_the_rest_and_names_it(tmp_path):
-    data = io.BytesIO((STORED / "saves" / "backup.zip").read_bytes())
+    data = io.BytesIO((STORED / "backup.zip").read_bytes())
     with zipfile.ZipFile(data, "a") as archive:
         archive.writestr("cut.wargym.json", "{")
     with closing(Store(tmp_path)) as store:
