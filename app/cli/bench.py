@@ -18,6 +18,7 @@ _ROWS = {
     "rules": "Rules alone, commands/s",
     "full_step": "Full step, decisions/s",
     "full_step_all_cores": "  on all cores",
+    "full_step_over_writing": "  its time ÷ writing the observation",
     "vector_step": "Gymnasium vector, steps/s",
     "vector_step_all_cores": "  on all cores",
     "scripted_games": "Scripted games/s",
@@ -89,14 +90,18 @@ def _add_training_and_web(result: dict[str, Any]) -> None:
 
 
 def _add_peers(result: dict[str, Any], clock: Any) -> None:
-    from wargym.evaluation.bench import peers, suite
+    from wargym.evaluation.bench import games, peers, suite
 
     err.print("Measuring other frameworks; their games are different, and simpler")
     rates = peers.measure(clock)
     result["peers"] = {name: asdict(rate) for name, rate in rates.items()}
-    for game in result["games"].values():
-        ours = game["batches"][str(suite.HEADLINE_BATCH)]["full_step"]["median"]
-        game["times_openspiel_backgammon"] = ours / rates[peers.YARDSTICK].median
+    for name, measured in result["games"].items():
+        game = get_game(name)
+        works = {
+            "times_openspiel_backgammon": games.stepping(games.mixed_batch(game, suite.HEADLINE_BATCH)),
+            "gym_step_times_openspiel_backgammon": games.stepping_one(game, "scripted"),
+        }
+        measured |= {key: clock.ratio(work, peers.open_spiel()).median for key, work in works.items()}
 
 
 def _print(result: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """How fast a game runs, through each of its faces."""
 
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -14,7 +15,7 @@ from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.lineup import Lineup
 from wargym.envs.core.seeds import mixed
 from wargym.envs.registry import REGISTRY
-from wargym.evaluation.bench.timing import Clock, Rate, Stopwatch, timed
+from wargym.evaluation.bench.timing import Clock, Rate, Round, Stopwatch, timed
 
 NATIVE = "vector_entry_point"
 
@@ -51,8 +52,38 @@ def rules_alone(batch: Batch, clock: Clock) -> Rate:
 
 def full_step(batch: Batch, clock: Clock, threads: int = 1) -> Rate:
     """Real decisions a second in scripted play: rules, observation, features and mask, without the bot."""
-    bot, batch.threads = CompiledBot(batch.game, "scripted"), threads
-    return clock.rate(lambda: (len(batch), timed(batch.step, bot.act(batch))))
+    batch.threads = threads
+    return clock.rate(stepping(batch))
+
+
+def stepping(batch: Batch) -> Round:
+    bot = CompiledBot(batch.game, "scripted")
+    return lambda: (len(batch), timed(batch.step, bot.act(batch)))
+
+
+def writing(batch: Batch) -> Round:
+    """Merely writing the batch's observations, which no step can beat."""
+    observations = np.empty(batch.flat_observation.shape, np.float32)
+    return lambda: (len(batch), timed(observations.fill, 1.0))
+
+
+def stepping_one(game: Game, opponent: str) -> Round:
+    """An episode through `gymnasium.make`, played at random. Only its steps are timed."""
+    env, random = gymnasium.make(_newest_id(game), opponent=opponent), np.random.default_rng(0)
+
+    def episode() -> tuple[float, float]:
+        info, steps, seconds, over = env.reset(seed=int(random.integers(1 << 32)))[1], 0, 0.0, False
+        while not over:
+            action, began = random.choice(np.flatnonzero(info["action_mask"])), time.perf_counter()
+            _, _, over, _, info = env.step(action)
+            steps, seconds = steps + 1, seconds + time.perf_counter() - began
+        return steps, seconds
+
+    return episode
+
+
+def _newest_id(game: Game) -> str:
+    return max(REGISTRY[game.name].env_ids, key=lambda env_id: env_id.rpartition("-")[2])
 
 
 def vector_step(
@@ -62,7 +93,7 @@ def vector_step(
 
     For the native environment, also the ratio of that time to the compiled work inside it.
     """
-    envs: Any = gymnasium.make_vec(next(iter(REGISTRY[game.name].env_ids)), games, mode, **options)
+    envs: Any = gymnasium.make_vec(_newest_id(game), games, mode, **options)
     random, infos = np.random.default_rng(0), envs.reset(seed=0)[1]
     whole, compiled = (
         Stopwatch(envs, "step"),

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from wargym.evaluation.bench.timing import Clock, Rate
+from wargym.evaluation.bench.timing import Clock, Rate, Round
 
 YARDSTICK = "OpenSpiel backgammon"
 _PGX_GAMES = 1024
@@ -21,7 +21,7 @@ _PGX_GAMES = 1024
 def measure(clock: Clock) -> dict[str, Rate]:
     with _one_core():
         return {
-            YARDSTICK: _open_spiel(clock),
+            YARDSTICK: clock.rate(open_spiel()),
             "Pgx backgammon": _pgx(clock),
             "PettingZoo connect four": _pettingzoo(clock),
         }
@@ -41,7 +41,7 @@ def _one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-def _open_spiel(clock: Clock) -> Rate:
+def open_spiel() -> Round:
     import pyspiel
 
     game, chooser = pyspiel.load_game("backgammon"), random.Random(0)
@@ -58,7 +58,7 @@ def _open_spiel(clock: Clock) -> Rate:
             decisions, seconds = decisions + (not rolling), seconds + time.perf_counter() - began
         return decisions, seconds
 
-    return clock.rate(one_game)
+    return one_game
 
 
 def _pgx(clock: Clock) -> Rate:

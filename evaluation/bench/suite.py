@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from wargym.agents.loading import agent_names
 from wargym.envs.core.game import Game
 from wargym.evaluation.bench import games, memory, startup
 from wargym.evaluation.bench.timing import Clock
@@ -18,7 +19,7 @@ HEADLINE_BATCH = 4096
 BATCHES = (1, 64, HEADLINE_BATCH, 40_960)
 POOL_SAMPLE = "pool"  # the sample config in which a game draws its map from a pool of random ones
 
-_SYNC_GAMES = 16
+_SYNC_GAMES, _VECTOR_GAMES = 16, 1024
 
 
 def cores() -> int:
@@ -43,6 +44,10 @@ def measure_game(game: Game, clock: Clock, batches: Sequence[int], *, full: bool
     if POOL_SAMPLE in game.samples:
         pool = games.mixed_batch(game, HEADLINE_BATCH, game.samples[POOL_SAMPLE])
         result["full_step_on_random_maps"] = asdict(games.full_step(pool, clock))
+    for opponent in ("scripted", *{"policy"}.intersection(agent_names(game))):
+        result[f"gym_step_against_{opponent}"] = asdict(clock.rate(games.stepping_one(game, opponent)))
+        vector = games.vector_step(game, clock, _VECTOR_GAMES, opponent=opponent)[0]
+        result[f"vector_of_{_VECTOR_GAMES}_against_{opponent}"] = asdict(vector)
     result["sync_vector_env"] = asdict(games.vector_step(game, clock, _SYNC_GAMES, "sync")[0])
     result["async_vector_env"] = asdict(games.vector_step(game, clock, cores(), "async")[0])
     result["warm_start_seconds"] = startup.first_step_seconds(game.name, cold=False)
@@ -62,6 +67,7 @@ def _measure_batch(game: Game, clock: Clock, size: int) -> dict[str, Any]:
         "vector_step": vector,
         "scripted_games": games.scripted_games(game, clock, size),
         "full_step": games.full_step(batch, clock),  # next to its twin below, since a machine's speed drifts
+        "full_step_over_writing": clock.ratio(games.writing(batch), games.stepping(batch)),
     }
     if size > 1:
         rates |= {

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+_TURNS = 3
+
 Round = Callable[[], tuple[float, float]]
 """Does a little work, and returns how much and the seconds that the part under test took."""
 
@@ -27,6 +29,13 @@ class Clock:
         work()  # compiles, and warms the caches
         rates = [self._once(work) for _ in range(self.repeats)]
         return Rate(statistics.median(rates), min(rates), max(rates))
+
+    def ratio(self, work: Round, yardstick: Round) -> Rate:
+        """One rate over another. They take short turns, since a machine's speed drifts."""
+        work(), yardstick()
+        short = Clock(self.seconds / _TURNS)
+        ratios = [short._once(work) / short._once(yardstick) for _ in range(self.repeats * _TURNS)]
+        return Rate(statistics.median(ratios), min(ratios), max(ratios))
 
     def _once(self, work: Round) -> float:
         done, spent, end = 0.0, 0.0, time.perf_counter() + self.seconds

@@ -2,9 +2,13 @@
 
 import json
 
+import numpy as np
+import pytest
+
+import wargym
 from tests.process import run_python
 from wargym.envs.registry import get_game
-from wargym.evaluation.bench import memory
+from wargym.evaluation.bench import games, memory
 from wargym.evaluation.bench.timing import Clock, Rate
 
 
@@ -13,9 +17,20 @@ def test_a_rate_is_the_median_and_range_of_the_repeats_after_a_warm_up():
     assert Clock(seconds=0).rate(lambda: next(rounds)) == Rate(median=20, low=10, high=30)
 
 
+def test_a_ratio_is_not_moved_by_a_machine_that_slows_down():
+    pace = iter(np.repeat(np.arange(1.0, 11), 2))  # each turn of the two is slower than the last
+    assert Clock(seconds=0).ratio(lambda: (6, next(pace)), lambda: (2, next(pace))).median == pytest.approx(3)
+
+
+def test_the_work_that_is_counted_is_the_work_that_was_done():
+    batch = wargym.make_batch("hill", 5)
+    assert games.stepping(batch)()[0] == batch.state.decisions.sum() == 5
+    assert games.stepping_one(batch.game, "scripted")()[0] <= 12  # one order a round
+
+
 def test_memory_follows_the_batch_and_a_million_steps_leak_nothing():
     game = get_game("hill")
-    small, large = (memory.peak_bytes(game, games) for games in (4096, 40_960))
+    small, large = (memory.peak_bytes(game, size) for size in (4096, 40_960))
     assert 4096 * memory.bytes_per_game(game) <= small and large <= 11 * small
     # In a process of its own, since the tracer would also count what other tests' threads hold.
     leaked, _ = run_python(
