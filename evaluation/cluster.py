@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions, packages_distributions
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from wargym.envs.core.errors import InputError
+from wargym.evaluation.versions import WARGYM_VERSION
 from wargym.evaluation.workers import DistantWorkers, Parcel, do_part
 
 RETRIES = 5  # of a task whose worker died
@@ -56,9 +58,30 @@ def ray_workers(address: str, own_code: Iterable[str] = ()) -> Iterator[RayWorke
     except (ConnectionError, RuntimeError, ValueError) as error:
         raise InputError(f"--ray {address}: {error}") from None
     try:
+        _check_versions()
         yield RayWorkers()
     finally:
         ray.shutdown()
+
+
+def on_node(node: str, work: Callable[..., Any], *arguments: Any) -> Any:
+    """The result of a small job that must run on one node, whatever else is running there."""
+    place = NodeAffinitySchedulingStrategy(node, soft=False)
+    return _result(ray.remote(num_cpus=0, scheduling_strategy=place)(work).remote(*arguments))
+
+
+def live_nodes() -> list[dict[str, Any]]:
+    return [node for node in ray.nodes() if node["Alive"]]
+
+
+def _check_versions() -> None:
+    def installed() -> str:  # sent whole, and with nothing of wargym in it, so that any node can run it
+        return next((each.version for each in distributions(name="wargym")), "not installed")
+
+    for node in live_nodes():
+        if (theirs := on_node(node["NodeID"], installed)) != WARGYM_VERSION:
+            place = node["NodeManagerAddress"]
+            raise InputError(f"--ray: wargym is {WARGYM_VERSION} here, but {theirs} on the node at {place}")
 
 
 def _check_answers(address: str) -> None:

@@ -1,7 +1,8 @@
 """A run's folder: what it records, and the checkpoint that it resumes from."""
 
 import platform
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Self
@@ -57,6 +58,10 @@ class RunFolder:
     path: Path
     game: Game
     recipe: Recipe
+    copies: Mapping[str, Path] = field(default_factory=dict)  # of the bots that it names, on another machine
+
+    def source_of(self, agent: str) -> str:
+        return str(self.copies.get(agent, agent))
 
     def check_is_free(self) -> None:
         refuse_to_overwrite(self.path, "train", _RECORD)

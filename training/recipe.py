@@ -169,11 +169,14 @@ class Recipe(Document):
         """A recipe that was read from a run or a sweep, under the rules that it began with."""
         return self.model_copy(update={"config": game.config.as_stored(self.config)})
 
+    def agents(self) -> list[str]:
+        named = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
+        return [*named, *filter(None, (self.expert.rivals, self.init))]
+
     def own_code(self) -> list[str]:
         """The user's functions and classes that it names."""
-        names = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
-        names += [self.expert.rivals or "", self.network.kind]
-        return [*filter(None, (self.reward, self.observation)), *filter(is_address, names)]
+        classes = filter(is_address, [*self.agents(), self.network.kind])
+        return [*filter(None, (self.reward, self.observation)), *classes]
 
 
 Layer = tuple[object, Mapping[str, Any]]  # where some keys came from, and the keys

@@ -20,7 +20,11 @@ def write_report(run: Run) -> Match:
         path / "curve.png", _curve_png(run.curve, f"{run.game.name}, {recipe.algo}, seed {recipe.seed}")
     )
     match = run.match(recipe.opponent, recipe.test_games, recipe.test_seed)
-    result = {"format": "wargym result", "version": 1, **versions(run.game, [recipe.opponent], run.config)}
+    result = {
+        "format": "wargym result",
+        "version": 1,
+        **versions(run.game, [run.folder.source_of(recipe.opponent)], run.config),
+    }
     result |= {"against": recipe.opponent, "steps": run.steps, "minutes": run.minutes, **match.summary()}
     table, seat = Table(run.game, run.config, recipe.test_seed), run.game.seats_of(recipe.side)[0]
     save_shots(path / "game.gif", play_shots(table, run.agent(), run.load_agent(recipe.opponent), seat))

@@ -112,14 +112,17 @@ class Run:
 
     def load_agent(self, name: str) -> Agent:
         if name not in self._agents:
-            self._agents[name] = load_agent(self.game, name, self.seed, trust=self._trust)
+            self._agents[name] = load_agent(
+                self.game, self.folder.source_of(name), self.seed, trust=self._trust
+            )
         return self._agents[name]
 
     def first_weights(self) -> Weights | None:
         """Those of the recipe's `init`, unless there is a checkpoint to go on from."""
         if self.recipe.init is None or self._stored:
             return None
-        return load_bot(self.game, self.recipe.init, self.recipe.side, trust=self._trust).weights
+        source = self.folder.source_of(self.recipe.init)
+        return load_bot(self.game, source, self.recipe.side, trust=self._trust).weights
 
     def bot(self) -> Bot:
         return Bot(self.card(self._learner.observation_size), self._learner.playing_weights())
@@ -145,7 +148,7 @@ class Run:
             "config": self.config,
             "threads": self.recipe.threads,
         }
-        theirs = load_agent(self.game, against, seed, trust=self._trust)
+        theirs = load_agent(self.game, self.folder.source_of(against), seed, trust=self._trust)
         return evaluate(self.game, self.agent(), theirs, games, seed, **options)
 
     def _validate(self) -> None:

@@ -32,12 +32,8 @@ def start(
     game: Game, recipe: Recipe, path: Path, listener: Listener = lambda _: None, *, trust: bool = False
 ) -> Match:
     """Train into a new folder, and return the bot's final match."""
-    folder = RunFolder(path, game, recipe)
-    folder.check_is_free()
-    run = Run(folder, trust=trust)
-    learner = make_learner(run)  # before the folder is made, so that a bad recipe leaves nothing behind
-    folder.create()
-    return _train(run, learner, listener)
+    RunFolder(path, game, recipe).check_is_free()
+    return train_in(RunFolder(path, game, recipe), listener, is_new=True, trust=trust)
 
 
 def resume(
@@ -48,8 +44,17 @@ def resume(
     if device:
         folder = replace(folder, recipe=folder.recipe.model_copy(update={"device": device}))
     refuse_untrusted(folder.recipe.own_code(), path, trust)
+    return train_in(folder, listener, is_new=False, trust=trust)
+
+
+def train_in(folder: RunFolder, listener: Listener, *, is_new: bool, trust: bool) -> Match:
     run = Run(folder, trust=trust)
-    return _train(run, make_learner(run), listener)
+    learner = make_learner(run)  # before the folder is made, so that a bad recipe leaves nothing behind
+    if is_new:
+        folder.create()
+    with threadpool_limits(run.recipe.threads, "blas"):
+        run.train(learner, listener)
+        return write_report(run)
 
 
 def make_learner(run: Run) -> Learner:
@@ -77,9 +82,3 @@ def _check_size(recipe: Recipe, weights: Weights) -> None:
         raise InputError(
             f"network: its checkpoints would take {size >> 20} MiB; the limit is {SIZE_LIMIT >> 20}"
         )
-
-
-def _train(run: Run, learner: Learner, listener: Listener) -> Match:
-    with threadpool_limits(run.recipe.threads, "blas"):
-        run.train(learner, listener)
-        return write_report(run)

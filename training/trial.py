@@ -29,11 +29,11 @@ def train_trial(folder: RunFolder, goes_on: Callable[[bool], bool]) -> None:
     with suppress(_Stopped):
         if validations:
             check_is_the_same(folder)
-            train.resume(folder.path, listen, trust=True)
         else:
             if (folder.path / "checkpoints").is_dir():  # a run that was killed before it had saved anything
                 shutil.rmtree(folder.path)
-            train.start(folder.game, folder.recipe, folder.path, listen, trust=True)
+            folder.check_is_free()
+        train.train_in(folder, listen, is_new=not validations, trust=True)
 
 
 def check_is_the_same(folder: RunFolder) -> None:

@@ -9,12 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import ray
 from ray import tune
 from ray.tune.schedulers import FIFOScheduler
 
+from wargym.agents.loading import agent_names, bot_path
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import write_atomically
-from wargym.evaluation.cluster import RETRIES
+from wargym.evaluation.cluster import RETRIES, live_nodes, on_node
 from wargym.evaluation.match import Progress
 from wargym.evaluation.workers import Parcel, do_part, pack
 from wargym.training.folder import RunFolder
@@ -29,9 +31,13 @@ def run_on_tune(sweep: Sweep, progress: Progress) -> None:
     if not (trials := sweep.unfinished()):
         return
     os.environ.setdefault("TUNE_DISABLE_AUTO_CALLBACK_LOGGERS", "1")  # each run keeps its own logs
-    starts = [(pack(_Away(trial.folder)), pickle.dumps(_saved_files(trial))) for trial in trials]
+    home = ray.get_runtime_context().get_node_id()
+    starts = [(pack(_Away(trial.folder)), pickle.dumps(home)) for trial in trials]
     cores = max(trial.folder.recipe.threads for trial in trials)
     gpus = any(trial.folder.recipe.device.startswith("cuda") for trial in trials)
+    sizes = (node["Resources"] for node in live_nodes())
+    if not any(size.get("CPU", 0) >= cores and size.get("GPU", 0) >= gpus for size in sizes):
+        raise InputError(f"--ray: no node has the {cores} cores{' and the GPU' * gpus} that a trial needs")
     judge = _Judge(sweep, trials)
     with TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
         tune.Tuner(
@@ -58,20 +64,29 @@ def _trainable(config: dict[str, int], starts: list[tuple[Parcel, bytes]]) -> No
 
 
 class _Away:
-    def __init__(self, folder: RunFolder) -> None:
-        self.folder = folder
+    """It carries the bots that its recipe names, and fetches its files at each start, so a retry resumes."""
 
-    def __call__(self, files: Files) -> None:
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = replace(folder, path=folder.path.absolute())
+        named = (name for name in folder.recipe.agents() if name not in agent_names(folder.game))
+        self.bots = {name: path.read_bytes() for name in named if (path := bot_path(name)).is_file()}
+
+    def __call__(self, home: str) -> None:
         with TemporaryDirectory() as scratch:
             path, sent = Path(scratch) / "run", dict[Path, int]()
-            _write_files(path, files)
+            _write_files(path, on_node(home, _saved_files, self.folder.path))
+            copies = {
+                name: Path(scratch, f"{at}{bot_path(name).suffix}") for at, name in enumerate(self.bots)
+            }
+            for name, copy in copies.items():
+                copy.write_bytes(self.bots[name])
 
             def send(_last: bool) -> bool:
                 tune.report({"files": _changed_files(path, sent)})
                 return True
 
             try:
-                train_trial(replace(self.folder, path=path), send)
+                train_trial(replace(self.folder, path=path, copies=copies), send)
             except InputError as error:  # trying again would not mend it
                 tune.report({"files": [], "refusal": str(error)})
             else:
@@ -104,9 +119,9 @@ class _Counter(tune.Callback):
         return tune.Callback, ()  # Tune pickles its callbacks, which a progress bar cannot survive
 
 
-def _saved_files(trial: Trial) -> Files:
+def _saved_files(folder: Path) -> Files:
     """What a trial left before its first checkpoint would only be in the way of a fresh start."""
-    return _changed_files(trial.folder.path, {}) if trial.curve() else []
+    return _changed_files(folder, {}) if any(folder.glob("checkpoint.*")) else []
 
 
 def _changed_files(folder: Path, sent: dict[Path, int]) -> Files:

@@ -6,7 +6,10 @@ import shutil
 import signal
 import socket
 from functools import partial
+from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import pytest
 
 import wargym
@@ -27,8 +30,13 @@ class Last:
 
 
 @pytest.fixture(scope="module")
-def cluster():
-    with two_nodes() as cluster:
+def grave(tmp_path_factory):
+    return tmp_path_factory.mktemp("retried") / "grave"
+
+
+@pytest.fixture(scope="module")
+def cluster(grave):
+    with patch.dict(os.environ, WARGYM_TEST_GRAVE=str(grave)), two_nodes() as cluster:
         yield cluster
 
 
@@ -141,3 +149,39 @@ def test_tune_stops_a_poor_trial_that_it_resumes_and_sends_its_files_home(
     assert outcome(output) == [("1: learning_rate=0.01", 2, 0), ("2: learning_rate=1e-09", 0, 2)]
     assert resumed.curve()[:1] == before and resumed.curve()[-1].steps <= 8192
     assert wargym.evaluate("hill", unsaved.folder.path, "random", 200, config={"rounds": 6}).score > 0.7
+
+
+def dies_once(before, after, seat):
+    """A reward that kills its worker once, when the trial has been through its second validation."""
+    grave = Path(os.environ["WARGYM_TEST_GRAVE"])
+    if not grave.exists() and len(list(grave.parent.glob("sweep/trials/*/checkpoints/*"))) >= 2:
+        grave.write_text(str(max(grave.parent.glob("sweep/trials/*/checkpoints/*")).stem))
+        os.kill(os.getpid(), signal.SIGKILL)
+    with grave.with_name("steps").open("a") as tally:  # it is asked once for each seat
+        tally.write("." * len(seat) * bool(seat[0]) * grave.exists())
+    return after.result[np.arange(len(seat)), seat]
+
+
+@pytest.mark.slow
+def test_a_trial_whose_worker_dies_goes_on_from_its_checkpoint_against_a_bot_that_it_carries(
+    cli, cluster, grave, monkeypatch
+):
+    monkeypatch.chdir(grave.parent)
+    write_untrained_bot(Path("rival.safetensors"), "hill")
+    keys = ["envs=64", "checkpoints=4", "validation_games=2", "test_games=2", "opponent=rival.safetensors"]
+    keys += [f"reward={__name__}:dies_once"]
+    flags = ["--steps=32768", "--seeds=1", "--out=sweep", "--ray", cluster.address]
+    code, _, errors = cli("sweep", "hill", *flags, *(f"--set={key}" for key in keys))
+    assert code == 0, errors
+    saved, played_afterwards = int(grave.read_text()), grave.with_name("steps").stat().st_size
+    assert saved >= 8192 and played_afterwards < 32768 - saved + 4096
+
+
+def test_a_sweep_that_fits_no_node_and_another_wargym_on_a_node_are_refused(
+    cli, cluster, tmp_path, monkeypatch
+):
+    code, _, errors = cli(*SWEEP, "--set=threads=64", "--out", tmp_path, "--ray", cluster.address)
+    assert code == 2 and "no node has the 64 cores" in errors
+    monkeypatch.setattr("wargym.evaluation.cluster.WARGYM_VERSION", "0.0.1")
+    code, _, errors = cli("eval", "hill", "--ray", cluster.address)
+    assert code == 2 and f"0.0.1 here, but {wargym.__version__} on the node" in errors
