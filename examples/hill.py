@@ -4,6 +4,8 @@ Two sides of three companies face each other across a hill. Each round both give
 a company or to fire it. A side alone on the hill scores a point, and most points wins.
 """
 
+from typing import Annotated
+
 from pydantic import Field
 
 from wargym.envs.core.config import GameConfig
@@ -36,8 +38,8 @@ class Config(GameConfig):
 
 class Side(Record):
     points: Int8
-    order: Int8
-    ordered: Int8  # which company has the order
+    order: Annotated[Int8, Order]
+    ordered: Annotated[Int8, range(COMPANIES)]  # which company has the order
     marched: Array[Int8] = sized(COMPANIES)
     strength: Array[Int8] = sized(COMPANIES)
 
