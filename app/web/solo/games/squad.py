@@ -1,11 +1,13 @@
 """The squad skirmish."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from wargym.envs.core.events import Event
 from wargym.envs.core.language import figure, percent, say
 from wargym.envs.core.table import Table
-from wargym.envs.render.scene import Point, Shape
+from wargym.envs.render.scene import Point, Scene, Shape
 from wargym.envs.squad.codes import Act, Aim, Gait, Goal, Refusal
 from wargym.envs.squad.narration import model_name
 from wargym.envs.squad.odds import odds_of
@@ -58,6 +60,11 @@ class Skirmish(Host):
             **plan.settings,
         }
 
+    def scene(self, table: Table[Battle], events: Sequence[Event] = ()) -> Scene:
+        """The panel lists the mover's army first."""
+        scene, colour = table.scene(events), self.seat_colour(max(int(table.to_move[0]), 0))
+        return replace(scene, panel=sorted(scene.panel, key=lambda row: row.colour != colour))
+
     def seat_of(self, table: Table[Battle], piece: int) -> int:
         return int(table.setup.profiles[piece].side)
 
@@ -85,9 +92,6 @@ class Skirmish(Host):
     def status(self, table: Table[Battle], seat: int) -> list[str]:
         state, mission = table.position, table.setup.mission
         own, other = state.sides[seat].score, state.sides[1 - seat].score
-        sides = [
-            state.bodies.side[model] for model in range(state.bodies.count) if state.models[model].wounds
-        ]
         goal = {
             Goal.HOLD: say("Hold objectives: {n} for a success", n=mission.success),
             Goal.BREAK_THROUGH: say("Get {n}% of your army into the far zone", n=mission.success),
@@ -96,7 +100,6 @@ class Skirmish(Host):
         return [
             say("Turn {turn} of {turns}", turn=min(state.turn + 1, mission.turns), turns=mission.turns),
             say("Score: you {own}, they {other}", own=own, other=other),
-            say("Models: you {own}, they {other}", own=sides.count(seat), other=sides.count(1 - seat)),
             goal[Goal.of(mission.goal)],
         ]
 
