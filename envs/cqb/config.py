@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from wargym.envs.core.config import Section, Source, SourceOrTable, VersionedConfig
+from wargym.envs.core.config import Readable, Section, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
 from wargym.envs.cqb.files.forces.clauses import write_clauses
@@ -93,11 +93,11 @@ class Config(VersionedConfig):
         description="One to four bands, for seats 1 onward: names, `generated-SEED`, paths or tables.",
     )
     horde: SourceOrTable = Field("grail", description="The Horde, named in the same ways.")
-    map: Annotated[tuple[Source, ...], BeforeValidator(_spread_ranges)] = Field(
+    map: Annotated[tuple[SourceOrTable, ...], BeforeValidator(_spread_ranges)] = Field(
         ("castle",),
         min_length=1,
         max_length=MAX_SETUPS,
-        description="A shipped name, `generated-SEED`, `generated-FIRST-LAST` or a path; or a list of them, "
+        description="A shipped name, `generated-SEED`, `generated-FIRST-LAST`, a path or a table; or a list, "
         "from which each game draws one.",
     )
     draw: Draw = Field(Draw(), description="Forces drawn at random, in place of those above.")
@@ -144,7 +144,7 @@ def build_setups(config: Config) -> Any:
         for weapons in (setup.profiles["weapons"], setup.relic_grenade):
             weapons["reach"] = np.minimum(weapons["range"], config.range_cap)
             weapons["keywords"] = (weapons["has"] << np.arange(len(Keyword))).sum(axis=-1)
-    for source in dict.fromkeys(config.map):
+    for source in {str(source): source for source in config.map}.values():
         maps = islice(cycle(config.map), len(setups))
         _lay_out([setup for setup, own in zip(setups, maps, strict=True) if own == source], source, config.v1)
     relics = RELICS_PER_CRATE * int(setups.crate_count.min())
@@ -213,7 +213,7 @@ def numbered(names: Sequence[str]) -> list[str]:
     return result
 
 
-def _lay_out(setups: Sequence[Any], source: str, v1: bool) -> None:
+def _lay_out(setups: Sequence[Any], source: Readable, v1: bool) -> None:
     """Give a map to some setups. It is surveyed once, for all their bases."""
     radii = np.maximum(np.ravel([setup.profiles["radius"] for setup in setups]), MARKER_RADIUS)
     table = load_map(source, bands=max(map(_bands_in, setups)), radius=float(radii.max()), v1=v1)

@@ -15,6 +15,7 @@ from wargym.envs.core.files import read_toml
 from wargym.envs.core.language import language, say
 from wargym.envs.cqb.files.forces.catalogue import armoury, factions
 from wargym.envs.cqb.files.forces.force import Kind as ForceKind
+from wargym.envs.cqb.files.forces.force import read_force
 from wargym.envs.cqb.files.forces.report import describe
 from wargym.envs.cqb.files.maps.checks import COMMON_RADIUS, Walks, walk_to
 from wargym.envs.cqb.files.maps.generator import generate
@@ -23,7 +24,7 @@ from wargym.envs.cqb.files.maps.schema import FLOOR
 from wargym.envs.cqb.game import GAME
 from wargym.envs.ground.layout import LONG_SIDE
 from wargym.web.horde import photos
-from wargym.web.horde.files import Sort, as_toml, checked, force_of, notes_on, read_upload, scratch
+from wargym.web.horde.files import Sort, as_toml, checked, notes_on, read_upload
 from wargym.web.horde.scenario import LEVELS, Choices, Scenario
 from wargym.web.section import Change, Contents, Form, Kind, Name, TheStore, Upload, reply
 from wargym.web.speech import speaking_of
@@ -112,7 +113,7 @@ def _force_report(kind: ForceKind, file: Json) -> Json:
 def _remembered_report(kind: ForceKind, text: str, code: str) -> Json:
     try:
         with speaking_of(GAME, code):
-            force = force_of(kind, json.loads(text))
+            force = read_force(json.loads(text), kind)
     except InputError as error:
         return {"error": str(error)}
     report = describe(force)
@@ -122,8 +123,8 @@ def _remembered_report(kind: ForceKind, text: str, code: str) -> Json:
 
 def _map_report(file: Json) -> Json:
     try:
-        with speaking_of(GAME), scratch() as files:
-            drawn, faults = read_map(files.save(file), None, COMMON_RADIUS)
+        with speaking_of(GAME):
+            drawn, faults = read_map(file, None, COMMON_RADIUS)
     except InputError as error:
         return {"error": str(error).removeprefix(f"{file['name']}: ")}
     walks = Walks(drawn)

@@ -1,6 +1,7 @@
 """The routes of an evening at a real table. Those of the group's maps and forces are in `library.py`."""
 
 import secrets
+import warnings
 from typing import Annotated
 
 from fastapi import APIRouter, Response
@@ -54,6 +55,7 @@ def _open(document: Document, steps: list[Json]) -> Session:
 @router.post("/ready")
 def ready(store: TheStore, jobs: TheJobs) -> Response:
     def work(progress: Progress) -> None:
+        warnings.filterwarnings("ignore", module="wargym.envs.cqb.config")  # the page shows what it warns of
         compiling.compile_game(GAME, progress, lambda _table: warm_up(library.scenario_of(store, Choices())))
 
     return reply(jobs.start("horde-ready", work, compiling.TIME_LIMIT).report())

@@ -9,10 +9,9 @@ from pydantic import Field
 from wargym.agents.loading import load_agent
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.files.forces.force import Force
+from wargym.envs.cqb.files.forces.force import Force, read_force
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.rules.profile import MAX_BANDS
-from wargym.web.horde.files import force_of, scratch
 from wargym.web.section import Form, Name
 from wargym.web.store import Json
 
@@ -43,6 +42,9 @@ class Scenario(Form):
     leftovers_act: bool = False
     rules: Literal["v0", "v1"] = "v0"  # as the release, which stored none
 
+    def config(self) -> Json:
+        return self.model_dump()
+
     def table(self) -> Table:
         return _lay(self.model_dump_json()).table.copy()
 
@@ -60,16 +62,8 @@ class _Laid:
 @lru_cache(maxsize=8)
 def _lay(text: str) -> _Laid:
     scenario = Scenario.model_validate_json(text)
-    forces = [*(force_of("band", band) for band in scenario.bands), force_of("horde", scenario.horde)]
-    with scratch() as files:
-        config = {
-            "map": files.save(scenario.map),
-            "bands": [files.save(band) for band in scenario.bands],
-            "horde": files.save(scenario.horde),
-            "leftovers_act": scenario.leftovers_act,
-            "rules": scenario.rules,
-        }
-        return _Laid(Table(GAME, config), forces)
+    forces = [*(read_force(band, "band") for band in scenario.bands), read_force(scenario.horde, "horde")]
+    return _Laid(Table(GAME, scenario.config()), forces)
 
 
 def horde_agent(level: Level, games: int = 1) -> Agent:
