@@ -93,6 +93,7 @@ class EventKind(Codes):
     MORALE = "seat `actor` tests its morale, and is then in the Nerve `value`"
     ABILITY = "clause `value` of an ability of `actor` takes effect, on `target` if that is another"
     MINE = "`target` sets off the mine of `actor`"
+    INJURY_ROLL = "the dice against `target` come to `value`, which is the Injury `x` before any ability"
 
 
 class Injury(Codes):

@@ -3,22 +3,29 @@
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
-from wargym.envs.core.menu import Command
+from wargym.envs.core.menu import Command, make_command
 from wargym.envs.core.records import Bool, Float64, Int64, Record
-from wargym.envs.cqb.codes import Order
+from wargym.envs.cqb.codes import Order, Refusal
 from wargym.envs.cqb.rules.activation import passing_model
-from wargym.envs.cqb.rules.attacks import is_in_melee, is_off_hand, retreat_chances
+from wargym.envs.cqb.rules.attacks import (
+    blow_refusal,
+    is_in_melee,
+    is_off_hand,
+    retreat_chances,
+    shot_refusal,
+)
 from wargym.envs.cqb.rules.chances import attack_chances, imagine, injury_chances, success_chances
 from wargym.envs.cqb.rules.charge import charge_chance, inches_needed, roll_needed, trace_charge
-from wargym.envs.cqb.rules.injury import injury_dice
-from wargym.envs.cqb.rules.kit import is_burdened, weapon_of
+from wargym.envs.cqb.rules.injury import DOWN_FROM, MINOR_FROM, OUT_FROM, injury_dice, injury_modifier
+from wargym.envs.cqb.rules.kit import holds, is_burdened, weapon_of
 from wargym.envs.cqb.rules.markers import add_markers, subject_of
-from wargym.envs.cqb.rules.measure import distance, has_cover
+from wargym.envs.cqb.rules.measure import distance, has_cover, is_engaged
 from wargym.envs.cqb.rules.movement import trace_exit, trace_move
+from wargym.envs.cqb.rules.rolls import KEPT
 from wargym.envs.cqb.rules.success import aimed_at, is_long_shot, is_risky, needs_roll, success_dice
 from wargym.envs.cqb.rules.tasks import in_hand
 from wargym.envs.cqb.rules.tokens import creep_end, creeping_token
-from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Task
+from wargym.envs.cqb.state import RELIC, Crawl, Phase, Setup, Step, Task
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import gap
 from wargym.envs.ground.routes import Route, route_end
@@ -63,6 +70,8 @@ def forecast(out: Forecast, state: Crawl, setup: Setup, command: Command) -> Non
         x, y, _ = creeping_token(state)
         out.x, out.y = creep_end(state, setup, command)
         out.inches = distance(x, y, out.x, out.y)
+    elif order == Order.SHOOT or order == Order.FIGHT:  # which a player may ask about at any time
+        forecast_action(out, state, setup, command)
     elif state.phase == Phase.EVADE:
         out.subject = in_hand(state).target
     elif state.phase >= Phase.GUARD:
@@ -115,3 +124,54 @@ def foresee(state: Crawl, setup: Setup, command: Command) -> Forecast:
     foreseen = Forecast.blank()
     forecast(foreseen, state, setup, command)
     return foreseen
+
+
+def attacks_on(state: Crawl, setup: Setup, model: int, target: int) -> list[tuple[Command, Forecast]]:
+    """The shots, charge and blows that range and sight allow, whatever the model has done this turn."""
+    shots, blows = (
+        [make_command(order, model, target, option=slot) for slot in range(RELIC + 1)]
+        for order in (Order.SHOOT, Order.FIGHT)
+    )
+    commands = [*shots, make_command(Order.CHARGE, model, target), *blows]
+    return [
+        (command, foresee(state, setup, command)) for command in commands if is_open(state, setup, command)
+    ]
+
+
+@kernel
+def is_open(state: Crawl, setup: Setup, command: Command) -> bool:
+    """A blow is, if the target is in melee with the model or could be charged."""
+    model, target, slot = command.actor, command.target, command.option
+    engaged = is_engaged(state, model)
+    if command.kind != Order.CHARGE and not holds(state, setup, model, slot):
+        return False
+    if command.kind == Order.SHOOT:
+        loaded = weapon_of(setup, model, slot).range > 0 and (slot == RELIC or not engaged)
+        return loaded and shot_refusal(state, setup, model, slot, target) == Refusal.NONE
+    charges = not engaged and trace_charge(local(Route), state, setup, model, target) == Refusal.NONE
+    if command.kind == Order.CHARGE:
+        return charges
+    return weapon_of(setup, model, slot).melee and (
+        charges or blow_refusal(state, setup, model, target) == Refusal.NONE
+    )
+
+
+@kernel
+def reported_attack(task: Task, state: Crawl, setup: Setup, model: int, slot: int, target: int) -> Task:
+    """An attack of which only the weapon is known. One that can do both strikes in melee, and else shoots."""
+    weapon = weapon_of(setup, model, slot)
+    strikes = weapon.melee and (weapon.range == 0 or is_engaged(state, model))
+    return imagine(task, Order.FIGHT if strikes else Order.SHOOT, model, target, slot)
+
+
+@kernel
+def injury_needs(state: Crawl, setup: Setup, model: int, slot: int, target: int) -> tuple[int, int, int, int]:
+    """A plain hit's INJURY DICE, and the least totals on the dice for a minor hit, Down and Out of Action."""
+    hit = reported_attack(local(Task), state, setup, model, slot, target)
+    modifier = injury_modifier(state, setup, hit)
+    return (
+        injury_dice(state, setup, hit),
+        max(MINOR_FROM - modifier, KEPT),
+        DOWN_FROM - modifier,
+        OUT_FROM - modifier,
+    )

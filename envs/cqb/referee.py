@@ -8,10 +8,12 @@ from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.language import say
+from wargym.envs.core.memory import local
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Injury, Refusal
+from wargym.envs.cqb.codes import Injury, Order, Refusal
 from wargym.envs.cqb.menu.errands import advise, plan_errands
 from wargym.envs.cqb.narration import model_name
+from wargym.envs.cqb.odds import reported_attack
 from wargym.envs.cqb.rules.activation import (
     activate,
     activation_refusal,
@@ -20,12 +22,15 @@ from wargym.envs.cqb.rules.activation import (
     ready_models,
     rouse,
 )
+from wargym.envs.cqb.rules.chances import imagine
 from wargym.envs.cqb.rules.deployment import may_deploy
-from wargym.envs.cqb.rules.injury import injury_markers, take_out
-from wargym.envs.cqb.rules.markers import bleed
-from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS
+from wargym.envs.cqb.rules.injury import inflict, softened
+from wargym.envs.cqb.rules.kit import holds
+from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS, TOUCHING, is_engaged
+from wargym.envs.cqb.rules.movement import DOORWAY
 from wargym.envs.cqb.rules.relics import remove, take_relic
-from wargym.envs.cqb.rules.tokens import reveal, reveal_near
+from wargym.envs.cqb.rules.resolution import resolve_tasks
+from wargym.envs.cqb.rules.tokens import REVEAL, reveal, reveal_near
 from wargym.envs.cqb.rules.turn import (
     carry_on,
     end_game,
@@ -39,6 +44,7 @@ from wargym.envs.cqb.state import (
     MAX_CACHES,
     MAX_MODELS,
     MAX_VERDICTS,
+    NO_WEAPON,
     RELICS_PER_CRATE,
     TOKENS,
     Claim,
@@ -47,8 +53,12 @@ from wargym.envs.cqb.state import (
     Fate,
     Phase,
     Setup,
+    Step,
+    Task,
 )
 from wargym.envs.ground.bodies import is_free, nearest_free
+
+_SKETCHY = 1.25  # inches by which a finger may miss the place where a miniature stands
 
 
 class Editor:
@@ -189,6 +199,80 @@ class Referee(Editor):
         ground = self.setup.ground
         return min(max(float(x), 0.0), float(ground.width)), min(max(float(y), 0.0), float(ground.depth))
 
+    def is_ready(self, model: int) -> bool:
+        """Whether it is a band's model on the table that has yet to activate this turn."""
+        record = self.state.models[model]
+        return bool(record.seat != HORDE and self.state.bodies.on_table[model] and not record.deeds.activated)
+
+    def opens_next_turn(self, model: int) -> bool:
+        """Whether a band's model could act next only because the turn is about to end."""
+        last = not any(map(self.is_ready, range(self.setup.first[HORDE])))
+        return bool(last and model < self.setup.first[HORDE] and self.state.turn < self.setup.turns)
+
+    def acting(self) -> list[int]:
+        pair = int(self.state.active), int(self.state.partner)
+        return [model for model in pair if model != NOBODY and self.state.bodies.on_table[model]]
+
+    def evader(self) -> int:
+        """The charged model that is being asked to evade, or NOBODY."""
+        state = self.state
+        return int(state.tasks[state.task_count - 1].target) if state.phase == Phase.EVADE else NOBODY
+
+    def is_tough(self, model: int) -> bool:
+        """Whether it would survive its next Out of Action."""
+        return bool(
+            softened(self.state, self.setup, model, int(Injury.OUT_OF_ACTION)) != Injury.OUT_OF_ACTION
+        )
+
+    def weapons_of(self, model: int) -> list[int]:
+        """Its slots, the likeliest first: blades in melee and otherwise guns, and blasts last."""
+        engaged, weapons = is_engaged(self.state, model), self.setup.profiles[model].weapons
+        slots = [
+            slot
+            for slot in range(self.setup.profiles[model].weapon_count)
+            if holds(self.state, self.setup, model, slot)
+        ]
+        return sorted(
+            slots,
+            key=lambda slot: (
+                not (weapons[slot].melee if engaged else weapons[slot].range),
+                weapons[slot].blast,
+            ),
+        )
+
+    def is_at_exit(self, model: int) -> bool:
+        doors = self.setup.entrances[["x", "y"]][: self.setup.entrance_count].tolist()
+        return any(self._gap(model, x, y) <= DOORWAY + _SKETCHY for x, y in doors)
+
+    def nearest_relics(self, model: int) -> tuple[int, float]:
+        """The nearest cache that has any and the gap to it, or NOBODY."""
+        caches = enumerate(self.state.caches[: self.state.cache_count])
+        gaps = [
+            (number, self._gap(model, cache.x, cache.y) - cache.radius)
+            for number, cache in caches
+            if cache.relics
+        ]
+        return min(gaps, key=lambda found: found[1], default=(NOBODY, math.inf))
+
+    def is_at_relics(self, model: int, moves: int = 0) -> bool:
+        """Whether it touches some, or did so many moves ago."""
+        reach = TOUCHING + _SKETCHY + moves * self.setup.profiles[model].movement
+        return bool(self.nearest_relics(model)[1] <= reach)
+
+    def is_within_a_move(self, x: float, y: float) -> bool:
+        """Whether one Move of a band's model could reveal a token there."""
+        present = self.state.bodies.on_table[: self.setup.first[HORDE]].nonzero()[0]
+        reach = REVEAL + MARKER_RADIUS + self.setup.profiles["movement"]
+        return any(self._gap(model, x, y) <= reach[model] for model in present)
+
+    def nearest_crate(self, x: float, y: float) -> int:
+        crates = self.setup.crates[["x", "y"]][: self.setup.crate_count].tolist()
+        return min(range(len(crates)), key=lambda crate: math.dist(crates[crate], (x, y)))
+
+    def _gap(self, model: int, x: float, y: float) -> float:
+        bodies = self.state.bodies
+        return math.dist((x, y), (bodies.x[model], bodies.y[model])) - float(bodies.radius[model])
+
     def may_activate(self, model: int) -> bool:
         """Whether a band's model could begin its activation, or join its fireteam partner's."""
         state = self.state
@@ -196,8 +280,7 @@ class Referee(Editor):
             return False
         if state.phase == Phase.ACT:
             return state.partner == NOBODY and partner_of(state, self.setup, int(state.active)) == model
-        ready = state.bodies.on_table[model] and not state.models[model].deeds.activated
-        return bool(state.phase == Phase.CHOOSE and ready)
+        return bool(state.phase == Phase.CHOOSE and self.is_ready(model))
 
     def activate(self, model: int) -> None:
         """Allies may take their turns in any order."""
@@ -208,7 +291,10 @@ class Referee(Editor):
 
     def end_move(self, model: int) -> None:
         if self.state.bodies.on_table[self.number(model)]:
-            self.state.models[model].dug_in = False
+            record = self.state.models[model]
+            record.dug_in = False
+            if model in self.acting():  # so that a hint offers only what is left
+                record.deeds.dashed, record.deeds.moved = record.deeds.moved, True
             reveal_near(self.state, self.setup, model)
 
     def end_activation(self) -> None:
@@ -228,8 +314,12 @@ class Referee(Editor):
         if activated is not None:
             self.set_activated(model, activated)
 
-    def injure(self, model: int, injury: Injury) -> None:
-        suffer(self.state, self.setup, self.present(model), int(injury))
+    def injure(self, model: int, injury: Injury, weapon: tuple[int, int] | None = None) -> None:
+        """A line of the injury table, before TOUGH and its like. `weapon` is an attacker and its slot."""
+        attacker, slot = weapon or (NOBODY, 0)
+        if weapon and not holds(self.state, self.setup, self.present(attacker), slot):
+            raise InputError(say(Refusal.NO_WEAPON.text))
+        suffer(self.state, self.setup, self.present(model), int(injury), attacker, slot)
 
     def leave(self, model: int) -> None:
         """A band's model walks out. One of the Horde's goes back in the box, and may be revealed again."""
@@ -271,17 +361,12 @@ class Referee(Editor):
 
     def take_relic(self, model: int) -> None:
         """From the nearest place that has one."""
-        state, bodies = self.state, self.state.bodies
+        state = self.state
         if state.models[self.present(model)].relic or state.models[model].seat == HORDE:
             raise InputError(say("A model carries one relic at most, and the Horde carries none."))
-        away = {
-            number: math.dist((cache.x, cache.y), (bodies.x[model], bodies.y[model]))
-            for number, cache in enumerate(state.caches[: state.cache_count])
-            if cache.relics > 0
-        }
-        if not away:
+        if (cache := self.nearest_relics(model)[0]) == NOBODY:
             raise InputError(say("There is no relic left to take."))
-        take_relic(state, model, min(away, key=away.__getitem__))
+        take_relic(state, model, cache)
 
     def overrule(self, claim: Claim, attacker: int, target: int, holds: bool) -> None:
         """The oldest verdict makes way once there are too many."""
@@ -294,16 +379,12 @@ class Referee(Editor):
         state.verdict_count += 1
 
     def take_over(self, position: Any) -> None:
-        """Copy in a position from another drawing of the same table."""
+        """Copy in a position from another drawing of the same table, whose crates have the same letters."""
         state, crates = self.state, self.setup.crates[: self.setup.crate_count]
         for name in Crawl.fields:
             state[name] = position[name]
-        left = [(float(old.x), float(old.y), int(old.relics)) for old in state.caches[: len(crates)]]
         for cache, crate in zip(state.caches, crates, strict=False):
             cache.x, cache.y = crate.x, crate.y
-            nearest = min((math.dist(old[:2], (crate.x, crate.y)), old) for old in left)[1]
-            cache.relics = nearest[2]
-            left.remove(nearest)
         for model in range(self.setup.end[HORDE]):
             if state.bodies.on_table[model]:
                 self.stand(model, state.bodies.x[model], state.bodies.y[model])
@@ -341,20 +422,22 @@ def begin_acting(state: Crawl, setup: Setup, model: int) -> None:
 
 
 @kernel
-def suffer(state: Crawl, setup: Setup, model: int, injury: int) -> None:
-    """The result that the players read off the injury table. They add a weapon's own markers themselves."""
-    victim = state.models[model]
-    if injury == Injury.OUT_OF_ACTION:
-        take_out(state, setup, model if state.active == NOBODY else state.active, model)
-    else:
-        bleed(victim, injury_markers(victim, injury))
-        victim.down |= injury == Injury.DOWN
+def suffer(state: Crawl, setup: Setup, model: int, rolled: int, attacker: int, slot: int) -> None:
+    hit = imagine(local(Task), Order.USE, model if state.active == NOBODY else state.active, model, NO_WEAPON)
+    if attacker != NOBODY:
+        reported_attack(hit, state, setup, attacker, slot, model)
+    hit.step = Step.INJURY_ROLL
+    inflict(state, setup, hit, rolled)
 
 
 @kernel
 def find_next_decision(state: Crawl, setup: Setup) -> None:
     """After a report, which may have ended an activation, a turn or the game."""
-    actor, partner = state.active, state.partner
+    actor, partner, seat, phase = state.active, state.partner, state.to_move, state.phase
+    if phase == Phase.CHOOSE or phase == Phase.CREEP:  # what an injury sets off there asks no question
+        while not resolve_tasks(state, setup):
+            pass
+        state.to_move, state.phase = seat, phase
     if is_settled(state, setup):
         state.active = state.partner = NOBODY
         end_game(state, setup)

@@ -1,42 +1,55 @@
-"""A fair fight: which setting of the Horde gives these bands, on this map, the win chance that they ask for.
+"""A fair fight: the fewest changes that give these bands, on this map, the win chance that they ask for.
 
-Nothing is assumed of the settings' order or speed. They share the time equally, and the one that has had
-least goes next. Games count only once their whole batch has ended, so that short games are not favoured.
+Each single change is played first. Their effects add up, roughly, on the log-odds, which says what to try
+among the settings of two changes, then of three, and so on. A setting is proposed only on its own games.
 """
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
+from typing import Any, Literal
 
 import numpy as np
 
-from wargym.agents.loading import load_agent
-from wargym.envs.core.agent import Agent, CompiledBot
-from wargym.envs.core.lineup import OPEN_SEAT, Lineup
-from wargym.envs.core.table import Table
+from wargym.envs.core.agent import Agent
+from wargym.envs.core.language import plural, say
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.state import HORDE
+from wargym.envs.cqb.state import RELICS_PER_CRATE
 from wargym.evaluation.intervals import wilson
-from wargym.web.horde.scenario import LEVELS, STAND_IN, Level, Scenario, horde_agent
+from wargym.evaluation.match import evaluate
+from wargym.web.horde.scenario import STAND_IN, Level, Scenario, horde_agent
 from wargym.web.jobs import Progress
 from wargym.web.store import Json
 
-ENOUGH_GAMES = 400  # within 5 points, 19 times in 20
+Group = Literal["new", "seasoned"]
+STAND_INS: dict[Group, str] = {"new": "easy", "seasoned": STAND_IN}
 
-_LEAST_GAMES = 60  # before a setting may be ruled out
-_LARGEST_BATCH = 64
-_TURNS = 50  # that the time is cut into
-_QUICK = 0.25  # seconds; a batch that took less is doubled
+TOLERANCE = 0.05  # a proposal's whole 95% interval lies this near to the chance asked for
+ENOUGH_GAMES = 3000  # for one setting
+
+# Each from the kindest to the harshest. `champion` searches, so too few of its games would end in time.
+DIALS: dict[str, tuple[Any, ...]] = {
+    "level": ("rulebook", "easy", "normal", "hard"),
+    "leftovers_act": (False, True),
+    "steal_on": (6, 5, 4, 3, 2, 1),
+    "tokens": (4, 8, 12, 16, 20),
+    "relics_to_win": (1, 2, 3, 4, 5, 6),
+}
+_BATCH = 150
+_TRIES = 6  # settings for each number of changes
+_PROMISING = 0.1  # how far off a setting may be expected, and still be tried
+_HOPELESS = 0.03  # how far off it is surely, when it is given up
+
+Setting = tuple[Any, ...]  # a value for each dial
 
 
 @dataclass
 class Trial:
-    level: Level
-    leftovers_act: bool
+    setting: Setting
     games: int = 0
     wins: int = 0  # of the bands
-    seconds: float = 0.0
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -47,10 +60,13 @@ class Trial:
         mean = (self.wins + 1) / (self.games + 2)
         return math.sqrt((mean - wanted) ** 2 + mean * (1 - mean) / (self.games + 3))
 
-    def report(self) -> Json:
+    def fits(self, wanted: float) -> bool:
+        return all(abs(end - wanted) <= TOLERANCE for end in self.interval)
+
+    def is_open(self, wanted: float) -> bool:
+        """Whether more games might show that it fits."""
         low, high = self.interval
-        setting = {"level": self.level, "leftovers_act": self.leftovers_act}
-        return setting | {"games": self.games, "wins": self.wins, "low": low, "high": high}
+        return self.games < ENOUGH_GAMES and max(low - wanted, wanted - high) < _HOPELESS
 
 
 def fair_fight(
@@ -59,53 +75,100 @@ def fair_fight(
     seconds: float,
     progress: Progress,
     agent_of: Callable[[Level, int], Agent] = horde_agent,
+    level: Level = "rulebook",
+    group: Group = "seasoned",
 ) -> Json:
-    """It runs past `seconds` only to end a decision, or until some game has ended."""
-    tables = {act: scenario.model_copy(update={"leftovers_act": act}).table() for act in (False, True)}
-    trials = [Trial(level, act) for act in tables for level in LEVELS]
-    runs = {id(trial): _play(trial, tables[trial.leftovers_act], agent_of) for trial in trials}
-    began = time.monotonic()
-    while racing := _still_racing(trials, wanted):
+    """It runs past `seconds` only to end a batch of games. `best` is the fit, or else the nearest."""
+    setup = scenario.table().setup
+    now = (level, *(setup[name].item() for name in list(DIALS)[1:]))
+    start = (level if level in DIALS["level"] else DIALS["level"][-1], *now[1:])
+    relics = max(RELICS_PER_CRATE * int(setup.crate_count), start[-1])
+    dials = [dict.fromkeys([own, *values]) for own, values in zip(start, DIALS.values(), strict=True)]
+    settings = [setting for setting in product(*dials) if setting[-1] <= relics]
+    trials: dict[Setting, Trial] = {}
+    began, finished = time.monotonic(), True
+    for trial in _search(settings, trials, wanted):
         progress(share := (time.monotonic() - began) / seconds)
-        if share >= 1 and any(trial.games for trial in trials):
+        if share >= 1 and trials[start].games:
+            finished = False
             break
-        trial = min(racing, key=lambda trial: trial.seconds)
-        until = trial.seconds + seconds / _TURNS
-        while trial.seconds < until and trial.games < ENOUGH_GAMES:
-            started = time.monotonic()
-            next(runs[id(trial)])
-            trial.seconds += time.monotonic() - started
-    best = min((trial for trial in trials if trial.games), key=lambda trial: trial.likely_miss(wanted))
-    return {"trials": [trial.report() for trial in trials], "best": trials.index(best)}
+        horde, *rules = trial.setting
+        config = scenario.config() | dict(zip(list(DIALS)[1:], rules, strict=True))
+        against, seed = agent_of(horde, _BATCH), trial.games
+        match = evaluate(
+            GAME, STAND_INS[group], against=against, games=_BATCH, side="warband", config=config, seed=seed
+        )
+        trial.games, trial.wins = trial.games + _BATCH, trial.wins + round(match.score * _BATCH)
+    played = [trial for trial in trials.values() if trial.games]
+    played.sort(key=lambda trial: (not trial.fits(wanted), trial.likely_miss(wanted)))
+    reports = [_report(trial, now) for trial in played]
+    return {"trials": reports, "best": 0, "found": played[0].fits(wanted), "finished": finished}
 
 
-def _still_racing(trials: Sequence[Trial], wanted: float) -> list[Trial]:
-    """Those that need more games, less any that is surely further from the wanted chance than another."""
-    surely_within = min(max(abs(end - wanted) for end in trial.interval) for trial in trials)
+def _search(settings: list[Setting], trials: dict[Setting, Trial], wanted: float) -> Iterator[Trial]:
+    """Yields the trial that is to play the next batch, until one fits. The first setting changes nothing."""
+    start = settings[0]
+    columns = dict.fromkeys((dial, value) for setting in settings for dial, value in enumerate(setting))
+    changed = np.array(
+        [[setting[dial] == value != start[dial] for dial, value in columns] for setting in settings]
+    )
+    changes, terms = changed.sum(axis=1), np.column_stack([np.ones(len(settings)), changed])
+    rows = {setting: row for row, setting in enumerate(settings)}
+    for most in (*range(len(DIALS) + 1), len(DIALS)):
+        for row in np.flatnonzero(changes == most) if most <= 1 else ():
+            yield trials.setdefault(settings[row], Trial(settings[row]))
+        for _ in range(_TRIES):
+            misses = np.abs(_predict(terms, rows, trials) - wanted) + (changes > most)
+            for setting, trial in trials.items():
+                misses[rows[setting]] += not trial.is_open(wanted)
+            if misses.min() > (_PROMISING if most < len(DIALS) else 1):
+                break
+            trial = trials.setdefault(setting := settings[int(misses.argmin())], Trial(setting))
+            while trial.is_open(wanted):
+                yield trial
+                if trial.fits(wanted):
+                    return
 
-    def may_be_nearest(trial: Trial) -> bool:
-        low, high = trial.interval
-        return trial.games < _LEAST_GAMES or max(low - wanted, wanted - high) <= surely_within
 
-    return [trial for trial in trials if trial.games < ENOUGH_GAMES and may_be_nearest(trial)]
+def _predict(terms: Any, rows: dict[Setting, int], trials: dict[Setting, Trial]) -> Any:
+    """Each setting's chance, by weighted least squares on the log-odds of those that were played."""
+    wins, losses = np.array(
+        [(trial.wins + 0.5, trial.games - trial.wins + 0.5) for trial in trials.values()]
+    ).T
+    weights, seen = np.sqrt(wins * losses / (wins + losses)), terms[[rows[setting] for setting in trials]]
+    effects = np.linalg.lstsq(seen * weights[:, None], np.log(wins / losses) * weights)[0]
+    return 1 / (1 + np.exp(-terms @ effects))
 
 
-def _play(trial: Trial, table: Table, agent_of: Callable[[Level, int], Agent]) -> Iterator[None]:
-    """Plays batches for ever, and pauses after each of the Horde's decisions that Python makes."""
-    size, horde = 1, agent_of(trial.level, 1)
-    while True:
-        batch, spent = table.take(np.zeros(size, int)), trial.seconds
-        batch.reset(trial.games)
-        lineup = Lineup(batch, [load_agent(GAME, STAND_IN), horde])
-        lineup.seating[:], lineup.seating[:, HORDE] = 0, 1 if isinstance(horde, CompiledBot) else OPEN_SEAT
-        lineup.play(batch.playing())
-        while (rows := batch.playing()).any():
-            yield
-            lineup.play(
-                rows, batch.checked_actions(agent_of(trial.level, int(rows.sum())).act(batch, rows), rows)
-            )
-        trial.games += size
-        trial.wins += int((batch.state["outcome"][:, HORDE] == 0).sum())
-        yield
-        if trial.seconds - spent < _QUICK:
-            size = min(2 * size, _LARGEST_BATCH)
+def _report(trial: Trial, now: Setting) -> Json:
+    values, (low, high) = dict(zip(DIALS, trial.setting, strict=True)), trial.interval
+    changes = [
+        in_words(dial, value) for (dial, value), old in zip(values.items(), now, strict=True) if value != old
+    ]
+    return {**values, "changes": changes, "games": trial.games, "wins": trial.wins, "low": low, "high": high}
+
+
+def in_words(dial: str, value: Any) -> str:
+    match dial:
+        case "level":
+            return say("The Horde plays at level {level}.", level=say(value.capitalize()))
+        case "leftovers_act" if value:
+            return say("The Horde's models that no steal activated act at the end of each turn.")
+        case "leftovers_act":
+            return say("The Horde acts only when it steals.")
+        case "steal_on":
+            return say("The Horde steals on {n}+.", n=value)
+        case "tokens":
+            return plural(value, "The Horde has {n} token.", "The Horde has {n} tokens.")
+    return plural(value, "You need {n} relic.", "You need {n} relics.")
+
+
+def notch(scenario: Scenario, harder: bool) -> dict[str, Any]:
+    """The house rule of a rematch that is a little harder or easier. Empty at the end of every dial."""
+    setup = scenario.table().setup
+    for dial, harsher in (("steal_on", -1), ("tokens", 4), ("relics_to_win", 1)):
+        value = int(setup[dial]) + (harsher if harder else -harsher)
+        most = RELICS_PER_CRATE * int(setup.crate_count) if dial == "relics_to_win" else max(DIALS[dial])
+        if min(DIALS[dial]) <= value <= most:
+            return {dial: value}
+    return {}

@@ -1,8 +1,10 @@
 """Maps, bands and Hordes as JSON, read by the same loaders as the files that players type."""
 
+import math
 from typing import Literal
 
 import tomli_w
+from pydantic import ValidationError
 
 from wargym.envs.core.config import Document, validate
 from wargym.envs.core.errors import InputError
@@ -26,12 +28,29 @@ def as_toml(file: Json) -> str:
 
 
 def checked(sort: Sort, file: Json, name: str) -> Json:
-    """A well-formed file with a name, which need not be playable yet."""
-    model = validate(_SCHEMAS[sort], file, name)
-    tidy = model.model_dump(mode="json", exclude_none=True) if sort == "map" else file
-    named = {**tidy, "name": model.model_dump(include={"name"})["name"] or name}
+    """A well-formed file with a name, which need not be playable yet. A force may have slips."""
+    if slips_in(sort, file):
+        named = {**file, "name": file.get("name") or name}
+    else:
+        model = validate(_SCHEMAS[sort], file, name)
+        tidy = model.model_dump(mode="json", exclude_none=True) if sort == "map" else file
+        named = {**tidy, "name": model.model_dump(include={"name"})["name"] or name}
     as_toml(named)
     return named
+
+
+def slips_in(sort: Sort, file: Json) -> list[tuple[int | str, ...]]:
+    """The places of bad values, if they all lie inside a force's entries, where its form can show them."""
+    try:
+        _SCHEMAS[sort].model_validate(file)
+    except ValidationError as error:
+        places = [fault["loc"] for fault in error.errors()]
+        depths = {"standard": 2, "models": 3, "elites": 3, "units": 3, "kit": 3}
+        if sort != "map" and all(
+            place and len(place) >= depths.get(str(place[0]), math.inf) for place in places
+        ):
+            return places
+    return []
 
 
 def read_upload(sort: Sort, upload: bytes, name: str) -> tuple[Json, list[str]]:

@@ -6,13 +6,15 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from wargym.envs.core.events import MOVED, NOBODY, ROLLED, Event
+from wargym.envs.core.events import MOVED, ROLLED, Event
 from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import EventKind
+from wargym.envs.cqb.codes import EventKind, Injury, Nerve, Order
 from wargym.envs.cqb.narration import crate_letter, heading, inches, model_name, place, the, whereabouts
+from wargym.envs.cqb.referee import Referee
+from wargym.envs.cqb.rules.rolls import CRITICAL, SUCCESS
 from wargym.web.history import Line
-from wargym.web.horde.steps import Trail, in_every_language
+from wargym.web.horde.steps import Chore, Trail, in_every_language
 
 REVEALS = (EventKind.REVEALED, EventKind.ECHO)
 
@@ -26,22 +28,52 @@ def line(tell: Callable[[], str], dice: Sequence[tuple[int, int]] = ()) -> list[
     return [Line(text=text, dice=list(dice))] if text[ENGLISH] else []
 
 
+def roll_name(roll: Event) -> str:
+    if roll.value >= CRITICAL and roll.target not in (Order.DASH, Order.TAKE):
+        return say("critical")
+    if roll.target in (Order.SHOOT, Order.FIGHT):
+        return say("a hit") if roll.value >= SUCCESS else say("a miss")
+    return say("success") if roll.value >= SUCCESS else say("failure")
+
+
+def injury_name(injury: Injury) -> str:
+    return (say("No effect"), say("Minor hit"), say("Knocked Down"), say("Out of Action"))[injury]
+
+
 def tell_rolls(table: Table, events: Sequence[Event]) -> list[Line]:
-    """The results of the dice typed so far, for something that is not yet done."""
-    return _lines(events, lambda event: "".join(table.narrate([event])) if event.kind in _RESULTS else "")
+    """The results so far of something that is not yet done."""
+    results = [event for event in events if event.kind in _RESULTS]
+    return [told for event in results for told in line(partial(_result, table, event))]
 
 
-def tell(table: Table, before: Any, events: Sequence[Event], ordered: int = NOBODY) -> list[Line]:
-    """`ordered` is a model whose move has been told already."""
+def tell(
+    table: Table, before: Any, events: Sequence[Event], ordered: int, faces: bool
+) -> Iterator[tuple[Line, Chore | None]]:
+    """Each line, and its part in the end of a turn.
+
+    `ordered` is a model whose move has been told already. Without `faces` the dice were made up to fit the
+    results that the players gave, and are not told.
+    """
     state, setup = table.position, table.setup
-    lines = _lines(events, lambda event: _happening(table, before, events, event))
+    dice: list[tuple[int, int]] = []
+    for event in events:
+        if event.kind == ROLLED:
+            dice += [(int(event.value), 6)] * bool(faces and event.target == 6)
+        elif event.kind != MOVED:
+            words = partial(_happening, table, before, events, event)
+            for told in line(
+                words if faces or event.kind != EventKind.ROLL else partial(_result, table, event), dice
+            ):
+                yield told, _chore(table, before, events, event)
+                dice = []
     chargers = {int(event.actor) for event in events if event.kind == EventKind.CHARGED}
-    for model in {int(event.actor) for event in events if event.kind == MOVED} - chargers - {ordered}:
-        lines += line(partial(_move, state, setup, model))
-    changed = state.models[_MARKERS] != before.models[_MARKERS]
-    for model in (changed & state.bodies.on_table[: len(changed)]).nonzero()[0]:
-        lines += line(partial(_markers, state, setup, model))
-    return lines
+    movers = {int(event.actor) for event in events if event.kind == MOVED} - chargers - {ordered}
+    changed = (state.models[_MARKERS] != before.models[_MARKERS]) & state.bodies.on_table[: len(state.models)]
+    for words in (
+        *(partial(_move, state, setup, model) for model in movers),
+        *(partial(_markers, state, setup, model) for model in changed.nonzero()[0]),
+    ):
+        yield line(words)[0], None
 
 
 def trails(before: Any, events: Sequence[Event]) -> Iterator[Trail]:
@@ -50,8 +82,7 @@ def trails(before: Any, events: Sequence[Event]) -> Iterator[Trail]:
     for event in events:
         spot = float(event.x), float(event.y)
         if event.kind == EventKind.CREPT:
-            token = before.tokens[event.actor]
-            yield Trail(points=[(float(token.x), float(token.y)), spot])
+            yield Trail(points=[_token_spot(before, event), spot])
         elif event.kind in (EventKind.REVEALED, EventKind.DROPPED_RELIC):
             yield Trail(points=[spot])
 
@@ -61,16 +92,33 @@ def way_of(before: Any, events: Sequence[Event], model: int) -> list[tuple[float
     return [(float(x), float(y)) for x, y in [(before.bodies.x[model], before.bodies.y[model]), *bends]]
 
 
-def _lines(events: Sequence[Event], words: Callable[[Event], str]) -> list[Line]:
-    """Each D6 goes with the next thing that is told."""
-    lines: list[Line] = []
-    dice: list[tuple[int, int]] = []
-    for event in events:
-        if event.kind == ROLLED:
-            dice += [(int(event.value), 6)] * bool(event.target == 6)
-        elif event.kind != MOVED and (told := line(partial(words, event), dice)):
-            lines, dice = lines + told, []
-    return lines
+def _token_spot(before: Any, creep: Event) -> tuple[float, float]:
+    return float(before.tokens[creep.actor].x), float(before.tokens[creep.actor].y)
+
+
+def _chore(table: Table, before: Any, events: Sequence[Event], event: Event) -> Chore | None:
+    referee, spot = Referee(table), (float(event.x), float(event.y))
+    match event.kind:
+        case EventKind.CREPT:
+            crate = referee.nearest_crate(*_token_spot(before, event))
+            return Chore(topic="creep" if referee.is_within_a_move(*spot) else "far", crate=crate, to=spot)
+        case EventKind.TOKEN_PLACED:
+            return Chore(topic="spawn", crate=int(event.target))
+        case EventKind.REVEALED | EventKind.ECHO if _is_fleeting(events, event):
+            return Chore(topic="arrival" if event.kind == EventKind.REVEALED else "nothing")
+        case EventKind.MORALE:
+            return Chore(topic="morale")
+        case EventKind.DROPPED_RELIC if any(other.kind == EventKind.MORALE for other in events):
+            return Chore(topic="morale")
+        case EventKind.TURN:
+            return Chore(topic="nothing")
+    return None
+
+
+def _result(table: Table, event: Event) -> str:
+    if event.kind == EventKind.ROLL:
+        return say("{actor}: {result}", actor=the(table.setup, event.actor), result=roll_name(event))
+    return "".join(table.narrate([event]))
 
 
 def _happening(table: Table, before: Any, events: Sequence[Event], event: Event) -> str:
@@ -91,13 +139,12 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
         case EventKind.ECHO:
             return say("token {n} was only an echo: take it away", n=event.target + 1)
         case EventKind.CREPT:
-            token = before.tokens[event.actor]
-            east, south = event.x - token.x, event.y - token.y
+            x, y = _token_spot(before, event)
             return say(
                 "token {n} creeps {inches} {direction}, and ends {place}",
                 n=event.actor + 1,
-                inches=inches(math.hypot(east, south)),
-                direction=heading(east, south),
+                inches=inches(math.hypot(event.x - x, event.y - y)),
+                direction=heading(event.x - x, event.y - y),
                 place=place(state, setup, event.x, event.y),
             )
         case EventKind.CHARGED if not event.value:
@@ -106,8 +153,16 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
             return say(
                 "{actor} falls short after {inches}, and ends {place}", actor=actor, inches=run, place=spot
             )
-        case _:
-            return "".join(table.narrate([event]))
+        case EventKind.CHARGED:
+            spot, target = whereabouts(state, setup, event.actor), the(setup, event.target)
+            return say("{actor} reaches {target}, and ends {place}", actor=actor, target=target, place=spot)
+        case EventKind.INJURY if (
+            state.models[event.target].reprieved and not before.models[event.target].reprieved
+        ):
+            return say("{result}, since it survives its first Out of Action", result=_result(table, event))
+        case EventKind.MORALE if event.value == Nerve.FLEEING:
+            return say("{result}: take all its models off the table", result=_result(table, event))
+    return "".join(table.narrate([event]))
 
 
 def _is_fleeting(events: Sequence[Event], event: Event) -> bool:

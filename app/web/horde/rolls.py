@@ -1,54 +1,184 @@
-"""Which dice to ask the players for. A trial that made up the missing ones shows what they are for."""
+"""Which roll to ask the players for, and its possible results. Trials with made-up dice show both."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby, takewhile
+from typing import Any, NamedTuple
 
 from wargym.envs.core.events import MOVED, ROLLED, Event
-from wargym.envs.core.language import say, sentence
+from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import EventKind, Order
+from wargym.envs.cqb.codes import EventKind, Injury, Nerve, Order
 from wargym.envs.cqb.narration import crate_letter, force_name, the
-from wargym.web.horde.news import REVEALS, tell_rolls
-from wargym.web.horde.steps import Roll, in_every_language
+from wargym.envs.cqb.rules.rolls import KEPT, SUCCESS
+from wargym.envs.cqb.rules.tokens import ELITE_FROM
+from wargym.web.horde.news import REVEALS, injury_name, roll_name, tell_rolls
+from wargym.web.horde.steps import Result, Roll, in_every_language
 
-_THROWN_TOGETHER = (EventKind.ROLL, EventKind.INJURY, EventKind.MORALE, EventKind.CHARGED, MOVED)
+Trial = Callable[[Sequence[int]], Sequence[Event]]
+"""The events that follow from these next dice, with any further ones made up."""
+
+_SUMMED = (EventKind.ROLL, EventKind.INJURY_ROLL, EventKind.MORALE)
+_THROWN_TOGETHER = (*_SUMMED, EventKind.CHARGED, MOVED)
+_LANDINGS = (EventKind.BLAST, MOVED)
 
 
-def roll_wanted(table: Table, events: Sequence[Event], given: int, into_melee: bool) -> Roll | None:
-    """The roll that follows the given dice. None for a draw of an elite or a crate, which the app makes."""
-    first = [index for index, event in enumerate(events) if event.kind == ROLLED][given]
-    end = next((index for index in range(first, len(events)) if events[index].kind != ROLLED), len(events))
-    result = events[end] if end < len(events) else None
-    kind, count = None if result is None else int(result.kind), end - first
-    follows_a_die = first > 0 and events[first - 1].kind == ROLLED
+class _Reading(NamedTuple):
+    """What some faces come to."""
+
+    label: dict[str, str]
+    spots: list[tuple[float, float]]  # where it leaves a model or a blast, if the faces decide that
+    total: int | None
+    faces: list[int]
+
+
+def roll_wanted(
+    table: Table, events: Sequence[Event], given: int, into_melee: bool, trial: Trial
+) -> Roll | None:
+    """The roll that follows the given dice. None if the app makes it: a draw, or one that changes nothing."""
+    setup, first = table.setup, [index for index, event in enumerate(events) if event.kind == ROLLED][given]
+    count = len(list(takewhile(lambda event: event.kind == ROLLED, events[first:])))
+    cause = next(iter(events[first + count :]), None)
+    kind, follows_a_die = (
+        None if cause is None else cause.kind,
+        first > 0 and events[first - 1].kind == ROLLED,
+    )
     if (kind in REVEALS and follows_a_die) or (kind == EventKind.TOKEN_PLACED and count > 1):
         return None
-    if into_melee and given == 0:
-        count, purpose = 1, in_every_language(lambda: say("Into melee: on 1–3 the shot goes at a friend"))
-    else:
-        count = count if kind in _THROWN_TOGETHER else 1
-        purpose = in_every_language(lambda: sentence(_purpose(table.setup, result)))
-    return Roll(count=count, purpose=purpose, so_far=tell_rolls(table, events[:first]))
+    so_far = tell_rolls(table, events[:first])
+    if kind in REVEALS:
+        if all(trial([face])[first + 1].kind == EventKind.ECHO for face in (1, 6)):
+            return None
+        return _reveals(events[first:]).model_copy(update={"so_far": so_far})
+    strays = into_melee and given == 0
+    count = count if kind in _THROWN_TOGETHER and not strays else 1
+    # Raising one die at a time passes through every total, whichever dice are kept.
+    throws = [[min(max(pips - 5 * die, 0), 5) + 1 for die in range(count)] for pips in range(5 * count + 1)]
+    readings = [_read(setup, trial(faces)[first + count :], faces, strays) for faces in throws]
+    results = [_result(list(alike)) for _, alike in groupby(readings, lambda reading: reading[:2])]
+    if len(results) == 1 and kind in (EventKind.STEAL, EventKind.TOKEN_PLACED):
+        return None
+    return Roll(
+        count=count,
+        purpose=in_every_language(
+            lambda: sentence(say("shot into melee") if strays else _purpose(setup, cause))
+        ),
+        handful=in_every_language(lambda: _handful(readings, kind in _SUMMED)),
+        results=results,
+        so_far=so_far,
+        steal=bool(kind == EventKind.STEAL),
+    )
 
 
-def _purpose(setup: Any, result: Event | None) -> str:
-    if result is None:  # only a skirmisher's die is followed by a question, and by no event
-        return say("D3: the inches that the skirmisher may evade")
-    actor, target = the(setup, result.actor), the(setup, result.target)
-    match result.kind:
+def _reveals(events: Sequence[Event]) -> Roll:
+    """The tokens of one move, or the new ones of one crate, are rolled for together."""
+    count, previous = 0, None
+    for event in events:
+        if event.kind not in (ROLLED, EventKind.TOKEN_PLACED, *REVEALS):
+            break
+        if event.kind == EventKind.TOKEN_PLACED and previous == ROLLED:
+            break
+        count, previous = count + (event.kind in REVEALS), event.kind
+    results = [
+        Result(label=in_every_language(partial(_elites, elites)), dice=[6] * elites + [1] * (count - elites))
+        for elites in range(count + 1)
+    ]
+    return Roll(
+        count=count,
+        purpose=in_every_language(lambda: plural(count, "Reveal {n} token", "Reveal {n} tokens")),
+        handful=in_every_language(lambda: say("{n}D6: each {least}+ is an elite", n=count, least=ELITE_FROM)),
+        results=results,
+        reveals=True,
+    )
+
+
+def _elites(count: int) -> str:
+    return plural(count, "{n} elite", "{n} elites") if count else say("No elite")
+
+
+def _read(setup: Any, events: Sequence[Event], faces: list[int], strays: bool) -> _Reading:
+    events = list(takewhile(lambda event: event.kind != ROLLED, events))
+    kinds = [event.kind for event in events]
+    spots = [
+        (round(float(event.x), 1), round(float(event.y), 1)) for event in events if event.kind in _LANDINGS
+    ]
+    if any(event.kind == EventKind.CHARGED and event.value for event in events):
+        spots = []
+    total = max(faces)
+    if kinds[:1] in ([EventKind.ROLL], [EventKind.INJURY_ROLL]):
+        total = int(events[0].value)
+
+    def label() -> str:
+        if strays:
+            return say("At a friend") if EventKind.STRAYED in kinds else say("At its target")
+        return sentence(_label(setup, events, total))
+
+    return _Reading(in_every_language(label), spots, None if EventKind.MORALE in kinds[:1] else total, faces)
+
+
+def _label(setup: Any, events: Sequence[Event], face: int) -> str:
+    if not events:  # only a skirmisher's die is followed by a question, and by no event
+        return plural((face + 1) // 2, "{n} inch to evade", "{n} inches to evade")
+    event = events[0]
+    match event.kind:
+        case EventKind.ROLL:
+            return roll_name(event)
+        case EventKind.INJURY_ROLL:
+            return injury_name(Injury.of(int(event.x)))
+        case EventKind.STEAL:
+            return say("it steals") if event.value >= setup.steal_on else say("no steal")
+        case EventKind.MORALE if event.value == Nerve.STEADY:
+            return say("passed: {n} or more", n=SUCCESS)
+        case EventKind.MORALE:
+            return say("failed: under {n}", n=SUCCESS)
+        case EventKind.TOKEN_PLACED:
+            return plural((face + 1) // 2, "{n} token", "{n} tokens")
+    for charge in events:
+        if charge.kind == EventKind.CHARGED:
+            return say("it arrives") if charge.value else say("short")
+    return str(face)
+
+
+def _result(alike: Sequence[_Reading]) -> Result:
+    low, high = alike[0].total, alike[-1].total
+    span = (
+        ""
+        if low is None or alike[0].label[ENGLISH] == str(low)
+        else str(low)
+        if low == high
+        else f"{low}–{high}"
+    )
+    return Result(label=alike[0].label, span=span, dice=alike[-1].faces)
+
+
+def _handful(readings: Sequence[_Reading], summed: bool) -> str:
+    count = len(readings[0].faces)
+    kept = (readings[0].total or KEPT) if summed else 1  # the total of all ones
+    if kept >= count:
+        return f"{count}D6"
+    sixes, all_sixes = readings[5 * kept], readings[-1]
+    if (sixes.label, sixes.total) == (all_sixes.label, all_sixes.total):
+        return say("{n}D6: keep the best {kept}", n=count, kept=kept)
+    return say("{n}D6: keep the worst {kept}", n=count, kept=kept)
+
+
+def _purpose(setup: Any, cause: Event | None) -> str:
+    if cause is None:
+        return say("how far the skirmisher may evade")
+    actor, target = the(setup, cause.actor), the(setup, cause.target)
+    match cause.kind:
         case EventKind.STEAL:
             return say("the Horde steals an activation on {n}+", n=setup.steal_on)
-        case EventKind.REVEALED | EventKind.ECHO:
-            return say("reveal token {n}: an elite on 5+", n=result.target + 1)
         case EventKind.TOKEN_PLACED:
-            return say("D3 new tokens at crate {letter}", letter=crate_letter(result.target))
+            return say("new tokens at crate {letter}", letter=crate_letter(cause.target))
         case EventKind.MORALE:
-            return say("morale of {force}", force=force_name(setup, result.actor))
-        case EventKind.INJURY:
+            return say("morale of {force}", force=force_name(setup, cause.actor))
+        case EventKind.INJURY_ROLL:
             return say("injury roll against {target}", target=target)
-        case EventKind.ROLL if result.target in (Order.SHOOT, Order.FIGHT):
+        case EventKind.ROLL if cause.target in (Order.SHOOT, Order.FIGHT):
             return say("hit roll for {actor}", actor=actor)
         case EventKind.ROLL:
             return say("success roll for {actor}", actor=actor)
-        case _:
+        case kind if kind in (EventKind.CHARGED, MOVED):
             return say("how far {actor} goes", actor=actor)
+    return say("a roll for {actor}", actor=actor)

@@ -2,29 +2,32 @@
 
 import secrets
 import warnings
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.language import say
+from wargym.envs.core.language import language, say
 from wargym.envs.cqb.game import GAME
+from wargym.envs.cqb.state import HORDE
 from wargym.web import compiling
-from wargym.web.history import check_imported, seal
+from wargym.web.history import Outline, check_imported, seal
 from wargym.web.horde import library, photos
-from wargym.web.horde.fair import fair_fight
+from wargym.web.horde.advice import hint_for, odds_for
+from wargym.web.horde.fair import Group, fair_fight, notch
 from wargym.web.horde.files import checked
-from wargym.web.horde.scenario import Choices
+from wargym.web.horde.scenario import Choices, Level
 from wargym.web.horde.session import Session
 from wargym.web.horde.steps import Body, Tap
 from wargym.web.horde.taps import Request, respond
 from wargym.web.horde.view import log_of, view_of
+from wargym.web.horde.walk import on_screen, pages_left
 from wargym.web.horde.warmup import warm_up
-from wargym.web.jobs import Progress
+from wargym.web.jobs import Job, Jobs, Progress
 from wargym.web.section import Change, Contents, Form, Kind, Section, TheJobs, TheStore, reply
 from wargym.web.speech import speaking_of
-from wargym.web.store import Document, Json
+from wargym.web.store import Document, Json, Store
 
 EVENING = "horde-evening"
 LONGEST_TRIAL = 180  # seconds
@@ -45,20 +48,29 @@ class Tapped(Change):
 class Wish(Form):
     choices: Choices
     chance: Annotated[float, Field(ge=0, le=1)]
-    seconds: Annotated[float, Field(ge=1, le=LONGEST_TRIAL)]
+    seconds: Annotated[float, Field(ge=1, le=LONGEST_TRIAL)] = 50
+    group: Group = "seasoned"
+
+
+class Rematch(Form):
+    difficulty: Literal["easier", "same", "harder"]
 
 
 def _open(document: Document, steps: list[Json]) -> Session:
     return Session.open(Body(**document.body).scenario, steps)
 
 
-@router.post("/ready")
-def ready(store: TheStore, jobs: TheJobs) -> Response:
+def _get_ready(store: Store, jobs: Jobs) -> Job:
     def work(progress: Progress) -> None:
         warnings.filterwarnings("ignore", module="wargym.envs.cqb.config")  # the page shows what it warns of
         compiling.compile_game(GAME, progress, lambda _table: warm_up(library.scenario_of(store, Choices())))
 
-    return reply(jobs.start("horde-ready", work, compiling.TIME_LIMIT).report())
+    return jobs.start("horde-ready", work, compiling.TIME_LIMIT)
+
+
+@router.post("/ready")
+def ready(store: TheStore, jobs: TheJobs) -> Response:
+    return reply(_get_ready(store, jobs).report())
 
 
 @router.post("/fair")
@@ -67,10 +79,14 @@ def fair(store: TheStore, jobs: TheJobs, wish: Wish) -> Response:
 
     def work(progress: Progress) -> Json:
         with speaking_of(GAME):
-            return fair_fight(scenario, wish.chance, wish.seconds, progress)
+            return fair_fight(
+                scenario, wish.chance, wish.seconds, progress, level=wish.choices.level, group=wish.group
+            )
 
     return reply(
-        jobs.start(("horde-fair", scenario.model_dump_json(), wish.chance, wish.seconds), work).report()
+        jobs.start(
+            ("horde-fair", scenario.model_dump_json(), wish.model_dump_json(), language()), work
+        ).report()
     )
 
 
@@ -80,8 +96,23 @@ def start(store: TheStore, start: Start) -> Response:
     body = Body(
         muster=library.scenario_of(store, choices), photo=library.kept(store, "map", choices.map).photo
     )
+    return _create(store, body, choices.level, choices.own_dice, seed)
+
+
+@router.post("/evenings/{id}/rematch")
+def rematch(store: TheStore, id: str, wish: Rematch) -> Response:
+    """The same table and forces, as the evening ended with them."""
+    document, steps = store.read(id, EVENING)
+    session = _open(document, steps)
+    change = {} if wish.difficulty == "same" else notch(session.scenario, wish.difficulty == "harder")
+    scenario = session.scenario.model_copy(update={"house_rules": session.scenario.house_rules | change})
+    body = Body(muster=scenario, photo=document.body.get("photo"))
+    return _create(store, body, session.level, session.own_dice, secrets.randbits(32))
+
+
+def _create(store: Store, body: Body, level: Level, own_dice: bool, seed: int) -> Response:
     with speaking_of(GAME):
-        first = Session.new(body.scenario, choices.level, choices.own_dice, seed).step()
+        first = Session.new(body.scenario, level, own_dice, seed).step()
     title = " · ".join(file["name"] for file in (body.scenario.map, body.scenario.horde))[:80]
     return reply({"id": store.create(EVENING, title, body.model_dump(by_alias=True), [first.stored()]).id})
 
@@ -98,7 +129,8 @@ def tap(store: TheStore, id: str, tapped: Tapped) -> Response:
     document.expect(tapped.revision)
     session = _open(document, steps)
     with speaking_of(GAME):
-        step = respond(session, tapped.request).stored()
+        unread = len(pages_left(session.table, on_screen(steps))) > 1
+        step = respond(session, tapped.request, unread).stored()
     return reply(view_of(store.save(id, tapped.revision, append=[step]), [*steps, step], session))
 
 
@@ -110,6 +142,18 @@ def undo(store: TheStore, id: str, change: Change) -> Response:
         raise InputError(say("There is nothing to undo."))
     document = store.save(id, change.revision, keep=len(steps) - 1)
     return reply(view_of(document, steps[:-1], _open(document, steps[:-1])))
+
+
+@router.get("/evenings/{id}/odds")
+def odds(store: TheStore, id: str, model: int, target: int) -> Response:
+    with speaking_of(GAME):
+        return reply(odds_for(_open(*store.read(id, EVENING)).table, model, target))
+
+
+@router.get("/evenings/{id}/hint")
+def hint(store: TheStore, id: str) -> Response:
+    with speaking_of(GAME):
+        return reply(hint_for(_open(*store.read(id, EVENING))))
 
 
 @router.get("/evenings/{id}/log")
@@ -142,4 +186,15 @@ def _admit(given: Json, steps: list[Json]) -> Contents:
     return body.model_dump(by_alias=True), [tap.stored() for tap in taps]
 
 
-SECTION = Section(router, [Kind(EVENING, _admit, _publish, "#/horde/evening/{id}"), *library.KINDS])
+def _describe(store: Store, document: Document) -> Json:
+    outline = Outline.of(store.read(document.id)[1])
+    if outline.over:
+        return {
+            "over": True,
+            "state": say("The Horde wins") if outline.outcomes[HORDE] else say("The relics are saved"),
+        }
+    return {"over": False, "state": say("Turn {n}", n=outline.turn) if outline.turn else say("Deployment")}
+
+
+_EVENINGS = Kind(EVENING, _admit, _publish, "#/horde/evening/{id}", _describe)
+SECTION = Section(router, [_EVENINGS, *library.KINDS], precompile=_get_ready)

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from wargym.agents.loading import load_agent
 from wargym.envs.core.agent import Agent
+from wargym.envs.core.config import validate
+from wargym.envs.core.language import say
 from wargym.envs.core.table import Table
+from wargym.envs.cqb.config import Config
 from wargym.envs.cqb.files.forces.force import Force, read_force
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.rules.profile import MAX_BANDS
@@ -21,6 +24,16 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 THINKING_SECONDS = 0.05  # for each decision of a Horde that searches
 STAND_IN = "scripted"  # plays the bands in simulations, and suggests where they deploy
 
+HOUSE_RULES = ("turns", "relics_to_win", "steal_on", "tokens", "range_cap")
+
+
+def _within_limits(rules: dict[str, float]) -> dict[str, float]:
+    config = validate(Config, rules, say("House rules"))
+    return {key: getattr(config, key) for key in rules}
+
+
+HouseRules = Annotated[dict[Literal[HOUSE_RULES], int | float], AfterValidator(_within_limits)]  # type: ignore[valid-type]
+
 
 class Choices(Form):
     """The set-up screen. A map or a force is a shipped name, or the id of one of the group's own."""
@@ -31,6 +44,7 @@ class Choices(Form):
     level: Level = "rulebook"
     leftovers_act: bool = False
     own_dice: bool = False
+    house_rules: HouseRules = {}
 
 
 class Scenario(Form):
@@ -41,9 +55,10 @@ class Scenario(Form):
     horde: Json
     leftovers_act: bool = False
     rules: Literal["v0", "v1"] = "v0"  # as the release, which stored none
+    house_rules: HouseRules = {}
 
     def config(self) -> Json:
-        return self.model_dump()
+        return self.model_dump(exclude={"house_rules"}) | self.house_rules
 
     def table(self) -> Table:
         return _lay(self.model_dump_json()).table.copy()

@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -27,8 +28,8 @@ from wargym.web.horde.news import line, tell, trails
 from wargym.web.horde.orders import card_for
 from wargym.web.horde.rolls import roll_wanted
 from wargym.web.horde.scenario import STAND_IN, Level, Scenario, horde_agent
-from wargym.web.horde.steps import Card, Prompt, Roll, Tap, Trail
-from wargym.web.horde.updates import Activate, Play, Report, Stand, Update
+from wargym.web.horde.steps import Card, Prompt, Roll, Tap, in_every_language
+from wargym.web.horde.updates import Activate, Done, Play, Report, Stand, Update
 from wargym.web.store import Json
 
 Stage = Literal["deploy", "choose", "act", "order", "roll", "question", "over"]
@@ -46,11 +47,10 @@ class Session:
     def __init__(self, scenario: Scenario, table: Table, last: Tap) -> None:
         self.scenario, self.table = scenario, table
         self.level, self.own_dice, self.prompt = last.level, last.own_dice, last.prompt
+        self.held = last.held
+        self.made_up = last.prompt.made_up  # whether the dice in hand stand for results that were tapped
         self._stored: Any = snapshot(table)
-        self._lines: list[Line] = []
-        self._echoes: list[int] = []
-        self._trails: list[Trail] = []
-        self._redrawn: Json | None = None
+        self._next = Tap(cells={}, level=last.level, own_dice=last.own_dice)
         self._began = time.monotonic()
 
     @classmethod
@@ -68,10 +68,10 @@ class Session:
         """The bands stand where a bot would deploy them, for the players to move. Nothing has been rolled."""
         table, bot = scenario.table(), load_agent(GAME, STAND_IN)
         table.reset(seed)
-        trial, referee = table.copy(), Referee(table)
+        trial = table.copy()
         while trial.position.phase == Phase.DEPLOY and not trial.over:
             trial.step(bot.act(trial))
-        referee.deploy_like(trial.position)
+        Referee(table).deploy_like(trial.position)
         session = cls(scenario, table, Tap(cells={}, level=level, own_dice=own_dice))
         session._stored = None
         return session
@@ -87,55 +87,91 @@ class Session:
             return "choose" if state.turn else "deploy"
         return "act" if state.phase == Phase.ACT else "question"
 
-    def step(self, aside: bool = False) -> Tap:
+    def step(self, aside: bool = False, **more: bool) -> Tap:
         """All that has changed since the evening was opened."""
-        return Tap(
-            cells=changed_cells(self._stored, snapshot(self.table)),
-            lines=self._lines,
-            level=self.level,
-            own_dice=self.own_dice,
-            prompt=self.prompt,
-            trails=self._trails,
-            echoes=self._echoes,
-            aside=aside,
-            map=self._redrawn,
-        )
+        own = {name: getattr(self, name) for name in ("level", "own_dice", "prompt", "held")}
+        cells = changed_cells(self._stored, snapshot(self.table))
+        return self._next.model_copy(update={"cells": cells, "aside": aside, **own, **more})
+
+    def assume(self, tell: Callable[[], str]) -> None:
+        """Say what a tap was taken to mean."""
+        self._next.assumed = in_every_language(tell)
 
     def correct(self, *updates: Update) -> None:
         """The Horde's plan is dropped, and made afresh. What the players had begun is taken up again."""
         self.carry_out([*updates, *(update for update in self.prompt.todo if isinstance(update, Report))])
 
     def redraw(self, file: Json) -> None:
+        old = self.table.setup
+        file = {**file, "lettering": old.crates[["x", "y"]][: old.crate_count].tolist()}
         scenario = self.scenario.model_copy(update={"map": file})
-        table, old = scenario.table(), self.table.setup
+        table = scenario.table()
         if any(table.setup.ground[side] != old.ground[side] for side in ("width", "depth")):
             raise InputError(say("The table must keep its size during a game."))
         if table.setup.crate_count != old.crate_count:
             raise InputError(say("The map must keep its {n} crates during a game.", n=old.crate_count))
         Referee(table).take_over(self.table.position)
         table.refresh()
-        self.scenario, self.table, self._redrawn = scenario, table, file
-        self._lines += line(lambda: say("corrected: the map"))
+        self.scenario, self.table, self._next.map = scenario, table, file
+        self._next.lines += line(lambda: say("corrected: the map"))
         self.correct()
 
-    def carry_out(self, todo: Sequence[Update], dice: Sequence[int] = (), card: Card | None = None) -> None:
-        """`dice` go to the first update that rolls. `card` stays in sight while its order waits for more."""
-        todo, pool = list(todo), list(dice)
-        while not self.table.over and (todo or self.table.position.to_move == HORDE):
-            if not todo:
+    def resume(self, dice: Sequence[int] = ()) -> None:
+        """Go on with what the players were asked for. `dice` are those of its roll."""
+        self.carry_out(self.prompt.todo, dice, self.prompt.card, self.prompt.dice)
+
+    def carry_out(
+        self,
+        todo: Sequence[Update],
+        dice: Sequence[int] = (),
+        card: Card | None = None,
+        given: Sequence[int] = (),
+    ) -> None:
+        """The first update has had `given`, and the next roll is `dice`. `card` stays while it waits."""
+        todo, pool, given = list(todo), list(dice), list(given)
+        while not self.table.over:
+            if not todo and self.table.position.to_move == HORDE:
                 todo, card = self._plan()
                 if card:
-                    self.prompt = Prompt(todo=todo, card=card, roll=self._first_roll(todo))
+                    self.prompt = Prompt(todo=todo, card=card, roll=self.first_roll(todo))
                     return
+            if not (todo := todo or self._release()):
+                break
             try:
-                self._do(todo[0], pool)
+                self._do(todo[0], given, pool)
             except _UnrolledError as wanted:
-                self.prompt = Prompt(todo=todo, dice=wanted.given, card=card, roll=wanted.roll)
+                made_up = self.made_up and bool(wanted.given)
+                self.prompt = Prompt(
+                    todo=todo, dice=wanted.given, card=card, roll=wanted.roll, made_up=made_up
+                )
                 return
             except RefusedError:  # an order that was stored before the rules were corrected
                 todo.clear()
-            del todo[:1]
+            todo, given = todo[1:], []
         self.prompt = Prompt()
+
+    def first_roll(self, todo: Sequence[Update]) -> Roll | None:
+        trial = self.table.copy()
+        try:
+            for update in todo if self.own_dice else ():
+                self._run(trial, update, [], [])
+        except _UnrolledError as wanted:
+            return wanted.roll
+        return None
+
+    def ends_quietly(self) -> bool:
+        """Whether the bands' next activation follows this one at once, with no roll in between."""
+        trial = self.table.copy()
+        return not Done().run(Referee(trial), None) and trial.position.to_move > HORDE
+
+    def _release(self) -> list[Update]:
+        """An activation that the players began too early, once they may choose a model."""
+        if self.table.position.phase != Phase.CHOOSE or not self.held:
+            return []
+        held, self.held = self.held, []
+        return (
+            held if isinstance(held[0], Activate) and Referee(self.table).may_activate(held[0].model) else []
+        )
 
     def _plan(self) -> tuple[list[Update], Card | None]:
         """The Horde's next command, with a card if the players must carry it out.
@@ -152,7 +188,9 @@ class Session:
         if not Order.MOVE <= last.kind <= Order.USE:
             if len(commands) > 1:
                 idle = trial.setup, last.actor
-                self._lines += line(lambda: say("{actor} activates, and stays where it is", actor=the(*idle)))
+                self._next.lines += line(
+                    lambda: say("{actor} activates, and stays where it is", actor=the(*idle))
+                )
             return todo, None
         if last.kind == Order.MOVE and foresee(trial.position, trial.setup, last).inches < _LEAST_MOVE:
             return todo, None
@@ -168,56 +206,61 @@ class Session:
         )
         return offers[int(agent.act(table)[0])]
 
-    def _first_roll(self, todo: Sequence[Update]) -> Roll | None:
-        trial = self.table.copy()
-        try:
-            for update in todo if self.own_dice else ():
-                self._run(trial, update, [])
-        except _UnrolledError as wanted:
-            return wanted.roll
-        return None
-
-    def _do(self, update: Update, pool: list[int]) -> None:
-        table, before = self.table, named(snapshot(self.table))[0]
+    def _do(self, update: Update, given: list[int], pool: list[int]) -> None:
+        table, before, step = self.table, named(snapshot(self.table))[0], self._next
         heading = self._heading(update) if isinstance(update, Play) else []
-        events = self._run(table, update, pool)
+        events = self._run(table, update, given, pool)
         if isinstance(update, Report):
             heading = line(lambda: update.told(Referee(table)))
-        if isinstance(update, Activate | Stand):
-            self._echoes.append(len(self._lines))
+        if isinstance(update, Activate | Stand) or (isinstance(update, Play) and self._is_carded(update)):
+            step.echoes += range(len(step.lines), len(step.lines) + len(heading))
+        step.lines += heading
         moved = update.order.actor if isinstance(update, Play) and update.order.kind == Order.MOVE else NOBODY
-        self._lines += heading + tell(table, before, events, moved)
-        self._trails += trails(before, events)
+        for told, chore in tell(table, before, events, moved, faces=not self.made_up):
+            if chore:
+                step.chores[len(step.lines)] = chore
+            step.lines.append(told)
+        step.trails += trails(before, events)
 
-    def _heading(self, update: Play) -> list[Line]:
+    def _is_carded(self, play: Play) -> bool:
+        return self.prompt.card is not None and any(play is pending for pending in self.prompt.todo)
+
+    def _heading(self, play: Play) -> list[Line]:
         """What was ordered or answered, before it is played."""
-        table, command = self.table, update.order.command()
+        table, command, card = self.table, play.order.command(), self.prompt.card
         if table.refusal(command) or command.kind in (Order.PASS, Order.ACTIVATE, Order.CREEP):
             return []
         if command.kind > Order.USE:
             return line(lambda: table.describe(command))
-        card = self.prompt.card
-        told = card and any(update is pending for pending in self.prompt.todo)
-        return [Line(text={code: said.title for code, said in card.words.items()})] if card and told else []
+        if card and self._is_carded(play):
+            return [Line(text={code: said.title for code, said in card.words.items()})]
+        return []
 
-    def _run(self, table: Table, update: Update, pool: list[int]) -> list[Event]:
-        referee, given = Referee(table), list[int]()
-        if not (self.own_dice or pool):
-            return update.run(referee, None)
+    def _run(self, table: Table, update: Update, given: list[int], pool: list[int]) -> list[Event]:
+        """It takes from `pool` the dice of one roll, which for a reveal are not used in one run."""
+        if not (self.own_dice or given or pool):
+            return update.run(Referee(table), None)
+        shot = update.order if isinstance(update, Play) and update.order.kind == Order.SHOOT else None
+        into_melee = shot is not None and foresee(table.position, table.setup, shot.command()).into_melee
         while True:
             try:
-                return update.run(referee, given)
+                return update.run(Referee(table), given)
             except MoreDiceError as wanted:
-                if pool:
-                    given.append(pool.pop(0))
-                    continue
-                shot = update.order if isinstance(update, Play) and update.order.kind == Order.SHOOT else None
-                into_melee = (
-                    shot is not None and foresee(table.position, table.setup, shot.command()).into_melee
-                )
-                if self.own_dice and (roll := roll_wanted(table, wanted.events, len(given), into_melee)):
+                trial = partial(_trial, table, update, given)
+                roll = roll_wanted(table, wanted.events, len(given), into_melee, trial)
+                if roll and pool:
+                    given += [pool.pop(0) for _ in pool[: 1 if roll.reveals else roll.count]]
+                elif roll and self.own_dice:
                     raise _UnrolledError(given, roll) from None
-                given.append(thrown(wanted.sides))
+                else:
+                    given.append(thrown(wanted.sides))
+
+
+def _trial(table: Table, update: Update, given: Sequence[int], dice: Sequence[int]) -> Sequence[Event]:
+    try:
+        return update.run(Referee(table.copy()), [*given, *dice])
+    except MoreDiceError as wanted:
+        return wanted.events
 
 
 def thrown(sides: int = 6) -> int:

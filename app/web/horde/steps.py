@@ -1,7 +1,7 @@
 """An evening as it is stored: one step for each tap, which ends in what the players are asked next."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -51,19 +51,49 @@ class Card(Form):
     words: Annotated[dict[str, Wording], _Spoken]
 
 
+class Result(Form):
+    """A line of a roll's table."""
+
+    label: Annotated[dict[str, str], _Spoken]
+    span: str = ""  # the totals that give it, such as "7–11"
+    dice: list[Annotated[int, Field(ge=1, le=6)]]  # faces that do
+
+
 class Roll(Form):
-    """The D6s that the players must type next."""
+    """The D6s that the players must roll next."""
 
     count: Annotated[int, Field(ge=1, le=MAX_GIVEN)]
     purpose: Annotated[dict[str, str], _Spoken]
+    handful: dict[str, str] = {}  # the dice to pick up
+    results: list[Result] = []  # the release stored none
     so_far: list[Line] = []
+    steal: bool = False
+    reveals: bool = False  # each die is for one token
+
+    def shown(self) -> Json:
+        return {
+            "count": self.count,
+            "purpose": in_own_language(self.purpose),
+            "handful": in_own_language(self.handful) if self.handful else f"{self.count}D6",
+            "results": [{"label": in_own_language(each.label), "span": each.span} for each in self.results],
+            "so_far": [line.shown() for line in self.so_far],
+        }
 
 
 class Prompt(Form):
     todo: list[Update] = []
     dice: list[int] = []  # given so far for the first of them
+    made_up: bool = False  # some stand for results that the players tapped
     card: Card | None = None
     roll: Roll | None = None
+
+
+class Chore(Form):
+    """The part that a line of the log has in the end of a turn."""
+
+    topic: Literal["creep", "far", "spawn", "arrival", "morale", "nothing"]
+    crate: int | None = None
+    to: Spot | None = None
 
 
 class Trail(Form):
@@ -81,6 +111,11 @@ class Tap(Step):
     echoes: list[int] = []  # lines that only repeat a move on the board, and are left to the log
     aside: bool = False  # what the step before it told stays on the screen
     map: Json | None = None  # if it was redrawn
+    chores: dict[int, Chore] = {}  # by line
+    turned: bool = False  # the players went on to the next page of what was told
+    held: list[Update] = []  # an activation that they began too early
+    assumed: dict[str, str] = {}  # what the tap was taken to mean, in each language
+    unconfirmed: bool = False  # it ends the game, if the players agree
 
     def stored(self) -> Json:
         """With its defaults, since each update is known by one."""

@@ -115,20 +115,15 @@ class Done(Report):
 
 
 class Injure(Report):
+    """A line of the injury table. With a weapon, its own effects and its bearer's follow too."""
+
     do: Literal["injure"] = "injure"
     model: Model
     injury: Literal["MINOR", "DOWN", "OUT_OF_ACTION"]
+    weapon: tuple[Model, int] | None = None  # the attacker, and its slot
 
     def change(self, referee: Referee) -> None:
-        referee.injure(self.model, Injury[self.injury])
-
-    def told(self, referee: Referee) -> str:
-        target = the(referee.setup, self.model)
-        if self.injury == "MINOR":
-            return say("{target} takes a minor hit", target=target)
-        if self.injury == "DOWN":
-            return say("{target} goes Down", target=target)
-        return say("{target} is taken Out of Action", target=target)
+        referee.injure(self.model, Injury[self.injury], self.weapon)
 
 
 class Mark(Report):

@@ -1,6 +1,7 @@
 """An evening as the page draws it."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
@@ -12,14 +13,16 @@ from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.narration import crate_letter, force_name, headline, inches, model_name, odds_of, the
 from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee
-from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.tokens import REVEAL
 from wargym.envs.cqb.scene import seat_colour
 from wargym.envs.cqb.state import HORDE, MAX_MARKERS, Fate, Phase
 from wargym.web.history import Line
+from wargym.web.horde.advice import activation_of
+from wargym.web.horde.fair import in_words, notch
 from wargym.web.horde.scenario import LEVELS
 from wargym.web.horde.session import Session
 from wargym.web.horde.steps import in_own_language
+from wargym.web.horde.walk import on_screen, pages_left, told_by
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json
 
@@ -30,8 +33,7 @@ _LIMITS = {"markers": MAX_MARKERS, "reveal": REVEAL}
 def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json:
     table, prompt, stage = session.table, session.prompt, session.stage
     state, setup = table.position, table.setup
-    first = max(index for index, step in enumerate(steps) if index == 0 or not step["aside"])
-    card, roll = prompt.card, prompt.roll
+    card, taps = prompt.card, on_screen(steps)
     with speaking_of(GAME):
         return {
             "id": document.id,
@@ -43,7 +45,12 @@ def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json
             "level": session.level,
             "levels": LEVELS,
             "own_dice": session.own_dice,
-            "limits": {"turns": int(table.setup.turns), "relics": int(table.setup.relics_to_win), **_LIMITS},
+            "limits": {
+                "turns": int(table.setup.turns),
+                "relics": int(table.setup.relics_to_win),
+                "steal": table.setup.steal_on,
+                **_LIMITS,
+            },
             "turn": state.turn,
             "to_move": state.to_move,
             "won": table.over and state.outcome[HORDE] == 0,
@@ -54,12 +61,17 @@ def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json
             "tokens": [(token.x, token.y) if token.on_table else None for token in state.tokens],
             "caches": [_cache(state, setup, number) for number in range(state.cache_count)],
             "entrances": [(door.x, door.y) for door in setup.entrances[: setup.entrance_count]],
-            "told": [line for step in steps[first:] for line in _news(step)],
-            "just_told": len(_news(steps[-1])),
-            "trails": [trail for step in steps[first:] for trail in step["trails"]],
-            "moves": [trail for trail in steps[-1]["trails"] if "model" in trail],
+            "told": [line.shown() for line, _ in told_by(taps)],
+            "just_told": len(told_by(taps[-1:])),
+            "pages": pages_left(table, taps),
+            "assumed": in_own_language(taps[-1].assumed) if taps[-1].assumed else None,
+            "unconfirmed": taps[-1].unconfirmed,
+            "trails": [trail.model_dump(exclude_none=True) for tap in taps for trail in tap.trails],
+            "moves": [trail for trail in taps[-1].trails if trail.model is not None],
+            "activation": activation_of(session) if stage == "act" else None,
+            "rematches": _rematches(session) if stage == "over" else None,
             "order": card and card.model_dump(exclude={"words"}) | in_own_language(card.words).model_dump(),
-            "roll": roll and _roll(roll.count, in_own_language(roll.purpose), roll.so_far),
+            "roll": prompt.roll and prompt.roll.shown(),
             "question": _question(table) if stage == "question" else None,
         }
 
@@ -68,12 +80,9 @@ def log_of(steps: Sequence[Json]) -> list[Json]:
     return [Line(**line).shown() for step in steps for line in step["lines"]]
 
 
-def _news(step: Json) -> list[Json]:
-    return [line for index, line in enumerate(log_of([step])) if index not in step["echoes"]]
-
-
-def _roll(count: int, purpose: str, so_far: Sequence[Line]) -> Json:
-    return {"count": count, "purpose": purpose, "so_far": [line.shown() for line in so_far]}
+def _rematches(session: Session) -> Json:
+    notches = {"easier": notch(session.scenario, False), "harder": notch(session.scenario, True)}
+    return {name: " ".join(starmap(in_words, change.items())) for name, change in notches.items()}
 
 
 def _models(session: Session) -> list[Json]:
@@ -84,8 +93,9 @@ def _models(session: Session) -> list[Json]:
     columns |= {name: bodies[name].tolist() for name in ("x", "y", "radius", "on_table")}
     columns["activated"] = state.models["deeds"]["activated"].tolist()
     columns["fate"] = [Fate.of(fate).name for fate in state.models["fate"]]
-    has = setup.profiles["has"]
-    columns["tough"] = (has[:, Ability.TOUGH] | has[:, Ability.MEMENTO_MORI]).tolist()
+    columns["tough"] = [referee.is_tough(number) for number in range(len(sheets))]
+    columns["elite"] = [number >= setup.first_elite for number in range(len(sheets))]
+    columns["ready"] = [referee.is_ready(number) for number in range(len(sheets))]
     return [
         sheet
         | {name: column[number] for name, column in columns.items()}

@@ -4,7 +4,7 @@ from wargym.envs.cqb.codes import Injury
 from wargym.envs.cqb.files.maps.checks import Walks
 from wargym.envs.cqb.files.maps.load import generate_map
 from wargym.envs.cqb.narration import whereabouts
-from wargym.envs.cqb.odds import foresee
+from wargym.envs.cqb.odds import attacks_on, foresee, injury_needs
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.state import HORDE
 from wargym.envs.ground.bodies import gap_between
@@ -23,6 +23,10 @@ def warm_up(scenario: Scenario) -> None:
     table, referee = session.table, Referee(session.table)
     referee.may_activate(1)
     referee.injure(1, Injury.MINOR)
+    referee.is_tough(0)
+    referee.weapons_of(0)
+    injury_needs(table.position, table.setup, 0, 0, 1)
+    attacks_on(table.position, table.setup, 0, 1)
     whereabouts(table.position, table.setup, 0)
     gap_between(table.position.bodies, 0, 1)
     foresee(table.position, table.setup, table.offers()[0])

@@ -1,7 +1,7 @@
 """The injury roll, and what it does to a model."""
 
 from wargym.envs.core.dice import d6
-from wargym.envs.core.events import NOBODY, emit
+from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.cqb.codes import EventKind, Injury, Order
@@ -119,7 +119,9 @@ def roll_injury(state: Crawl, setup: Setup, task: Task) -> None:
     total = roll_and_keep(state.dice, keep, net)
     if adds_a_die(setup, task):
         total += d6(state.dice)
-    inflict(state, setup, task, injury_table(total + modifier))
+    rolled = injury_table(total + modifier)
+    emit_at(state.log, EventKind.INJURY_ROLL, task.actor, task.target, total, float(rolled), 0.0)
+    inflict(state, setup, task, rolled)
 
 
 @kernel

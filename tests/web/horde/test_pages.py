@@ -4,13 +4,17 @@ import json
 import math
 import re
 from io import BytesIO
+from itertools import combinations
 
 import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from tests.web.hands import drag, laid_out, tap
+from tests.web.hands import drag, finish, laid_out, pixels, tap
 from tests.web.horde.group import BAND, CRATES, RIFLEMEN, keep
+from tests.web.horde.players import INJURIES, Players
+from wargym.envs.cqb.files.forces.force import read_force
+from wargym.web.horde.fair import DIALS
 
 SLANTED = [(200, 100), (600, 100), (760, 560), (40, 560)]  # the table's corners in an 800 × 600 photo
 
@@ -24,7 +28,8 @@ def press(scope, name):
 class Hand:
     """Plays on the page, and reads the position from the server as a player reads the real table."""
 
-    def __init__(self, page, api):
+    def __init__(self, page, api, look=lambda page, name: None, doubles=False):
+        self.look, self.doubles = once_each(look), doubles
         self.page, self.api, self.stage = page, api, page.locator(".horde-stage[data-revision]")
         expect(self.stage).to_be_visible()
         self.path = "/horde/evenings/" + page.url.rpartition("/")[2]
@@ -42,10 +47,93 @@ class Hand:
     def spot(self, name):
         return next((model["x"], model["y"]) for model in self.game["models"] if model["name"] == name)
 
+    def number(self, name):
+        return next(model["number"] for model in self.game["models"] if model["name"] == name)
+
+    def drawn(self, model):
+        """Where its piece is on the board, which in a clump is not quite where it stands."""
+        laid_out(self.page)
+        transform = self.page.locator(f'.piece[data-actor="{model}"]').get_attribute("transform")
+        return [float(at) for at in re.search(r"translate\((\S+) (\S+)\)", transform).groups()]
+
     def drag(self, name, to):
-        start = self.spot(name)
-        drag(self.page, start, [(here + there) / 2 for here, there in zip(start, to, strict=True)], to)
+        self.move(self.number(name), to)
         self.then()
+
+    def move(self, model, to):
+        self.page.evaluate("() => document.querySelector('.zoom .button:last-child').click()")
+        start = self.drawn(model)
+        drag(self.page, start, (start[0] + (4 if start[0] < 18 else -4), start[1]), to)
+
+    def tap(self, do, model=None, **details):
+        """Make a request as a player would, for `Players`."""
+        page, side = self.page, self.page.locator(".horde-side")
+        expect(self.stage).to_have_attribute("data-revision", str(self.game["revision"]))
+        self.look(page, "horde-" + screen_of(self.game))
+        name = None if model is None else self.game["models"][model]["name"]
+        last = side.locator("footer .button").last
+        if do == "drag":
+            self.move(model, details["to"])
+        elif do == "activate":
+            self.click(
+                side.locator(".horde-ready", has_text=re.compile(f"^{re.escape(name)}\\d*(Down)?$")).first
+            )
+        elif do == "injure":
+            if not (row := side.get_by_role("listitem", name=name, exact=True)).count():
+                page.evaluate("() => document.querySelector('.zoom .button:last-child').click()")
+                tap(page, *self.drawn(model))
+            self.click(row.locator(".horde-injury").nth(list(INJURIES.values()).index(details["injury"])))
+        elif do == "carry":
+            self.click(side.get_by_role("button", name="Takes a relic"))
+        elif do == "leave" and not self.game["activation"]["at_exit"]:
+            self.click(side.locator(".horde-actor .horde-name"))
+            self.click(page.get_by_role("button", name="Leaves the table"))
+        elif do == "answer":
+            self.click(side.locator(".horde-answer").last)
+        else:
+            if do == "done" and self.game["activation"]["at_exit"]:
+                self.click(side.get_by_role("button", name="It stays"))
+            self.click(side.locator(".horde-answer").nth(details["result"]) if "result" in details else last)
+        self.then()
+        return self.game
+
+    def click(self, button):
+        (button.dblclick if self.doubles else button.click)()
+
+
+def screen_of(game):
+    if len(game["pages"]) > 1 or (game["stage"] == "choose" and game["pages"][0]["title"]):
+        return "walk-" + game["pages"][0]["topic"]
+    if game["stage"] == "roll":
+        return "roll-" + game["roll"]["purpose"].split()[0].lower()
+    if game["stage"] == "order":
+        return "order-" + game["order"]["kind"].lower() + "-own" * game["own_dice"]
+    if game["stage"] == "act":
+        return (
+            "leaving" if game["activation"]["at_exit"] else "act" + "-own" * bool(game["activation"]["steal"])
+        )
+    return game["stage"]
+
+
+def once_each(look):
+    seen = set()
+
+    def check(page, name):
+        if name not in seen:
+            seen.add(name)
+            look(page, name)
+
+    return check
+
+
+def begin(api, seed, **choices):
+    return (
+        "horde/evening/" + api.post("/horde/evenings", json={"choices": choices, "seed": seed}).json()["id"]
+    )
+
+
+def count_taps(page):
+    page.evaluate("() => { window.gestures = 0; addEventListener('pointerdown', () => gestures++, true); }")
 
 
 def photo():
@@ -131,34 +219,8 @@ def muster_forces(page, look):
     press(page, "Ready")
 
 
-def finish_the_evening(hand, look):
-    """Each model runs for the central crate, takes a relic if one is left, and leaves. The Horde answers."""
-    page, seen = hand.page, set()
-    while (stage := hand.game["stage"]) != "over":
-        name = hand.game["order"]["kind"].lower() if stage == "order" else f"{stage}-{hand.game['turn']}"
-        if name not in seen:
-            seen.add(name)
-            look(page, f"horde-{name}")
-        if stage == "order":
-            expect(page.locator(".horde-order h2")).to_have_text(hand.game["order"]["title"])
-            hand.press("Roll" if hand.game["order"]["rolls"] else "It has moved")
-        elif stage == "question":
-            page.locator(".horde-answer").last.click()
-            hand.then()
-        elif stage == "choose":
-            model = next(model for model in hand.game["models"] if model["may_activate"])
-            crate = next(cache for cache in hand.game["caches"] if cache["relics"])
-            hand.drag(model["name"], (18, 34) if model["relic"] else (crate["x"], crate["y"] + 1.5))
-        elif (offer := page.get_by_role("button", name="Takes a relic")).count():
-            offer.click()
-            hand.then()
-            hand.press("End its activation")
-        else:
-            bears = hand.game["models"][hand.game["active"][0]]["relic"]
-            hand.press("Leaves the table" if bears else "End its activation")
-
-
-def test_an_evening_from_a_blank_table_to_its_end(page, api, look):
+@pytest.mark.slow
+def test_an_evening_begins_from_a_blank_table(page, api, look):
     api.put("/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": {}})
     page.get_by_role("link", name="The Horde at a real table").click()
     expect(page.get_by_role("heading", name="The bands")).to_be_visible()
@@ -178,26 +240,125 @@ def test_an_evening_from_a_blank_table_to_its_end(page, api, look):
     hand.drag("<b>Odo", (18, 31))
     hand.press("Begin")
     look(page, "horde-begun")
-    page.evaluate("() => { window.gestures = 0; addEventListener('pointerdown', () => gestures++, true); }")
+    count_taps(page)
     hand.drag("<b>Odo", (18, 24))
     expect(page.get_by_role("heading", name="<b>Odo")).to_be_visible()
     enemies = [model for model in hand.game["models"] if model["seat"] == 0 and model["on_table"]]
     victim = min(enemies, key=lambda model: math.dist((model["x"], model["y"]), (18, 24)))
-    tap(page, victim["x"], victim["y"])
+    tap(page, *hand.drawn(victim["number"]))
     hand.press("+1 blood", page.locator(".horde-enemies .picked"))
-    look(page, "horde-act")
     assert hand.game["models"][victim["number"]]["blood"] == 1
-    hand.press("End its activation")
+    hand.tap("done")
     assert hand.game["models"][0]["activated"] and 0 not in hand.game["active"]
     assert page.evaluate("gestures") == 4
 
-    finish_the_evening(hand, look)
+
+@pytest.mark.slow
+def test_a_default_evening_with_the_groups_own_dice_takes_160_taps_at_most(open_page, api, look):
+    hand = Hand(page := open_page("phone", begin(api, 1, own_dice=True)), api, look)
+    count_taps(page)
+    game = Players(api, hand.game, hand.tap).play()
+    assert page.evaluate("gestures") <= 160
     expect(page.locator(".horde-end h2")).to_have_text(
-        "The relics are saved" if hand.game["won"] else "The Horde wins"
+        "The relics are saved" if game["won"] else "The Horde wins"
     )
-    look(page, "horde-over")
+    look(page, "horde-summary")
+    page.get_by_role("button", name="Easier").click()
+    expect(page.get_by_role("heading", name="Deploy the bands")).to_be_visible()
+    assert Hand(page, api).game["limits"]["steal"] == 5
 
 
+@pytest.mark.slow
+def test_two_phones_take_turns_through_an_evening_of_fifteen_sultanate_models(open_page, api, look):
+    band = dict(read_force("sultanate", "band").document)
+    *others, last = band["models"]
+    band["models"] = [*others, {**last, "count": 15 - sum(entry.get("count", 1) for entry in others)}]
+    path = begin(api, 2, bands=[keep(api, "band", band)])
+    hands = [Hand(open_page("phone", path), api, look) for _ in range(2)]
+    for hand in hands:
+        count_taps(hand.page)
+
+    def tap_on_either(do, **details):
+        if do == "drag":
+            hands.reverse()
+            hands[0].game = hands[1].game
+        return hands[0].tap(do, **details)
+
+    game = (players := Players(api, hands[0].game, tap_on_either)).play()
+    assert sum(model["seat"] for model in game["models"]) == 15
+    for hand in hands:
+        expect(hand.page.locator(".horde-end")).to_be_visible()
+    # A drag and an end for each of 60 activations at most, and the orders in between.
+    assert players.taps <= sum(hand.page.evaluate("gestures") for hand in hands) < 3.5 * 15 * 4
+
+
+@pytest.mark.slow
+def test_doubling_every_tap_ends_in_the_same_position(open_page, api):
+    ends = []
+    for doubles in (False, True):
+        path = begin(api, 4, bands=["antioch"], house_rules={"turns": 3, "steal_on": 5})
+        hand = Hand(open_page("phone", path, shielded=doubles), api, doubles=doubles)
+        game = Players(api, hand.game, hand.tap).play()
+        ends.append([game[key] for key in ("steps", "models", "tokens", "caches", "forces")])
+    assert ends[0] == ends[1]
+
+
+def test_each_piece_of_a_melee_of_eight_is_apart_and_a_fallen_enemy_keeps_its_row(
+    open_page, api, group, look
+):
+    group.begin(
+        horde={**RIFLEMEN, "elites": [{**RIFLEMEN["elites"][0], "keywords": ["TOUGH"], "armour": -1}]}
+    )
+    names = ["Ann", "Ogre 1", "Bea", "Ghoul 1", "Cy", "Ghoul 2", "Dov", "Ghoul 3"]
+    for name in names:
+        group.do("stand", model=name, to=(11, 20))
+    hand = Hand(page := open_page("phone", f"horde/evening/{group.game['id']}"), api)
+    look(page, "horde-clump")
+    spots = pixels(page, [hand.drawn(hand.number(name)) for name in names])
+    assert min(math.dist(*pair) for pair in combinations(spots, 2)) >= 23
+    for name in names:
+        tap(page, *hand.drawn(hand.number(name)))
+        expect(page.locator("dialog h2")).to_have_text(name)
+        press(page, "Close")
+    hand.press("Ann")
+    rows = page.locator(".horde-enemies li")
+    expect(rows.filter(has_text="Ogre 1")).to_contain_text("TOUGH")
+    look(page, "horde-melee")
+    ghoul = rows.filter(has_text="Ghoul").first
+    before = [(row.get_attribute("aria-label"), row.bounding_box()) for row in rows.all()]
+    hand.press("Out", ghoul)
+    assert [(row.get_attribute("aria-label"), row.bounding_box()) for row in rows.all()] == before
+    expect(ghoul.get_by_role("button", name="Out", exact=True)).to_be_disabled()
+    press(page, "Hint")
+    expect(page.locator(".horde-hint")).to_contain_text("Ann")
+    look(page, "horde-hint")
+    rows.filter(has_text="Ogre 1").locator(".horde-name").click()
+    expect(page.locator(".horde-odds")).to_contain_text("Strikes Ogre 1 (Trench Club)")
+    look(page, "horde-odds")
+    press(page, "Close")
+    hand.drag("Bea", (11, 30))
+    expect(page.locator(".horde-assumed")).to_contain_text("Ann had ended its activation")
+    look(page, "horde-assumed")
+    hand.press("No, undo")
+    assert hand.game["active"] == [0]
+
+
+def test_a_bad_number_in_a_band_is_marked_and_loses_no_later_edit(open_page, api, look):
+    page = open_page("phone", f"horde/band/{keep(api, 'band', BAND)}")
+    page.get_by_text("Change its profile").click()
+    page.get_by_label("Movement").fill("-4")
+    page.get_by_label("What you call it").fill("Scout")
+    expect(page.get_by_label("Movement")).to_have_attribute("aria-invalid", "true")
+    expect(page.locator(".horde-saved")).to_have_text("Saved")
+    page.reload()
+    expect(page.get_by_label("What you call it")).to_have_value("Scout")
+    expect(page.get_by_label("Movement")).to_have_attribute("aria-invalid", "true")
+    look(page, "horde-bad-number")
+    page.get_by_label("Movement").fill("4,5")
+    expect(page.locator("footer")).to_contain_text("4 models")
+
+
+@pytest.mark.slow
 def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group, look):
     rifles = {**RIFLEMEN["standard"], "movement": 0.4, "keywords": ["Howl"]}
     group.begin(horde={**RIFLEMEN, "standard": rifles}).face(7.9)
@@ -208,17 +369,14 @@ def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group,
     expect(page.locator(".horde-arrow")).to_be_attached()
     expect(page.locator(".horde-reminder")).to_contain_text("Ghoul 1 (Howl)")
     hand.press("In cover")
-    expect(french.locator(".horde-needs")).to_contain_text("4D6 (les deux pires)")
+    expect(french.locator(".horde-order .horde-needs")).to_contain_text("4D6 (les deux pires)")
     look(page, "horde-own-dice")
     look(french, "horde-own-dice-fr")
-    for face in "665":
-        press(page, face)
-    hand.press("4")
+    hand.tap("go", result=1)
     page.reload()
     expect(page.locator(".horde-pad")).to_contain_text("Injury roll against Ann")
     look(page, "horde-injury")
-    press(page, "6")
-    hand.press("6")
+    hand.tap("go", result=2)
     expect(french.locator(".horde-told")).to_contain_text("Ann est hors combat")
     hand.press("Undo")
 
@@ -247,6 +405,7 @@ def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group,
     press(page, "Correct the map")
     expect(page.get_by_text("5 crates")).to_be_visible()
     drag(page, (24, 12), (26, 12), (30, 12))
+    hand.game = group.open(hand.game["id"]).do("mark", model="Bea", blood=1)  # on the other phone
     hand.press("Play on this map")
     assert len(api.get(f"{hand.path}/map").json()["file"]["walls"]) == 1
     press(page, "Menu")
@@ -270,6 +429,7 @@ def test_a_late_check_of_a_band_does_not_replace_a_newer_one(open_page, api):
     assert "6 models" in page.locator("footer").inner_text()
 
 
+@pytest.mark.slow
 def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, look):
     api.put("/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": {}})
     page = open_page("phone", "horde", "fr")
@@ -294,12 +454,17 @@ def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, loo
         "**/fair",
         lambda route: route.continue_(post_data=json.dumps(route.request.post_data_json | {"seconds": 3})),
     )
-    press(page, "Simuler")
-    expect(page.locator(".horde-trials button")).to_have_count(10)
-    look(page, "horde-trials-fr")
-    proposed = page.locator(".horde-trials [aria-pressed=true] > span").first.inner_text()
-    page.get_by_role("button", name=re.compile("^Choisir")).click()
-    chosen = page.locator(".segmented [aria-pressed=true]").first
-    expect(chosen).to_have_text(re.match(r"\w+", proposed)[0])
-    assert page.get_by_role("checkbox").is_checked() == ("implacable" in proposed)
+    with page.expect_response("**/fair") as started:
+        press(page, "Simuler")
+    proposals = finish(api, api.get(f"/jobs/{started.value.json()['id']}"))["trials"]
+    expect(page.locator("dialog")).to_contain_text("de victoires sur")
+    look(page, "horde-proposal-fr")
+    with page.expect_response("**/choices"):
+        press(page, "Jouer ainsi")
+    chosen = api.get("/horde/library").json()["choices"]
+    assert {**chosen, **chosen["house_rules"]}.items() >= {dial: proposals[0][dial] for dial in DIALS}.items()
+    page.get_by_text("Règles maison").click()
+    with page.expect_response("**/choices"):
+        press(page.get_by_role("group", name="Tours"), "Un de plus")
+    assert api.get("/horde/library").json()["choices"]["house_rules"]["turns"] == 5
     look(page, "horde-setup-fr")

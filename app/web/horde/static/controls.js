@@ -2,10 +2,11 @@
 
 import { remove } from "/static/api.js";
 import { h } from "/static/dom.js";
-import { attempt, button, confirm, link } from "/static/ui.js";
+import { button, confirm, link } from "/static/ui.js";
 import { number, t } from "/static/words.js";
 
 export const inches = (length) => `${number(Math.round(2 * length) / 2)}″`;
+export const signed = (value) => (value === null ? "–" : value > 0 ? `+${value}` : String(value).replace("-", "−"));
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const diceOptions = () => [[false, t("The app rolls")], [true, t("We roll our own")]];
@@ -13,13 +14,8 @@ export const diceOptions = () => [[false, t("The app rolls")], [true, t("We roll
 export function stepper(label, value, least, most, onChange) {
   const step = (name, icon, by) =>
     button(name, () => onChange(value + by), { icon, iconOnly: true, disabled: value + by < least || value + by > most });
-  return h("div.horde-stepper", { role: "group", "aria-label": label },
+  return h("div.horde-stepper", { role: "group", "aria-label": label, "data-repeats": true },
     h("span.grow", label), step(t("One fewer"), "minus", -1), h("b", value), step(t("One more"), "plus", 1));
-}
-
-export function toggle(label, checked, onChange, help) {
-  const box = h("input", { type: "checkbox", checked, onchange: () => attempt(() => onChange(box.checked)) });
-  return h("label.horde-toggle", box, h("span", label, help && h("small.muted", help)));
 }
 
 /** What a check of a map or a force has found. */

@@ -2,6 +2,7 @@
 
 import { follow, get, post, STALE } from "/static/api.js";
 import { fill, h } from "/static/dom.js";
+import { shieldLastTap } from "/static/taps.js";
 import { attempt, button, dialog } from "/static/ui.js";
 import { t } from "/static/words.js";
 import { panelFor } from "./panels.js";
@@ -14,7 +15,7 @@ export async function playEvening(view, id) {
   view.bar(t("The Horde"), "#/horde");
   await showUntilReady(view.element, view.signal);
   const evening = new Evening(await get(`/horde/evenings/${id}`, view.signal), view.signal);
-  view.bar(evening.game.title, "#/horde", button(t("Menu"), () => evening.open(menuSheet), { icon: "menu", iconOnly: true, kind: "quiet" }));
+  view.bar(evening.game.title, "#/horde", evening.hintButton, button(t("Menu"), () => evening.open(menuSheet), { icon: "menu", iconOnly: true, kind: "quiet" }));
   view.show(evening.element);
   evening.draw();
   await follow(id, () => evening.game.revision, () => evening.refresh(), view.signal);
@@ -27,6 +28,11 @@ class Evening {
   placing = null;
   /** Whether a drag only corrects the map. */
   correcting = false;
+  /** What the panel of an activation keeps until its model moves. */
+  turn = {};
+  /** {text, arrow}, until the position changes. */
+  hint = null;
+  hintButton = button(t("Hint"), () => this.#askForHint(), { icon: "hint", iconOnly: true, kind: "quiet" });
 
   #table = new TableView(this);
   #side = h("div.horde-side");
@@ -85,6 +91,7 @@ class Evening {
     const { placing, game } = this;
     if (placing) {
       this.placing = null;
+      shieldLastTap();
       return attempt(() => this.send(placing.request(spot)));
     }
     const isEnemy = thing?.kind === "model" && game.models[thing.number].seat === 0;
@@ -103,17 +110,16 @@ class Evening {
 
   draw(moves = []) {
     const { game } = this;
-    const [told, { main, action, pad }] = [toldBox(this), panelFor(this)];
+    const { main, action, pad } = panelFor(this);
+    const told = (game.stage !== "over" || game.unconfirmed) && toldBox(this);
+    this.hintButton.hidden = !["choose", "act", "question"].includes(game.stage);
     const inPlay = !["deploy", "over"].includes(game.stage);
     const footer = h("footer",
       button(t("Undo"), () => this.undo(), { icon: "undo", iconOnly: true, disabled: game.steps === 1 }),
       inPlay && button(t("Correct the table"), () => this.open(correctionSheet), { icon: "edit", iconOnly: true }),
       action);
-    // The second tap of a double one would otherwise land on the button of the next order.
-    action?.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
-    fill(this.#side, h("div.horde-scroll", told.element, main), pad, footer);
+    fill(this.#side, h("div.horde-scroll", this.hint && h("p.notice.horde-hint", this.hint.text), told, main), pad, footer);
     Object.assign(this.element.dataset, { stage: game.stage, revision: game.revision });
-    told.settle();
     this.#table.show(game, moves);
     if (!this.#sheet?.element.open) return;
     const sheet = this.#sheet.content(this);
@@ -121,10 +127,16 @@ class Evening {
     else this.close();
   }
 
+  async #askForHint() {
+    const { revision } = this.game;
+    const hint = await get(`${this.path}/hint`, this.signal);
+    if (revision === this.game.revision) this.set({ hint });
+  }
+
   #receive(game) {
     const isNext = game.steps === this.game.steps + 1;
-    if (game.stage !== "act") this.picked = null;
-    this.game = game;
+    if (game.stage !== "act" || String(game.active) !== String(this.game.active)) this.picked = null;
+    Object.assign(this, { game, hint: null });
     this.draw(isNext ? game.moves : []);
   }
 

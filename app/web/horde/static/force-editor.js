@@ -8,13 +8,15 @@ import { plural, t } from "/static/words.js";
 import { Autosave } from "./autosave.js";
 import { findings, shelfTools, stepper } from "./controls.js";
 
-const MOST = { band: 14, horde: 40 };
+const MOST = { band: 56, horde: 40 };
 const OTHER = Symbol("one that is not listed");
 const NEW_UNIT = { movement: 6, ranged: 0, melee: 0, base: 25 };
 const KIT_TYPES = ["ranged", "melee", "grenade", "armour", "shield", "headgear", "equipment", "upgrade"];
 
 const nameOf = (item) => item.name ?? item;
 const countOf = (entry) => Number(entry.count ?? 1);
+/** What is no number stays as it was typed, for the server to point out. */
+const asNumber = (text) => [Number(text.replace(",", ".").replace("−", "-"))].find(Number.isFinite) ?? text;
 const asList = (text) => text.split(",").map((part) => part.trim()).filter(Boolean);
 
 export async function editForce(view, sort, id) {
@@ -25,7 +27,7 @@ export async function editForce(view, sort, id) {
   const fromImport = JSON.parse(sessionStorage.getItem(`horde-import-${id}`) ?? "[]");
   sessionStorage.removeItem(`horde-import-${id}`);
   const entries = () => (sort === "band" ? file.models : [file.standard, ...(file.elites ?? [])]);
-  const prices = new Map();
+  const [prices, inputs] = [new Map(), new Map()]; // the inputs of each table, by key
   let checks = 0;
 
   const changed = () => saver.save({ file });
@@ -36,12 +38,25 @@ export async function editForce(view, sort, id) {
     const report = refusal ? { error: refusal } : await post(`/horde/library/${sort}/check`, { file }, view.signal);
     if (number !== checks) return;
     fill(found, findings({ ...report, warnings: [...new Set([...fromImport.splice(0), ...(report.warnings ?? [])])] }));
+    for (const box of page.querySelectorAll("[aria-invalid]")) box.removeAttribute("aria-invalid");
+    for (const place of report.places ?? []) markBad(place);
     if (report.error) return void fill(total, h("span.bad", t("Not playable yet")));
     fill(total, `${plural(report.models.length, "{n} model", "{n} models")} · ${t("{n} ducats", { n: report.cost })}`);
     let first = 0;
     for (const entry of entries()) {
       if (report.models[first]) fill(prices.get(entry), t("{n} ducats", { n: report.models[first].cost }));
       first += countOf(entry);
+    }
+  }
+
+  /** `place` is a path of keys into the file. */
+  function markBad(place) {
+    let table = file;
+    for (const key of place) {
+      const box = inputs.get(table)?.[key];
+      box?.setAttribute("aria-invalid", true);
+      box?.closest("details")?.setAttribute("open", "");
+      table = table?.[key];
     }
   }
 
@@ -54,9 +69,11 @@ export async function editForce(view, sort, id) {
       delete table.stand_in;
       changed();
     }
-    return field(label, h("input", { value: [table[key] ?? []].flat().join(", "), maxlength: 400, oninput, ...attributes }), help);
+    const box = h("input", { value: [table[key] ?? []].flat().join(", "), maxlength: 400, oninput, ...attributes });
+    inputs.set(table, { ...inputs.get(table), [key]: box });
+    return field(label, box, help);
   }
-  const numeric = (table, key, label) => input(table, key, label, { read: Number, type: "number", step: "any" });
+  const numeric = (table, key, label) => input(table, key, label, { read: asNumber });
   const keywords = (table) => input(table, "keywords", t("Keywords, with commas between"), { read: asList, placeholder: "TOUGH, +1 DICE" });
 
   function profile(table) {

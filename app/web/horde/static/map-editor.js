@@ -3,6 +3,7 @@
 import { get, post, put } from "/static/api.js";
 import { Board } from "/static/board.js";
 import { fill, h } from "/static/dom.js";
+import { saveEdit } from "/static/edits.js";
 import { attempt, button, fileButton, link, segmented, toast } from "/static/ui.js";
 import { plural, t } from "/static/words.js";
 import { allSaved, Autosave } from "./autosave.js";
@@ -52,7 +53,9 @@ export async function redrawMap(view, id) {
   const { file, revision, photo } = await get(`/horde/evenings/${id}/map`, view.signal);
   const [editor, back] = [new MapEditor(file, view.signal), `#/horde/evening/${id}`];
   async function use() {
-    await post(`/horde/evenings/${id}`, { revision, request: { do: "redraw", file: editor.file } });
+    const send = (drawn, at) => post(`/horde/evenings/${id}`, { revision: at, request: { do: "redraw", file: drawn } });
+    const load = () => get(`/horde/evenings/${id}/map`).then((latest) => ({ ...latest, value: latest.file }));
+    await saveEdit({ base: file, mine: editor.file, revision, send, load });
     location.hash = back;
   }
   view.bar(t("Correct the map"), back);
@@ -165,6 +168,8 @@ class MapEditor {
     const report = await post("/horde/library/map/check", { file }, this.signal);
     if (file.grid !== this.file.grid || file.walls !== this.file.walls) return;
     const crates = report.crates ?? [];
+    // The next stroke saves these places, so that a crate that is moved keeps its letter.
+    if (crates.length >= (file.lettering?.length ?? 1)) this.file = { ...this.file, lettering: crates.map(([, x, y]) => [x, y]) };
     const walks = crates.map(([letter, , , walk]) => `${letter}\u00a0${inches(walk)}`).join(" · ");
     this.board.draw("over", crates.map(([text, x, y]) => ({ x, y, text, colour: "#fff", height: 1.3 })));
     fill(this.#findings, h("div.stack", findings(report),

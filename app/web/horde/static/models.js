@@ -1,35 +1,34 @@
 // A model's condition, and the buttons that change it, as both the panel and the sheets show them.
 
 import { h } from "/static/dom.js";
-import { distance } from "/static/gestures.js";
 import { button } from "/static/ui.js";
 import { t } from "/static/words.js";
 
-const WITHIN_REACH = 2.5; // inches between centres: the map is only a sketch, so the offer is generous
-
 export const colourOf = (game, seat) => game.forces[seat].colour;
 
-export function condition({ blood, infection, blessings, down, relic }) {
+export function condition({ blood, infection, blessings, down, relic, tough }) {
   const marker = (kind, count, title) => count > 0 && h("span.horde-marker", { class: kind, title }, count);
   return h("span.horde-condition",
     marker("blood", blood, t("Blood")), marker("infection", infection, t("Infection")), marker("blessing", blessings, t("Blessings")),
-    down && h("span.chip", t("Down")), relic && h("span.horde-relics", { title: t("Relic") }, h("i.out")));
+    tough && h("span.chip", t("TOUGH")), down && h("span.chip", t("Down")), relic && h("span.horde-relics", { title: t("Relic") }, h("i.out")));
 }
 
-export function injuryButtons(evening, model) {
-  const injure = (label, injury, tone) =>
-    button(label, () => evening.send({ do: "injure", model: model.number, injury }), { kind: `horde-injury ${tone}` });
+/** The lines of the injury table. With a weapon, each shows the total that the dice need for it. */
+export function injuryButtons(evening, model, weapon) {
+  function injure(label, injury, tone) {
+    const [needs, request] = [weapon?.needs[model.number]?.[injury], { do: "injure", model: model.number, injury }];
+    const send = () => evening.send({ ...request, weapon: weapon && [weapon.attacker, weapon.slot] });
+    return button([h("span", label), needs && h("small", `${needs}+`)], send, { kind: `horde-injury ${tone}`, "aria-label": label, disabled: !model.on_table });
+  }
   return [injure(t("+1 blood"), "MINOR", "minor"), injure(t("Down"), "DOWN", "down"), injure(t("Out"), "OUT_OF_ACTION", "out")];
 }
 
-/** With `likelyOnly`, just those that its place and load suggest. */
-export function relicButtons(evening, model, likelyOnly = false) {
-  const offer = (label, request) => button(label, () => evening.send({ model: model.number, ...request }), { kind: "small" });
-  const isByRelics = evening.game.caches.some(({ x, y, relics }) => relics > 0 && distance([x, y], [model.x, model.y]) <= WITHIN_REACH + model.radius);
+export function relicButtons(evening, model) {
+  const offer = (label, request, disabled) => button(label, () => evening.send({ model: model.number, ...request }), { kind: "small", disabled });
   return [
-    !model.relic && (isByRelics || !likelyOnly) && offer(t("Takes a relic"), { do: "carry", relic: true }),
-    (model.relic || !likelyOnly) && offer(t("Leaves the table"), { do: "leave" }),
-    model.relic && !likelyOnly && offer(t("Has thrown its relic"), { do: "carry", relic: false }),
+    offer(t("Takes a relic"), { do: "carry", relic: true }, model.relic),
+    offer(t("Has thrown its relic"), { do: "carry", relic: false }, !model.relic),
+    offer(t("Leaves the table"), { do: "leave" }),
   ];
 }
 

@@ -1,23 +1,22 @@
 // What the panel under the board asks at each stage of an evening.
 
-import { fill, h } from "/static/dom.js";
-import { distance } from "/static/gestures.js";
+import { h } from "/static/dom.js";
 import { icon } from "/static/icons.js";
-import { attempt, button, die, link } from "/static/ui.js";
-import { plural, t } from "/static/words.js";
-import { inches } from "./controls.js";
-import { colourOf, condition, injuryButtons, relicButtons, reminders } from "./models.js";
-import { overruleSheet, sheetFor } from "./sheets.js";
+import { button } from "/static/ui.js";
+import { t } from "/static/words.js";
+import { act } from "./activation.js";
+import { colourOf, condition, reminders } from "./models.js";
+import { overruleSheet } from "./sheets.js";
+import { lastQuestion, summary } from "./summary.js";
+import { isWalking } from "./told.js";
 
-const NEAR = 13; // inches: the longest charge, and the inch that engages
-const ENEMIES_LISTED = 3;
 const PRIMARY = { kind: "primary grow" };
 
 /** {main, action, pad}: what is asked, and what goes under the thumb. */
 export function panelFor(evening) {
   const { game } = evening;
-  const stages = { deploy, choose, act, order, roll: order, question, over };
-  const [main, action, pad] = (evening.placing ? placing : evening.correcting ? correcting : stages[game.stage])(evening, game);
+  const stages = { deploy, choose, act, order, roll: order, question, over: game.unconfirmed ? lastQuestion : summary };
+  const [main, action, pad] = (evening.placing ? placing : evening.correcting ? correcting : isWalking(game) ? walk : stages[game.stage])(evening, game);
   return { main: h("div.horde-main", main), action, pad };
 }
 
@@ -34,8 +33,12 @@ function correcting(evening) {
   ];
 }
 
+function walk(evening) {
+  return [null, button(t("Done, next"), () => evening.send({ do: "next" }), { ...PRIMARY, icon: "check" })];
+}
+
 function modelChip(game, model, action) {
-  return button([model.name, condition(model)], action, { kind: "small horde-ready", style: { "--colour": colourOf(game, model.seat) } });
+  return button([model.name, condition({ ...model, tough: false })], action, { kind: "small horde-ready", style: { "--colour": colourOf(game, model.seat) } });
 }
 
 function deploy(evening, game) {
@@ -58,58 +61,19 @@ function choose(evening, game) {
   ];
 }
 
-function act(evening, game) {
-  const actors = game.active.map((number) => game.models[number]).filter((model) => model.on_table);
-  const gap = (enemy) => Math.max(0, Math.min(...actors.map(({ x, y, radius }) => distance([x, y], [enemy.x, enemy.y]) - radius - enemy.radius)));
-  const rank = (enemy) => (enemy.number === evening.picked ? -1 : gap(enemy));
-  const enemies = game.models.filter((model) => model.seat === 0 && model.on_table && rank(model) <= NEAR).sort((a, b) => rank(a) - rank(b));
-  const partner = game.models.find((model) => model.may_activate);
-  const details = (model) => () => evening.open(sheetFor({ kind: "model", number: model.number }));
-
-  function actor(model) {
-    const markers = model.blood + model.infection;
-    const spent = () => evening.send({ do: "mark", model: model.number, blood: 0, infection: 0 });
-    return [
-      h("div.horde-actor", { style: { "--colour": colourOf(game, model.seat) } },
-        h("button.horde-name", { type: "button", onclick: details(model) }, h("h2", model.name), condition(model), icon("next")),
-        relicButtons(evening, model, true)),
-      markers > 0 && h("div.notice.horde-line",
-        h("small.grow", plural(markers, "If it rolls, the Horde spends its marker: −1 DICE.", "If it rolls, the Horde spends its {n} markers: −{n} DICE.")),
-        button(t("Spent"), spent, { kind: "small" })),
-    ];
-  }
-  const row = (enemy) =>
-    h("li", { class: enemy.number === evening.picked && "picked", "aria-label": enemy.name },
-      h("button.horde-name", { type: "button", onclick: details(enemy) },
-        h("span", h("b", enemy.name), h("small.muted", `${inches(gap(enemy))} · ${t("Armour {n}", { n: enemy.armour })} `, condition(enemy)))),
-      injuryButtons(evening, enemy));
-  return [
-    [
-      actors.map(actor),
-      game.forces[game.to_move].shaken && h("small.bad", t("The band is Shaken: every roll is risky.")),
-      reminders(game, actors),
-      partner && button(t("{name} acts with it", { name: partner.name }), () => evening.send({ do: "activate", model: partner.number }), { kind: "small" }),
-      enemies.length > 0 ? h("ul.horde-enemies", enemies.slice(0, ENEMIES_LISTED).map(row))
-        : h("small.muted", t("No enemy is near. Drag it again if it dashes.")),
-    ],
-    button(t("End its activation"), () => evening.send({ do: "done" }), { ...PRIMARY, icon: "check" }),
-  ];
-}
-
 function order(evening, game) {
   const { order: card, roll } = game;
-  const go = (dice) => evening.send({ do: "go", dice });
   const label = roll ? t("Roll for us") : card.rolls ? t("Roll") : t("It has moved");
   return [
     card && orderCard(evening, game, card),
-    button(label, () => go([]), { kind: roll ? "grow" : "primary grow", icon: roll || card.rolls ? "dice" : "check" }),
-    roll && dicePad(roll, go),
+    button(label, () => evening.send({ do: "go" }), { kind: roll ? "grow" : "primary grow", icon: roll || card.rolls ? "dice" : "check" }),
+    roll && resultPad(evening, roll),
   ];
 }
 
 function orderCard(evening, game, card) {
   const involved = [card.actor, card.target].map((number) => game.models[number]).filter(Boolean);
-  if (game.stage === "roll") return h("article.horde-order", h("h2", card.title));
+  if (game.stage === "roll") return h("article.horde-order", h("h3", card.title));
   return h("article.horde-order",
     h("h2", card.title),
     card.details.length > 0 && h("p", card.details.join(" ")),
@@ -131,37 +95,14 @@ function overrules(evening, { kind, actor, target, cover, long_range }) {
   return [sight, covered, rule(long_range ? t("Short range") : t("Long range"), "LONG_RANGE", !long_range), rule(t("Out of range"), "IN_RANGE", false)];
 }
 
-/** The roll goes off with its last die. */
-function dicePad({ count, purpose }, go) {
-  const [typed, slots] = [[], h("span.horde-slots")];
-  const takeBack = (index) => () => (typed.splice(index, 1), showTyped());
-  const showTyped = () => fill(slots, Array.from({ length: count }, (_, index) =>
-    index < typed.length ? h("button", { type: "button", title: t("Remove"), onclick: takeBack(index) }, die(typed[index])) : h("i")));
-  function key(face) {
-    function onclick() {
-      typed.push(face);
-      showTyped();
-      if (typed.length === count) attempt(() => go(typed));
-    }
-    return h("button", { type: "button", "aria-label": String(face), onclick }, die(face));
-  }
-  showTyped();
-  return h("div.horde-pad", h("div.horde-line", h("b.grow", purpose), slots), h("div.horde-keys", [1, 2, 3, 4, 5, 6].map(key)));
+function resultPad(evening, { purpose, handful, results }) {
+  const key = ({ label, span }, result) =>
+    button([h("span", label), span && h("small", span)], () => evening.send({ do: "go", result }), { kind: "primary horde-answer" });
+  return h("div.horde-pad", h("div", h("h2", purpose), h("p.horde-needs", icon("dice"), handful)), h("div.horde-keys", results.map(key)));
 }
 
 function question(evening, { question: { text, answers } }) {
   const answer = ({ action, text: label, odds }) =>
     button([h("span", label), odds && h("small.muted", odds)], () => evening.send({ do: "answer", action }), { kind: "horde-answer" });
   return [[heading(text), h("div.horde-answers", answers.map(answer))]];
-}
-
-function over(evening, { won, forces, models, limits }) {
-  const out = forces.reduce((sum, force) => sum + force.relics_out, 0);
-  const lost = (isHorde) => models.filter((model) => (model.seat === 0) === isHorde && model.fate === "OUT_OF_ACTION").length;
-  const figure = (value, label) => h("div", h("b", value), h("small.muted", label));
-  return [
-    h("div.horde-end", { class: won ? "won" : "lost" }, icon(won ? "flag" : "skull"), h("h2", won ? t("The relics are saved") : t("The Horde wins")),
-      h("div.horde-figures", figure(`${out} / ${limits.relics}`, t("relics out")), figure(lost(true), t("of the Horde slain")), figure(lost(false), t("of ours fallen")))),
-    link(t("Another evening"), "#/horde", PRIMARY),
-  ];
 }

@@ -3,10 +3,10 @@
 import { get, post } from "/static/api.js";
 import { fill, h } from "/static/dom.js";
 import { icon } from "/static/icons.js";
-import { attempt, button, dialog, field, fileButton, levelName, meter, segmented, select, toast } from "/static/ui.js";
+import { attempt, button, dialog, field, fileButton, levelName, meter, segmented, select, toast, toggle } from "/static/ui.js";
 import { plural, t, when } from "/static/words.js";
 import { Autosave } from "./autosave.js";
-import { diceOptions, findings, toggle } from "./controls.js";
+import { diceOptions, findings, stepper } from "./controls.js";
 import { askForFairFight } from "./fair.js";
 import { showUntilReady, whenReady } from "./ready.js";
 import { sizeOf, thumbnail } from "./terrain.js";
@@ -99,6 +99,14 @@ export async function setUp(view) {
       h("div.row", button(t("New"), () => create("horde", { name: t("Our Horde") }), { icon: "edit", ...SMALL }), importButton("horde")));
   }
 
+  function houseRules() {
+    const valueOf = ({ key, usual }) => choices.house_rules[key] ?? usual;
+    const changed = library.house_rules.filter((rule) => valueOf(rule) !== rule.usual).map((rule) => `${rule.label} ${valueOf(rule)}`);
+    const row = (rule) => stepper(rule.label, valueOf(rule), rule.least, rule.most, (value) => choose({ house_rules: { ...choices.house_rules, [rule.key]: value } }));
+    return h("details.horde-house", { open: page.querySelector(".horde-house")?.open },
+      h("summary", t("House rules"), h("small.muted", ` · ${changed.join(" · ") || t("by the book")}`)), library.house_rules.map(row));
+  }
+
   function difficulty() {
     const help = choices.level === "rulebook"
       ? t("As written: it charges if it can, and otherwise shoots and takes cover.")
@@ -106,6 +114,7 @@ export async function setUp(view) {
     return section(4, h("h2", t("How it plays")),
       field(t("Difficulty"), segmented(library.levels.map((level) => [level, levelName(level)]), choices.level, (level) => choose({ level })), help),
       toggle(t("Relentless"), choices.leftovers_act, (act) => choose({ leftovers_act: act }), t("Models that no steal activated act at the end of the turn.")),
+      houseRules(),
       button(t("Make it a fair fight"), () => askForFairFight(choices, choose), { icon: "sliders" }),
       field(t("The Horde's dice"), segmented(diceOptions(), choices.own_dice, (own) => choose({ own_dice: own }))));
   }

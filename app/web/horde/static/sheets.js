@@ -1,10 +1,10 @@
 // The sheets that slide over an evening. Each is a function of it that gives [title, ...elements].
 
 import { get } from "/static/api.js";
-import { h } from "/static/dom.js";
-import { button, exportLink, field, levelName, link, logLine, segmented, select } from "/static/ui.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, button, exportLink, field, levelName, link, logLine, segmented, select, toggle } from "/static/ui.js";
 import { t } from "/static/words.js";
-import { diceOptions, inches, stepper, toggle } from "./controls.js";
+import { diceOptions, inches, signed, stepper } from "./controls.js";
 import { injuryButtons, relicButtons, reminders } from "./models.js";
 
 const RELICS_IN_PLAY = 16;
@@ -23,8 +23,7 @@ function modelSheet(evening, number) {
   if (!model.on_table) return null;
   const mark = (key) => (value) => evening.send({ do: "mark", model: number, [key]: value });
   const markers = (label, key) => stepper(label, model[key], 0, game.limits.markers, mark(key));
-  const signed = (dice) => (dice === null ? "–" : dice > 0 ? `+${dice}` : dice);
-  const stats = [[t("Movement"), inches(model.movement)], [t("Ranged"), signed(model.ranged)], [t("Melee"), signed(model.melee)], [t("Armour"), model.armour]];
+  const stats = [[t("Movement"), inches(model.movement)], [t("Ranged"), signed(model.ranged)], [t("Melee"), signed(model.melee)], [t("Armour"), signed(model.armour)]];
   return [
     model.name,
     h("div.horde-figures", stats.map(([label, value]) => h("div", h("b", value), h("small.muted", label)))),
@@ -36,10 +35,13 @@ function modelSheet(evening, number) {
       toggle(t("Down"), model.down, mark("down")),
       toggle(t("Has acted"), model.activated, mark("activated")),
       toggle(t("Dug in"), model.dug_in, mark("dug_in")),
-      model.tough && toggle(t("TOUGH is spent"), model.reprieved, mark("reprieved"))),
+      (model.tough || model.reprieved) && toggle(t("TOUGH is spent"), model.reprieved, mark("reprieved"))),
     h("div.row",
-      model.may_activate && closing(evening, t("Activate it"), { do: "activate", model: number }),
-      model.seat > 0 ? relicButtons(evening, model) : [
+      model.seat > 0 ? [
+        closing(evening, t("Activate it"), { do: "activate", model: number }, { ...SMALL, disabled: !model.may_activate }),
+        button(t("Its odds"), () => evening.open(oddsSheet(number)), SMALL),
+        relicButtons(evening, model),
+      ] : [
         button(t("Sight, cover and range"), () => evening.open(overruleSheet(number)), SMALL),
         closing(evening, t("Back in the box"), { do: "leave", model: number }),
       ]),
@@ -62,11 +64,36 @@ function cacheSheet(evening, cache) {
   ];
 }
 
+/** The nearest first. */
+function enemiesOf(models, model) {
+  const away = ({ x, y }) => Math.hypot(x - models[model].x, y - models[model].y);
+  return models.filter((other) => (other.seat > 0) !== (models[model].seat > 0) && other.on_table).sort((a, b) => away(a) - away(b));
+}
+
+export function oddsSheet(model, likelyTarget) {
+  return (evening) => {
+    const { models } = evening.game;
+    const [enemies, list] = [enemiesOf(models, model), h("ul.horde-odds")];
+    const target = enemies.find(({ number }) => number === likelyTarget) ?? enemies[0];
+    if (!target || !models[model].on_table) return [t("Its odds"), h("p.empty", t("No enemy is on the table."))];
+    attempt(async () => {
+      const attacks = await get(`${evening.path}/odds?model=${model}&target=${target.number}`);
+      fill(list, attacks.map(({ title, odds }) => h("li", h("b", title), h("p.muted", odds))), attacks.length === 0 && h("li", t("It is out of sight, or too far off.")));
+    });
+    const options = enemies.map(({ number, name }) => [number, name]);
+    return [
+      t("Its odds"),
+      field(t("From {name} to", { name: models[model].name }), select(options, target.number, (other) => evening.open(oddsSheet(model, other)))),
+      list,
+      button(t("Profile and markers of {name}", { name: target.name }), () => evening.open(sheetFor({ kind: "model", number: target.number })), SMALL),
+    ];
+  };
+}
+
 export function overruleSheet(model, likelyTarget) {
   return (evening) => {
     const { models } = evening.game;
-    const away = ({ x, y }) => Math.hypot(x - models[model].x, y - models[model].y);
-    const enemies = models.filter((other) => other.seat > 0 && other.on_table).sort((a, b) => away(a) - away(b));
+    const enemies = enemiesOf(models, model);
     let target = enemies.find(({ number }) => number === likelyTarget)?.number ?? enemies[0]?.number;
     const pair = (claim, yes, no) => [[yes, true], [no, false]].map(([label, holds]) =>
       button(label, () => (evening.close(), evening.send({ do: "overrule", model, target, claim, holds }))));
@@ -109,7 +136,7 @@ export function correctionSheet(evening) {
 }
 
 export function menuSheet(evening) {
-  const { id, level, levels, own_dice, stage } = evening.game;
+  const { id, level, levels, own_dice, stage, limits } = evening.game;
   const set = (change) => evening.send({ do: "settings", level, own_dice, ...change });
   async function showLog() {
     const lines = await get(`${evening.path}/log`);
@@ -122,9 +149,9 @@ export function menuSheet(evening) {
       field(t("The Horde's dice"), segmented(diceOptions(), own_dice, (own) => set({ own_dice: own })))),
     h("div.row", button(t("The story so far"), showLog, { icon: "book" }), exportLink(id)),
     h("ul.horde-warnings.muted",
-      h("li", t("Carry three relics off the table by the end of turn 4. Touch a crate, and pass a success roll, to take one.")),
+      h("li", t("Relics to carry off the table by the end of turn {turns}: {relics}. Touch a crate, and pass a success roll, to take one.", limits)),
       h("li", t("Play each activation with your own dice. Then drag the model, tap what it hurt, and end its activation.")),
-      h("li", t("A token within 8″ of the end of a move is revealed. Between two of your activations, the Horde steals one on a 4+.")),
-      h("li", t("Tap anything on the map to correct it. Orders measure from base to base, and north is the top of the map."))),
+      h("li", t("A token within {reveal}″ of the end of a move is revealed. Between two of your activations, the Horde steals one on a {steal}+.", limits)),
+      h("li", t("Tap anything on the map to correct it. Places are given from centre to centre, and north is the top of the map."))),
   ];
 }

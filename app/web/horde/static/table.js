@@ -5,10 +5,12 @@ import { fill, h } from "/static/dom.js";
 import { distance } from "/static/gestures.js";
 import { t } from "/static/words.js";
 import { inches } from "./controls.js";
+import { spreadOut } from "./spread.js";
 
 const FINGER_PIXELS = 20;
-const FAVOURED_PIXELS = 6; // a model that could act wins a near tie
-const LEAST_BASE_PIXELS = 17; // pieces are drawn larger than life where they would be smaller
+const LEAST_PIXELS = { model: 12, token: 9, relic: 7, sign: 7 }; // radii: pieces are drawn larger than life where they would be smaller
+const SIGN = 0.42; // inches, the radius of a token or a label
+const FIRST_TOKEN = -100; // as a piece, counting down
 const CLOSE_UP = 22; // pixels to an inch
 const [ORDER, TRAIL, HALO] = ["#d92a1c", "#5b3fa0", "#fffffff0"];
 const [INK, PAPER, TOKEN, GOLD] = ["#1d1f24", "#f6f3ea", "#4b3a5c", "#ffd84a"];
@@ -18,6 +20,8 @@ export class TableView {
   #score = h("div.horde-score");
   #evening;
   #framed = null;
+  #things = []; // what a finger may pick up: {kind, number, x, y, radius}, and where it is drawn
+  #laidAt = null; // the scale
 
   constructor(evening) {
     const board = this.#board;
@@ -27,28 +31,53 @@ export class TableView {
     board.onGrab = ({ x, y }) => this.#grab(this.#thingAt([x, y]));
     // Or the click that follows a tap would land on the sheet that the tap has opened.
     board.svg.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
-    const swell = () => board.svg.style.setProperty("--swell", Math.max(1, Math.min(LEAST_BASE_PIXELS / board.camera.scale, 1.55)));
-    new MutationObserver(swell).observe(board.svg, { attributeFilter: ["viewBox"] });
+    new MutationObserver(() => board.camera.scale !== this.#laidAt && this.#layOut()).observe(board.svg, { attributeFilter: ["viewBox"] });
   }
 
   show(game, moves) {
-    const [board, { order, question }] = [this.#board, game];
+    const [board, { order, question, models }] = [this.#board, game];
     const { ground, pieces } = game.scene;
-    board.show({ ...game.scene, ground: ground.filter((shape) => !("text" in shape)), pieces: [...signs(game), ...pieces] });
-    if (game.photo && !board.svg.querySelector("image")) board.photo(`/api/horde/photos/${game.id}`, 0.55);
-    board.draw("under", game.trails.flatMap(trailShapes));
-    board.draw("over", order ? orderShapes(game) : []);
-    board.ring({
-      ready: game.stage === "choose" ? game.models.filter((model) => model.may_activate).map((model) => model.number) : [],
+    const rings = Object.entries({
+      ready: game.stage === "choose" ? models.filter((model) => model.may_activate).map((model) => model.number) : [],
       selected: order ? [order.actor] : game.active,
       target: [order?.target, question?.subject, this.#evening.picked],
     });
+    const ringed = (piece) => rings.filter(([, actors]) => actors.includes(piece.actor))
+      .map(([name]) => ({ x: 0, y: 0, radius: 1.2 * models[piece.actor].radius, class: `ring ${name}` }));
+    board.show({
+      ...game.scene,
+      ground: ground.filter((shape) => !("text" in shape)),
+      pieces: [...signs(game), ...pieces.map((piece) => ({ ...piece, shapes: [...ringed(piece), ...piece.shapes] }))],
+    });
+    if (game.photo && !board.svg.querySelector("image")) board.photo(`/api/horde/photos/${game.id}`, 0.55);
+    board.draw("under", game.trails.flatMap(trailShapes));
+    const hinted = this.#evening.hint?.arrow ?? [];
+    board.draw("over", order ? orderShapes(game) : hinted.length > 1 ? trailShapes({ points: hinted }) : []);
+    this.#things = thingsOf(game);
+    this.#layOut();
     for (const { model, points: [[x, y], ...bends] } of moves.filter(({ model }) => board.piece(model))) {
       board.place(model, x, y);
-      board.animate(bends.map((bend) => [model, ...bend, 0]));
+      board.animate(bends.map((bend) => [model, ...bend, 0])).then(() => this.#layOut());
     }
     this.#showScore(game);
     this.#frame(game);
+  }
+
+  /** A piece that has been pushed aside is tied by a line to where it stands. */
+  #layOut() {
+    const [board, { scene }] = [this.#board, this.#evening.game];
+    const pixel = 1 / (this.#laidAt = board.camera.scale);
+    const drawn = this.#things.filter(({ piece }) => board.piece(piece));
+    for (const thing of this.#things) Object.assign(thing, { size: Math.max(thing.radius, (LEAST_PIXELS[thing.kind] ?? 0) * pixel), at: [thing.x, thing.y] });
+    const spots = spreadOut(drawn.map(({ x, y, size }) => ({ x, y, radius: size })), scene.width, scene.height);
+    board.svg.style.setProperty("--swell", Math.max(1, (LEAST_PIXELS.sign * pixel) / SIGN));
+    const ties = drawn.flatMap((thing, index) => {
+      const [at, spot] = [(thing.at = spots[index]), [thing.x, thing.y]];
+      board.place(thing.piece, ...at);
+      board.piece(thing.piece).node.style.setProperty("--swell", thing.size / thing.radius);
+      return distance(at, spot) > thing.size ? [{ points: [spot, at], colour: INK, width: pixel }, { x: thing.x, y: thing.y, radius: 2 * pixel, fill: INK }] : [];
+    });
+    board.draw("rings", ties);
   }
 
   #showScore({ turn, limits, forces }) {
@@ -75,17 +104,12 @@ export class TableView {
     this.#board.camera.reveal(...ends.map(([low, high]) => (low + high) / 2), radius, CLOSE_UP);
   }
 
-  /** {kind, number, x, y, radius}, or undefined. */
   #thingAt(point) {
-    const [{ models, tokens, caches, active }, scale] = [this.#evening.game, this.#board.camera.scale];
-    const things = [
-      ...models.filter((model) => model.on_table).map((model) => ({ ...model, kind: "model", isFavoured: model.may_activate || active.includes(model.number) })),
-      ...tokens.map((spot, number) => spot && { kind: "token", number, x: spot[0], y: spot[1], radius: 0.5 }),
-      ...caches.map((cache, number) => (cache.letter || cache.relics) && { ...cache, kind: cache.letter ? "crate" : "relic", number, radius: 0.5 }),
-    ].filter(Boolean);
-    const pixels = (thing) => distance(point, [thing.x, thing.y]) * scale;
-    const rank = (thing) => pixels(thing) - (thing.isFavoured ? FAVOURED_PIXELS : 0);
-    return things.filter((thing) => pixels(thing) <= Math.max(FINGER_PIXELS, thing.radius * scale)).sort((a, b) => rank(a) - rank(b))[0];
+    const scale = this.#board.camera.scale;
+    const beyond = (thing) => (distance(point, thing.at) - thing.size) * scale;
+    const isHit = (thing) => distance(point, thing.at) * scale <= Math.max(FINGER_PIXELS, thing.size * scale);
+    const rank = (thing) => (beyond(thing) <= 0 && thing.piece !== undefined ? -Infinity : beyond(thing));
+    return this.#things.filter(isHit).reduce((best, thing) => (best && rank(best) <= rank(thing) ? best : thing), undefined);
   }
 
   #grab(thing) {
@@ -107,16 +131,24 @@ export class TableView {
   }
 }
 
+function thingsOf({ models, tokens, caches }) {
+  return [
+    ...models.filter((model) => model.on_table).map((model) => ({ ...model, kind: "model", piece: model.number })),
+    ...tokens.map((spot, number) => spot && { kind: "token", number, piece: FIRST_TOKEN - number, x: spot[0], y: spot[1], radius: SIGN }),
+    ...caches.map((cache, number) => (cache.letter || cache.relics) && { ...cache, kind: cache.letter ? "crate" : "relic", number, radius: 0.5 }),
+  ].filter(Boolean);
+}
+
 /** Orders name crates, entrances and tokens, so these are labelled larger than the scene labels them. */
 function signs({ caches, entrances, tokens, scene }) {
   const sign = (x, y, text, radius, fill, colour) =>
     ({ x, y, angle: 0, shapes: [{ x: 0, y: 0, radius, fill, outline: colour, width: 0.05 }, { x: 0, y: 0, text: String(text), colour, height: 1.3 * radius }] });
   const inside = (at, side) => Math.max(0.6, Math.min(at, side - 0.6));
   return [
-    ...entrances.map(([x, y], index) => sign(inside(x, scene.width), inside(y, scene.height), index + 1, 0.42, PAPER, INK)).reverse(),
-    ...tokens.map((spot, index) => spot && sign(...spot, index + 1, 0.42, TOKEN, PAPER)),
+    ...entrances.map(([x, y], index) => sign(inside(x, scene.width), inside(y, scene.height), index + 1, SIGN, PAPER, INK)).reverse(),
+    ...tokens.map((spot, index) => spot && { ...sign(...spot, index + 1, SIGN, TOKEN, PAPER), actor: FIRST_TOKEN - index }),
     ...caches.map(({ x, y, letter }) => letter && sign(x, y - 0.85, letter, 0.4, INK, GOLD)),
-  ].filter(Boolean).map((piece, index) => ({ ...piece, actor: -2 - index }));
+  ].filter(Boolean).map((piece, index) => ({ actor: -2 - index, ...piece }));
 }
 
 function trailShapes({ points }) {

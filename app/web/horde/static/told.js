@@ -1,28 +1,29 @@
-// What has just happened, which the players must make the real table match.
+// What has just happened, which the players must make the real table match, and what the app has assumed.
 
 import { h } from "/static/dom.js";
 import { button, logLine } from "/static/ui.js";
 import { t } from "/static/words.js";
 
-const linesOf = (game) => [...game.told, ...(game.roll?.so_far ?? [])];
+/** Whether more pages of the turn's end come before anything else. Rolls are made first. */
+export const isWalking = ({ pages, stage }) => pages.length > 1 && stage !== "roll";
 
-/** The whole of it, with a box to tick beside each line. */
-function checklist({ game }) {
-  const item = (line) => h("label.horde-toggle", h("input", { type: "checkbox" }), h("ul.log.grow", logLine(line)));
-  return [t("What has just happened"), h("div", linesOf(game).map(item))];
+function entry(line) {
+  const item = logLine(line);
+  if (line.badge) item.prepend(h("b.horde-badge", { title: t("Crate {letter}", { letter: line.badge }) }, line.badge));
+  item.classList.toggle("muted", Boolean(line.minor));
+  return item;
 }
 
-/** Its `settle` is to be called once it is on the page: it shows the newest lines, and says if any are hidden. */
 export function toldBox(evening) {
-  const { game } = evening;
-  const lines = linesOf(game);
-  if (lines.length === 0) return { element: null, settle() {} };
-  const list = h("ul.log", { "aria-live": "polite", "aria-label": t("What has just happened") }, lines.map(logLine));
-  const all = button(t("All {n}", { n: lines.length }), () => evening.open(checklist), { kind: "small", hidden: true });
-  function settle() {
-    all.hidden = list.scrollHeight <= list.clientHeight + 2;
-    const first = game.stage === "choose" ? 0 : Math.min(game.told.length - game.just_told, lines.length - 1);
-    list.scrollTop = list.children[first].offsetTop - list.children[0].offsetTop;
-  }
-  return { element: h("div.horde-told", list, all), settle };
+  const { pages: [page], pages, stage, roll, assumed } = evening.game;
+  const isShown = stage !== "roll" || page.topic === "news";
+  const lines = [...(isShown ? page.lines : []), ...(page.after ?? []), ...(roll?.so_far ?? [])];
+  const more = isWalking(evening.game) && t("Then: {next}", { next: pages.slice(1).map(({ title }) => title).join(" · ") });
+  return [
+    assumed && h("div.notice.horde-line.horde-assumed", h("span.grow", assumed), button(t("No, undo"), () => evening.undo(), { kind: "small" })),
+    lines.length > 0 && h("div.horde-told", { "data-topic": page.topic },
+      isShown && page.title && h("h2", page.title),
+      h("ul.log", { "aria-live": "polite", "aria-label": t("What has just happened") }, lines.map(entry)),
+      more && h("small.muted", more)),
+  ];
 }

@@ -80,7 +80,7 @@ def refuse_if_unplayable(table: Map) -> None:
 def crate_faults(table: Map) -> Iterator[str]:
     if len(table.crates) != CRATES:
         yield say("the rules ask for {wanted} crates; the map has {n}", wanted=CRATES, n=len(table.crates))
-    if (off := math.dist(table.crates[0], centre_of(table.file))) > NEAR_THE_CENTRE:
+    if (off := min(math.dist(crate, centre_of(table.file)) for crate in table.crates)) > NEAR_THE_CENTRE:
         yield say("one crate should stand at the centre; the nearest is {off:.1f} inches from it", off=off)
     for one, other in combinations(table.crates, 2):
         if (apart := math.dist(one, other)) <= CRATE_SPACING:

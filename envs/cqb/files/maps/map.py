@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice, pairwise
+from itertools import cycle, islice, pairwise, product
 from string import ascii_uppercase
 
 import numpy as np
@@ -24,7 +24,7 @@ class Map:
     name: str
     terrain: Terrain
     entrances: list[Point]  # on the table's edge: the first band's three, then the second's...
-    crates: list[Point]  # the one nearest the centre first
+    crates: list[Point]  # by their letters
     file: MapFile
 
     @property
@@ -96,7 +96,16 @@ def _crates(file: MapFile, grid: NDArray[np.str_]) -> list[Point]:
                 most=MAX_CRATES,
             )
         )
-    return sorted(crates, key=lambda crate: math.dist(crate, centre_of(file)))
+    crates.sort(key=lambda crate: math.dist(crate, centre_of(file)))
+    lettered: dict[int, Point] = {}
+    pairs = product(enumerate(file.lettering or ()), crates)
+    for (letter, _), crate in sorted(pairs, key=lambda pair: math.dist(pair[0][1], pair[1])):
+        if letter not in lettered and crate not in lettered.values():
+            lettered[letter] = crate
+    return [
+        *map(lettered.__getitem__, sorted(lettered)),
+        *(each for each in crates if each not in lettered.values()),
+    ]
 
 
 def centre_of(file: MapFile) -> Point:

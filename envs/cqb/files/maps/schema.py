@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from wargym.envs.core.config import Document, Section
 from wargym.envs.cqb.files.forces.names import Name
+from wargym.envs.cqb.rules.profile import MAX_CRATES
 from wargym.envs.ground.layout import LONG_SIDE, MAX_PIECES, SHORT_SIDE
 
 FLOOR, WALL, OBSTACLE, CRATE, ANY_ENTRANCE = ".#oCE"
@@ -41,6 +42,11 @@ class MapFile(Document):
     )
     grid: str = Field(description=f"The table from above: {LEGEND}.")
     walls: list[AngledWall] = Field(default=[], max_length=MAX_PIECES, description="Walls at any angle.")
+    lettering: list[tuple[float, float]] | None = Field(
+        default=None,
+        max_length=MAX_CRATES,
+        description="Roughly where crates A, B and so on stand. By default A is nearest the centre.",
+    )
     colours: Colours = Field(default=Colours(), description="Of its floor, walls and obstacles in pictures.")
 
     @property
