@@ -199,3 +199,40 @@ def test_a_map_is_imported_seen_exported_and_deleted_in_the_page(page, api, look
     shelf.get_by_role("button", name="Delete").first.click()
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(shelf.get_by_role("listitem")).to_have_count(before)
+
+
+@pytest.mark.slow
+def test_house_rules_are_changed_kept_and_played_and_a_bad_number_holds_the_start(page, api, look):
+    prepare(api, "chariot")
+    page.goto("/#/solo/new/chariot")
+    page.locator("summary").click()
+    page.get_by_label("Build points").fill("99")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_label("Build points")).to_have_attribute("aria-invalid", "true")
+    assert page.url.endswith("/new/chariot")
+    page.get_by_label("Build points").fill(points := {"phone": "5", "laptop": "6"}[page.size])
+    page.get_by_label("Exact measures").check()
+    page.get_by_role("button", name="Keep").click()
+    page.get_by_role("dialog").get_by_role("button", name="Keep").click()
+    expect(page.get_by_label("House rules").locator("option:checked")).to_have_text("Our house rules")
+    look(page, "solo-house-rules")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text(f"{points} points left to spend.")).to_be_visible()
+    page.get_by_role("button", name="This game").click()
+    expect(page.get_by_role("dialog")).to_contain_text(
+        "against Normal · v1 rules · House rules · Exact measures"
+    )
+
+
+@pytest.mark.slow
+def test_a_double_click_buys_one_upgrade(open_page, api):
+    player = Player.of(api, "chariot", seats=[PERSON])
+    screen = Screen(page := open_page("laptop", f"solo/game/{player.id}", shielded=True))
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    box = page.locator(".solo-option:not(.pass)").first.bounding_box()
+    for _ in range(2):  # the second comes once the list has been drawn again
+        page.mouse.click(box["x"] + 20, box["y"] + 20)
+        expect(page.locator(".solo-side")).to_have_attribute("data-revision", str(screen.revision + 1))
+        expect(page.locator(".solo-side")).to_have_attribute("data-state", "asking")
+    assert player.look()["revision"] == screen.revision + 1

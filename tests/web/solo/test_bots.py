@@ -1,13 +1,15 @@
 """A seeded game is the same on a slow computer as on a quick one, and an undo gives no secret away."""
 
-from contextlib import closing
-from threading import Lock
+from contextlib import closing, contextmanager
+from threading import Event, Lock, Thread
+from types import SimpleNamespace
 
 import pytest
 
 from tests.web.solo.player import BOT, PERSON
 from wargym.agents.loading import load_agent
-from wargym.web.solo import bots
+from wargym.web.jobs import Jobs
+from wargym.web.solo import bots, lobby
 from wargym.web.solo.host import offered
 from wargym.web.solo.plan import Plan
 from wargym.web.solo.saved_game import PERSON as BY_PERSON
@@ -51,3 +53,32 @@ def test_after_an_undo_a_bot_chooses_its_secret_afresh(store):
         table = saved.table()
         saved.save(store, take_step(table, offered(table)[0], BY_PERSON)).undo(store)
     assert len(thrown) > 1
+
+
+@pytest.mark.slow
+def test_the_games_are_compiled_before_they_are_asked_for(store, monkeypatch):
+    monkeypatch.setattr(lobby, "MODULES", {"pairing": "draft"})
+    monkeypatch.setattr(lobby, "_prepared", set())
+    lobby.prepare_all(store, jobs := Jobs())
+    assert lobby.preparing(jobs, "pairing").report().items() >= {"done": True, "error": None}.items()
+
+
+def test_a_game_that_is_asked_for_waits_for_no_other(store, monkeypatch):
+    """The worker's first game, the one last played, takes until the test lets it end."""
+    begun, may_end, compiled = Event(), Event(), []
+
+    @contextmanager
+    def worker(_function, _game, **_streams):
+        begun.set()
+        yield SimpleNamespace(stdout=[] if may_end.wait(60) else None)
+
+    monkeypatch.setattr(lobby, "worker", worker)
+    monkeypatch.setattr(lobby, "_prepared", set())
+    monkeypatch.setattr(lobby, "prepare", lambda host, _: compiled.append(host.name))
+    store.create("solo", "", {"game": "squad"})
+    (background := Thread(target=lobby.prepare_all, args=(store, jobs := Jobs()))).start()
+    assert begun.wait(60)
+    assert lobby.preparing(jobs, "cqb").finished.wait(60)
+    may_end.set()
+    background.join()
+    assert compiled == ["cqb", "squad", "chariot", "passe-a-dix", "pairing"]

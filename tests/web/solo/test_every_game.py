@@ -80,4 +80,4 @@ def test_every_choice_of_the_form_makes_a_config_of_its_own(game):
             plans.append({"seats": [{"force": force} if each == seat else {} for each in (0, 1)]})
     whole = [lobby.completed(Plan(game=game, deal=0, bot_seed=0, **plan)) for plan in plans]
     configs = {host.game.load_config(lobby.config_of(plan)).model_dump_json() for plan in whole}
-    assert len(configs) == len({plan.model_dump_json() for plan in whole})
+    assert len(configs) == len({repr((plan.settings, [seat.force for seat in plan.seats])) for plan in whole})

@@ -58,5 +58,12 @@ export async function houseRules(game, chosen, onChange, { first, without = [], 
   if (sets.some(({ id }) => id === first)) use(first);
   else fill(body, fields.map(control));
   drawShelf();
-  return h("details.library-house", summary, h("div.stack", shelf, body));
+  const form = h("details.library-house", summary, h("div.stack", shelf, body));
+  /** Whether every number is good. If not, the first bad one is shown. */
+  form.reportValidity = () => {
+    const bad = form.querySelector("input:invalid");
+    form.open ||= Boolean(bad);
+    return !bad || bad.reportValidity();
+  };
+  return form;
 }

@@ -51,7 +51,6 @@ export async function editTrack(view, id) {
     return attempt(check);
   }
 
-  /** The loop's shape is one thing, so two screens' corners are never mixed without a question. */
   async function save() {
     const mine = file;
     if (mine === stored?.value) return;

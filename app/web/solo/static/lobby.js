@@ -89,7 +89,8 @@ export async function setUp(view, name, choice) {
   const setting = ({ key, label, choices }) =>
     field(label, select(choices, plan.settings[key], changing((value) => (plan.settings[key] = value))));
   const dealAgain = changing(() => (plan.deal = Math.floor(Math.random() * DEALS)));
-  const begin = async () => (location.hash = `#/solo/game/${(await post("/solo/games", plan)).id}`);
+  const goodPlan = () => (rules?.reportValidity() ?? true) && plan;
+  const begin = async () => goodPlan() && (location.hash = `#/solo/game/${(await post("/solo/games", plan)).id}`);
 
   view.bar(title, "#/solo", rulesButton(GAMES[name], { iconOnly: true, kind: "quiet" }));
   view.show(h("div.stage.solo-setup", board.element, h("div.side",
@@ -98,7 +99,7 @@ export async function setUp(view, name, choice) {
     field(t("Who plays"), seating, t("Several people can share this screen.")),
     isJudged && toggle(t("Exact measures"), plan.exact, (exact) => (plan.exact = exact), t("For practice. Otherwise you judge distances by eye, and err as the bots do.")),
     rules,
-    h("div.row", trainButton(() => plan, { kind: "small grow" }), link(t("Your library"), "#/library", { icon: "book", kind: "small grow" })),
+    h("div.row", trainButton(goodPlan, { kind: "small grow" }), link(t("Your library"), "#/library", { icon: "book", kind: "small grow" })),
     h("div.row.solo-begin",
       button(t("Start"), begin, { icon: "play", kind: "primary grow" }),
       button(t("Deal again"), dealAgain, { icon: "dice" }),

@@ -10,9 +10,11 @@ import { start } from "./lobby.js";
 const LOOK_MS = 1000;
 const [WIDTH, HEIGHT, LEFT, BOTTOM, EDGE] = [360, 200, 42, 22, 10];
 
-/** `planOf()` gives the table, the forces and the house rules, as they are when it is pressed. */
+/** `planOf()` gives the table, the forces and the house rules, or false if they are not ready. */
 export function trainButton(planOf, options = {}) {
   async function ask() {
+    const plan = planOf();
+    if (!plan) return undefined;
     const { possible, most_minutes: max } = await get("/solo/trainings");
     if (!possible) {
       return dialog(t("Train a bot for this table"),
@@ -22,7 +24,7 @@ export function trainButton(planOf, options = {}) {
     let minutes = 10;
     const input = numberInput(minutes, (typed) => (minutes = typed), { min: 0.05, max });
     async function begin() {
-      if (input.reportValidity()) location.hash = `#/solo/training/${(await post("/solo/trainings", { plan: planOf(), minutes })).id}`;
+      if (input.reportValidity()) location.hash = `#/solo/training/${(await post("/solo/trainings", { plan, minutes })).id}`;
     }
     return dialog(t("Train a bot for this table"),
       h("p", t("The shipped bot practises on this table, with these forces and house rules. You can play meanwhile.")),
