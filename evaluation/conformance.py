@@ -176,7 +176,8 @@ def a_secret_choice_is_hidden_and_redrawn(game: Game) -> None:
             branch.play(command)
         team = table.team[0]
         rivals = np.flatnonzero((team != EMPTY_SEAT) & (team != team[table.to_move[0]]))
-        unshown = [branch for branch in branches if branch.choosing_in_secret()[0]]
+        kinds = {command.kind for command in table.offers().values()} & {*game.secret_commands}
+        unshown = [each for each in branches if any(offer.kind in kinds for offer in each.offers().values())]
         for (one, other), seat in product(pairwise(unshown), rivals):
             if one.to_move[0] == other.to_move[0]:
                 assert _look_alike(one, other, seat), f"seat {seat} sees the secret choice of another"
