@@ -17,7 +17,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.game import GAME
 from wargym.envs.pairing.menu.outlook import take_survey
-from wargym.evaluation.intervals import Estimate, mean_of
+from wargym.evaluation.intervals import mean_of
 from wargym.evaluation.match import Dealer, Fixture, Progress, in_parts, play_all
 from wargym.evaluation.reports.report import Bars, Report, Row, Table, played_with
 from wargym.evaluation.studies.study import Terms
@@ -80,13 +80,10 @@ class Gains:
     def _in_events(self, workers: Workers) -> Table:
         simulation = Simulation(SCRIPTED, _EVENTS_A_SHEET * self.games, self.games, seed=self.seed)
         (worths,) = workers.run([(simulation.run, [EXACT])])
-        rows: list[Row] = [
-            {"strategy": worth.strategy}
-            | {name: Estimate(*getattr(worth, name)) for name in ("round_points", "place", "places_gained")}
-            for worth in worths
-        ]
-        note = f"One team among {simulation.teams} whose captains are `scripted`, in {simulation.events:,} "
-        note += (
+        columns = "strategy", "round_points", "place", "places_gained"
+        rows = [{name: getattr(worth, name) for name in columns} for worth in worths]
+        note = (
+            f"One team among {simulation.teams} whose captains are `scripted`, in {simulation.events:,} "
             f"events of {simulation.rounds} rounds, drawn from {self.games:,} drafts. An even round is 60."
         )
         return Table("events", "In round points and final places", rows, note, Bars("places_gained", 0.0))
