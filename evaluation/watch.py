@@ -1,6 +1,5 @@
 """Playing one game where it can be seen."""
 
-import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from wargym.envs.core.files import write_atomically
 from wargym.envs.core.lineup import legal_actions, teammates
 from wargym.envs.core.table import Table
 from wargym.envs.render.film import Shot, to_gif
-from wargym.envs.render.picture import paint
+from wargym.envs.render.picture import to_png
 
 PICTURE_SUFFIXES = (".gif", ".png")
 
@@ -46,9 +45,8 @@ def save_shots(path: Path, shots: Iterable[Shot], moment: float = 1.0) -> None:
     if path.suffix.lower() == ".gif":
         write_atomically(path, to_gif(shots))
     else:
-        shot, file = shots[round(moment * (len(shots) - 1))], io.BytesIO()
-        paint(shot.scene, shot.caption).save(file, "PNG")
-        write_atomically(path, file.getvalue())
+        shot = shots[round(moment * (len(shots) - 1))]
+        write_atomically(path, to_png(shot.scene, shot.caption))
 
 
 def _sentence(line: str) -> str:

@@ -1,7 +1,6 @@
 """`--out` of the games' own commands: a picture of a table, or a file to edit."""
 
 from collections.abc import Callable
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,10 +26,9 @@ def write_copy(
         return
     match path.suffix.lower():
         case ".png" if scene:
-            from wargym.envs.render.picture import paint
+            from wargym.envs.render.picture import to_png
 
-            paint(scene()).save(picture := BytesIO(), "PNG")
-            write_atomically(path, picture.getvalue())
+            write_atomically(path, to_png(scene()))
         case ".toml" if path.exists():
             raise InputError(f"--out {path}: it exists, and may hold your edits; choose another name")
         case ".toml":

@@ -1,5 +1,7 @@
 """Commands and events in words."""
 
+from functools import partial
+
 from wargym.envs.chariot.codes import EventKind, Order, Pace, Part, Phase
 from wargym.envs.chariot.rules.builds import Upgrade, upgrades_in
 from wargym.envs.chariot.state import Race, Setup
@@ -47,43 +49,34 @@ def _attacks(count: int) -> str:
 
 
 def describe(state: Race, setup: Setup, command: Command) -> str:
-    who, target, option = name_of(state.to_move), name_of(command.target), int(command.option)
+    tell = partial(say, who=name_of(state.to_move), target=name_of(command.target))
+    option = int(command.option)
     match command.kind:
         case Order.BUY:
-            return say("{who} buys {upgrade}", who=who, upgrade=say(Upgrade.of(option).text))
+            return tell("{who} buys {upgrade}", upgrade=say(Upgrade.of(option).text))
         case Order.INITIATIVE:
-            return say("{who} picks plus" if option > 0 else "{who} picks minus", who=who)
+            return tell("{who} picks plus" if option > 0 else "{who} picks minus")
         case Order.REPAIR:
-            return say("{who} repairs a wound: {part}", who=who, part=say(Part.of(option).text))
+            return tell("{who} repairs a wound: {part}", part=say(Part.of(option).text))
         case Order.REJOIN:
-            return say("{who} rejoins the race", who=who)
+            return tell("{who} rejoins the race")
         case Order.PACE:
-            return say(PACES[Pace.of(option)], who=who)
+            return tell(PACES[Pace.of(option)])
         case Order.ROUTE:
-            return say("{who} announces {route}", who=who, route=_route(state.move.distance, command))
+            return tell("{who} announces {route}", route=_route(state.move.distance, command))
         case Order.SWEEP:
-            return say(
-                "{who} sweeps {target}, with {attacks} at the driver",
-                who=who,
-                target=target,
-                attacks=_attacks(option),
-            )
+            return tell("{who} sweeps {target}, with {attacks} at the driver", attacks=_attacks(option))
         case Order.ANSWER:
-            return say("{who} answers, with {attacks} at the driver", who=who, attacks=_attacks(option))
+            return tell("{who} answers, with {attacks} at the driver", attacks=_attacks(option))
         case Order.SHOOT if state.chariots[state.to_move].profile.cannon:
-            return say(
-                '{who} fires the cannon at {target}, naming {inches:.0f}"',
-                who=who,
-                target=target,
-                inches=command.amount,
-            )
+            return tell('{who} fires the cannon at {target}, naming {inches:.0f}"', inches=command.amount)
         case Order.SHOOT:
-            return say("{who} aims at {target}", who=who, target=target)
+            return tell("{who} aims at {target}")
         case Order.STRIKE if option:
-            return say("{who} strikes at {target}'s driver", who=who, target=target)
+            return tell("{who} strikes at {target}'s driver")
         case Order.STRIKE:
-            return say("{who} strikes at {target}'s guard", who=who, target=target)
-    return say(DECLINED[Phase.of(state.phase)], who=who)
+            return tell("{who} strikes at {target}'s guard")
+    return tell(DECLINED[Phase.of(state.phase)])
 
 
 def _route(distance: float, command: Command) -> str:
@@ -95,42 +88,32 @@ def _route(distance: float, command: Command) -> str:
         if round(inches, 1) > 0:
             steps.append(say('{inches}" straight', inches=figure(inches)))
         if round(degrees):
-            steps.append(
-                say("{degrees:.0f}° right" if degrees > 0 else "{degrees:.0f}° left", degrees=abs(degrees))
-            )
+            turn = "{degrees:.0f}° right" if degrees > 0 else "{degrees:.0f}° left"
+            steps.append(say(turn, degrees=abs(degrees)))
     return ", ".join(steps)
 
 
 def narrate(state: Race, setup: Setup, event: Event) -> str:
-    who, value = name_of(event.actor), int(event.value)
+    value = int(event.value)
+    tell = partial(say, who=name_of(event.actor), value=value)
     match event.kind:
         case EventKind.BUILT:
             upgrades = [say(upgrade.text) for upgrade in upgrades_in(state.chariots[event.actor].build)]
-            return say("{who} brings {build}", who=who, build=", ".join(upgrades) or say("a stock chariot"))
+            return tell("{who} brings {build}", build=", ".join(upgrades) or say("a stock chariot"))
         case EventKind.INITIATIVE if event.target > 0:
-            return say("{who} scores {value} on plus", who=who, value=value)
+            return tell("{who} scores {value} on plus")
         case EventKind.INITIATIVE:
-            return say("{who} scores {value} on minus", who=who, value=value)
+            return tell("{who} scores {value} on minus")
         case EventKind.MISFIRE if value == 1:
-            return say("{who}'s cannon bursts", who=who)
+            return tell("{who}'s cannon bursts")
         case EventKind.MISFIRE:
-            return say("{who}'s cannon jams" if value <= 3 else "{who}'s cannon sputters", who=who)
+            return tell("{who}'s cannon jams" if value <= 3 else "{who}'s cannon sputters")
         case EventKind.WOUND:
-            return say(
-                "{who}'s {part} takes a wound ({value} left)",
-                who=who,
-                part=say(Part.of(event.target).text),
-                value=value,
-            )
+            return tell("{who}'s {part} takes a wound ({value} left)", part=say(Part.of(event.target).text))
         case EventKind.MISJUDGED:
-            announced, measured = figure(event.target / 10), figure(value / 10)
-            return say(
-                '{who} announced {announced}", which comes out as {measured}"',
-                who=who,
-                announced=announced,
-                measured=measured,
-            )
+            lengths = {"announced": figure(event.target / 10), "measured": figure(value / 10)}
+            return tell('{who} announced {announced}", which comes out as {measured}"', **lengths)
         case EventKind.FINISH:
-            return say("{who} finishes {place}", who=who, place=say(PLACES[value - 1]))
+            return tell("{who} finishes {place}", place=say(PLACES[value - 1]))
     news, hits = NEWS.get(EventKind.of(event.kind), ""), plural(value, "{n} hit", "{n} hits")
-    return say(news, who=who, target=name_of(event.target), value=value, hits=hits, attacks=_attacks(value))
+    return tell(news, target=name_of(event.target), hits=hits, attacks=_attacks(value))

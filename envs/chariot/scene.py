@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -43,11 +44,9 @@ def scene(state: Race, setup: Setup, events: list[Event]) -> Scene:
     line, seats = CentreLine.of(setup.track), range(state.players)
     trails = [shape for seat in seats for shape in _trail(state.chariots[seat], seat)]
     pieces = [_piece(state, line, seat) for seat in seats if state.chariots[seat].status != Status.REMOVED]
-    width, height = float(setup.track.table[0]), float(setup.track.table[1])
-    marks = list(_marks(state, events))
-    return Scene(
-        width, height, GRASS, _title(state, setup), [*_ground(line), *trails], pieces, marks, _panel(state)
-    )
+    empty = track_scene(setup.track, _title(state, setup))
+    marks, panel = list(_marks(state, events)), list(_panel(state))
+    return replace(empty, ground=[*empty.ground, *trails], pieces=pieces, marks=marks, panel=panel)
 
 
 def track_scene(track: Any, title: str) -> Scene:
@@ -186,25 +185,16 @@ def _title(state: Race, setup: Setup) -> str:
         return say("Race over: {who} wins", who=winners[0])
     if winners:
         return say("Turn {turn}: {who} has won", turn=state.turn, who=winners[0])
-    return (
-        say("Turn {turn} of {turns}", turn=state.turn, turns=setup.turn_limit)
-        if state.turn
-        else say("Builds")
-    )
+    if not state.turn:
+        return say("Builds")
+    return say("Turn {turn} of {turns}", turn=state.turn, turns=setup.turn_limit)
 
 
-def _panel(state: Race) -> list[Row]:
-    return [
-        Row(
-            SEAT_COLOURS[seat],
-            f"{say(place)}  {name_of(seat)}",
-            situation(state, seat),
-            _gauges(state.chariots[seat]) if state.turn else (),
-        )
-        for place, seat in zip(
-            PLACES, sorted(range(state.players), key=partial(standing, state)), strict=False
-        )
-    ]
+def _panel(state: Race) -> Iterator[Row]:
+    for place, seat in enumerate(sorted(range(state.players), key=partial(standing, state))):
+        gauges = _gauges(state.chariots[seat]) if state.turn else ()
+        title = f"{say(PLACES[place])}  {name_of(seat)}"
+        yield Row(SEAT_COLOURS[seat], title, situation(state, seat), gauges)
 
 
 def situation(state: Race, seat: int) -> str:

@@ -1,7 +1,9 @@
 """Painting a scene with Pillow."""
 
+import io
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -19,6 +21,11 @@ _ANCHORS = {"middle": "mm", "left": "lm", "right": "rm"}
 
 def paint(scene: Scene, caption: str = "") -> Image.Image:
     return Painter().paint(scene, caption)
+
+
+def to_png(scene: Scene, caption: str = "") -> bytes:
+    paint(scene, caption).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
 
 
 class Painter:
@@ -45,11 +52,9 @@ class Painter:
         scale = min(TABLE_WIDTH / scene.width, TABLE_HEIGHT / scene.height) * _SMOOTHING
         key = repr((scene.width, scene.height, scene.background)), scene.ground
         if self._ground is None or not _same(self._ground[0], key):
-            size = [
-                2 * _SMOOTHING * round(side * scale / (2 * _SMOOTHING))
-                for side in (scene.width, scene.height)
-            ]
-            ground = Image.new("RGB", (size[0], size[1]), scene.background)
+            step = 2 * _SMOOTHING  # video needs even sides
+            width, height = (step * round(side * scale / step) for side in (scene.width, scene.height))
+            ground = Image.new("RGB", (width, height), scene.background)
             draw_shapes(ground, scene.ground, scale)
             self._ground = key, ground
         table = self._ground[1].copy()
@@ -92,10 +97,9 @@ def draw_shapes(image: Image.Image, shapes: Iterable[Shape], scale: float) -> No
         width = max(1, round(shape.width * scale))
         if isinstance(shape, Disc):
             x, y, radius = shape.x * scale, shape.y * scale, abs(shape.radius) * scale
+            box = x - radius, y - radius, x + radius, y + radius
             if shape.fill or shape.outline:
-                pen.ellipse(
-                    (x - radius, y - radius, x + radius, y + radius), shape.fill, shape.outline, width
-                )
+                pen.ellipse(box, shape.fill, shape.outline, width)
             continue
         points = [(float(x) * scale, float(y) * scale) for x, y in shape.points]
         if len(points) < 2:
@@ -152,8 +156,6 @@ def _write(pen: ImageDraw.ImageDraw, at: Point, text: str, colour: str, size: in
 @cache
 def _font(size: int) -> Any:
     for name in ("DejaVuSans.ttf", "arial.ttf", "Arial.ttf"):  # Pillow's own font has few accents
-        try:
+        with suppress(OSError):
             return ImageFont.truetype(name, size)
-        except OSError:
-            continue
     return ImageFont.load_default(size)

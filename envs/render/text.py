@@ -22,13 +22,10 @@ def to_ansi(scene: Scene) -> str:
     shapes = [*scene.ground, *placed_shapes(scene.pieces), *scene.marks]
     image = Image.new("RGB", (columns * _SMOOTHING, 2 * lines * _SMOOTHING), scene.background)
     draw_shapes(image, (shape for shape in shapes if not isinstance(shape, Label)), scale * _SMOOTHING)
-    pixels = np.asarray(image.reduce(_SMOOTHING)).tolist()
+    pixels = [[tuple(pixel) for pixel in row] for row in np.asarray(image.reduce(_SMOOTHING)).tolist()]
     cells: list[list[Cell]] = [
-        [
-            ("▀", tuple(upper), tuple(lower))
-            for upper, lower in zip(*pixels[2 * line : 2 * line + 2], strict=True)
-        ]
-        for line in range(lines)
+        [("▀", ink, paper) for ink, paper in zip(upper, lower, strict=True)]
+        for upper, lower in zip(pixels[::2], pixels[1::2], strict=True)
     ]
     for shape in shapes:
         if isinstance(shape, Label):

@@ -84,9 +84,8 @@ def _cell(cell: Cell, par: float | None) -> str:
 
 def _shade(share: float, par: float) -> str:
     """Blue above par and orange below, which the colour-blind can tell apart."""
-    colour, depth = (
-        ("47 126 216", (share - par) / (1 - par))
-        if share > par
-        else ("240 127 45", 1 - share / par if par else 0)
-    )
+    if share > par:
+        colour, depth = "47 126 216", (share - par) / (1 - par)
+    else:
+        colour, depth = "240 127 45", 1 - share / par if par else 0
     return f' style="background: rgb({colour} / {0.55 * depth:.2f})"'

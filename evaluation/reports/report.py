@@ -1,6 +1,6 @@
 """What a league, a study or a sweep found, as plain data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,7 +64,7 @@ class Table:
     def flat_rows(self) -> list[Row]:
         """An estimate NAME becomes NAME, NAME_low and NAME_high."""
         estimated = {name for row in self.rows for name, cell in row.items() if isinstance(cell, Estimate)}
-        return [_flat(row, estimated) for row in self.rows]
+        return [dict(_flat(row, estimated)) for row in self.rows]
 
 
 @dataclass(frozen=True)
@@ -107,15 +107,11 @@ def rows_to_csv(rows: Sequence[Row], facts: dict[str, Any]) -> bytes:
     return csv_text([list({**rows[0], **stamp}), *rounded]).encode()
 
 
-def _flat(row: Row, estimated: set[str]) -> Row:
-    flat: Row = {}
+def _flat(row: Row, estimated: set[str]) -> Iterator[tuple[str, Any]]:
     for name, cell in row.items():
         if name in estimated:
-            flat |= {
-                name: cell and cell.mean,
-                f"{name}_low": cell and cell.low,
-                f"{name}_high": cell and cell.high,
-            }
+            yield name, cell and cell.mean
+            yield f"{name}_low", cell and cell.low
+            yield f"{name}_high", cell and cell.high
         else:
-            flat[name] = cell
-    return flat
+            yield name, cell

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -48,6 +48,17 @@ class Question(Section):
     )
     statistics: list[str] = Field([], description="The game's statistics to give, or `reward`.")
 
+    def everyone(self) -> list[str]:
+        return [*self.agents, self.against]
+
+    def beside(self, file: Path) -> Self:
+        """With the paths of its agents read from that file's folder."""
+        *agents, against = (
+            str(file.parent / expanded(name)) if is_path(name) and not is_address(name) else name
+            for name in self.everyone()
+        )
+        return self.model_copy(update={"agents": agents, "against": against})
+
 
 class Plan(Document):
     title: str = Field(max_length=200, description="The heading of the report.")
@@ -71,7 +82,7 @@ class GeneralStudy:
         given = {"agents": list(terms.agents), "against": terms.against}
         given = {key: value for key, value in given.items() if value}
         self.questions = [question.model_copy(update=given) for question in plan.questions]
-        self.agents = list(dict.fromkeys(name for q in self.questions for name in (*q.agents, q.against)))
+        self.agents = list(dict.fromkeys(name for asked in self.questions for name in asked.everyone()))
         self._trials = []
         for number, question in enumerate(self.questions, 1):
             with self._in_question(number):
@@ -81,17 +92,9 @@ class GeneralStudy:
     def read(cls, source: str, terms: Terms) -> Self:
         path = find_file(source, FOLDER, "study")
         plan = validate(Plan, read_toml(path), path)
-        named = [name for question in plan.questions for name in (*question.agents, question.against)]
+        named = [name for question in plan.questions for name in question.everyone()]
         refuse_untrusted(filter(is_address, named), path, terms.trust)
-        questions = [
-            question.model_copy(
-                update={
-                    "agents": [_beside(path, name) for name in question.agents],
-                    "against": _beside(path, question.against),
-                }
-            )
-            for question in plan.questions
-        ]
+        questions = [question.beside(path) for question in plan.questions]
         return cls(plan.model_copy(update={"questions": questions}), terms, path)
 
     @contextmanager
@@ -118,9 +121,8 @@ class GeneralStudy:
             keys = merge(merge(question.config, changes), case.changes)
             labels = {"case": name, **case.labels} if question.cases else case.labels
             cases.append((labels, self.game.changed_config(self.config, keys, self._source)))
-        return [
-            (labels, agent, config) for agent in dict.fromkeys(question.agents) for labels, config in cases
-        ]
+        agents = dict.fromkeys(question.agents)
+        return [(labels, agent, config) for agent in agents for labels, config in cases]
 
     def run(self, workers: Workers, progress: Progress) -> Report:
         game, seed, terms = self.game, self.terms.seed, self.terms
@@ -129,30 +131,16 @@ class GeneralStudy:
             load(name)  # first, since a fault in these is not the file's
         fixtures: list[Fixture] = []
         for number, (asked, trials) in enumerate(zip(self.questions, self._trials, strict=True), 1):
+            fixture = partial(Fixture, game, games=self.games, seed=seed, side=asked.side, seat=asked.seat)
             with self._in_question(number):
-                fixtures += (
-                    Fixture(
-                        game,
-                        load(agent),
-                        load(asked.against),
-                        self.games,
-                        seed,
-                        asked.side,
-                        config,
-                        asked.seat,
-                    )
-                    for _, agent, config in trials
-                )
+                for _, agent, config in trials:
+                    fixtures.append(fixture(load(agent), load(asked.against), config=config))
         facts = played_with(game, self.agents, self.config, seed) | {"games": self.games}
         matches, tables = iter(play_all(fixtures, workers, progress)), []
         for number, (question, trials) in enumerate(zip(self.questions, self._trials, strict=True), 1):
             name = "results" if len(self.questions) == 1 else f"results_{number}"
             tables.append(_table(name, question, trials, [next(matches) for _ in trials]))
         return Report(self.title, facts, tables)
-
-
-def _beside(file: Path, agent: str) -> str:
-    return str(file.parent / expanded(agent)) if is_path(agent) and not is_address(agent) else agent
 
 
 def _table(name: str, question: Question, trials: list[Trial], matches: list[Match]) -> Table:
@@ -168,11 +156,8 @@ def _table(name: str, question: Question, trials: list[Trial], matches: list[Mat
         figures = {_REWARD: match.rewards, **match.statistics}
         row |= {f"mean_{name}": mean_of(figures[name]) for name in question.statistics}
         rows.append(row | {"games": match.games})
-    seated = (
-        f" in seat {question.seat}"
-        if question.seat is not None
-        else f" as {question.side}" * bool(question.side)
-    )
+    side = f" as {question.side}" if question.side else ""
+    seated = side if question.seat is None else f" in seat {question.seat}"
     note = f"The share of the wins of {question.agents[0] if alone else 'each agent'}{seated} against "
     note += f"{question.against}, in {matches[0].games:,} games, with 95% intervals."
     note += f" Every case has {spell(question.config)}." if question.config else ""
