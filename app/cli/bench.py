@@ -8,8 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from wargym.cli import options
-from wargym.cli.output import err, out, print_json
-from wargym.cli.tables import plain_table
+from wargym.cli.output import err, out, plain_table, print_json
 from wargym.envs.core.extras import require
 from wargym.envs.core.files import write_atomically
 from wargym.envs.registry import REGISTRY, get_game

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wargym.cli import options, research
-from wargym.cli.output import out, print_json, progress_bar
-from wargym.cli.tables import plain_table
+from wargym.cli.output import out, plain_table, print_json, progress_bar
 from wargym.envs.core.errors import InputError
 
 if TYPE_CHECKING:

@@ -2,11 +2,14 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from rich import box
 from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
@@ -16,6 +19,20 @@ def print_json(result: dict[str, Any]) -> None:
     """The whole of standard output under `--json`."""
     json.dump(result, sys.stdout, indent=2, allow_nan=False)
     sys.stdout.write("\n")
+
+
+def plain_table(alignments: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """`alignments` has a < or a > for each column."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for alignment, header in zip(alignments, headers, strict=True):
+        table.add_column(_text(header), justify="left" if alignment == "<" else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*map(_text, row))
+    return table
+
+
+def _text(value: object) -> Text:
+    return value if isinstance(value, Text) else Text("".join(filter(str.isprintable, str(value))))
 
 
 @contextmanager

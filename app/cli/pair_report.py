@@ -10,8 +10,7 @@ from rich.color_triplet import ColorTriplet
 from rich.style import Style
 from rich.text import Text
 
-from wargym.cli.output import out
-from wargym.cli.tables import plain_table
+from wargym.cli.output import out, plain_table
 from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files import Reading
 from wargym.envs.pairing.files.sheet import Sheet

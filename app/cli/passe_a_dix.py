@@ -7,8 +7,7 @@ import typer
 
 from wargym.cli.copies import Copy, write_copy
 from wargym.cli.options import Json
-from wargym.cli.output import out, print_json
-from wargym.cli.tables import plain_table
+from wargym.cli.output import out, plain_table, print_json
 
 if TYPE_CHECKING:
     from wargym.envs.passe_a_dix.files.maps import Map

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wargym.cli.output import err, out, print_json
-from wargym.cli.tables import plain_table
+from wargym.cli.output import err, out, plain_table, print_json
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.extras import require
 from wargym.envs.registry import REGISTRY

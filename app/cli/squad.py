@@ -6,8 +6,7 @@ import typer
 
 from wargym.cli.copies import Copy, TomlCopy, write_copy
 from wargym.cli.options import Json
-from wargym.cli.output import out, print_json
-from wargym.cli.tables import plain_table
+from wargym.cli.output import out, plain_table, print_json
 
 app = typer.Typer(help="Check the squad game's armies and missions.")
 

@@ -9,8 +9,7 @@ import typer
 
 from wargym.cli import scores
 from wargym.cli.options import Json
-from wargym.cli.output import err, out, print_json, progress_bar
-from wargym.cli.tables import plain_table
+from wargym.cli.output import err, out, plain_table, print_json, progress_bar
 from wargym.envs.core.errors import InputError
 
 if TYPE_CHECKING:
