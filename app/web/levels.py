@@ -53,8 +53,10 @@ def own_bots(store: Store, game: str, seat: int | None = None) -> dict[str, str]
     }
 
 
-def load_level(store: Store, game: str, level: str, seconds: float | None = None) -> Agent:
-    if is_own_bot(level) and level in own_bots(store, game):
+def load_level(
+    store: Store, game: str, level: str, seconds: float | None = None, seat: int | None = None
+) -> Agent:
+    if is_own_bot(level) and level in own_bots(store, game, seat):
         return _own_agent(store, level, store.get(level).updated)
     return load_agent(game, STAND_IN if is_own_bot(level) else level, seconds=seconds)
 

@@ -10,7 +10,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.hands import client, drag
+from tests.web.hands import client, drag, finish
+from tests.web.horde.group import Group
+from tests.web.horde.players import Players
+from tests.web.horde.test_pages import Hand
 from tests.web.solo.player import BOT, PERSON, STOCK_PERSON, Player, prepare
 from tests.web.solo.screen import Screen
 from wargym.agents.bot_file import read_bot, write_bot
@@ -236,3 +239,36 @@ def test_a_double_click_buys_one_upgrade(open_page, api):
         expect(page.locator(".solo-side")).to_have_attribute("data-revision", str(screen.revision + 1))
         expect(page.locator(".solo-side")).to_have_attribute("data-state", "asking")
     assert player.look()["revision"] == screen.revision + 1
+
+
+@pytest.mark.slow
+def test_a_bot_file_is_uploaded_and_plays_the_horde_at_a_real_table(open_page, api, look, tmp_path):
+    """This one rates every action alike, so it takes the first, which is to do nothing."""
+    bot = read_bot(HORDE, get_game("cqb"))
+    weights = {name: 0 * array for name, array in bot.weights.items()}
+    write_bot(tmp_path / "Sleeper.safetensors", replace(bot, weights=weights))
+    finish(api, api.post("/horde/ready"))
+    usual = api.get("/horde/library").json()["choices"]
+    page = open_page("phone", "horde")
+    with page.expect_response("**/choices"):
+        page.locator(".file", has_text="Import a bot").locator("input").set_input_files(
+            tmp_path / "Sleeper.safetensors"
+        )
+    expect(page.get_by_role("button", name="Sleeper")).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("button", name="Sleeper").scroll_into_view_if_needed()
+    look(page, "horde-own-bot")
+    page.get_by_role("button", name="Start the evening").click()
+    hand = Hand(page, api)
+    assert hand.game["bots"][hand.game["level"]] == "Sleeper"
+    api.put(
+        "/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": usual}
+    )
+    (players := Players(api, hand.game, hand.tap)).tap("begin")
+    players.settle()
+    players.activate()
+
+    stages = []
+    for level in (hand.game["level"], "normal"):
+        (group := Group(api).begin(level=level)).face(4)
+        stages.append(group.steal()["stage"])
+    assert stages == ["choose", "order"]

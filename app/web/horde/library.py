@@ -13,7 +13,6 @@ from wargym.envs.core.config import SHIPPED, shipped_names
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.language import language, say
-from wargym.envs.cqb.config import Config
 from wargym.envs.cqb.files.forces.catalogue import armoury, factions
 from wargym.envs.cqb.files.forces.force import Kind as ForceKind
 from wargym.envs.cqb.files.forces.force import read_force
@@ -26,9 +25,8 @@ from wargym.envs.cqb.game import GAME
 from wargym.envs.ground.layout import LONG_SIDE
 from wargym.web.horde import photos
 from wargym.web.horde.files import Sort, as_toml, checked, notes_on, read_upload, slips_in
-from wargym.web.horde.scenario import HOUSE_RULES, LEVELS, Choices, Scenario
+from wargym.web.horde.scenario import Choices, Scenario, levels_in
 from wargym.web.section import Change, Contents, Form, Kind, Name, TheStore, Upload, reply
-from wargym.web.solo.games.cqb import HOST
 from wargym.web.speech import speaking_of
 from wargym.web.store import Document, Json, MissingError, Store
 
@@ -147,17 +145,9 @@ def library(store: TheStore) -> Response:
     chosen.map = chosen.map if chosen.map in refs["map"] else usual.map
     chosen.horde = chosen.horde if chosen.horde in refs["horde"] else usual.horde
     chosen.bands = [band for band in chosen.bands if band in refs["band"]] or usual.bands
-    offered = {"levels": LEVELS, "house_rules": _house_rules()}
+    offered = levels_in(store)
+    chosen.level = chosen.level if chosen.level in offered["levels"] else usual.level
     return reply({**shelves, **offered, "choices": chosen, "revision": choices.revision})
-
-
-def _house_rules() -> list[Json]:
-    labels, keys = HOST.house_rules(), Config.model_json_schema()["properties"]
-    limits = {"usual": "default", "least": "minimum", "most": "maximum"}
-    return [
-        {"key": key, "label": labels[key], **{name: keys[key][part] for name, part in limits.items()}}
-        for key in HOUSE_RULES
-    ]
 
 
 @router.put("/choices")

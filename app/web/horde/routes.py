@@ -56,8 +56,8 @@ class Rematch(Form):
     difficulty: Literal["easier", "same", "harder"]
 
 
-def _open(document: Document, steps: list[Json]) -> Session:
-    return Session.open(Body(**document.body).scenario, steps)
+def _open(store: Store, document: Document, steps: list[Json]) -> Session:
+    return Session.open(Body(**document.body).scenario, steps, store)
 
 
 def _get_ready(store: Store, jobs: Jobs) -> Job:
@@ -103,7 +103,7 @@ def start(store: TheStore, start: Start) -> Response:
 def rematch(store: TheStore, id: str, wish: Rematch) -> Response:
     """The same table and forces, as the evening ended with them."""
     document, steps = store.read(id, EVENING)
-    session = _open(document, steps)
+    session = _open(store, document, steps)
     change = {} if wish.difficulty == "same" else notch(session.scenario, wish.difficulty == "harder")
     scenario = session.scenario.model_copy(update={"house_rules": session.scenario.house_rules | change})
     body = Body(muster=scenario, photo=document.body.get("photo"))
@@ -120,14 +120,14 @@ def _create(store: Store, body: Body, level: Level, own_dice: bool, seed: int) -
 @router.get("/evenings/{id}")
 def show(store: TheStore, id: str) -> Response:
     document, steps = store.read(id, EVENING)
-    return reply(view_of(document, steps, _open(document, steps)))
+    return reply(view_of(document, steps, _open(store, document, steps)))
 
 
 @router.post("/evenings/{id}")
 def tap(store: TheStore, id: str, tapped: Tapped) -> Response:
     document, steps = store.read(id, EVENING)
     document.expect(tapped.revision)
-    session = _open(document, steps)
+    session = _open(store, document, steps)
     with speaking_of(GAME):
         unread = len(pages_left(session.table, on_screen(steps))) > 1
         step = respond(session, tapped.request, unread).stored()
@@ -141,19 +141,19 @@ def undo(store: TheStore, id: str, change: Change) -> Response:
     if len(steps) == 1:
         raise InputError(say("There is nothing to undo."))
     document = store.save(id, change.revision, keep=len(steps) - 1)
-    return reply(view_of(document, steps[:-1], _open(document, steps[:-1])))
+    return reply(view_of(document, steps[:-1], _open(store, document, steps[:-1])))
 
 
 @router.get("/evenings/{id}/odds")
 def odds(store: TheStore, id: str, model: int, target: int) -> Response:
     with speaking_of(GAME):
-        return reply(odds_for(_open(*store.read(id, EVENING)).table, model, target))
+        return reply(odds_for(_open(store, *store.read(id, EVENING)).table, model, target))
 
 
 @router.get("/evenings/{id}/hint")
 def hint(store: TheStore, id: str) -> Response:
     with speaking_of(GAME):
-        return reply(hint_for(_open(*store.read(id, EVENING))))
+        return reply(hint_for(_open(store, *store.read(id, EVENING))))
 
 
 @router.get("/evenings/{id}/log")
@@ -164,7 +164,7 @@ def log(store: TheStore, id: str) -> Response:
 @router.get("/evenings/{id}/map")
 def drawn_map(store: TheStore, id: str) -> Response:
     document, steps = store.read(id, EVENING)
-    file = _open(document, steps).scenario.map
+    file = _open(store, document, steps).scenario.map
     return reply({"revision": document.revision, "file": file, "photo": bool(document.body.get("photo"))})
 
 

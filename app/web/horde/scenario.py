@@ -15,16 +15,19 @@ from wargym.envs.cqb.config import Config
 from wargym.envs.cqb.files.forces.force import Force, read_force
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.rules.profile import MAX_BANDS
+from wargym.envs.cqb.state import HORDE
+from wargym.web.levels import OwnBot, load_level, own_bots
 from wargym.web.section import Form, Name
-from wargym.web.store import Json
+from wargym.web.store import Json, Store
 
-Level = Literal["rulebook", "easy", "normal", "hard", "champion"]
-LEVELS: tuple[Level, ...] = get_args(Level)
+ShippedLevel = Literal["rulebook", "easy", "normal", "hard", "champion"]
+Level = ShippedLevel | OwnBot
+LEVELS: tuple[Level, ...] = get_args(ShippedLevel)
 
 THINKING_SECONDS = 0.05  # for each decision of a Horde that searches
 STAND_IN = "scripted"  # plays the bands in simulations, and suggests where they deploy
 
-HOUSE_RULES = ("turns", "relics_to_win", "steal_on", "tokens", "range_cap")
+HOUSE_RULES = ("turns", "relics_to_win", "steal_on", "tokens", "range_cap", "sight_reveals")
 
 
 def _within_limits(rules: dict[str, float]) -> dict[str, float]:
@@ -32,7 +35,7 @@ def _within_limits(rules: dict[str, float]) -> dict[str, float]:
     return {key: getattr(config, key) for key in rules}
 
 
-HouseRules = Annotated[dict[Literal[HOUSE_RULES], int | float], AfterValidator(_within_limits)]  # type: ignore[valid-type]
+HouseRules = Annotated[dict[Literal[HOUSE_RULES], bool | int | float], AfterValidator(_within_limits)]  # type: ignore[valid-type]
 
 
 class Choices(Form):
@@ -81,6 +84,15 @@ def _lay(text: str) -> _Laid:
     return _Laid(Table(GAME, scenario.config()), forces)
 
 
-def horde_agent(level: Level, games: int = 1) -> Agent:
+def horde_agent(level: Level, games: int = 1, store: Store | None = None) -> Agent:
     """One that is asked about several games at once gets the time of them all."""
-    return load_agent(GAME, level, seconds=THINKING_SECONDS * games)
+    seconds = THINKING_SECONDS * games
+    if store is None:
+        return load_agent(GAME, level, seconds=seconds)
+    return load_level(store, GAME.name, level, seconds, HORDE)
+
+
+def levels_in(store: Store | None) -> Json:
+    """For the page: the levels, and the names of those that are the group's own bots."""
+    bots = own_bots(store, GAME.name, HORDE) if store else {}
+    return {"levels": [*LEVELS, *bots], "bots": bots}

@@ -30,7 +30,7 @@ from wargym.web.horde.rolls import roll_wanted
 from wargym.web.horde.scenario import STAND_IN, Level, Scenario, horde_agent
 from wargym.web.horde.steps import Card, Prompt, Roll, Tap, in_every_language
 from wargym.web.horde.updates import Activate, Done, Play, Report, Stand, Update
-from wargym.web.store import Json
+from wargym.web.store import Json, Store
 
 Stage = Literal["deploy", "choose", "act", "order", "roll", "question", "over"]
 
@@ -44,8 +44,8 @@ class _UnrolledError(Exception):
 
 
 class Session:
-    def __init__(self, scenario: Scenario, table: Table, last: Tap) -> None:
-        self.scenario, self.table = scenario, table
+    def __init__(self, scenario: Scenario, table: Table, last: Tap, store: Store | None = None) -> None:
+        self.scenario, self.table, self.store = scenario, table, store
         self.level, self.own_dice, self.prompt = last.level, last.own_dice, last.prompt
         self.held = last.held
         self.made_up = last.prompt.made_up  # whether the dice in hand stand for results that were tapped
@@ -54,14 +54,14 @@ class Session:
         self._began = time.monotonic()
 
     @classmethod
-    def open(cls, scenario: Scenario, steps: Sequence[Json]) -> Self:
+    def open(cls, scenario: Scenario, steps: Sequence[Json], store: Store | None = None) -> Self:
         maps = [step["map"] for step in steps if "map" in step]
         scenario = scenario.model_copy(update={"map": maps[-1]}) if maps else scenario
         position = np.zeros(1, GAME.state.dtype)
         write_cells(position, {name: value for step in steps for name, value in step["cells"].items()})
         table = scenario.table()
         table.restore(position, hold=True)
-        return cls(scenario, table, Tap(**steps[-1]))
+        return cls(scenario, table, Tap(**steps[-1]), store)
 
     @classmethod
     def new(cls, scenario: Scenario, level: Level, own_dice: bool, seed: int) -> Self:
@@ -202,7 +202,9 @@ class Session:
             return offers.popitem()[1]
         hurried = table.position.phase == Phase.CREEP and time.monotonic() > self._began + PATIENCE
         agent = (
-            load_agent(GAME, STAND_IN) if hurried and self.level != "rulebook" else horde_agent(self.level)
+            load_agent(GAME, STAND_IN)
+            if hurried and self.level != "rulebook"
+            else horde_agent(self.level, store=self.store)
         )
         return offers[int(agent.act(table)[0])]
 

@@ -19,7 +19,7 @@ from wargym.envs.cqb.state import HORDE, MAX_MARKERS, Fate, Phase
 from wargym.web.history import Line
 from wargym.web.horde.advice import activation_of
 from wargym.web.horde.fair import in_words, notch
-from wargym.web.horde.scenario import LEVELS
+from wargym.web.horde.scenario import levels_in
 from wargym.web.horde.session import Session
 from wargym.web.horde.steps import in_own_language
 from wargym.web.horde.walk import on_screen, pages_left, told_by
@@ -43,7 +43,7 @@ def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json
             "photo": bool(document.body.get("photo")),
             "stage": stage,
             "level": session.level,
-            "levels": LEVELS,
+            **levels_in(session.store),
             "own_dice": session.own_dice,
             "limits": {
                 "turns": int(table.setup.turns),

@@ -465,6 +465,7 @@ def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, loo
     assert {**chosen, **chosen["house_rules"]}.items() >= {dial: proposals[0][dial] for dial in DIALS}.items()
     page.get_by_text("Règles maison").click()
     with page.expect_response("**/choices"):
-        press(page.get_by_role("group", name="Tours"), "Un de plus")
+        page.get_by_label("Tours").fill("5")
+        page.keyboard.press("Enter")
     assert api.get("/horde/library").json()["choices"]["house_rules"]["turns"] == 5
     look(page, "horde-setup-fr")

@@ -1,12 +1,14 @@
 // Setting up an evening: the map, the bands, the Horde, its difficulty and the dice. Every choice is kept.
 
-import { get, post } from "/static/api.js";
+import { houseRules } from "/library/house.js";
+import { trainButton } from "/solo/training.js";
+import { get, post, upload } from "/static/api.js";
 import { fill, h } from "/static/dom.js";
 import { icon } from "/static/icons.js";
 import { attempt, button, dialog, field, fileButton, levelName, meter, segmented, select, toast, toggle } from "/static/ui.js";
 import { plural, t, when } from "/static/words.js";
 import { Autosave } from "./autosave.js";
-import { diceOptions, findings, stepper } from "./controls.js";
+import { diceOptions, findings } from "./controls.js";
 import { askForFairFight } from "./fair.js";
 import { showUntilReady, whenReady } from "./ready.js";
 import { sizeOf, thumbnail } from "./terrain.js";
@@ -22,6 +24,11 @@ export async function setUp(view) {
   const saver = new Autosave("/horde/choices", library.revision);
   const [page, compiling] = [h("div.page.horde-setup"), h("div.horde-compiling")];
   const entry = (sort, ref) => library[sort].find((each) => each.ref === ref);
+  function useRules({ leftovers_act = false, ...house_rules }) {
+    choices.house_rules = house_rules; // without drawing again, which would take the next tap's target away
+    return leftovers_act === choices.leftovers_act ? saver.save({ choices }) : choose({ leftovers_act });
+  }
+  const rules = await houseRules("cqb", {}, useRules, { hidden: ["leftovers_act"], signal: view.signal });
 
   function choose(change) {
     const scrolled = page.querySelector(".horde-maps").scrollLeft;
@@ -99,12 +106,19 @@ export async function setUp(view) {
       h("div.row", button(t("New"), () => create("horde", { name: t("Our Horde") }), { icon: "edit", ...SMALL }), importButton("horde")));
   }
 
-  function houseRules() {
-    const valueOf = ({ key, usual }) => choices.house_rules[key] ?? usual;
-    const changed = library.house_rules.filter((rule) => valueOf(rule) !== rule.usual).map((rule) => `${rule.label} ${valueOf(rule)}`);
-    const row = (rule) => stepper(rule.label, valueOf(rule), rule.least, rule.most, (value) => choose({ house_rules: { ...choices.house_rules, [rule.key]: value } }));
-    return h("details.horde-house", { open: page.querySelector(".horde-house")?.open },
-      h("summary", t("House rules"), h("small.muted", ` · ${changed.join(" · ") || t("by the book")}`)), library.house_rules.map(row));
+  /** The same table in solo play's terms, with the Horde as the bot. */
+  function asPlan() {
+    const { map, bands: chosen, horde: force, leftovers_act, house_rules } = choices;
+    const seats = [{ player: "normal", force }, ...chosen.map((band) => ({ player: "person", force: band }))];
+    return rules.reportValidity() && { game: "cqb", settings: { map }, seats, house_rules: { ...house_rules, leftovers_act } };
+  }
+
+  async function importBot(file) {
+    const { id } = await upload("/library/bots", file, { game: "cqb" });
+    const { levels, bots } = await get("/horde/library");
+    Object.assign(library, { levels, bots });
+    if (id in bots) await choose({ level: id });
+    else toast(t("This bot plays the bands, so it is offered in solo play only."));
   }
 
   function difficulty() {
@@ -112,14 +126,16 @@ export async function setUp(view) {
       ? t("As written: it charges if it can, and otherwise shoots and takes cover.")
       : t("It picks its own models and targets, hunts bearers and blocks the way out.");
     return section(4, h("h2", t("How it plays")),
-      field(t("Difficulty"), segmented(library.levels.map((level) => [level, levelName(level)]), choices.level, (level) => choose({ level })), help),
+      field(t("Difficulty"), segmented(library.levels.map((level) => [level, levelName(level, library.bots)]), choices.level, (level) => choose({ level })), help),
+      h("div.row", fileButton(t("Import a bot"), null, importBot, { kind: "small grow" }), trainButton(asPlan, { kind: "small grow" })),
       toggle(t("Relentless"), choices.leftovers_act, (act) => choose({ leftovers_act: act }), t("Models that no steal activated act at the end of the turn.")),
-      houseRules(),
+      rules,
       button(t("Make it a fair fight"), () => askForFairFight(choices, choose), { icon: "sliders" }),
       field(t("The Horde's dice"), segmented(diceOptions(), choices.own_dice, (own) => choose({ own_dice: own }))));
   }
 
   async function start() {
+    if (!rules.reportValidity()) return;
     const waiting = h("div");
     view.show(waiting);
     try {
@@ -132,6 +148,7 @@ export async function setUp(view) {
   }
 
   function draw() {
+    rules.show({ ...choices.house_rules, leftovers_act: choices.leftovers_act });
     const resume = ({ title, updated, page: href }) =>
       h("li", icon("skull"), h("a.grow", { href }, h("b", title), h("small.muted", `${t("Carry on")} · ${when(updated)}`)), icon("next"));
     fill(page, evenings.length > 0 && h("ul.list", evenings.slice(0, EVENINGS_LISTED).map(resume)), maps(), bands(), horde(), difficulty());

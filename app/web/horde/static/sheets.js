@@ -136,7 +136,7 @@ export function correctionSheet(evening) {
 }
 
 export function menuSheet(evening) {
-  const { id, level, levels, own_dice, stage, limits } = evening.game;
+  const { id, level, levels, bots, own_dice, stage, limits } = evening.game;
   const set = (change) => evening.send({ do: "settings", level, own_dice, ...change });
   async function showLog() {
     const lines = await get(`${evening.path}/log`);
@@ -145,7 +145,7 @@ export function menuSheet(evening) {
   return [
     t("This evening"),
     stage !== "over" && h("div.stack.horde-settings",
-      field(t("Difficulty"), segmented(levels.map((each) => [each, levelName(each)]), level, (other) => set({ level: other }))),
+      field(t("Difficulty"), segmented(levels.map((each) => [each, levelName(each, bots)]), level, (other) => set({ level: other }))),
       field(t("The Horde's dice"), segmented(diceOptions(), own_dice, (own) => set({ own_dice: own })))),
     h("div.row", button(t("The story so far"), showLog, { icon: "book" }), exportLink(id)),
     h("ul.horde-warnings.muted",

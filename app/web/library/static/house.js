@@ -8,11 +8,10 @@ import { plural, t } from "/static/words.js";
 
 /**
  * Resolves to the form, or to null for a game that has none. `onChange` gets the rules that differ from the usual.
- * `first` is the id of a set to begin with, and `without` has the keys that the screen offers elsewhere.
+ * `first` is the id of a set to begin with, and `hidden` has the keys that the screen offers elsewhere.
  */
-export async function houseRules(game, chosen, onChange, { first, without = [], signal } = {}) {
-  const { fields: all, sets } = await get(`/library/house-rules/${game}`, signal);
-  const fields = all.filter(({ key }) => !without.includes(key));
+export async function houseRules(game, chosen, onChange, { first, hidden = [], signal } = {}) {
+  const { fields, sets } = await get(`/library/house-rules/${game}`, signal);
   if (!fields.length) return null;
   const [summary, body, shelf] = [h("summary"), h("div.library-rules"), h("div.row")];
   const unusual = (rules) => Object.fromEntries(fields.filter(({ key, usual }) => (rules[key] ?? usual) !== usual).map(({ key }) => [key, rules[key]]));
@@ -30,9 +29,11 @@ export async function houseRules(game, chosen, onChange, { first, without = [], 
     return h("label.library-rule", h("span", label, maximum !== null && h("small.muted", ` ${minimum ?? 0}–${maximum}`)), numberInput(chosen[key] ?? usual, set, limits));
   }
 
+  const drawControls = () => fill(body, fields.filter(({ key }) => !hidden.includes(key)).map(control));
+
   function use(id) {
     change(sets.find((set) => set.id === id)?.file ?? {});
-    fill(body, fields.map(control));
+    drawControls();
   }
 
   function askToKeep() {
@@ -56,7 +57,7 @@ export async function houseRules(game, chosen, onChange, { first, without = [], 
   }
 
   if (sets.some(({ id }) => id === first)) use(first);
-  else fill(body, fields.map(control));
+  else drawControls();
   drawShelf();
   const form = h("details.library-house", summary, h("div.stack", shelf, body));
   /** Whether every number is good. If not, the first bad one is shown. */
@@ -64,6 +65,13 @@ export async function houseRules(game, chosen, onChange, { first, without = [], 
     const bad = form.querySelector("input:invalid");
     form.open ||= Boolean(bad);
     return !bad || bad.reportValidity();
+  };
+  /** For rules that the screen has changed by other means. */
+  form.show = (rules) => {
+    if (JSON.stringify(unusual(rules)) === JSON.stringify(chosen)) return;
+    chosen = unusual(rules);
+    drawControls();
+    drawShelf();
   };
   return form;
 }
