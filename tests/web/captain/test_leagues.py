@@ -9,10 +9,11 @@ from playwright.sync_api import expect
 from tests.pairing.sheets.saving import as_xlsx
 from tests.release.formats import STORED
 from tests.web.captain.desk import LEAGUE, THEM, US, Desk, as_file, press, rows_of, scores, send, text_of
-from tests.web.captain.test_offline import BY_MAP, BY_SCENARIO
+from tests.web.captain.test_offline import BY_MAP
 from tests.web.captain.test_pages import choose, go, shows, tap
 from tests.web.hands import finish
 from wargym.agents.pairing import Draft, Sheet, robustness
+from wargym.envs.pairing.codes import SCENARIOS
 from wargym.web.captain.model import Estimates
 from wargym.web.captain.positions import with_sparring_move
 
@@ -154,7 +155,10 @@ def test_a_cell_takes_a_comma_and_never_overwrites_another_phones_edit_unasked(a
 
 
 def test_a_double_tap_is_one_action_and_a_ban_shows_its_gain(api, open_page, look):
-    desk = Desk(api, BY_SCENARIO, objective="points", advantage=2, reroll_worth=0)
+    grids = np.full((6, 6, 6), 10)
+    grids[1, :, 0] = 4  # their first army is strong in the scenario they draw; a ban costs half a point
+    text = "\n".join(text_of(grid, corner=name) for grid, name in zip(grids, SCENARIOS, strict=True))
+    desk = Desk(api, text, objective="points", advantage=1)
     desk.change("live/pick", moves={"us": [4], "them": [1]})
     page = open_page("laptop", f"captain/{desk.id}/0/draft", shielded=True)
 
@@ -165,14 +169,8 @@ def test_a_double_tap_is_one_action_and_a_ban_shows_its_gain(api, open_page, loo
 
     twice(page.locator(".captain-go button:enabled"))
     page.get_by_role("heading", name="Bar their armies").wait_for()
-    options = desk.view()["advice"]["options"]["us"]
-    best, none = (
-        max(option["value"] for option in options),
-        next(o["value"] for o in options if not o["move"]),
-    )
-    assert best > none + 0.01
-    expect(page.locator(".captain-option.advised").first).to_contain_text(
-        f"Gains {best - none:.2f} over no bans"
+    expect(page.locator(".captain-option.advised")).to_contain_text(
+        "Orks from Rout ThemGains 5.50 over no bans"
     )
     look(page, "captain-ban")
     assert len(desk.view()["history"]) == 1
