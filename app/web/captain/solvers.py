@@ -74,7 +74,8 @@ def solver_of(owner: Hashable, match: Match) -> Solver:
     """`owner` stands for the match. Work on an earlier version of it stops."""
     _wanted[owner] = digest = match.digest
     with _keeping:
-        solver = _kept[digest] = _kept.pop(digest, None) or Solver(match)  # put back to be weighed again
+        solver = _kept.pop(digest) if digest in _kept else Solver(match)
+        _kept[digest] = solver  # to be weighed again
     return solver
 
 

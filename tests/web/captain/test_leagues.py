@@ -17,6 +17,8 @@ from wargym.envs.pairing.codes import SCENARIOS
 from wargym.web.captain.model import Estimates
 from wargym.web.captain.positions import with_sparring_move
 
+pytestmark = pytest.mark.slow
+
 FOUR = scores(4)
 
 
@@ -201,7 +203,6 @@ def test_long_names_are_whole_and_the_offline_file_starts_where_the_draft_is(api
     look(page, "captain-long-crib")
 
 
-@pytest.mark.slow
 def test_practice_against_a_bot_of_ones_own(api, open_page, look):
     data = (Path(__file__).parents[3] / "configs/pairing/bots/policy.safetensors").read_bytes()
     sent = {"content": data, "headers": {"Content-Type": "application/octet-stream"}}
