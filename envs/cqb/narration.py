@@ -10,6 +10,7 @@ from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import EventKind, Goal, Order
 from wargym.envs.cqb.files.forces.catalogue import factions
+from wargym.envs.cqb.files.forces.names import translated
 from wargym.envs.cqb.odds import Forecast, foresee
 from wargym.envs.cqb.rules.attacks import STRAYS_UP_TO
 from wargym.envs.cqb.rules.clauses import FIRST_ACTION
@@ -21,19 +22,19 @@ from wargym.envs.ground.names import read_name
 
 
 def force_name(setup: Setup, seat: int) -> str:
-    return say("the Horde") if seat == HORDE else read_name(setup.names.forces[seat])
+    return say("the Horde") if seat == HORDE else say(read_name(setup.names.forces[seat]))
 
 
 def model_name(setup: Setup, model: int) -> str:
-    return read_name(setup.names.models[model])
+    return translated(read_name(setup.names.models[model]))
 
 
 def weapon_name(setup: Setup, model: int, slot: int) -> str:
-    return say("relic") if slot == RELIC else read_name(setup.names.weapons[model, slot])
+    return say("relic") if slot == RELIC else translated(read_name(setup.names.weapons[model, slot]))
 
 
 def ability_name(setup: Setup, clause: int) -> str:
-    return say(read_name(setup.names.clauses[clause]))
+    return say(translated(read_name(setup.names.clauses[clause])))
 
 
 def crate_letter(crate: int) -> str:

@@ -16,6 +16,7 @@ from wargym.envs.core.language import language, say
 from wargym.envs.cqb.files.forces.catalogue import armoury, factions
 from wargym.envs.cqb.files.forces.force import Kind as ForceKind
 from wargym.envs.cqb.files.forces.force import read_force
+from wargym.envs.cqb.files.forces.names import translated, translations
 from wargym.envs.cqb.files.forces.report import describe
 from wargym.envs.cqb.files.maps.checks import COMMON_RADIUS, Walks, walk_to
 from wargym.envs.cqb.files.maps.generator import generate
@@ -118,7 +119,9 @@ def _remembered_report(kind: ForceKind, text: str, code: str) -> Json:
     except InputError as error:
         return {"error": str(error)}
     report = describe(force)
-    units = [(name, len(list(alike))) for name, alike in groupby(m.unit_name for m in force.models)]
+    units = [
+        (translated(name), len(list(alike))) for name, alike in groupby(m.unit_name for m in force.models)
+    ]
     return report | {"units": units, "warnings": notes_on(force)}
 
 
@@ -167,7 +170,8 @@ def catalogue() -> Response:
         }
         for faction in factions()
     ]
-    return reply({"factions": sellers, "kit": {name: item.cost for name, item in armoury().items()}})
+    kit = {name: item.cost for name, item in armoury().items()}
+    return reply({"factions": sellers, "kit": kit, "words": translations()})
 
 
 @router.post("/library/{sort}")

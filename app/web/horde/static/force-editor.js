@@ -28,6 +28,7 @@ export async function editForce(view, sort, id) {
   sessionStorage.removeItem(`horde-import-${id}`);
   const entries = () => (sort === "band" ? file.models : [file.standard, ...(file.elites ?? [])]);
   const [prices, inputs] = [new Map(), new Map()]; // the inputs of each table, by key
+  const said = (name) => (Object.hasOwn(catalogue.words, name) ? catalogue.words[name] : name);
   let checks = 0;
 
   const changed = () => saver.save({ file });
@@ -110,21 +111,22 @@ export async function editForce(view, sort, id) {
     }
     const option = ([value, text]) => h("option", { selected: value === chosen }, text);
     return h("select", { "aria-label": label, onchange },
-      groups.map(([title, options]) => (title ? h("optgroup", { label: title }, options.map(option)) : options.map(option))),
+      groups.map(([title, options]) => (title ? h("optgroup", { label: said(title) }, options.map(option)) : options.map(option))),
       h("option", t("Something else…")));
   }
 
   function unitPicker(entry) {
     const shipped = catalogue.factions.map(({ name, units }) => [name, Object.keys(units)]);
     const own = [...new Set([...Object.keys(file.units ?? {}), entry.unit])].filter((unit) => !shipped.some(([, units]) => units.includes(unit)));
-    const groups = [[null, own], ...shipped].map(([title, units]) => [title, units.map((unit) => [unit, unit])]);
+    const groups = [[null, own], ...shipped].map(([title, units]) => [title, units.map((unit) => [unit, said(unit)])]);
     return picker(t("Unit"), groups, entry.unit, (unit) => (entry.unit = unit), "units", NEW_UNIT);
   }
 
   function kitPicker(entry) {
     const faction = catalogue.factions.find(({ units }) => Object.hasOwn(units, entry.unit));
     const sold = faction ? [...new Set([...faction.units[entry.unit], ...faction.sells])] : [];
-    const priced = (names) => names.toSorted().map((name) => [name, name in catalogue.kit ? `${name} · ${catalogue.kit[name]}` : name]);
+    const priced = (names) => names.map((name) => [name, name in catalogue.kit ? `${said(name)} · ${catalogue.kit[name]}` : name])
+      .sort((first, second) => first[1].localeCompare(second[1]));
     const groups = [
       [null, [["", t("Add kit…")], ...priced(Object.keys(file.kit ?? {}))]],
       [faction?.name, priced(sold)],
@@ -138,13 +140,13 @@ export async function editForce(view, sort, id) {
     const isNeeded = sort === "band" ? list.length === 1 : index === 0;
     const room = MOST[sort] - entries().reduce((sum, each) => sum + countOf(each), 0);
     const drop = (items, item) => () => (items.splice(items.indexOf(item), 1), restructured());
-    const chip = (item) => h("button.chip", { type: "button", title: t("Remove"), onclick: drop(entry.kit, item) }, nameOf(item), icon("close"));
+    const chip = (item) => h("button.chip", { type: "button", title: t("Remove"), onclick: drop(entry.kit, item) }, said(nameOf(item)), icon("close"));
     prices.set(entry, prices.get(entry) ?? h("small.muted"));
     return h("section.card.stack.horde-entry",
       sort === "horde" && h("span.label", index === 0 ? t("Standard models, all alike") : t("Elite")),
       h("div.horde-line", unitPicker(entry), prices.get(entry),
         !isNeeded && button(t("Remove"), drop(list, entry), { icon: "trash", iconOnly: true, kind: "quiet" })),
-      input(entry, "name", t("What you call it"), { placeholder: entry.unit, maxlength: 40 }),
+      input(entry, "name", t("What you call it"), { placeholder: said(entry.unit), maxlength: 40 }),
       stepper(sort === "band" ? t("Models like this") : t("Miniatures that you own"), countOf(entry), 1, countOf(entry) + room,
         (count) => ((entry.count = count), restructured())),
       countOf(entry) > 1 && input(entry, "labels", t("A label for each, if you like"), { read: asList, placeholder: t("Red hood, One arm, Bell") }),

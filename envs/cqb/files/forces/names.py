@@ -1,12 +1,14 @@
 """Names as people spell them: "Sword / Axe", "sword/axe" and "swordaxe" are one name."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Annotated, Generic, TypeVar
 
 from pydantic import AfterValidator, Field
 
+from wargym.envs.core.language import catalogue, language
 from wargym.envs.core.names import checked_name
 
 Value = TypeVar("Value")
@@ -33,6 +35,17 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
     for name in names:
         spellings.setdefault(key_of(name), name)
     return tuple(spellings.values())
+
+
+def translations() -> Mapping[str, str]:
+    """The shipped names in the reader's language."""
+    return catalogue(language(), __name__.rpartition(".")[0])
+
+
+def translated(name: str) -> str:
+    """A shipped name, with any number after it, in the reader's language."""
+    stem = re.sub(r" \d+$", "", name)
+    return translations().get(stem, stem) + name[len(stem) :]
 
 
 class Index(Generic[Value]):
