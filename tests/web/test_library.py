@@ -17,10 +17,14 @@ from tests.web.horde.test_pages import Hand
 from tests.web.solo.player import BOT, PERSON, STOCK_PERSON, Player, prepare
 from tests.web.solo.screen import Screen
 from wargym.agents.bot_file import read_bot, write_bot
+from wargym.agents.loading import load_agent
 from wargym.cli.main import main
 from wargym.envs.chariot.files.track import load_track, summary
 from wargym.envs.core.config import SHIPPED
+from wargym.envs.cqb.codes import Order
 from wargym.envs.registry import get_game
+from wargym.web.horde.session import Session
+from wargym.web.horde.steps import Body
 from wargym.web.library.tracks import report, traced
 from wargym.web.process import serving
 from wargym.web.solo import lobby
@@ -242,24 +246,25 @@ def test_a_double_click_buys_one_upgrade(open_page, api):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Riflemen", "ignore:Patrol")
 def test_a_bot_file_is_uploaded_and_plays_the_horde_at_a_real_table(open_page, api, look, tmp_path):
-    """This one rates every action alike, so it takes the first, which is to do nothing."""
+    """This one rates every action alike, so its orders are not those of any shipped level."""
     bot = read_bot(HORDE, get_game("cqb"))
     weights = {name: 0 * array for name, array in bot.weights.items()}
-    write_bot(tmp_path / "Sleeper.safetensors", replace(bot, weights=weights))
+    write_bot(tmp_path / "Whimsy.safetensors", replace(bot, weights=weights))
     finish(api, api.post("/horde/ready"))
     usual = api.get("/horde/library").json()["choices"]
     page = open_page("phone", "horde")
     with page.expect_response("**/choices"):
         page.locator(".file", has_text="Import a bot").locator("input").set_input_files(
-            tmp_path / "Sleeper.safetensors"
+            tmp_path / "Whimsy.safetensors"
         )
-    expect(page.get_by_role("button", name="Sleeper")).to_have_attribute("aria-pressed", "true")
-    page.get_by_role("button", name="Sleeper").scroll_into_view_if_needed()
+    expect(page.get_by_role("button", name="Whimsy")).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("button", name="Whimsy").scroll_into_view_if_needed()
     look(page, "horde-own-bot")
     page.get_by_role("button", name="Start the evening").click()
     hand = Hand(page, api)
-    assert hand.game["bots"][hand.game["level"]] == "Sleeper"
+    assert hand.game["bots"][hand.game["level"]] == "Whimsy"
     api.put(
         "/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": usual}
     )
@@ -267,8 +272,13 @@ def test_a_bot_file_is_uploaded_and_plays_the_horde_at_a_real_table(open_page, a
     players.settle()
     players.activate()
 
-    stages = []
-    for level in (hand.game["level"], "normal"):
+    orders = []
+    for level in ("normal", hand.game["level"]):
         (group := Group(api).begin(level=level)).face(4)
-        stages.append(group.steal()["stage"])
-    assert stages == ["choose", "order"]
+        orders.append(group.steal()["order"])
+    file = api.get(f"/documents/{group.game['id']}/export").json()
+    table = Session.open(Body(**file["body"]).scenario, file["steps"]).table
+    agent = load_agent("cqb", tmp_path / "Whimsy.safetensors")
+    table.play(table.offers()[agent.act(table)[0]])  # it activates a model
+    chosen = Order.of(table.offers()[agent.act(table)[0]].kind)
+    assert orders[0]["kind"] != orders[1]["kind"] == chosen.name
