@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from wargym.agents.array_file import check_shapes
 from wargym.agents.network import Architecture, Weights
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.core.game import Game
 from wargym.envs.core.own_code import import_own
 
@@ -22,12 +22,8 @@ class OwnNetwork(nn.Module):
     def __init__(self, architecture: Architecture, game: Game) -> None:
         super().__init__()
         self.name, self.shapes = architecture.kind, game.parts(game.checked_view(architecture.view))
-        try:
+        with errors_at(f"{self.name}: cannot be made from shapes and network.options", TypeError):
             self.module = import_own(self.name)(self.shapes, **architecture.options)
-        except TypeError as error:
-            raise InputError(
-                f"{self.name}: cannot be made from shapes and network.options: {error}"
-            ) from None
         if not isinstance(self.module, nn.Module):
             raise InputError(f"{self.name}: not a torch module")
 

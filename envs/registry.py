@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import check_known
 from wargym.envs.core.registration import REGISTRY, Registration, register, registered
 
 if TYPE_CHECKING:
@@ -35,8 +35,7 @@ def find_env(name: str) -> tuple[str, str | None]:
     }
     if name in REGISTRY:
         return name, None
-    if name not in ids:
-        raise InputError(unknown("environment", name, ids))
+    check_known("environment", name, ids)
     return ids[name]
 
 

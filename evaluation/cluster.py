@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.evaluation.versions import WARGYM_VERSION
 from wargym.evaluation.workers import DistantWorkers, Parcel, do_part
 
@@ -48,15 +48,13 @@ def ray_workers(address: str, own_code: Iterable[str] = ()) -> Iterator[RayWorke
     """Join a running cluster. `own_code` lists the "module:name" of any game, agent or reward of your own."""
     _check_answers(address)
     modules = _uninstalled_modules(own_code)
-    try:
+    with errors_at(f"--ray {address}", ConnectionError, RuntimeError, ValueError):
         ray.init(
             address,
             runtime_env={"py_modules": modules} if modules else None,
             log_to_driver=False,
             logging_level=logging.ERROR,
         )
-    except (ConnectionError, RuntimeError, ValueError) as error:
-        raise InputError(f"--ray {address}: {error}") from None
     try:
         _check_versions()
         yield RayWorkers()

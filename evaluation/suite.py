@@ -6,7 +6,7 @@ from typing import Any
 
 from wargym.agents.loading import AgentSource, load_agent
 from wargym.envs.core.config import SHIPPED, Document, Section, validate
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, check_known
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.game import Game
 from wargym.envs.registry import get_game
@@ -53,8 +53,7 @@ class Suite(Document):
     def choose(self, names: Iterable[str] = ()) -> dict[str, Task]:
         """Those tasks, or all."""
         for name in (names := list(names)):
-            if name not in self.tasks:
-                raise InputError(unknown("task", name, self.tasks))
+            check_known("task", name, self.tasks)
         return {name: self.tasks[name] for name in names or self.tasks}
 
     def facts(self, tasks: Mapping[str, Task], agents: Iterable[str] = ()) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import cloudpickle
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.registry import REGISTRY, Registration
 
 Result = TypeVar("Result")
@@ -66,10 +66,8 @@ class DistantWorkers(Workers):
 
 def pack(work: Callable[[Any], Any]) -> Parcel:
     """The registry goes along, since a game that was registered by hand is unknown to a new process."""
-    try:
+    with errors_at("an agent cannot be sent to another process", TypeError, cloudpickle.pickle.PicklingError):
         return dict(REGISTRY), cloudpickle.dumps(work)
-    except (TypeError, cloudpickle.pickle.PicklingError) as error:
-        raise InputError(f"an agent cannot be sent to another process: {error}") from None
 
 
 def do_part(parcel: Parcel, part: bytes) -> Any:

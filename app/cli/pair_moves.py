@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wargym.agents.pairing import Draft
 from wargym.agents.pairing.notation import SIDES, Move
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, errors_at, unknown
 from wargym.envs.pairing.files.cells import folded, words_of
 
 _NO_BANS = ("none", "no bans")
@@ -13,15 +13,13 @@ _NO_BANS = ("none", "no bans")
 
 def after(draft: Draft, step: str) -> Draft:
     """The position after a typed step: both sides' moves, or one if only one side has a say."""
-    try:
+    with errors_at(f"--play {step!r}"):
         if draft.step == "over":
             raise InputError("the draft is over")
         sides, texts = draft.movers, re.split(r"\s+vs\.?\s+", step.strip(), flags=re.IGNORECASE)
         if len(texts) != len(sides):
             raise InputError(f'the step is "{draft.step}", which is typed like "{example(draft)}"')
         return draft.play(**{side: _move(draft, side, text) for side, text in zip(sides, texts, strict=True)})
-    except InputError as error:
-        raise InputError(f"--play {step!r}: {error}") from None
 
 
 def example(draft: Draft) -> str:

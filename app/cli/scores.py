@@ -8,7 +8,7 @@ import typer
 
 from wargym.cli.options import Json
 from wargym.cli.output import out, print_json
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, check_known
 from wargym.envs.pairing.tournament import battles
 
 app = typer.Typer(help="Score one battle out of 20. Each command takes our tally and then theirs.")
@@ -171,6 +171,5 @@ def _points(ours: str, theirs: str, most: int, between_them: bool = False) -> tu
 def _bravery(text: str) -> list[str]:
     names = [] if text in _NOTHING else [name.strip().lower() for name in text.split(",")]
     for name in names:
-        if name not in battles.BRAVERY:
-            raise InputError(unknown("kind of unit", name, battles.BRAVERY))
+        check_known("kind of unit", name, battles.BRAVERY)
     return names

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.core.language import say
 from wargym.web.salvage import Remains, is_sound, remains_of
 
@@ -68,7 +68,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        try:
+        with errors_at(f"{self.path}: cannot be used to keep games", OSError, sqlite3.Error):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path)) as database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -81,8 +81,6 @@ class Store:
             self._anchor = sqlite3.connect(self.path, check_same_thread=False, isolation_level=None)
             self._anchor.execute("PRAGMA journal_mode = WAL")
             self._anchor.executescript(_SCHEMA)
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(f"{self.path}: cannot be used to keep games: {error}") from None
 
     def _rebuild(self, remains: Remains) -> None:
         """Put a sound file in the place of the damaged one, which is kept beside it."""

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from wargym.envs.chariot.files.generator import generate_track
 from wargym.envs.chariot.files.track import TrackFile, lay_track, load_track
@@ -19,8 +19,8 @@ from wargym.envs.chariot.rules.builds import (
     upgrades_in,
 )
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
-from wargym.envs.core.config import Section, SourceOrTable, VersionedConfig
-from wargym.envs.core.errors import unknown
+from wargym.envs.core.config import ONE_OR_MANY, Section, SourceOrTable, VersionedConfig
+from wargym.envs.core.errors import check_known
 
 MAX_TRACKS = 128
 DEFAULT_TRACK = "arena"
@@ -35,8 +35,7 @@ def parse_build(text: str, points: int = POINTS) -> int:
     if names in (["stock"], [FREE_CHOICE]):
         return 0 if names == ["stock"] else CHOSEN_IN_PLAY
     for name in names:
-        if name not in UPGRADE_NAMES:
-            raise ValueError(unknown("upgrade", name, UPGRADE_NAMES))
+        check_known("upgrade", name, UPGRADE_NAMES)
         if names.count(name) > 1:
             raise ValueError(f"{name} can be bought only once")
     upgrades = [UPGRADE_NAMES[name] for name in names]
@@ -59,7 +58,7 @@ class Generated(Section):
 
 class Config(VersionedConfig):
     players: int = Field(4, ge=1, le=MAX_CHARIOTS, description="Chariots in the race; 1 is a time trial.")
-    tracks: list[SourceOrTable] = Field(
+    tracks: Annotated[list[SourceOrTable], ONE_OR_MANY] = Field(
         [],
         max_length=MAX_TRACKS,
         description="Names or paths; each race draws one of the pool. An empty pool means `arena`.",
@@ -70,17 +69,12 @@ class Config(VersionedConfig):
         None, ge=1, le=400, description="The race stops after this turn; 40 for each lap if left out."
     )
     build_points: int = Field(POINTS, ge=0, le=MOST_POINTS, description="To spend on upgrades, from 0 to 12.")
-    builds: list[Annotated[str, AfterValidator(_checked_build)]] = Field(
+    builds: Annotated[list[Annotated[str, AfterValidator(_checked_build)]], ONE_OR_MANY] = Field(
         [FREE_CHOICE],
         description='One for all seats, or one each: "choose", "stock", or upgrades like "speed + scythes".',
     )
     error: float = Field(0.08, ge=0, le=0.5, description="The relative error in judging a distance by eye.")
     play_out: bool = Field(True, description="Race on for the places. If false, the first finisher ends it.")
-
-    @field_validator("tracks", "builds", mode="before")
-    @classmethod
-    def _one_is_a_list(cls, value: object) -> object:
-        return value if isinstance(value, list | tuple) else [value]
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -112,6 +112,9 @@ SourceOrTable = Source | dict[str, Any]
 
 Readable = str | Path | Mapping[str, Any]
 
+ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+"""Lets a list of one be written without its brackets."""
+
 
 def label_of(source: Readable, folder: str, kind: str) -> object:
     """What errors call a source: its path, or the name that a table gives itself."""

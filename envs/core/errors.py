@@ -1,11 +1,22 @@
 """The error that a user can mend."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the cause; the command prints it alone."""
+
+
+@contextmanager
+def errors_at(place: object, *kinds: type[Exception]) -> Iterator[None]:
+    """An error of those kinds, or by default an InputError, becomes an InputError that names the place."""
+    caught = kinds or (InputError,)
+    try:
+        yield
+    except caught as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def nearest(word: str, valid: Iterable[str]) -> str | None:
@@ -22,3 +33,8 @@ def unknown(kind: str, word: str, valid: Iterable[str]) -> str:
     hint = f"; did you mean {guess!r}?" if guess else "."
     choices = f" Choices: {', '.join(names)}." if 0 < len(names) <= 40 else ""
     return f"unknown {kind} {word!r}{hint}{choices}"
+
+
+def check_known(kind: str, word: str, valid: Collection[str]) -> None:
+    if word not in valid:
+        raise InputError(unknown(kind, word, valid))

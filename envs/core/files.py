@@ -15,7 +15,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 
 TEXT_LIMIT = 1 << 20
 MAX_KEY_PARTS = 32  # tomllib's memory grows with the square of a dotted key's length
@@ -86,10 +86,8 @@ def parse_toml(data: bytes, path: object) -> dict[str, Any]:
 
 def read_json(path: Path, limit: int = TEXT_LIMIT) -> Any:
     text = read_text(path, limit)
-    try:
+    with errors_at(f"{path}: not valid JSON", ValueError, RecursionError):
         return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid JSON: {error}") from None
 
 
 def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:

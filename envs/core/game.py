@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from wargym.envs.core.config import GameConfig, VersionedConfig, find_file, is_path, merge, validate
 from wargym.envs.core.entities import Entities
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, check_known, unknown
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.kernel import kernel
@@ -163,13 +163,11 @@ class Game:
             return next(iter(self.sides.values()), tuple(range(self.seats)))
         if not self.sides:
             raise InputError(f"{self.name} has no sides to choose from: leave out the side {side!r}")
-        if side not in self.sides:
-            raise InputError(unknown("side", side, self.sides))
+        check_known("side", side, self.sides)
         return self.sides[side]
 
     def checked_view(self, view: AnyView) -> AnyView:
-        if view not in VIEWS:
-            raise InputError(unknown("view", view, VIEWS))
+        check_known("view", view, VIEWS)
         if view == "entities" and self.entities is None:
             raise InputError(f"{self.name} has no entity view: its `Game` needs `entities`")
         return view

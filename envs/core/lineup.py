@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wargym.envs.core.agent import Agent, Seated, in_driver
 from wargym.envs.core.batch import Batch, Rows
 from wargym.envs.core.driver import CALLER
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.core.state import EMPTY_SEAT
 
 OPEN_SEAT = -1
@@ -84,11 +84,9 @@ def play_out(batch: Batch, agent: Agent, actions: NDArray[np.int64] | None = Non
 def legal_actions(agent: Agent, batch: Batch, rows: Rows) -> NDArray[np.int64]:
     """The agent's actions in `rows`, and 0 elsewhere. An illegal one is an error that names the agent."""
     actions = agent.act(batch, where=rows)
-    try:
+    with errors_at(type(agent).__name__, TypeError, ValueError):
         checked = batch.checked_actions(actions, rows)
         batch.refuse_illegal(checked, rows)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{type(agent).__name__}: {error}") from None
     return checked
 
 

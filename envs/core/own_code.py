@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 
 
 def refuse_untrusted(addresses: Iterable[str], source: object, trust: bool) -> None:
@@ -25,7 +25,5 @@ def import_own(address: str) -> Any:
     """What "module:name" names, looking in the current folder too. This runs the user's code."""
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
-    try:
+    with errors_at(f"{address}: cannot be imported as module:name", ImportError, AttributeError, ValueError):
         return resolve_name(address)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"{address}: cannot be imported as module:name: {error}") from None

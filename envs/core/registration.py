@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import check_known
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,5 @@ def register(name: str, target: str, env_ids: Mapping[str, str | None]) -> None:
 
 
 def registered(name: str) -> Any:
-    if name not in REGISTRY:
-        raise InputError(unknown("game", name, REGISTRY))
+    check_known("game", name, REGISTRY)
     return resolve_name(REGISTRY[name].target)

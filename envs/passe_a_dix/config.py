@@ -1,12 +1,12 @@
 """The game's options, and the setups that are built from them."""
 
 import math
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from wargym.envs.core.config import SourceOrTable, VersionedConfig
+from wargym.envs.core.config import ONE_OR_MANY, SourceOrTable, VersionedConfig
 from wargym.envs.ground.survey import survey
 from wargym.envs.passe_a_dix.files.lists import load_list
 from wargym.envs.passe_a_dix.files.maps import Map, generate_map, load_map, turned
@@ -19,17 +19,14 @@ SHIPPED_LISTS = ["avalon", "triad", "aurlok", "avalon-alchemy", "triad-alchemy"]
 MAX_TURNS = 12
 USUAL_RADIUS = 0.5
 
+Lists = Annotated[list[SourceOrTable], Field(min_length=1, max_length=MAX_LISTS), ONE_OR_MANY]
+
 
 class Config(VersionedConfig):
-    red: list[SourceOrTable] = Field(
-        SHIPPED_LISTS,
-        min_length=1,
-        max_length=MAX_LISTS,
-        description="Seat 0's list, by name or path. Of several, each game draws one.",
+    red: Lists = Field(
+        SHIPPED_LISTS, description="Seat 0's list, by name or path. Of several, each game draws one."
     )
-    blue: list[SourceOrTable] = Field(
-        SHIPPED_LISTS, min_length=1, max_length=MAX_LISTS, description="Seat 1's list."
-    )
+    blue: Lists = Field(SHIPPED_LISTS, description="Seat 1's list.")
     map: SourceOrTable | None = Field(
         None, description="A map's name or path. Without one, maps are generated."
     )
@@ -49,11 +46,6 @@ class Config(VersionedConfig):
     points_to_win: int = Field(WINNING_SCORE, ge=1, le=100, description="The score that wins, from 1 to 100.")
     choose_sides: bool = Field(False, description="The winner of a toss chooses its side of the table.")
     lay_terrain: bool = Field(False, description="The players lay the terrain and the tokens, in turn.")
-
-    @field_validator("red", "blue", mode="before")
-    @classmethod
-    def _one_or_many(cls, lists: object) -> object:
-        return lists if isinstance(lists, list | tuple) else [lists]
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from wargym.envs.core.config import SourceOrTable, VersionedConfig
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
 from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
@@ -95,11 +95,9 @@ def build_setups(config: Config) -> Any:
             setup, [written.get(str(source)) or random_army(random, config.points) for source in sources]
         )
         _record_mission(setup, missions[number])
-        try:
+        source = config.mission[number]
+        with errors_at(missions[number].name if isinstance(source, dict) else source):
             _lay_table(setup, missions[number], config.map_seed + seed)
-        except InputError as error:
-            name = missions[number].name if isinstance(source := config.mission[number], dict) else source
-            raise InputError(f"{name}: {error}") from None
     return setups
 
 

@@ -20,7 +20,7 @@ from wargym.envs.core.config import (
     merge,
     validate,
 )
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, check_known
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.own_code import is_address, refuse_untrusted
 from wargym.envs.registry import get_game
@@ -111,8 +111,7 @@ class GeneralStudy:
 
     def _trials_of(self, question: Question) -> list[Trial]:
         for name in question.statistics:
-            if name not in (known := [_REWARD, *self.game.statistics]):
-                raise InputError(unknown("statistic", name, known))
+            check_known("statistic", name, [_REWARD, *self.game.statistics])
         named, varied = question.cases or {"": {}}, cases_of(question.vary, self._source)
         if (count := len(named) * len(varied)) > MAX_CASES:
             raise InputError(f"`cases` and `vary` make {count:,} cases, and the limit is {MAX_CASES:,}")

@@ -15,7 +15,7 @@ from wargym.agents.own_network import OwnNetwork
 from wargym.envs.adapters.arena import Arena
 from wargym.envs.adapters.sb3 import BatchVecEnv
 from wargym.envs.core.batch import Rows
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import errors_at
 from wargym.training.run import Run
 from wargym.training.sb3.algorithms import CLASSES
 from wargym.training.sb3.policies import MaskedDQN
@@ -50,7 +50,7 @@ class Sb3Learner:
                 {"net_arch": list(recipe.network.trunk), "activation_fn": activation},
             )
         env = BatchVecEnv(arena)
-        try:
+        with errors_at("the recipe: sb3", AssertionError, ValueError):
             self.model = algorithm(
                 policy,
                 env,
@@ -60,8 +60,6 @@ class Sb3Learner:
                 device=recipe.device,
                 **recipe.sb3,
             )
-        except (AssertionError, ValueError) as error:
-            raise InputError(f"the recipe: sb3: {error}") from None
         env.seed(run.seed)
         if weights := run.first_weights():
             load_weights(self._playing_network(), weights, recipe.init)

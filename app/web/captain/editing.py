@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field, StringConstraints
 
 from wargym.envs.core.config import validate
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.core.language import say
 from wargym.envs.pairing.config import Rules, build_match
 from wargym.envs.pairing.files.cells import folded
@@ -105,7 +105,5 @@ def restore(match: Match) -> None:
 
 
 def check_fit(match: Match) -> None:
-    try:
+    with errors_at(match.title):
         _ = match.digest
-    except InputError as error:
-        raise InputError(f"{match.title}: {error}") from None

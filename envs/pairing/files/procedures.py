@@ -6,10 +6,10 @@ from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from wargym.envs.core.config import Document, Section, find_file, shipped_names, validate
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.config import ONE_OR_MANY, Document, Section, find_file, shipped_names, validate
+from wargym.envs.core.errors import InputError, check_known
 from wargym.envs.core.files import parse_toml, read_bytes
 from wargym.envs.core.names import Name
 from wargym.envs.pairing.codes import (
@@ -31,10 +31,6 @@ MAX_STEPWISE_PLAYERS = 8  # beyond this, a draft that is not solved a round at a
 _FOLDER = "pairing/procedures"
 
 
-def _listed(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 def _rising(bands: tuple[float, ...]) -> tuple[float, ...]:
     if any(low >= high for low, high in pairwise(bands)):
         raise ValueError("bands must rise, as in 55, 61, 66")
@@ -50,14 +46,14 @@ Bands = Annotated[tuple[float, ...], Field(min_length=1, max_length=MAX_BANDS), 
 class Tables(Section):
     """Who picks the table. The defender is the team of the thrown army, or of the kept one."""
 
-    rounds: Annotated[tuple[Picker, ...], BeforeValidator(_listed)] = ("defender",)  # for all, or for each
+    rounds: Annotated[tuple[Picker, ...], ONE_OR_MANY] = ("defender",)  # for all, or for each
     refused: Picker = "nobody"
     leftovers: Literal["team-a", "team-b", "nobody"] = "nobody"
 
 
 class Procedure(Document):
     name: Name = Field("custom", max_length=100)
-    players: Annotated[tuple[Size, ...], BeforeValidator(_listed)] = Field(max_length=MAX_PLAYERS)
+    players: Annotated[tuple[Size, ...], ONE_OR_MANY] = Field(max_length=MAX_PLAYERS)
     usual_players: Size | None = None
     rounds: Literal["secret", "open"] = "secret"
     refused: Literal["return", "stay-out"] = "return"
@@ -194,6 +190,5 @@ def procedure_of(given: str | Procedure) -> Procedure:
     """A procedure, or the shipped one of that name. No other file is read."""
     if isinstance(given, Procedure):
         return given
-    if given not in shipped_procedures():
-        raise InputError(unknown("procedure", given, shipped_procedures()))
+    check_known("procedure", given, shipped_procedures())
     return shipped_procedures()[given]

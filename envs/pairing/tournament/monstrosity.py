@@ -9,7 +9,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from wargym.envs.core.config import Document, Section, load_document
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, errors_at, unknown
 from wargym.envs.pairing.files.cells import words_of
 
 FOLDER, INTER_REGION = "pairing/tournament", "inter-region-2013"
@@ -104,10 +104,8 @@ def check_team(path: Path, prices: PriceList) -> TeamCheck:
     """Price a team file. A name that means nothing is an error; a team that breaks a rule has faults."""
     team, bills = load_document(Team, path, FOLDER, "team"), []
     for number, entry in enumerate(team.armies, 1):
-        try:
+        with errors_at(f"{path}: armies[{number}]"):
             bills.append(_bill(entry, prices))
-        except InputError as error:
-            raise InputError(f"{path}: armies[{number}]: {error}") from None
     armies, points = Counter(bill.army for bill in bills), sum(bill.points for bill in bills)
     faults = [f"{army} is taken {count} times" for army, count in armies.items() if count > 1]
     if len(bills) != prices.team_size:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, Source, label_of, load_document
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, errors_at, unknown
 from wargym.envs.core.names import Name
 from wargym.envs.core.records import Codes
 from wargym.envs.ground.names import write_name
@@ -185,10 +185,8 @@ def load_list(source: Readable) -> BandList:
     """A shipped list or a player's. An illegal one raises InputError with every reason."""
     path = label_of(source, LISTS, "list")
     file = load_document(ListFile, source, LISTS, "list")
-    try:
+    with errors_at(f"{path}: faction"):
         faction = load_document(Faction, file.faction, FACTIONS, "faction")
-    except InputError as error:
-        raise InputError(f"{path}: faction: {error}") from None
     profiles = {folded(profile.name): profile for profile in faction.profiles}
     counts: dict[str, int] = {}
     for name, count in file.models.items():

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, load_document
-from wargym.envs.core.errors import unknown
+from wargym.envs.core.errors import check_known
 from wargym.envs.ground.layout import LONG_SIDE, SHORT_SIDE
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall
 from wargym.envs.render.scene import Point
@@ -34,8 +34,7 @@ _TRIES = 200
 
 
 def _is_kind(name: str) -> str:
-    if name not in KINDS:
-        raise ValueError(unknown("kind of terrain", name, KINDS))
+    check_known("kind of terrain", name, KINDS)
     return name
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from wargym.envs.core.config import Readable, find_file, label_of, validate
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.core.files import decode_text, parse_toml, read_toml
 from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces import legality
@@ -140,11 +140,9 @@ def _recruit_all(
 ) -> tuple[list[Model], list[Simulated]]:
     models, simulated = [], []
     for place, entry in entries.items():
-        try:
+        with errors_at(f"{path}: {place} ({entry.name or entry.unit})"):
             model = recruit(entry, catalogue)
             simulated += [simulate(model)] * entry.count
-        except InputError as error:
-            raise InputError(f"{path}: {place} ({entry.name or entry.unit}): {error}") from None
         labelled = [replace(model, name=label) for label in entry.labels[: entry.count]]
         models += labelled + [model] * (entry.count - len(labelled))
     for number, members in Counter(model.fireteam for model in models if model.fireteam).items():

@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
-from wargym.envs.core.config import Section
+from wargym.envs.core.config import ONE_OR_MANY, Section
 from wargym.envs.core.errors import unknown
 from wargym.envs.core.records import Codes
 from wargym.envs.cqb.codes import Injury
@@ -88,11 +88,7 @@ def _read_amount(text: object) -> tuple[int, int]:
     return (int(f"{match[1]}1"), int(match[2][1])) if "D" in match[2] else (int(match[0]), 0)
 
 
-def _listed(one: object) -> object:
-    return one if isinstance(one, list | tuple) else [one]
-
-
-_List = (BeforeValidator(_listed), Field(max_length=MOST_PARTS))
+_List = (ONE_OR_MANY, Field(max_length=MOST_PARTS))
 Words = Annotated[tuple[Name, ...], *_List]
 Conditions = Annotated[tuple[Annotated[Condition, PlainValidator(_read_condition)], ...], *_List]
 Inches = Annotated[float, Field(ge=0, le=LONGEST)]

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 
 from wargym.envs.core.config import Readable, find_file, validate
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import errors_at
 from wargym.envs.core.files import read_toml
 from wargym.envs.cqb.files.maps import checks
 from wargym.envs.cqb.files.maps.generator import generate
@@ -40,11 +40,9 @@ def read_map(source: Readable, bands: int | None, radius: float, v1: bool = True
     else:
         source = path = find_file(source, "cqb/maps", "map")
         file, name = validate(MapFile, read_toml(path), path), path.stem
-    try:
+    with errors_at(source):
         table = read_drawing(file, name)
         checks.refuse_if_unplayable(table)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
     bands = bands or table.bands
     faults = [
         *checks.crate_faults(table),
