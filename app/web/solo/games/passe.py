@@ -331,12 +331,12 @@ def _attack(order: Order, odds: Forecast) -> tuple[list[str], str]:
         if not odds.points:
             return [judged], say("scores nothing")
         return [judged, say("scores {n} on average", n=figure(odds.points))], ""
+    doubt = [say("{chance} to succeed", chance=percent(odds.chance))] if odds.chance < _SURE else []
     if order.kind == Kind.CAST:
-        return [say("{chance} to succeed", chance=percent(odds.chance))] * (odds.chance < 1), ""
+        return doubt, ""
     if not odds.chance:
         return [], say("would fall short") if order.kind == Kind.CHARGE else say("out of range")
-    arrives = [say("{chance} to succeed", chance=percent(odds.chance))] * (odds.chance < _SURE)
-    return [*arrives, _damage(odds.damage)], ""
+    return [*doubt, _damage(odds.damage)], ""
 
 
 HOST = PasseADix()
