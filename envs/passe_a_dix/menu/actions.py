@@ -16,10 +16,13 @@ from wargym.envs.passe_a_dix.menu.features import (
     DAMAGE,
     POINTS,
     Features,
+    Threats,
     describe_model,
     describe_spot,
+    describe_spot_among,
     describe_target,
     is_within_charge,
+    list_threats,
     locate,
     mark_target,
     would_win,
@@ -141,7 +144,8 @@ def is_first_in_line(state: State, index: int, spot: Base) -> bool:
 
 @kernel
 def offer_activations(state: State, setup: Setup, menu: Menu[Features]) -> None:
-    stakes, hopes = local(Stakes), local(Stakes)
+    stakes, hopes, threats = local(Stakes), local(Stakes), local(Threats)
+    list_threats(threats, state, state.player * MAX_BAND)
     weigh_stakes(stakes, state, setup, state.player)
     weigh_stakes(hopes, state, setup, 1 - state.player)
     for index in band_of(state.player):
@@ -149,7 +153,7 @@ def offer_activations(state: State, setup: Setup, menu: Menu[Features]) -> None:
             slot, model = 1 + index % MAX_BAND, state.models[index]
             offer(menu, slot, Order.ACTIVATE, index, NOBODY)
             row, cost = menu.features[slot], REACTIVATION * model.activated
-            describe_spot(row, state, index, base_of(state.bodies, index))
+            describe_spot_among(row, state, threats, index, base_of(state.bodies, index))
             row.activate, row.cost, row.ap_left, row.halts = (
                 1.0,
                 cost / AP,

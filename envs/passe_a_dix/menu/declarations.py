@@ -18,8 +18,10 @@ from wargym.envs.passe_a_dix.menu.features import (
     POINTS,
     Features,
     describe_spot,
+    describe_spot_among,
     describe_target,
     is_within_charge,
+    list_threats,
     mark_target,
     would_win,
 )
@@ -116,7 +118,8 @@ def offer_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
     mover.prospect = prospect_at(state, setup, mover.outlook, own) * readiness(state, index)
     weigh_stakes(mover.stakes, state, setup, seat_of(index))
     offer(menu, STOP, Order.PASS, index, NOBODY)
-    describe_spot(here, state, index, own)
+    list_threats(mover.threats, state, index)
+    describe_spot_among(here, state, mover.threats, index, own)
     here.prospect, here.ap_left, here.halts = mover.prospect / POINTS, mover.ap / AP, model.halted
     here.intercepts = interception_stake(state, mover.stakes, index, own) / POINTS
     if model.down:

@@ -9,7 +9,7 @@ from wargym.envs.core.menu import Menu, offer
 from wargym.envs.core.records import Bool, Float64, Int64, Record
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.destinations import Found, away_from
-from wargym.envs.ground.distances import stride
+from wargym.envs.ground.distances import Course, course_to, stride_along
 from wargym.envs.ground.geometry import Base, along, base, gap, length
 from wargym.envs.ground.routes import Route, route_end
 from wargym.envs.ground.walking import walk_toward
@@ -19,7 +19,8 @@ from wargym.envs.passe_a_dix.menu.features import (
     DAMAGE,
     POINTS,
     Features,
-    describe_spot,
+    Threats,
+    describe_spot_among,
     describe_target,
     mark_target,
 )
@@ -74,6 +75,7 @@ class Mover(Record):
     prospect: Float64  # where it stands
     outlook: Outlook
     stakes: Stakes
+    threats: Threats
 
 
 @kernel
@@ -142,22 +144,31 @@ def offer_goal(
     state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, x: float, y: float
 ) -> None:
     """A walk toward the point, and a run if a walk would not get there."""
-    inches = offer_move(state, setup, menu, mover, slot, Order.WALK, x, y)
+    course = course_to(setup.ground, base_of(state.bodies, mover.index), x, y)
+    inches = offer_course(state, setup, menu, mover, slot, Order.WALK, course)
     if mover.may_run and inches > state.models[mover.index].profile.walk:
-        offer_move(state, setup, menu, mover, slot + 1, Order.RUN, x, y)
+        offer_course(state, setup, menu, mover, slot + 1, Order.RUN, course)
 
 
 @kernel
 def offer_move(
     state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, kind: int, x: float, y: float
 ) -> float:
+    course = course_to(setup.ground, base_of(state.bodies, mover.index), x, y)
+    return offer_course(state, setup, menu, mover, slot, kind, course)
+
+
+@kernel
+def offer_course(
+    state: State, setup: Setup, menu: Menu[Features], mover: Mover, slot: int, kind: int, course: Course
+) -> float:
     """Returns the length of the whole way. A move that would achieve nothing is left out."""
     index, model, own = mover.index, state.models[mover.index], base_of(state.bodies, mover.index)
     allowance = model.profile.run if kind == Order.RUN else model.profile.walk
     if state.laid.pieces:
-        x, y, inches = walk_round_pieces(state, setup, index, x, y, allowance)
+        x, y, inches = walk_round_pieces(state, setup, index, course[1], course[2], allowance)
     else:
-        x, y, inches = stride(setup.ground, own, x, y, allowance)
+        x, y, inches = stride_along(setup.ground, own, course, allowance, 0.0)
     spot = base(x, y, own[2])
     number = NOBODY if is_bearer(model) else loose_pebble_at(state, spot)
     takes = number != NOBODY and not among(claimed_pebbles(state), number)
@@ -165,7 +176,7 @@ def offer_move(
         return inches
     command, row = offer(menu, slot, kind, index, NOBODY), menu.features[slot]
     command.points[0, 0], command.points[0, 1] = x, y
-    describe_spot(row, state, index, spot)
+    describe_spot_among(row, state, mover.threats, index, spot)
     row.move, row.halts, row.takes_pebble, row.harm = 1.0, kind == Order.RUN, takes, mover.harm / DAMAGE
     row.cost, row.ap_left = cost_of(kind) / AP, (mover.ap - cost_of(kind)) / AP
     row.intercepts = interception_stake(state, mover.stakes, index, spot) / POINTS

@@ -2,8 +2,9 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.menu import ActionFeatures
-from wargym.envs.core.records import Float32
+from wargym.envs.core.records import Array, Float32, Float64, Int64, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, gap
 from wargym.envs.passe_a_dix.menu.prospects import Stakes
@@ -20,6 +21,7 @@ from wargym.envs.passe_a_dix.rules.models import (
     seat_of,
 )
 from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
+from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 from wargym.envs.passe_a_dix.state import Model, Setup, State
 
 ACTIONS = 35
@@ -74,6 +76,19 @@ class Features(ActionFeatures):
     target_ap: Float32  # the target's AP left, over 4
 
 
+class Threat(Record):
+    x: Float64
+    y: Float64
+    radius: Float64
+    charge: Float64  # with any Reach
+    coming: Float64  # and with the walks that it could still make before charging this turn
+
+
+class Threats(Record):
+    count: Int64
+    enemies: Array[Threat] = sized(MAX_BAND)
+
+
 @kernel
 def locate(row: Features, seat: int, spot: Base) -> None:
     row.across = from_centre(seat, spot[0])
@@ -81,8 +96,28 @@ def locate(row: Features, seat: int, spot: Base) -> None:
 
 
 @kernel
+def list_threats(threats: Threats, state: State, index: int) -> None:
+    for enemy in enemies_of(index):  # `&` and not `and`, nor `if`: these branches are too hard to predict
+        model, threat = state.models[enemy], threats.enemies[threats.count]
+        walks = model.ap - REACTIVATION * model.activated - 1
+        free = (walks >= 0) & (model.foes == 0) & (not model.halted)
+        threat.x, threat.y, threat.radius = base_of(state.bodies, enemy)
+        threat.charge = model.profile.charge + reach_of(model)
+        threat.coming = threat.charge + walks * model.profile.walk if free else -TABLE
+        threats.count += state.bodies.on_table[enemy]
+
+
+@kernel
 def describe_spot(row: Features, state: State, index: int, spot: Base) -> None:
     """What the model would have around it there."""
+    threats = local(Threats)
+    list_threats(threats, state, index)
+    describe_spot_among(row, state, threats, index, spot)
+
+
+@kernel
+def describe_spot_among(row: Features, state: State, threats: Threats, index: int, spot: Base) -> None:
+    """The same, for a menu of many spots, which lists the threats once."""
     locate(row, seat_of(index), spot)
     describe_model(row, state.models[index])
     row.to_pebble = row.to_bearer = 0.0
@@ -93,13 +128,10 @@ def describe_spot(row: Features, state: State, index: int, spot: Base) -> None:
         elif is_enemy(state, index, pebble.bearer):
             row.to_bearer = max(row.to_bearer, 1 - gap(spot, base_of(state.bodies, pebble.bearer)) / TABLE)
     near, coming = 0, 0
-    for enemy in enemies_of(index):  # `&` and not `and`: these branches would be too hard to predict
-        model, present = state.models[enemy], state.bodies.on_table[enemy]
-        short_by = gap(base_of(state.bodies, enemy), spot) - model.profile.charge - reach_of(model)
-        walks = model.ap - REACTIVATION * model.activated - 1
-        free = (walks >= 0) & (model.foes == 0) & (not model.halted)
-        near += present & (short_by <= 0)
-        coming += present & free & (short_by <= walks * model.profile.walk)
+    for place in range(threats.count):
+        threat = threats.enemies[place]
+        inches = gap((threat.x, threat.y, threat.radius), spot)
+        near, coming = near + (inches <= threat.charge), coming + (inches <= threat.coming)
     row.threat, row.danger = near / CHARGERS, coming / CHARGERS
 
 

@@ -5,6 +5,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, along, base, clamp, gap, length
+from wargym.envs.ground.lanes import members
 from wargym.envs.passe_a_dix.codes import Refusal
 from wargym.envs.passe_a_dix.menu.forecasts import right_chance
 from wargym.envs.passe_a_dix.rules.estimates import rounded_up
@@ -24,6 +25,7 @@ WITHIN_ARM = 0.3  # the best throw is this much short of the limit
 
 class Partner(Record):
     index: Int64
+    half: Int64
     arm: Float64  # of whichever of the two throws
     weight: Float64
     rival: Float64  # what a bearer can already expect with another catcher
@@ -112,11 +114,21 @@ def readiness(state: State, index: int) -> float:
 
 
 @kernel
+def friends_across(state: State, index: int, spot: Base) -> int:
+    """The set of those across the midline from the spot, found with no branch. No other throw can score."""
+    friends, half = 0, half_of(spot)
+    for friend in friends_of(index):
+        is_across = half * half_of(base_of(state.bodies, friend)) < 0
+        friends |= int(is_across & state.bodies.on_table[friend]) << friend
+    return friends
+
+
+@kernel
 def best_catcher(state: State, setup: Setup, index: int, excluded: int) -> tuple[int, float]:
     """The friend that a bearer would do best to throw to, now or next turn, and the expected points."""
     thrower, arm, catcher, best = base_of(state.bodies, index), arm_of(state.models[index]), NOBODY, 0.0
-    for friend in friends_of(index):
-        if friend != excluded and state.bodies.on_table[friend] and not is_bearer(state.models[friend]):
+    for friend in members((friends_across(state, index, thrower), 0)):
+        if friend != excluded and not is_bearer(state.models[friend]):
             spot = base_of(state.bodies, friend)
             points = expected_points(setup, seat_of(index), thrower, spot, arm, LATER_RECOVERY, 0)
             points *= readiness(state, friend)
@@ -155,6 +167,7 @@ def list_partners(outlook: Outlook, state: State, setup: Setup, index: int, thro
         if friend != index and state.bodies.on_table[friend] and is_bearer(state.models[friend]) != throwing:
             partner = outlook.partners[outlook.count]
             partner.index, partner.arm = friend, arm_of(state.models[index if throwing else friend])
+            partner.half = half_of(base_of(state.bodies, friend))
             partner.weight = readiness(state, friend) if throwing else 1.0
             partner.rival = 0.0 if throwing else best_catcher(state, setup, friend, index)[1]
             outlook.count += 1
@@ -172,12 +185,13 @@ def worth_with(state: State, setup: Setup, outlook: Outlook, partner: Partner, s
 @kernel
 def prospect_at(state: State, setup: Setup, outlook: Outlook, spot: Base) -> float:
     """The points that the model would add to its side's next throws by standing there."""
-    best = 0.0
+    best, half = 0.0, half_of(spot)
     for place in range(outlook.count):
         partner = outlook.partners[place]
-        worth = worth_with(state, setup, outlook, partner, spot)
-        if worth > best and seen_at(state, setup, partner.index, outlook.index, spot):
-            best = worth
+        if half * partner.half < 0:
+            worth = worth_with(state, setup, outlook, partner, spot)
+            if worth > best and seen_at(state, setup, partner.index, outlook.index, spot):
+                best = worth
     return best
 
 
@@ -189,9 +203,8 @@ def best_station(
     own, found, best_x, best_y = base_of(state.bodies, outlook.index), False, 0.0, 0.0
     for place in range(outlook.count):
         partner = outlook.partners[place]
-        half = half_of(base_of(state.bodies, partner.index))
         for east, south in COMPASS:
-            if half * (own[1] + south * allowance - MIDLINE) >= 0:
+            if partner.half * (own[1] + south * allowance - MIDLINE) >= 0:
                 continue  # no throw between the two would cross the midline
             spot = station_toward(state, partner, own, east * allowance, south * allowance)
             worth = worth_with(state, setup, outlook, partner, spot)
