@@ -45,7 +45,7 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
 
 def decode_text(data: bytes, source: object) -> str:
     """Text from Unicode or Windows-1252 bytes, with any line ends turned into newlines."""
-    encodings = _WIDE if data.count(0) * 3 > len(data) or data[:2] in (b"\xff\xfe", b"\xfe\xff") else _NARROW
+    encodings = _WIDE if data.count(0) * 8 > len(data) or data[:2] in (b"\xff\xfe", b"\xfe\xff") else _NARROW
     matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     # The library ranks readings as prose, which garbles tables of symbols. Ours are mostly ASCII.
     text = min(map(str, matches), key=lambda t: len(t) - len(t.encode("ascii", "ignore")), default="\0")
