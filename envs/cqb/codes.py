@@ -94,6 +94,7 @@ class EventKind(Codes):
     ABILITY = "clause `value` of an ability of `actor` takes effect, on `target` if that is another"
     MINE = "`target` sets off the mine of `actor`"
     INJURY_ROLL = "the dice against `target` come to `value`, which is the Injury `x` before any ability"
+    DISGORGED = "`target` comes out of `actor`, at (x, y)"
 
 
 class Injury(Codes):

@@ -321,6 +321,7 @@ _PLAIN: dict[int, str] = {
     EventKind.ECHO: "token {second} was only an echo",
     EventKind.STOOD_UP: "{actor} stands up",
     EventKind.PARTING_BLOW: "{actor} strikes at {target} as it goes",
+    EventKind.DISGORGED: "{target} comes out of {actor}, and is Down",
     EventKind.MINE: "{target} sets off a mine",
     EventKind.TOOK_RELIC: "{actor} has a relic",
     EventKind.DROPPED_RELIC: "{actor} drops its relic",

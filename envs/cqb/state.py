@@ -63,6 +63,7 @@ class Fate(Codes):
     LEFT = "has left the table"
     FLED = "has fled"
     FREED = "has earned its freedom"
+    SWALLOWED = "is inside another model"
 
 
 class Step(Codes):
@@ -220,6 +221,7 @@ class Crawl(GameState):
     verdicts: Array[Verdict] = sized(MAX_VERDICTS)
     called: NumberFromOne  # the model that an ability has made the next to activate
     marks: Array[Int64] = sized(MAX_MODELS)  # a bit for each mark that abilities have put on a model
+    swallowed: Array[NumberFromOne] = sized(MAX_MODELS)  # the model that is inside each
     mines: Array[NumberFromOne] = sized(MAX_PIECES)  # who mined each piece of terrain
 
 

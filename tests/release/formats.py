@@ -64,6 +64,7 @@ FORMATS = {
     "cqb.toml": Format(config("cqb"), lambda found: (found.mode, found.sight_reveals), ("opposed", True)),
     "dungeon.toml": Format(dungeon, lambda found: (*found[:2], len(found[3])), ("Crypte", 13 * 3, 5)),
     "band.toml": Format(force("band"), lambda found: (found[0], len(found[1])), ("Éclaireurs", 3)),
+    "band-abilities.toml": Format(force("band"), lambda found: found[3:], ([["Écume"]], [])),
     "horde.toml": Format(force("horde"), lambda found: (found[0], len(found[1])), ("Marée", 15)),
     "pairing.toml": Format(config("pairing"), lambda found: (found.procedure, found.spread), ("wtc", 3)),
     "procedure.toml": Format(

@@ -22,7 +22,7 @@ from wargym.envs.cqb.rules.attacks import best_blade
 from wargym.envs.cqb.rules.chances import SEVERITY, imagine, injury_chances, success_chances
 from wargym.envs.cqb.rules.clauses import FIRST_ACTION, Clause, Effect, Trigger, Whom
 from wargym.envs.cqb.rules.conditions import source_of
-from wargym.envs.cqb.rules.effects import follows, is_reached, landing, recipient_of
+from wargym.envs.cqb.rules.effects import chosen_attack, follows, is_reached, landing, recipient_of
 from wargym.envs.cqb.rules.markers import wounds
 from wargym.envs.cqb.rules.measure import distance, nearest_exit
 from wargym.envs.cqb.rules.mines import piece_to_mine
@@ -115,8 +115,12 @@ def loss_to(state: Crawl, setup: Setup, outlook: Outlook, clause: Clause, model:
         return -MARKER * min(amount, subject.blood if effect == Effect.HEAL else wounds(subject))
     if effect == Effect.STAND_UP or effect == Effect.KNOCK_DOWN:
         return -RAISING * subject.down if effect == Effect.STAND_UP else RAISING * (not subject.down)
-    if effect == Effect.TAKE_OUT or effect == Effect.RELEASE:
+    if effect == Effect.TAKE_OUT or effect == Effect.RELEASE or effect == Effect.SWALLOW:
         return 1.0
+    if model != outlook.model and (effect == Effect.STRIKE or effect == Effect.SHOOT):
+        return -RAISING * (chosen_attack(state, setup, effect, model, model)[1] != NOBODY)
+    if model != outlook.model and effect == Effect.MOVE:
+        return -MARKER * (not subject.down)
     if effect == Effect.INJURY:
         injury = imagine(local(Task), Order.USE, outlook.model, model, NO_WEAPON)
         injury.marker_dice, injury.kept, injury.keywords = clause.amount, clause.kept, clause.keywords
@@ -140,6 +144,8 @@ def gain_by_moving(
     """What the acting model gains by a blow, or by getting nearer to its goal."""
     model, effect = outlook.model, clause.effect
     here_x, here_y, _ = base_of(state.bodies, model)
+    if clause.on != Whom.SELF:
+        return 0.0
     if effect == Effect.STRIKE and other != NOBODY:
         return best_blade(state, setup, model, other)[2] * worth(state, setup, other)
     if effect == Effect.MOVE:

@@ -19,7 +19,7 @@ from wargym.envs.cqb.menu.features import (
 from wargym.envs.cqb.menu.moves import list_moves, list_shelters
 from wargym.envs.cqb.rules.attacks import can_guard
 from wargym.envs.cqb.rules.chances import injury_chances, success_chances
-from wargym.envs.cqb.rules.markers import add_markers, bloodbath_cost, spendable, subject_of
+from wargym.envs.cqb.rules.markers import add_markers, beside_bloodbath, bloodbath_cost, spendable, subject_of
 from wargym.envs.cqb.rules.success import is_risky
 from wargym.envs.cqb.rules.tasks import in_hand
 from wargym.envs.cqb.state import MAX_MARKERS, Crawl, Phase, Setup, Step, Task
@@ -37,7 +37,7 @@ def list_spending(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
         offer_spending(state, setup, menu, Order.SPEND if count else Order.PASS, count, count)
     if task.step == Step.INJURY_ROLL and state.phase == Phase.HINDER:
         cost = bloodbath_cost(state, setup, task.actor, task.target)
-        for count in range(markers - cost + 1):
+        for count in range(beside_bloodbath(state, setup, task) + 1):
             offer_spending(state, setup, menu, Order.BLOODBATH, count, count + cost)
 
 

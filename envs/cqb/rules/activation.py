@@ -10,6 +10,7 @@ from wargym.envs.cqb.rules.markers import bless, heal, infect
 from wargym.envs.cqb.rules.measure import headcount, on_table
 from wargym.envs.cqb.rules.modifiers import in_play, standing
 from wargym.envs.cqb.rules.profile import Ability
+from wargym.envs.cqb.rules.swallowing import digest
 from wargym.envs.cqb.rules.tasks import announce
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
 
@@ -72,6 +73,8 @@ def rouse(state: Crawl, setup: Setup, model: int) -> None:
         stand_up(state, setup, model)
         actor.deeds.slowed = not has(setup, model, Ability.QUICK_TO_RISE)
         actor.deeds.moved = actor.deeds.dashed = actor.down  # if it is held down, it cannot move
+    if in_play(setup, Effect.SWALLOW):
+        digest(state, model)
     announce(state, setup, Trigger.ACTIVATES, model, NOBODY)
     infect(actor, int(actor.infection > 0))
     regenerated = heal(actor, setup.profiles[model].regenerate)

@@ -17,7 +17,7 @@ from wargym.envs.cqb.rules.injury import (
     injury_modifier,
     result_of,
 )
-from wargym.envs.cqb.rules.markers import bloodbath_cost, wounds
+from wargym.envs.cqb.rules.markers import beside_bloodbath, spendable
 from wargym.envs.cqb.rules.modifiers import on_roll
 from wargym.envs.cqb.rules.rolls import (
     KEPT,
@@ -27,7 +27,7 @@ from wargym.envs.cqb.rules.rolls import (
     chance_unless_one,
 )
 from wargym.envs.cqb.rules.success import aimed_at, critical_from, needs_roll, success_dice
-from wargym.envs.cqb.state import Crawl, Setup, Task
+from wargym.envs.cqb.state import Crawl, Phase, Setup, Step, Task
 
 # How much of a model each Injury is thought to take away. Only bots and features use it.
 SEVERITY = np.array([0.0, 0.12, 0.45, 1.0])
@@ -84,9 +84,12 @@ def hit_chances(state: Crawl, setup: Setup, attack: Task, victim: int, critical:
     blow = local(Task)
     copy_into(blow, attack)
     blow.x, blow.y, _ = aimed_at(state, attack)
-    markers, cost = wounds(state.models[victim]), bloodbath_cost(state, setup, attack.actor, victim)
-    blow.target, blow.critical, blow.bloodbath = victim, critical, markers >= cost
-    blow.marker_dice = markers - cost if blow.bloodbath else markers
+    blow.step, blow.target, blow.critical = Step.INJURY_ROLL, victim, critical
+    spare = beside_bloodbath(state, setup, blow)
+    blow.bloodbath, blow.marker_dice = (
+        spare >= 0,
+        spare if spare >= 0 else spendable(state, setup, blow, Phase.HINDER),
+    )
     return injury_chances(state, setup, blow)
 
 

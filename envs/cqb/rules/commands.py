@@ -19,7 +19,7 @@ from wargym.envs.cqb.rules.attacks import (
 )
 from wargym.envs.cqb.rules.charge import charger_refusal, declare_charge, trace_charge
 from wargym.envs.cqb.rules.deployment import deploy, deploy_refusal
-from wargym.envs.cqb.rules.markers import bloodbath_cost, spend, spendable
+from wargym.envs.cqb.rules.markers import beside_bloodbath, spend, spendable
 from wargym.envs.cqb.rules.measure import is_on_floor, on_table
 from wargym.envs.cqb.rules.movement import (
     dash_refusal,
@@ -122,7 +122,7 @@ def answer_refusal(state: Crawl, setup: Setup, command: Command) -> int:
     if order == Order.SPEND and (phase == Phase.HINDER or phase == Phase.HELP):
         markers = spendable(state, setup, task, phase)
     elif order == Order.BLOODBATH and phase == Phase.HINDER and task.step == Step.INJURY_ROLL:
-        markers = spendable(state, setup, task, phase) - bloodbath_cost(state, setup, task.actor, task.target)
+        markers = beside_bloodbath(state, setup, task)
     else:
         return Refusal.NOT_NOW
     return Refusal.NONE if 0 <= command.option <= markers else Refusal.TOO_FEW_MARKERS

@@ -146,6 +146,13 @@ def holds_of_model(state: Crawl, setup: Setup, fact: int, source: int, model: in
         return deeds.fought and last != NOBODY and is_among(state, model, last, Whom.FRIENDS)
     if fact == Fact.BY_TERRAIN:
         return nearest_terrain(setup, base_of(state.bodies, model), TOUCHING, BEYOND)[0] != NOBODY
+    if fact == Fact.BLOOD_NEARBY:
+        blood = 0
+        for friend in range(state.bodies.count):
+            blood += state.models[friend].blood * (
+                are_friends(state, model, friend) and within(state, model, friend, 4.0)
+            )
+        return blood >= 3
     if fact == Fact.SEES_SOURCE:
         return can_see(state, setup, model, source)
     return (
@@ -155,6 +162,7 @@ def holds_of_model(state: Crawl, setup: Setup, fact: int, source: int, model: in
         or (fact == Fact.FOUGHT and deeds.fought)
         or (fact == Fact.DASHING and deeds.stride == Stride.DASH)
         or (fact == Fact.BLED_OUT and state.models[model].blood == MAX_MARKERS)
+        or (fact == Fact.FULL and state.swallowed[model] > 0)
         or (fact == Fact.FIRST_TURN and state.turn == 1)
         or (fact == Fact.SOURCE_DOWN and state.models[source].down)
     )
@@ -171,6 +179,7 @@ def holds_of_other(state: Crawl, fact: int, source: int, model: int, other: int)
         or (fact == Fact.OTHER_GONE and not state.bodies.on_table[other])
         or (fact == Fact.OTHER_ACTIVATED and state.models[other].deeds.activated)
         or (fact == Fact.OTHER_BLEEDING and state.models[other].blood > 0)
+        or (fact == Fact.OTHER_ENGAGED and is_engaged(state, other))
         or (fact == Fact.OTHER_FRIEND and is_among(state, model, other, Whom.FRIENDS))
         or (fact == Fact.OTHER_IS_SOURCE and other == source)
     )

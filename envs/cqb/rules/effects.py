@@ -1,11 +1,11 @@
 """What clauses do when their event comes. Whatever needs dice or a choice is left on the stack."""
 
 from wargym.envs.core.dice import d3, d6
-from wargym.envs.core.events import NOBODY, emit, emit_move
+from wargym.envs.core.events import NOBODY, emit, emit_at, emit_move
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.cqb.codes import EventKind, Order, Refusal
-from wargym.envs.cqb.rules.attacks import best_blade, blow_refusal
+from wargym.envs.cqb.rules.attacks import best_blade, blow_refusal, is_in_melee, shot_refusal
 from wargym.envs.cqb.rules.charge import charger_refusal, declare_charge, trace_charge
 from wargym.envs.cqb.rules.clauses import FIRST_ACTION, Clause, Effect, Trigger, Whom
 from wargym.envs.cqb.rules.conditions import (
@@ -18,12 +18,15 @@ from wargym.envs.cqb.rules.conditions import (
     source_of,
 )
 from wargym.envs.cqb.rules.injury import interrupt, knock_down, stand_up, take_out
+from wargym.envs.cqb.rules.kit import weapon_of
 from wargym.envs.cqb.rules.markers import bleed, bless, infect, treat
 from wargym.envs.cqb.rules.measure import (
     BEYOND,
     TOUCHING,
     distance,
+    is_engaged,
     is_on_floor,
+    nearest_enemy,
     nearest_terrain,
     on_table,
     within,
@@ -31,7 +34,9 @@ from wargym.envs.cqb.rules.measure import (
 from wargym.envs.cqb.rules.mines import set_mine
 from wargym.envs.cqb.rules.modifiers import parties_to
 from wargym.envs.cqb.rules.movement import arrive, shove
+from wargym.envs.cqb.rules.profile import Keyword
 from wargym.envs.cqb.rules.relics import remove
+from wargym.envs.cqb.rules.swallowing import disgorge, swallow
 from wargym.envs.cqb.rules.tasks import push, push_injury, stack_has_room
 from wargym.envs.cqb.state import MAX_MARKERS, Crawl, Fate, Setup, Step, Task
 from wargym.envs.ground.bodies import base_of, gap_between, is_free, nearest_free, place
@@ -142,9 +147,13 @@ def compel(state: Crawl, setup: Setup, effect: int, event: Task, source: int, mo
         take_out(state, setup, source, model)
     elif effect == Effect.RELEASE:
         remove(state, setup, model, Fate.FREED)
-    elif effect == Effect.STRIKE:
+    elif effect == Effect.STRIKE or effect == Effect.SHOOT:
         if not event.reaction:  # or two models could answer each other for ever
-            strike(state, setup, model, other)
+            attack_at_once(state, setup, effect, model, other)
+    elif effect == Effect.SWALLOW:
+        swallow(state, setup, source, model)
+    elif effect == Effect.DISGORGE:
+        disgorge(state, setup, model)
     elif effect == Effect.CHARGE:
         if other != NOBODY and not charger_refusal(state, setup, model) and stack_has_room(state):
             declare_charge(state, model, other)
@@ -157,13 +166,34 @@ def compel(state: Crawl, setup: Setup, effect: int, event: Task, source: int, mo
 
 
 @kernel
-def strike(state: Crawl, setup: Setup, model: int, target: int) -> None:
-    if blow_refusal(state, setup, model, target) == Refusal.NONE and stack_has_room(state):
-        slot = best_blade(state, setup, model, target)[0]
-        if slot != NOBODY:
-            emit(state.log, EventKind.STRUCK, model, target, slot)
-            blow = push(state, Step.SUCCESS_ROLL, Order.FIGHT, model, target, slot)
-            blow.reaction, blow.ordinal = True, 1
+def attack_at_once(state: Crawl, setup: Setup, effect: int, model: int, other: int) -> None:
+    """Outside the model's own actions."""
+    target, slot = chosen_attack(state, setup, effect, model, other)
+    if slot != NOBODY and stack_has_room(state):
+        strikes, (x, y, _) = effect == Effect.STRIKE, base_of(state.bodies, target)
+        emit_at(state.log, EventKind.STRUCK if strikes else EventKind.SHOT, model, target, slot, x, y)
+        blow = push(state, Step.SUCCESS_ROLL, Order.FIGHT if strikes else Order.SHOOT, model, target, slot)
+        blow.reaction, blow.ordinal = True, 1
+
+
+@kernel
+def chosen_attack(state: Crawl, setup: Setup, effect: int, model: int, other: int) -> tuple[int, int]:
+    """The target and the weapon of a STRIKE or a SHOOT. The weapon is NOBODY if there can be no attack."""
+    if effect == Effect.STRIKE:
+        target = nearest_enemy(state, model)[0] if other == model else other
+        able = blow_refusal(state, setup, model, target) == Refusal.NONE
+        return target, best_blade(state, setup, model, target)[0] if able else NOBODY
+    target, gun, least = NOBODY, NOBODY, BEYOND
+    for slot in range(0 if is_engaged(state, model) else setup.profiles[model].weapon_count):
+        weapon = weapon_of(setup, model, slot)
+        free = weapon.range > 0 and weapon.cost == 0 and not weapon.has[Keyword.ONE_USE]
+        for enemy in range(state.bodies.count * free):
+            apart = gap_between(state.bodies, model, enemy)
+            if apart < least and not (
+                shot_refusal(state, setup, model, slot, enemy) or is_in_melee(state, model, enemy)
+            ):
+                target, gun, least = enemy, slot, apart
+    return target, gun
 
 
 @kernel

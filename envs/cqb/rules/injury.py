@@ -15,6 +15,7 @@ from wargym.envs.cqb.rules.profile import Ability, Keyword
 from wargym.envs.cqb.rules.relics import remove
 from wargym.envs.cqb.rules.rolls import KEPT, MOST_KEPT, roll_and_keep
 from wargym.envs.cqb.rules.success import is_long_shot
+from wargym.envs.cqb.rules.swallowing import disgorge
 from wargym.envs.cqb.rules.tasks import announce, announce_outcome
 from wargym.envs.cqb.state import Crawl, Fate, Model, Setup, Task
 from wargym.envs.ground.bodies import gap_between
@@ -194,6 +195,8 @@ def stand_up(state: Crawl, setup: Setup, model: int) -> None:
 def take_out(state: Crawl, setup: Setup, attacker: int, victim: int) -> None:
     remove(state, setup, victim, Fate.OUT_OF_ACTION)
     interrupt(state, setup, victim)
+    if in_play(setup, Effect.SWALLOW):
+        disgorge(state, setup, victim)
     announce(state, setup, Trigger.FALLS, attacker, victim)
     if has(setup, victim, Ability.DARK_BLESSING):
         bless_nearest_elite(state, setup, victim)

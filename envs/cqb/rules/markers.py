@@ -78,7 +78,8 @@ def spendable(state: Crawl, setup: Setup, task: Task, phase: int) -> int:
     model = state.models[subject_of(task)]
     if phase == Phase.HELP:
         return model.blessings
-    markers = model.infection if is_faithful(setup, task) else wounds(model)
+    kept = model.infection if standing(state, setup, Effect.KEEP_INFECTION, subject_of(task), NOBODY) else 0
+    markers = (model.infection if is_faithful(setup, task) else wounds(model)) - kept
     limit = on_roll(state, setup, Effect.MARKER_LIMIT, task, False) if task.step == Step.SUCCESS_ROLL else 0
     return min(markers, limit - 1) if limit else markers
 
@@ -98,6 +99,13 @@ def bloodbath_cost(state: Crawl, setup: Setup, attacker: int, target: int) -> in
     concentrated = in_fireteam and victim.hit_by != NOBODY and victim.hit_by != attacker
     cost = CHEAP_BLOODBATH_COST if victim.down or concentrated else BLOODBATH_COST
     return max(cost - standing(state, setup, Effect.CHEAPER_BLOODBATH, attacker, target), 1)
+
+
+@kernel
+def beside_bloodbath(state: Crawl, setup: Setup, injury: Task) -> int:
+    """How many more markers may be spent with a Bloodbath; less than 0 if there are too few for one."""
+    left = wounds(state.models[injury.target]) - bloodbath_cost(state, setup, injury.actor, injury.target)
+    return min(left, spendable(state, setup, injury, Phase.HINDER))
 
 
 @kernel

@@ -35,7 +35,9 @@ def headcount(state: Crawl, setup: Setup, seat: int) -> tuple[int, int, int, int
         model = state.models[number]
         present, down = present + state.bodies.on_table[number], down + model.down
         ready += state.bodies.on_table[number] & (not model.deeds.activated)
-        lost += (model.fate == Fate.OUT_OF_ACTION) | (model.fate == Fate.FLED)
+        lost += (
+            (model.fate == Fate.OUT_OF_ACTION) | (model.fate == Fate.FLED) | (model.fate == Fate.SWALLOWED)
+        )
     return present, down, lost, ready
 
 

@@ -10,7 +10,7 @@ from wargym.envs.cqb.rules.charge import charge_move, may_evade
 from wargym.envs.cqb.rules.clauses import Effect, Trigger
 from wargym.envs.cqb.rules.effects import fire
 from wargym.envs.cqb.rules.injury import interrupt, knock_down, roll_injury
-from wargym.envs.cqb.rules.markers import opponent_in, spendable, subject_of
+from wargym.envs.cqb.rules.markers import beside_bloodbath, opponent_in, spendable, subject_of
 from wargym.envs.cqb.rules.measure import ENGAGED, within
 from wargym.envs.cqb.rules.mines import trip_mine
 from wargym.envs.cqb.rules.modifiers import in_play, on_roll, standing
@@ -84,7 +84,10 @@ def seat_asked(state: Crawl, setup: Setup, task: Task, phase: int) -> int:
         guarded = task.step == Step.INJURY_ROLL and is_guarded(state, setup, task)
         return state.models[task.target].seat if guarded else NOBODY
     rolled = task.step == Step.INJURY_ROLL or (task.step == Step.SUCCESS_ROLL and needs_roll(setup, task))
-    if not rolled or spendable(state, setup, task, phase) == 0:
+    bathes = (
+        task.step == Step.INJURY_ROLL and phase == Phase.HINDER and beside_bloodbath(state, setup, task) >= 0
+    )
+    if not rolled or not (bathes or spendable(state, setup, task, phase) > 0):
         return NOBODY
     return opponent_in(state, task) if phase == Phase.HINDER else state.models[subject_of(task)].seat
 

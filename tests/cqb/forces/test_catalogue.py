@@ -7,7 +7,7 @@ import pytest
 from tests.cqb.forces.files import band, model
 from wargym.envs.core.config import shipped_names
 from wargym.envs.cqb.files.forces import load_band, load_horde
-from wargym.envs.cqb.files.forces.catalogue import Catalogue, armoury, factions
+from wargym.envs.cqb.files.forces.catalogue import Catalogue, armoury, factions, mercenaries
 from wargym.envs.cqb.rules.profile import Ability, Keyword
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -27,7 +27,7 @@ def test_each_faction_has_a_legal_band_with_everything_simulated():
     assert all(340 <= sum(force.costs) <= 350 for force in bands)
 
 
-@pytest.mark.parametrize("name", ["grail", "heretics"])
+@pytest.mark.parametrize("name", ["grail", "heretics", "court"])
 def test_a_shipped_horde_has_twenty_alike_and_ten_elites_with_everything_simulated(name):
     horde = load_horde(name)
     assert (horde.standard_count, len(horde.names)) == (20, 30)
@@ -111,24 +111,22 @@ def test_only_these_units_and_items_have_something_that_is_not_simulated(tmp_pat
         return band(tmp_path, entry).simulated[0].left_out
 
     units = {name for name in Catalogue().units if lacks(model(name))}
-    assert units == {
-        "Combat Engineer",
-        "Death Commando",
-        "Artillery Witch",
-        "Hound",
-        "Herald of Beelzebub",
-        "Amalgam",
+    assert units == {"Hound", "Pit Locust", "Mercy Dog"}
+    assert {name for name in armoury() if lacks(model("Yeoman", "Jezzail", name))} == {
+        *("Punt Gun", "Viscera Cannon", "Parasite Grenades", "Tartarus Claws", "Black Grail Shield"),
+        *("Call of Flesh", "Charge of Hatred", "Charm of Acedia", "Daemonium Meridianum"),
+        *("Forbidden Pleasures", "Greedy Hearts", "Uncaring Gluttony", "What is Yours is Mine"),
     }
-    assert {name for name in armoury() if lacks(model("Yeoman", name))} == {"Martyrdom Device"}
 
 
 def test_the_factions_name_only_kit_and_units_that_exist():
-    sold = set()
     for faction in factions():
-        sold |= set(faction.sells)
+        assert set(faction.sells) <= set(armoury())
+        assert set(faction.hires) <= set(mercenaries())
         assert {*faction.limits, *faction.reserved} <= set(faction.sells)
         assert {buyer for buyers in faction.reserved.values() for buyer in buyers} <= {
             "ELITE",
+            "Bulky",
             *faction.units,
         }
         for unit in faction.units.values():
@@ -136,12 +134,11 @@ def test_the_factions_name_only_kit_and_units_that_exist():
             assert {*unit.options, *(kit.name for kit in unit.kit if kit.type == "equipment")} <= set(
                 armoury()
             )
-    assert sold == set(armoury())
 
 
 def test_loading_warns_of_what_is_not_simulated(tmp_path):
-    band(tmp_path, model("Heretic Priest"), model("Death Commando"))
+    band(tmp_path, model("Heretic Priest"), model("Death Commando", "Tartarus Claws"))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         load_band(tmp_path / "band.toml")
-    assert "not simulated for Death Commando: Hide" in str(caught[0].message)
+    assert "not simulated for Death Commando: Harrowing Assault (Tartarus Claws)" in str(caught[0].message)

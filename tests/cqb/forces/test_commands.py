@@ -6,10 +6,10 @@ from tests.cqb.forces.files import band, model
 
 
 def test_a_band_is_shown_with_each_items_cost_and_its_warnings(cli, tmp_path):
-    band(tmp_path, model("Death Commando", "Silenced Pistol", name="[bold]Odo[/]"))
+    band(tmp_path, model("Death Commando", "Silenced Pistol", name="[bold]Odo[/]", keywords=["Whistle"]))
     code, shown, _ = cli("cqb", "band", tmp_path / "band.toml")
     assert code == 0
-    for line in ("[bold]Odo[/]: 105 ducats", "90  Death Commando", "15  Silenced Pistol", "Odo[/]: Hide"):
+    for line in ("[bold]Odo[/]: 105 ducats", "90  Death Commando", "15  Silenced Pistol", "Odo[/]: Whistle"):
         assert line in shown
 
 

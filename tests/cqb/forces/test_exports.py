@@ -323,7 +323,7 @@ BAD_FILES = {
     "cannot read the Movement 'fast'": lambda: json.dumps(
         roster(fighter("A", 1, stats("A", "fast")))
     ).encode(),
-    "more models than any force": lambda: json.dumps(roster(*[fighter("Yeoman", 1)] * 41)).encode(),
+    "more models than any force": lambda: json.dumps(roster(*[fighter("Yeoman", 1)] * 57)).encode(),
     "the limit is 2000": lambda: json.dumps(
         roster(*[selection("a", kit=[selection("b")] * 50)] * 50)
     ).encode(),

@@ -3,11 +3,11 @@
 import json
 
 import pytest
-import tomli_w
 
 import wargym
 from tests.cqb.forces.files import model, record, recruit
 from tests.cqb.forces.test_exports import WARDENS
+from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.files.forces.catalogue import Catalogue
 
 
@@ -32,9 +32,18 @@ def test_exports_of_factions_that_are_not_shipped_play_with_their_warnings(tmp_p
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_every_shipped_unit_plays(tmp_path):
-    units = list(Catalogue().units)
-    paths = [tmp_path / f"{number}.toml" for number in range(4)]
-    for number, path in enumerate(paths):
-        path.write_text(tomli_w.dumps({"models": [model(unit, "Pistol") for unit in units[number::4]]}))
-    assert (play_out({"bands": paths, "map": "buried-trench"}).max(axis=1) > 0).all()
+def test_every_shipped_unit_plays():
+    units = [model(unit, "Pistol") for unit in Catalogue().units]
+    bands = [{"models": units[number::4]} for number in range(3)]
+    horde = {"standard": model("Yoke Fiend", "Club", count=5), "elites": units[3::4]}
+    assert (play_out({"bands": bands, "horde": horde, "map": "buried-trench"}).max(axis=1) > 0).all()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_bands_play_as_long_as_they_fit_together():
+    def thralls(*counts):
+        return {"bands": [{"models": [model("Grail Thrall", count=count)]} for count in counts]}
+
+    assert (play_out(thralls(41, 15)).max(axis=1) > 0).all()
+    with pytest.raises(InputError, match="57 models are more than the limit of 56"):
+        play_out(thralls(42, 15))

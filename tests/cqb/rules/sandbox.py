@@ -42,8 +42,9 @@ class Spec:
         return replace(self, at=at)
 
 
-def model(unit, *kit, at=None, fireteam=None, **condition):
-    entry = {"unit": unit, "kit": list(kit)} | ({"fireteam": fireteam} if fireteam else {})
+def model(unit, *kit, at=None, fireteam=None, keywords=(), **condition):
+    entry = {"unit": unit, "kit": list(kit), "keywords": list(keywords)}
+    entry |= {"fireteam": fireteam} if fireteam else {}
     return Spec(entry, at, condition)
 
 

@@ -51,10 +51,11 @@ def written(code: Codes) -> str:
 
 
 def _member(codes: type[Codes], text: object) -> Any:
-    members = {key_of(code.name): code for code in codes}
-    if not isinstance(text, str) or key_of(text) not in members:
+    members = {written(code): code for code in codes}  # not by `key_of`: "other" is not "others"
+    words = " ".join(re.split(r"[\s_-]+", str(text).strip().lower())).replace("armor", "armour")
+    if words not in members:
         raise ValueError(unknown(codes.__name__.lower(), str(text)[:60], [written(code) for code in codes]))
-    return members[key_of(text)]
+    return members[words]
 
 
 def _spelt(codes: type[Codes]) -> PlainValidator:
