@@ -52,6 +52,9 @@ GAME = Game(
             "summed_blast_die": True,
         },
         "pool": {"map": "generated-0-3"},
+        "generated forces": {
+            "draw": {"setups": 6, "bands": "generated-0-29", "band_counts": [3], "hordes": "generated-0-29"}
+        },
         "drawn forces": {
             "draw": {
                 "setups": 8,

@@ -8,6 +8,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.cqb.menu.errands import LONGEST_TRIP
 from wargym.envs.cqb.state import (
     HORDE,
+    LOST,
     MAX_CACHES,
     MAX_MARKERS,
     MAX_MODELS,
@@ -37,7 +38,7 @@ def _count_by_seat(states: Any, amounts: Any) -> Any:
 
 def _losses(states: Any) -> Any:
     fate = states.models.fate
-    return _count_by_seat(states, (fate == Fate.OUT_OF_ACTION) | (fate == Fate.FLED))
+    return _count_by_seat(states, np.isin(fate, LOST))
 
 
 def relics_out(states: Any) -> Any:

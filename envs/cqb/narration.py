@@ -37,6 +37,12 @@ def ability_name(setup: Setup, clause: int) -> str:
     return say(translated(read_name(setup.names.clauses[clause])))
 
 
+def abilities_of(setup: Setup, model: int) -> list[str]:
+    """Those that are written as clauses."""
+    rows = [row for row in range(setup.clauses.used) if setup.clauses.rows[row].slots[model]]
+    return list(dict.fromkeys(ability_name(setup, row) for row in rows))
+
+
 def crate_letter(crate: int) -> str:
     return chr(ord("A") + int(crate))
 

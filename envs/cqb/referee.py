@@ -23,14 +23,16 @@ from wargym.envs.cqb.rules.activation import (
     rouse,
 )
 from wargym.envs.cqb.rules.chances import imagine
+from wargym.envs.cqb.rules.clauses import FIRST_ACTION
 from wargym.envs.cqb.rules.deployment import may_deploy
 from wargym.envs.cqb.rules.injury import inflict, softened
 from wargym.envs.cqb.rules.kit import holds
 from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS, TOUCHING, is_engaged
-from wargym.envs.cqb.rules.movement import DOORWAY
+from wargym.envs.cqb.rules.movement import DOORWAY, arrive
 from wargym.envs.cqb.rules.relics import remove, take_relic
 from wargym.envs.cqb.rules.resolution import resolve_tasks
-from wargym.envs.cqb.rules.tokens import REVEAL, reveal, reveal_near
+from wargym.envs.cqb.rules.specials import FIRST_SPECIAL, LAST_SPECIAL
+from wargym.envs.cqb.rules.tokens import REVEAL, reveal
 from wargym.envs.cqb.rules.turn import (
     carry_on,
     end_game,
@@ -292,10 +294,9 @@ class Referee(Editor):
     def end_move(self, model: int) -> None:
         if self.state.bodies.on_table[self.number(model)]:
             record = self.state.models[model]
-            record.dug_in = False
             if model in self.acting():  # so that a hint offers only what is left
                 record.deeds.dashed, record.deeds.moved = record.deeds.moved, True
-            reveal_near(self.state, self.setup, model)
+            arrive(self.state, self.setup, model)
 
     def end_activation(self) -> None:
         for model in {self.state.active, self.state.partner} - {NOBODY}:
@@ -393,6 +394,15 @@ class Referee(Editor):
         if self.state.turn > 0 and not self.table.over:
             find_next_decision(self.state, self.setup)
         self.table.refresh()
+
+
+def special_actions(setup: Setup, model: int) -> list[int]:
+    """The options of USE that a model has."""
+    own = [
+        ability for ability in range(FIRST_SPECIAL, LAST_SPECIAL + 1) if setup.profiles[model].has[ability]
+    ]
+    rows = setup.clauses.rows
+    return own + [FIRST_ACTION + row for row in range(setup.clauses.actions) if rows[row].slots[model]]
 
 
 def playable_models(state: Crawl, setup: Setup) -> list[int]:

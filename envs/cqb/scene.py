@@ -10,7 +10,7 @@ from wargym.envs.cqb.codes import EventKind, Injury
 from wargym.envs.cqb.narration import crate_letter, force_name, model_name
 from wargym.envs.cqb.rules.measure import CRATE_RADIUS, MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND
-from wargym.envs.cqb.state import HORDE, Fate
+from wargym.envs.cqb.state import HORDE, LOST
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
 from wargym.envs.render.scene import (
     INK,
@@ -161,7 +161,7 @@ def _force_row(state: Any, setup: Any, seat: int) -> Row:
         notes.append(plural(force.relics_out + models["relic"].sum(), "{n} relic", "{n} relics"))
     if force.shaken:
         notes.append(say("Shaken"))
-    left = sum(fate not in (Fate.OUT_OF_ACTION, Fate.FLED) for fate in models["fate"])
+    left = sum(fate not in LOST for fate in models["fate"])
     return Row(
         seat_colour(seat),
         sentence(force_name(setup, seat)),

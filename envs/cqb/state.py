@@ -66,6 +66,9 @@ class Fate(Codes):
     SWALLOWED = "is inside another model"
 
 
+LOST = (Fate.OUT_OF_ACTION, Fate.FLED, Fate.SWALLOWED)
+
+
 class Step(Codes):
     SUCCESS_ROLL = "a success roll"
     INJURY_ROLL = "an injury roll"

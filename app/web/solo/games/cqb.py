@@ -10,13 +10,14 @@ from wargym.envs.core.language import figure, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
-from wargym.envs.cqb.narration import cautions, headline, model_name, odds_of, weapon_name
+from wargym.envs.cqb.narration import abilities_of, cautions, headline, model_name, odds_of, weapon_name
 from wargym.envs.cqb.odds import foresee
-from wargym.envs.cqb.referee import playable_models
+from wargym.envs.cqb.referee import playable_models, special_actions
+from wargym.envs.cqb.rules.clauses import FIRST_ACTION
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.relics import relics_held
-from wargym.envs.cqb.rules.specials import FIRST_SPECIAL, LAST_SPECIAL
+from wargym.envs.cqb.rules.specials import is_aimed
 from wargym.envs.cqb.scene import seat_colour
 from wargym.envs.cqb.state import HORDE, MAX_MODELS, RELIC, SEATS, Phase
 from wargym.envs.render.scene import Disc, Piece, Point, Scene, Shape
@@ -40,7 +41,6 @@ from wargym.web.solo.plan import Plan
 _TOKEN = MAX_MODELS  # the piece that stands for the token that is to creep
 _BANDS = ("antioch", "pilgrims", "heretics", "grail")
 _NEAR = 1.5  # inches from an entrance or a cache within which a tap means it
-_SPECIALS = range(FIRST_SPECIAL, LAST_SPECIAL + 1)
 _AIMED = (Kind.SHOOT, Kind.FIGHT, Kind.CHARGE, Kind.USE)
 _TOPICS: dict[int, str] = {
     Phase.DEPLOY: "deploy",
@@ -122,7 +122,8 @@ class Crawl(Host):
             (say("Blessings"), model.blessings),
         ]
         weapons = [weapon_name(table.setup, piece, slot) for slot in range(profile.weapon_count)]
-        return Card(figures, weapons + [_ability(ability) for ability in Ability if profile.has[ability]])
+        abilities = [_ability(ability) for ability in Ability if profile.has[ability]]
+        return Card(figures, weapons + list(dict.fromkeys(abilities + abilities_of(table.setup, piece))))
 
     def status(self, table: Table, seat: int) -> list[str]:
         state, setup = table.position, table.setup
@@ -198,7 +199,10 @@ class Crawl(Host):
                         if table.position.models[actor].relic
                     ),
                     *(Order(kind=kind, actor=actor) for kind in (Kind.DASH, Kind.RETREAT)),
-                    *(Order(kind=Kind.USE, actor=actor, option=special) for special in _SPECIALS),
+                    *(
+                        Order(kind=Kind.USE, actor=actor, option=special)
+                        for special in _specials(table, actor)
+                    ),
                     Order(kind=Kind.PASS, actor=actor),
                 ]
         return [order for order in offered(table) if order.kind not in (Kind.MOVE, Kind.CREEP)]
@@ -206,14 +210,12 @@ class Crawl(Host):
     def at_piece(self, table: Table, actor: int, piece: int) -> list[Order]:
         if table.position.phase != Phase.ACT:
             return []
-        has, slots = (
-            table.setup.profiles[actor].has,
-            [*range(table.setup.profiles[actor].weapon_count), RELIC],
-        )
+        slots = [*range(table.setup.profiles[actor].weapon_count), RELIC]
         deeds = [(kind, slot) for kind in (Kind.FIGHT, Kind.SHOOT) for slot in slots] + [(Kind.CHARGE, 0)]
         if table.position.bodies.side[actor] == table.position.bodies.side[piece]:
-            deeds = []
-        deeds += [(Kind.USE, special) for special in _SPECIALS if has[special]]
+            blows = [Order(kind=Kind.FIGHT, actor=actor, target=piece, option=slot) for slot in slots]
+            deeds = [(Kind.FIGHT, blow.option) for blow in legal(table, blows)]  # some may strike a friend
+        deeds += [(Kind.USE, special) for special in _specials(table, actor)]
         pulled = [foot.spot_of(table, actor)]
         return [
             Order(
@@ -236,6 +238,9 @@ class Crawl(Host):
         caches = [cache for cache, at in _caches(table).items() if dist(at, spot) < _NEAR]
         blasts = [
             Order(kind=Kind.SHOOT, actor=actor, option=slot, points=[spot]) for slot in range(RELIC + 1)
+        ] + [
+            Order(kind=Kind.USE, actor=actor, option=jump, points=[spot])
+            for jump in _specials(table, actor, jumps=True)
         ]
         return [
             *legal(table, [Order(kind=Kind.TAKE, actor=actor, target=cache) for cache in caches]),
@@ -298,6 +303,12 @@ class Crawl(Host):
 
 def _signed(number: int) -> str:
     return f"+{number}" if number > 0 else figure(number)
+
+
+def _specials(table: Table, actor: int, jumps: bool = False) -> list[int]:
+    """A model's special actions. A jump is offered at the spot that is tapped."""
+    own = special_actions(table.setup, actor)
+    return [option for option in own if (option >= FIRST_ACTION and is_aimed(table.setup, option)) == jumps]
 
 
 def _ability(ability: Ability) -> str:
