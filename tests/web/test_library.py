@@ -52,8 +52,9 @@ def upload(api, route, path, **query):
         ("horde/library/band/import", "band", "cqb", 1),
     ],
 )
-def test_a_file_is_offered_and_exported_and_its_game_outlives_it(api, route, file, game, slot):
-    path = STORED / f"{file}.toml"
+def test_a_file_is_offered_and_exported_and_its_game_outlives_it(api, tmp_path, route, file, game, slot):
+    path = tmp_path / f"{file}.toml"  # the stored field is the shipped one, but for these lakes
+    path.write_bytes((STORED / path.name).read_bytes().replace(b"marsh", b"lake"))
     written, id = tomllib.loads(path.read_text("utf-8")), upload(api, f"/{route}", path).json()["id"]
     offered = api.get(f"/solo/rules/{game}").json()
     choices = offered["seats"][1]["forces"] if slot == 1 else offered["settings"][0]["choices"]

@@ -10,6 +10,7 @@ from wargym.envs.core.language import figure, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import Order as Kind
 from wargym.envs.cqb.codes import Refusal
+from wargym.envs.cqb.files.forces.names import translated
 from wargym.envs.cqb.narration import abilities_of, cautions, headline, model_name, odds_of, weapon_name
 from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import playable_models, special_actions
@@ -312,7 +313,7 @@ def _specials(table: Table, actor: int, jumps: bool = False) -> list[int]:
 
 
 def _ability(ability: Ability) -> str:
-    return say(sentence(ability.name.lower().replace("_", " ")))
+    return say(translated(sentence(ability.name.lower().replace("_", " "))))
 
 
 def _token(table: Table) -> Point:
