@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from wargym.evaluation.match import evaluate
     from wargym.make import make_aec, make_batch, make_sb3, make_table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "evaluate",

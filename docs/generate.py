@@ -1,13 +1,9 @@
-"""Fill the manual's generated tables from the code: python docs/generate.py [PAGE ...]
-
-A table stands between `<!-- generated: NAME -->` and `<!-- end -->`. A game's page is named after it.
-"""
+"""Write the reference pages from the code: python docs/generate.py"""
 
 import inspect
 import json
 import re
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -21,9 +17,10 @@ from wargym.envs.core.records import Array, Record
 from wargym.envs.registry import REGISTRY, get_game
 from wargym.evaluation.studies.general import Plan, Question
 from wargym.evaluation.suite import load_suite
+from wargym.training.recipe import Recipe
 
-DOCS = Path(__file__).parent
-_BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+REFERENCE = Path(__file__).parent / "reference"
+GAMES = ("chariot", "cqb", "pairing", "passe-a-dix", "squad")
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
@@ -104,17 +101,11 @@ def keys(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, str, s
         yield f"`{key}`", shown, field.description or ""
 
 
-def recipe(_page: str) -> str:
-    from wargym.training.recipe import Recipe
-
-    return table(("Key", "Default", "Meaning"), keys(Recipe))
+def config(model: type[BaseModel]) -> str:
+    return table(("Key", "Default", "Meaning"), keys(model))
 
 
-def study(_page: str) -> str:
-    return table(("Key", "Default", "Meaning"), [*keys(Plan), *keys(Question, "questions.")])
-
-
-def tasks(_page: str) -> str:
+def tasks() -> str:
     rows = (
         (f"`{name}`", task.side or "", f"`{task.against}`", f"{task.steps:,}", f"{task.games:,}", *splits)
         for name, task in load_suite().tasks.items()
@@ -123,33 +114,34 @@ def tasks(_page: str) -> str:
     return table(("Task", "Side", "Against", "Steps", "Test games", "Training config", "Test config"), rows)
 
 
-def of_game(make: Callable[[Game], str]) -> Callable[[str], str]:
-    return lambda page: make(get_game(page))
+def page(title: str, manual: str, sections: Mapping[str, str]) -> str:
+    head = f"# {title}\n\nMade by `python docs/generate.py`. [The manual](../{manual}.md) explains it.\n"
+    return head + "".join(f"\n## {heading}\n\n{text}" for heading, text in sections.items())
 
 
-TABLES: dict[str, Callable[[str], str]] = {
-    "facts": of_game(facts),
-    "commands": of_game(
-        lambda game: table(("Command", "Meaning"), ((f"`{c.name}`", c.text) for c in game.commands))
-    ),
-    "observation": of_game(observation),
-    "features": of_game(features),
-    "entities": of_game(entities),
-    "terms": of_game(lambda game: measures("Term", game.terms)),
-    "statistics": of_game(lambda game: measures("Statistic", game.statistics)),
-    "config": of_game(lambda game: table(("Key", "Default", "Meaning"), keys(game.config))),
-    "recipe": recipe,
-    "study": study,
-    "tasks": tasks,
-}
+def game_page(game: Game) -> str:
+    sections = {
+        "Summary": facts(game),
+        "Config": config(game.config),
+        "Commands": table(("Command", "Meaning"), ((f"`{c.name}`", c.text) for c in game.commands)),
+        "Observation": observation(game),
+        "Action features": features(game),
+        "Entities": entities(game),
+        "Shaping terms": measures("Term", game.terms),
+        "Statistics": measures("Statistic", game.statistics),
+    }
+    return page(f"Reference: {game.name}", game.name, sections)
 
 
-def filled(page: Path) -> str:
-    return _BLOCK.sub(
-        lambda block: block[1] + TABLES[block[2]](page.stem) + block[3], page.read_text("utf-8")
-    )
+def pages() -> dict[Path, str]:
+    texts = {name: game_page(get_game(name)) for name in GAMES} | {
+        "recipe": page("Reference: recipes", "training", {"Keys": config(Recipe)}),
+        "study": page("Reference: studies", "studies", {"Keys": config(Plan), "Questions": config(Question)}),
+        "benchmark": page("Reference: the benchmark", "benchmark", {"Tasks": tasks()}),
+    }
+    return {REFERENCE / f"{name}.md": text for name, text in texts.items()}
 
 
 if __name__ == "__main__":
-    for page in [DOCS / f"{name}.md" for name in sys.argv[1:]] or DOCS.glob("*.md"):
-        page.write_text(filled(page), "utf-8")
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")
