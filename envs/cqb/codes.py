@@ -82,7 +82,7 @@ class EventKind(Codes):
     SHOT = "`actor` shoots weapon `value` at `target`, or at (x, y)"
     STRUCK = "`actor` strikes `target` with weapon `value`"
     STRAYED = "the shot of `actor` goes at its friend `target`, or is lost"
-    ROLL = "the success roll of `actor` for Order `target` comes to `value`"
+    ROLL = "the success roll of `actor` for Order `target` comes to `value`, a critical if `x` is 1"
     BLAST = "a blast of `value` tenths of an inch lands at (x, y)"
     INJURY = "the injury roll of `actor` against `target` gives the Injury `value`"
     CHARGED = "`actor` charges `target`, and arrives if `value` is 1"

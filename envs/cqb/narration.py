@@ -15,7 +15,7 @@ from wargym.envs.cqb.odds import Forecast, foresee
 from wargym.envs.cqb.rules.attacks import STRAYS_UP_TO
 from wargym.envs.cqb.rules.clauses import FIRST_ACTION
 from wargym.envs.cqb.rules.profile import Ability
-from wargym.envs.cqb.rules.rolls import CRITICAL, KEPT, SUCCESS
+from wargym.envs.cqb.rules.rolls import KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Phase, Setup, Stride
 from wargym.envs.ground.layout import clear_run
 from wargym.envs.ground.names import read_name
@@ -378,7 +378,7 @@ def _event_template(setup: Setup, event: Event) -> str:
         case EventKind.STRAYED:
             return "the shot is lost in the melee" if event.target == NOBODY else "the shot goes at {target}"
         case EventKind.ROLL if event.target in (Order.SHOOT, Order.FIGHT):
-            return _HIT_ROLLS[int(event.value >= SUCCESS) + int(event.value >= CRITICAL)]
+            return _HIT_ROLLS[int(event.value >= SUCCESS) + int(event.x)]
         case EventKind.ROLL:
             return _OTHER_ROLLS[int(event.value >= SUCCESS)]
         case kind if kind in _BY_VALUE:

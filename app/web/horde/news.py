@@ -12,7 +12,7 @@ from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind, Injury, Nerve, Order
 from wargym.envs.cqb.narration import crate_letter, heading, inches, model_name, place, the, whereabouts
 from wargym.envs.cqb.referee import Referee
-from wargym.envs.cqb.rules.rolls import CRITICAL, SUCCESS
+from wargym.envs.cqb.rules.rolls import SUCCESS
 from wargym.web.history import Line
 from wargym.web.horde.steps import Chore, Trail, in_every_language
 
@@ -29,7 +29,7 @@ def line(tell: Callable[[], str], dice: Sequence[tuple[int, int]] = ()) -> list[
 
 
 def roll_name(roll: Event) -> str:
-    if roll.value >= CRITICAL and roll.target not in (Order.DASH, Order.TAKE):
+    if roll.x and roll.target not in (Order.DASH, Order.TAKE):
         return say("critical")
     if roll.target in (Order.SHOOT, Order.FIGHT):
         return say("a hit") if roll.value >= SUCCESS else say("a miss")

@@ -1,7 +1,7 @@
 """Working through the tasks of an action, and stopping for each question that they raise."""
 
 from wargym.envs.core.dice import d3
-from wargym.envs.core.events import NOBODY, emit
+from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.cqb.codes import EventKind, Order
@@ -99,7 +99,6 @@ def roll_success(state: Crawl, setup: Setup, task: Task) -> None:
         emit(state.log, EventKind.PARTING_BLOW, task.actor, task.target, task.option)
     if needs_roll(setup, task):
         total = roll_dice(state, setup, task)
-        task.critical = total >= critical_from(state, setup, task)
     fumbled = total < SUCCESS and is_risky(state, setup, task)
     if fumbled and acting and not on_roll(state, setup, Effect.PERSIST, task, True):
         interrupt(state, setup, task.actor)
@@ -117,13 +116,19 @@ def roll_dice(state: Crawl, setup: Setup, task: Task) -> int:
     net = success_dice(state, setup, task)
     on_roll(state, setup, Effect.DICE, task, True)
     total = roll_and_keep(state.dice, KEPT, net)
-    emit(state.log, EventKind.ROLL, task.actor, task.order, total)
+    note_total(state, setup, task, total)
     if total < SUCCESS and on_roll(state, setup, Effect.REROLL, task, True):
         total = roll_unless_one(state.dice, net)
-        emit(state.log, EventKind.ROLL, task.actor, task.order, total)
+        note_total(state, setup, task, total)
         if total == 0:
             knock_down(state, setup, task.actor, task.actor)
     return total
+
+
+@kernel
+def note_total(state: Crawl, setup: Setup, task: Task, total: int) -> None:
+    task.critical = total >= critical_from(state, setup, task)
+    emit_at(state.log, EventKind.ROLL, task.actor, task.order, total, float(task.critical), 0.0)
 
 
 @kernel
