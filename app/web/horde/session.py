@@ -214,18 +214,15 @@ class Session:
         events = self._run(table, update, given, pool)
         if isinstance(update, Report):
             heading = line(lambda: update.told(Referee(table)))
-        if isinstance(update, Activate | Stand) or (isinstance(update, Play) and self._is_carded(update)):
+        moved = update.order.actor if isinstance(update, Play) and update.order.kind == Order.MOVE else NOBODY
+        if isinstance(update, Activate | Stand) or moved != NOBODY:
             step.echoes += range(len(step.lines), len(step.lines) + len(heading))
         step.lines += heading
-        moved = update.order.actor if isinstance(update, Play) and update.order.kind == Order.MOVE else NOBODY
         for told, chore in tell(table, before, events, moved, faces=not self.made_up):
             if chore:
                 step.chores[len(step.lines)] = chore
             step.lines.append(told)
         step.trails += trails(before, events)
-
-    def _is_carded(self, play: Play) -> bool:
-        return self.prompt.card is not None and any(play is pending for pending in self.prompt.todo)
 
     def _heading(self, play: Play) -> list[Line]:
         """What was ordered or answered, before it is played."""
@@ -234,7 +231,7 @@ class Session:
             return []
         if command.kind > Order.USE:
             return line(lambda: table.describe(command))
-        if card and self._is_carded(play):
+        if card and any(play is pending for pending in self.prompt.todo):
             return [Line(text={code: said.title for code, said in card.words.items()})]
         return []
 

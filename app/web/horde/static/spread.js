@@ -20,7 +20,7 @@ export function spreadOut(discs, width, height) {
         }
         moved = true;
       }
-      const margin = discs[index].radius / 2;
+      const margin = 0.75 * discs[index].radius;
       for (const [axis, side] of [width, height].entries()) spot[axis] = Math.max(margin, Math.min(spot[axis], side - margin));
     }
   }

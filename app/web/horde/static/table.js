@@ -44,10 +44,10 @@ export class TableView {
     });
     const ringed = (piece) => rings.filter(([, actors]) => actors.includes(piece.actor))
       .map(([name]) => ({ x: 0, y: 0, radius: 1.2 * models[piece.actor].radius, class: `ring ${name}` }));
-    board.show({
+    board.show({ // an acting model's first shape is the scene's own ring, which would hide its neighbours
       ...game.scene,
       ground: ground.filter((shape) => !("text" in shape)),
-      pieces: [...signs(game), ...pieces.map((piece) => ({ ...piece, shapes: [...ringed(piece), ...piece.shapes] }))],
+      pieces: [...signs(game), ...pieces.map((piece) => ({ ...piece, shapes: [...ringed(piece), ...piece.shapes.slice(Number(game.active.includes(piece.actor)))] }))],
     });
     if (game.photo && !board.svg.querySelector("image")) board.photo(`/api/horde/photos/${game.id}`, 0.55);
     board.draw("under", game.trails.flatMap(trailShapes));
