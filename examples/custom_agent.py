@@ -12,7 +12,7 @@ class Careful:
     """Takes the action that gains most ground, less a price for its risk of an accident."""
 
     def act(self, batch, where=None):
-        features = batch.menu.features  # (games, actions), with the fields that the game's page lists
+        features = batch.menu.features  # (games, actions), with the fields that its reference page lists
         merit = features.progress - features.accident
         return np.where(batch.action_mask, merit, -np.inf).argmax(axis=1)
 

@@ -17,7 +17,7 @@ def clean_driving(before, after, seat):
 
 
 if __name__ == "__main__":
-    env = gym.make("wargym/Chariot-v0", reward=clean_driving)
+    env = gym.make("wargym/Chariot-v1", reward=clean_driving)
     env.action_space.seed(0)
     (_, info), total, over = env.reset(seed=0), 0.0, False
     while not over:

@@ -8,7 +8,7 @@ import wargym
 
 steps = int(sys.argv[1]) if len(sys.argv) > 1 else 500_000
 
-env = wargym.make_sb3("wargym/Chariot-v0", num_envs=64, seed=0, config={"shaping": {"progress": 3.0}})
+env = wargym.make_sb3("wargym/Chariot-v1", num_envs=64, seed=0, config={"shaping": {"progress": 3.0}})
 model = MaskablePPO("MlpPolicy", env, n_steps=32, batch_size=512, n_epochs=2, learning_rate=1e-3, seed=0)
 model.learn(steps)
 

@@ -14,7 +14,7 @@ import wargym
 updates = int(sys.argv[1]) if len(sys.argv) > 1 else 100
 torch.manual_seed(0)
 
-envs = gym.make_vec("wargym/Pairing-v0", num_envs=256, opponent="greedy")
+envs = gym.make_vec("wargym/Pairing-v1", num_envs=256, opponent="greedy")
 batch = wargym.make_batch("pairing")
 where, (_, actions, features) = batch.layout["action_features"], batch.action_features.shape
 

@@ -2,12 +2,10 @@
 
 import re
 
-import pytest
+from markdown import markdown
 
 from docs.generate import pages
 from tests.process import ROOT, run_python
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_importing_and_asking_for_help_load_nothing_heavy():
@@ -28,8 +26,14 @@ def test_the_reference_is_current():
         assert path.read_text("utf-8") == text, "run: python docs/generate.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_the_manuals_links_lead_somewhere(page):
-    text = page.read_text("utf-8")
-    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", text):
-        assert (page.parent / target).exists(), target
+def test_the_readmes_links_lead_somewhere():
+    """MkDocs checks the links of every other page."""
+    links = re.findall(r'(?:href|src)="(?!https?:)([^"#]+)#?([^"]*)', html_of("README.md"))
+    assert links
+    for target, anchor in links:
+        assert (ROOT / target).exists(), target
+        assert not anchor or f'id="{anchor}"' in html_of(target), f"{target}#{anchor}"
+
+
+def html_of(page):
+    return markdown((ROOT / page).read_text("utf-8"), extensions=["fenced_code", "toc"])

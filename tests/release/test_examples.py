@@ -8,8 +8,8 @@ import textwrap
 import pytest
 
 from tests.process import ROOT, run_python
-from tests.test_project import PAGES
 
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 RELEASED = ROOT / "tests/release/manual"  # never edited
 
 # Each script, its arguments, and what it must print.
