@@ -128,7 +128,7 @@ def roll_dice(state: Crawl, setup: Setup, task: Task) -> int:
 @kernel
 def note_total(state: Crawl, setup: Setup, task: Task, total: int) -> None:
     task.critical = total >= critical_from(state, setup, task)
-    emit_at(state.log, EventKind.ROLL, task.actor, task.order, total, float(task.critical), 0.0)
+    emit_at(state.log, EventKind.ROLL, task.actor, task.order, total, 1.0 if task.critical else 0.0, 0.0)
 
 
 @kernel
