@@ -129,6 +129,7 @@ class Laid(Record):
     kinds: Array[Annotated[Int8, range(len(LAID_KINDS))]] = sized(PIECES)
     token: Annotated[Int8, range(TOKENS + 1)]  # the next to be laid
     tokens: Array[Token] = sized(TOKENS)
+    any_half: Bool  # the half that the next token is owed to has no room
 
 
 class State(GameState):

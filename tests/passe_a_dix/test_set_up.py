@@ -122,6 +122,14 @@ def test_a_token_touches_terrain_keeps_its_distance_and_each_player_has_one_in_e
     assert refusal(table, Order.LAY_TOKEN, -1, points=[(21.65, 7)]) == Refusal.LOPSIDED
 
 
+def test_a_token_that_is_owed_to_a_full_half_may_go_in_the_other():
+    """Red takes the three pieces that reach into its half, and blue has two tokens in its own."""
+    sites = [(4, 7), (20, 7), (4, 19), (12, 19), (20, 19), (8, 13.6)]
+    table = lay(bare(4), Order.LAY_TERRAIN, *sites)
+    lay(table, Order.LAY_TOKEN, (4, 8.65), (4, 20.65), (20, 8.65), (12, 20.65), (8, 13.6 + 1.65))
+    assert refusal(table, Order.LAY_TOKEN, -1, points=[(20, 20.65)]) == Refusal.NONE
+
+
 def test_an_alchemist_harvests_a_token_that_was_laid():
     table = lay(lay(bare(4), Order.LAY_TERRAIN, *SITES), Order.LAY_TOKEN, (5.65, 7))
     stage({PRIEST: (8, 5)}, table=table)

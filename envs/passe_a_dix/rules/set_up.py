@@ -137,16 +137,26 @@ def has_room_for_piece(state: State, setup: Setup) -> bool:
 
 @kernel
 def ask_for_token(state: State, setup: Setup) -> None:
-    """In turn, from the player who laid terrain second. A token that has no room is left out."""
-    while state.laid.token < TOKENS:
-        state.phase, state.to_move = Phase.LAY_TOKEN, (state.laid.first + 1 + state.laid.token) % 2
-        for piece in range(state.laid.pieces):
-            for point in range(len(COMPASS)):
-                x, y = rim_of(state, piece, point)
-                if token_refusal(state, x, y) == Refusal.NONE:
-                    return
-        state.laid.token += 1
+    """In turn, from the player who laid terrain second. A token that has no room at all is left out."""
+    laid = state.laid
+    while laid.token < TOKENS:
+        state.phase, state.to_move = Phase.LAY_TOKEN, (laid.first + 1 + laid.token) % 2
+        for any_half in (False, True):
+            laid.any_half = any_half
+            if has_room_for_token(state):
+                return
+        laid.token += 1
     begin_deployment(state, setup)
+
+
+@kernel
+def has_room_for_token(state: State) -> bool:
+    for piece in range(state.laid.pieces):
+        for point in range(len(COMPASS)):
+            x, y = rim_of(state, piece, point)
+            if token_refusal(state, x, y) == Refusal.NONE:
+                return True
+    return False
 
 
 @kernel
@@ -169,7 +179,7 @@ def token_refusal(state: State, x: float, y: float) -> int:
             alike += token.seat == state.to_move and (token.y < MIDLINE) == (y < MIDLINE)
     if not touched:
         return Refusal.LOOSE_TOKEN
-    return Refusal.LOPSIDED if alike == 2 else Refusal.NONE
+    return Refusal.LOPSIDED if alike == 2 and not state.laid.any_half else Refusal.NONE
 
 
 @kernel
