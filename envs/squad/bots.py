@@ -104,7 +104,7 @@ def _value(state: Battle, setup: Setup, menu: Menu[Features], action: int, plan:
     if kind == Act.DEFER:
         return FAR if _had_better_wait(state, setup, state.actor) else -FAR
     if kind == Act.SELECT:
-        return row.cohesion - is_hunted(setup, model)
+        return row.cohesion - is_hunted(setup, model) - 2 * state.models[model].done
     if kind == Act.END_PHASE:
         return _WORTH_THE_TROUBLE
     if reacting(state):

@@ -87,6 +87,16 @@ def test_scripted_does_not_let_a_straggler_lead_its_squad(battle):
     assert table.position.actor == 1
 
 
+def test_a_straggler_gives_way_to_a_model_that_has_yet_to_move(battle):
+    squad = [model(2, 5), model(10, 5), model(11.2, 5)]
+    table = battle([model(20, 5), squad, officer(30, 3)], FAR)
+    table.position.models[1].cut_off = True
+    table.play(move(0, (20, 9)), [])
+    for _ in range(2):
+        table.play(scripted(table), [])
+    assert table.position.actor == 2
+
+
 def test_the_entity_view_is_turned_for_each_side_and_links_a_shot(battle):
     table = battle([model(6, 12), model(2, 2)], [model(12, 30, armour=3)], [strip("ruin", 20, 22, 30, 36)])
     go_to(table, Phase.SHOOT)
