@@ -6,7 +6,11 @@ use_directory_urls: false
 theme:
   name: readthedocs
   highlightjs: false # it would be fetched from another host
+  sticky_navigation: false # it would scroll the search box out of sight
 extra_css: [site.css]
+extra_javascript: [site.js]
+plugins:
+  - search: { separator: '[\s\-:=]+' }
 exclude_docs: |
   *.py
   __pycache__/

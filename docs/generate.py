@@ -61,7 +61,7 @@ def facts(game: Game) -> str:
         "Agents": code(agent_names(game)),
         "Presets": code(shipped_names(game.name)),
     }
-    return table(("Game", f"`{game.name}`, version {game.version}"), (row for row in rows.items() if row[1]))
+    return table(("Game", f"`{game.name}`"), (row for row in rows.items() if row[1]))
 
 
 def observation(game: Game) -> str:
