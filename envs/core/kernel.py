@@ -8,12 +8,14 @@ This leans on Numba's internals, which is why `pyproject.toml` pins its minor ve
 Set NUMBA_DISABLE_JIT=1 to run the rules as plain Python, under a debugger or with prints.
 """
 
+import gc
 import inspect
 import itertools
 import os
 import secrets
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache, partial
 from types import FunctionType
 from typing import Any, TypeVar, cast, overload
 
@@ -24,10 +26,12 @@ from numba.core.bytecode import FunctionIdentity
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult, compile_result
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 
 from wargym.envs.core import cache
 from wargym.envs.core.fingerprint import digest, fingerprint, source_digest
+from wargym.envs.core.kernel_errors import plain_errors
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -69,17 +73,26 @@ def is_ready(function: Callable[..., Any], *args: Any) -> bool:
 
 
 class _Unfinished(JITCodeLibrary):
-    """LLVM code that is only ever linked into its callers."""
+    """LLVM code that is only ever linked into a whole program."""
 
-    def _optimize_final_module(self) -> None:
-        pass
+    parts: list[bytes]  # the bitcode of all that it calls, each before its callers, and then its own
 
-    def _finalize_final_module(self) -> None:
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
         self._finalized = True
+        self.parts = [*_parts_of(self._linking_libraries), self._get_module_for_linking().as_bitcode()]
 
 
 class _Whole(JITCodeLibrary):
     """A whole program. Its helpers are private, so LLVM may reshape them and no other code can bind them."""
+
+    def finalize(self) -> None:
+        for part in reversed(_parts_of(self._linking_libraries)):  # LLVM takes only what is already called
+            self._final_module.link_in(llvm.parse_bitcode(part))
+        self._linking_libraries = []
+        super().finalize()
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
@@ -89,13 +102,34 @@ class _Whole(JITCodeLibrary):
         passes.run(self._final_module, builder)
 
 
+def _parts_of(libraries: list[Any]) -> list[bytes]:
+    for library in libraries:
+        if not hasattr(library, "parts"):  # one of Numba's own
+            library.parts = [library._get_module_for_linking().as_bitcode()]
+    return list(dict.fromkeys(part for library in libraries for part in library.parts))
+
+
+@contextmanager
+def _compiling(function: FunctionType) -> Iterator[None]:
+    """Numba makes millions of small objects, and the collector would go through them again and again."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with plain_errors(function):
+            yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 def _pipeline(library: type[JITCodeLibrary]) -> type[Compiler]:
     class Pipeline(Compiler):
         def compile_extra(self, function: Any) -> Any:
             self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
             self.state.library.enable_object_caching()
             self.state.flags.no_compile = library is _Unfinished
-            return super().compile_extra(function)
+            with _compiling(function):
+                return super().compile_extra(function)
 
     return Pipeline
 
@@ -134,7 +168,7 @@ class _Kernel(CPUDispatcher):
         if hint not in _WIDE_TYPES or isinstance(kind, types.Omitted):
             return types.unliteral(kind)
         if hint is not float and isinstance(kind, types.Float):
-            raise TypeError(f"{self.__name__} was given a float where it takes {hint.__name__}")
+            raise TypingError(f"{self.__name__} was given a float where it takes {hint.__name__}")
         return _WIDE_TYPES[hint]
 
     def compile(self, args: Any) -> Any:
@@ -145,16 +179,15 @@ class _Kernel(CPUDispatcher):
                     built = self._compiler.compile(args, None)
                     built.library._ensure_finalized()
                     built.fndesc.typemap = built.fndesc.calltypes = None  # large, and no longer needed
-                    stored = (built.library._final_module.as_bitcode(), built.fndesc, built.signature)
+                    stored = (built.library.parts, built.fndesc, built.signature)
                     cache.store(key, stored)
                 self._adopt(args, *stored)
             return self.overloads[args].entry_point
 
-    def _adopt(self, args: Any, bitcode: bytes, descriptor: Any, signature: Any) -> None:
+    def _adopt(self, args: Any, parts: list[bytes], descriptor: Any, signature: Any) -> None:
         self.targetctx.refresh()
         library = _Unfinished(self.targetctx.codegen(), self.__name__)
-        library._final_module = llvm.parse_bitcode(bitcode)
-        library._finalize_final_module()
+        library.parts, library._finalized = parts, True
         self.targetctx.insert_user_function(library, descriptor, [library])
         self.overloads[args] = compile_result(
             target_context=self.targetctx,
@@ -196,6 +229,8 @@ def _start_symbols_at_random() -> None:
     FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
 
 
+# Numba spells out a kernel's records for a log at each of its passes, which took a tenth of the time.
+types.Record.__repr__ = lru_cache(types.Record.__repr__)
 _start_symbols_at_random()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_symbols_at_random)
