@@ -11,7 +11,7 @@ from wargym.envs.core.batch import View
 from wargym.envs.core.config import Section
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.game import Game
-from wargym.envs.core.network import LANES, MAX_LAYERS, MAX_WIDTH, Network, rate_all
+from wargym.envs.core.network import LANES, MAX_EMBEDDED, MAX_LAYERS, MAX_WIDTH, Network, rate_all
 from wargym.envs.core.own_code import is_address
 from wargym.envs.core.threads import in_threads
 
@@ -35,15 +35,18 @@ class Architecture(Section):
     )
     head: int = Field(32, ge=1, le=1024, description="The width of the scorer's two layers.")
     activation: Literal["relu", "tanh"] = Field("relu", description="Of the trunk.")
-    view: View = Field("flat", description="What your own network sees: `flat` or `entities`.")
+    view: View = Field("flat", description="What the scorer or your own network sees: `flat` or `entities`.")
+    embedding: int = Field(32, ge=1, le=128, description="The width of the scorer's layer over each entity.")
     options: dict[str, Any] = Field({}, description="Arguments of your own network's class.")
 
     @model_validator(mode="after")
     def _is_known(self) -> Self:
         if not self.is_own and self.kind not in _KINDS:
             raise ValueError(f"{unknown('kind', self.kind, _KINDS)} Or give module:Class.")
-        if not self.is_own and (self.options or self.view != "flat"):
-            raise ValueError("`view` and `options` are for a network of your own")
+        if not self.is_own and self.options:
+            raise ValueError("`options` are for a network of your own")
+        if self.kind == "mlp" and self.view != "flat":
+            raise ValueError("the `mlp` reads only the flat `view`")
         return self
 
     @property
@@ -59,6 +62,13 @@ class Architecture(Section):
             layers |= {"context": (head, widths[-1]), "features": (head, game.feature_size)}
             layers |= {"hidden": (head, head), "score": (1, head), "prospect": (1, head)}
             layers["value"] = (1, widths[-1])
+            if game.checked_view(self.view) == "entities":
+                width = self.embedding
+                layers |= {
+                    "entity": (width, game.parts(self.view)["entities"][1]),
+                    "pooled": (widths[1], width),
+                }
+                layers |= {"actor": (head, width), "target": (head, width)}
         else:
             layers["score"] = (game.actions, widths[-1])
         shapes: dict[str, tuple[int, ...]] = {f"{name}.weight": shape for name, shape in layers.items()}
@@ -77,8 +87,8 @@ class Architecture(Section):
 class CompiledNetwork:
     """`record` holds addresses in this object's memory, so a copy or a pickle is laid out afresh."""
 
-    def __init__(self, architecture: Architecture, weights: Weights) -> None:
-        self._made_from, self.record = (architecture, weights), np.zeros(1, Network.dtype)
+    def __init__(self, architecture: Architecture, weights: Weights, entities: int = 0) -> None:
+        self._made_from, self.record = (architecture, weights, entities), np.zeros(1, Network.dtype)
         self._memory: list[NDArray[np.float32]] = []
         network = self.record[0]
         network.depth, network.tanh = len(architecture.trunk), architecture.activation == "tanh"
@@ -94,6 +104,15 @@ class CompiledNetwork:
                 network[name] = self._layer(weights, name)
             network.slots = self._kept(_padded(weights["slots"]))
         self._size = network.trunk[0].inputs + network.features.inputs * network.actions
+        if architecture.view == "entities":
+            network.entities = entities
+            for name in ("entity", "pooled", "actor", "target"):
+                network[name] = self._layer(weights, name)
+            if entities * network.entity.outputs > MAX_EMBEDDED:
+                raise InputError(
+                    f"entities × network.embedding, rounded up to {LANES}, is at most {MAX_EMBEDDED:,}"
+                )
+            self._size += entities * (network.entity.inputs + 1) + 2 * network.actions
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._made_from

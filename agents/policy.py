@@ -12,7 +12,7 @@ from wargym.agents.network import CompiledNetwork
 from wargym.envs.adapters.custom import ObservationFunction, custom_observation
 from wargym.envs.core.agent import Seated, draw_actions, tempered
 from wargym.envs.core.batch import Batch, Rows, View
-from wargym.envs.core.driver import NETWORK
+from wargym.envs.core.driver import ENTITY_NETWORK, NETWORK
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.extras import require
 from wargym.envs.core.game import Game
@@ -61,7 +61,8 @@ class NetworkAgent:
         player["seed"], player["temperature"] = self.seed, self.temperature
         player["secret_temperature"] = self.secret_temperature
         player["secret"][0, list(self.game.secret_commands)] = True
-        return [Seated(NETWORK, player.ctypes.data, (player, self.network))] * self.game.seats
+        bot = NETWORK if self.view == "flat" else ENTITY_NETWORK
+        return [Seated(bot, player.ctypes.data, (player, self.network))] * self.game.seats
 
     def probabilities(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.float64]:
         """(n, actions): the chance that `act` takes each action; zeros in the rows left out."""
@@ -112,7 +113,7 @@ class _LogitsOf:
 
 def _network_of(game: Game, bot: Bot) -> Rater:
     if not bot.card.network.is_own:
-        return CompiledNetwork(bot.card.network, bot.weights)
+        return CompiledNetwork(bot.card.network, bot.weights, game.entities.count if game.entities else 0)
     require("train", "A network of your own")
     from wargym.agents.own_network import PlayingNetwork
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wargym.agents.network import CompiledNetwork
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.batch import Batch, Rows
@@ -14,10 +15,10 @@ from wargym.envs.core.errors import InputError
 from wargym.training.advantages import team_advantages
 from wargym.training.run import Run
 from wargym.training.sparring import Sparring
+from wargym.training.tape import NEGLIGIBLE, Turn
 
 _OWN_MOVES_WHILE_CLONING = 0.3  # so that it also sees how the teacher would mend its mistakes
 _SHORTEST_HORIZON = 8  # a team must decide twice in it for the first to have an advantage
-_NEGLIGIBLE = 1e-3  # an action with less chance has almost no gradient, and most actions are such
 
 Floats = NDArray[np.float32]
 
@@ -42,9 +43,14 @@ class Step:
     usable: NDArray[np.int64] = field(init=False)  # the decisions that have an advantage
 
 
-def imitation_of(agent: Agent) -> Teacher:
-    """All the probability goes to what the agent would do."""
-    return lambda batch, rows, logits: np.eye(logits.shape[1], dtype=np.float32)[agent.act(batch, rows)[rows]]
+@dataclass(frozen=True)
+class Imitation:
+    """The teacher for whom all the probability goes to what an agent would do."""
+
+    agent: Agent
+
+    def __call__(self, batch: Batch, rows: Rows, logits: Floats) -> Floats:
+        return np.eye(logits.shape[1], dtype=np.float32)[self.agent.act(batch, rows)[rows]]
 
 
 class Games:
@@ -72,7 +78,9 @@ class Games:
         horizon = settings.horizon
         if recipe.steps:  # or a small budget would be spent between two validations
             horizon = min(horizon, max(_SHORTEST_HORIZON, recipe.steps // (recipe.checkpoints * recipe.envs)))
-        steps = [self._step(agent, teachers, cloning) for _ in range(horizon)]
+        steps = self._recorded(agent, teachers, cloning, horizon) or [
+            self._step(agent, teachers, cloning) for _ in range(horizon)
+        ]
         own, teams, rewards, done = (
             np.stack([getattr(step, name) for step in steps]) for name in ("own", "teams", "rewards", "done")
         )
@@ -89,6 +97,46 @@ class Games:
         useful = [step for step in steps if len(step.usable)]
         return [useful[index] for _ in range(epochs) for index in self._random.permutation(len(useful))]
 
+    def _recorded(
+        self, agent: NetworkAgent, teachers: dict[str, Teacher], cloning: bool, horizon: int
+    ) -> list[Step]:
+        """The steps, played in compiled code. There are none if some decision needs Python."""
+        imitation, network, game = teachers.get("imitation"), agent.network, agent.game
+        teacher = imitation.agent if isinstance(imitation, Imitation) else None
+        if not isinstance(network, CompiledNetwork) or agent.view != "flat" or len(teachers) > bool(teacher):
+            return []
+        if not all(arena.can_record(teacher) for arena in self.arenas):
+            return []
+        obedience = (1 - _OWN_MOVES_WHILE_CLONING) * cloning
+        tapes = [
+            tape
+            for arena in self.arenas
+            for tape in arena.record(network.record[0], horizon, teacher, obedience)
+        ]
+        turns = np.concatenate([tape.turns.view(np.uint8) for tape in tapes]).view(Turn.dtype)
+        views, features, actions = (np.concatenate(column) for column in list(zip(*tapes, strict=True))[1:])
+        games, steps = np.arange(len(turns)), []
+        firsts = np.cumsum(turns["kept"]).reshape(turns.shape) - turns["kept"]
+        for index, turn in enumerate(turns.T):
+            rows = games.repeat(turn["kept"])
+            kept = np.arange(len(rows)) + (firsts[:, index] - np.cumsum(turn["kept"]) + turn["kept"])[rows]
+            steps.append(
+                Step(
+                    np.ones(len(turn), np.bool_),
+                    turn["team"].astype(np.int64),
+                    turn["rewards"][:, : game.seats],
+                    turn["done"],
+                    decisions=[views[:, index].copy(), features.take(kept, axis=0), rows, actions[kept]],
+                    actions=turn["action"].astype(np.int64),
+                    log_chances=turn["log_chance"].copy(),
+                    values=turn["value"].copy(),
+                    taught={
+                        name: np.eye(game.actions, dtype=np.float32)[turn["taught"]] for name in teachers
+                    },
+                )
+            )
+        return steps
+
     def _step(self, agent: NetworkAgent, teachers: dict[str, Teacher], cloning: bool) -> Step:
         games = [(arena.batch, arena.learners_turn()) for arena in self.arenas]
         ratings = [agent.rate(batch, own) for batch, own in games]
@@ -102,7 +150,7 @@ class Games:
         weights, rows = np.exp(logits - logits.max(axis=1, keepdims=True)), np.arange(len(logits))
         totals = weights.cumsum(axis=1)
         actions = (totals > self._random.random((len(rows), 1)) * totals[:, -1:]).argmax(axis=1)
-        kept = np.isfinite(logits) if cloning else weights > _NEGLIGIBLE * totals[:, -1:]
+        kept = np.isfinite(logits) if cloning else weights > NEGLIGIBLE * totals[:, -1:]
         if "imitation" in taught:
             theirs = taught["imitation"].argmax(axis=1)
             kept[rows, theirs] = True
@@ -130,5 +178,10 @@ class Games:
         if (network := self._recipe.network).is_own:
             return batch.observe_as_row(batch.to_move, own, network.view), np.zeros((0, 0), np.float32)
         rows, actions = kept.nonzero()
+        if network.view == "entities":
+            seen = batch.observe(batch.to_move, own, "entities")
+            entities = seen["entities"].reshape(len(kept), np.prod(seen["entities"].shape[1:]))
+            parts = [seen[name][rows, actions] for name in ("action_features", "action_entities")]
+            return np.hstack([seen["view"], entities]), np.hstack(parts, dtype=np.float32)
         features = batch.action_features[np.flatnonzero(own)[rows], actions]
         return batch.flat_observation[own, : batch.game.view_size], features

@@ -1,5 +1,6 @@
 """The network that rates each legal action, in torch. `agents/network.py` plays the same one without."""
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,10 +57,10 @@ class Scorer(nn.Module):
         return self.rate(Decisions(observation[:, : self.view_size], features[rows, actions], rows, actions))
 
     def rate(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
-        hidden, features, rows, actions = decisions
-        for layer in self.trunk:
+        hidden, candidates = self._first_layers(decisions)
+        hidden, rows, actions = self.activation(hidden), decisions.rows, decisions.actions
+        for layer in self.trunk[1:]:
             hidden = self.activation(layer(hidden))
-        candidates = self.features(features)
         candidates += self.context(hidden).index_select(0, rows)
         candidates += self.slots.index_select(0, actions)
         candidates = self.hidden(candidates.relu_()).relu_()
@@ -69,11 +70,49 @@ class Scorer(nn.Module):
         chances = logits.detach().softmax(dim=1)[rows, actions, None]
         return logits, self.value(hidden).index_add(0, rows, chances * self.prospect(candidates))
 
+    def _first_layers(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
+        return self.trunk[0](decisions.views), self.features(decisions.features)
+
     def playing_weights(self) -> Weights:
         return {name: array.cpu().numpy().copy() for name, array in self.state_dict().items()}
+
+
+class EntityScorer(Scorer):
+    """A layer reads each entity. The trunk gets its largest outputs, an action its actor's and target's.
+
+    In its `Decisions` the entities follow the view, and an action's two links follow its features.
+    """
+
+    def __init__(self, architecture: Architecture, game: Game) -> None:
+        super().__init__(architecture, game.view_size, game.actions, game.feature_size)
+        self.shapes, width = game.parts(game.checked_view("entities")), architecture.embedding
+        self.entity, self.pooled = (
+            nn.Linear(self.shapes["entities"][1], width),
+            nn.Linear(width, architecture.trunk[0]),
+        )
+        self.actor, self.target = nn.Linear(width, architecture.head), nn.Linear(width, architecture.head)
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        view, features, entities, _, links = observation.split(list(map(math.prod, self.shapes.values())), 1)
+        features = torch.cat([part.unflatten(1, (self.actions, -1)) for part in (features, links)], dim=2)
+        rows, actions = (features[:, :, 0] > 0).nonzero(as_tuple=True)
+        return self.rate(
+            Decisions(torch.cat([view, entities], dim=1), features[rows, actions], rows, actions)
+        )
+
+    def _first_layers(self, decisions: Decisions) -> tuple[Tensor, Tensor]:
+        views, features, rows, _ = decisions
+        entities = views[:, self.view_size :].unflatten(1, self.shapes["entities"])
+        embedded = self.entity(entities).relu() * (entities[:, :, :1] > 0)
+        candidates = self.features(features[:, :-2])
+        for layer, links in zip((self.actor, self.target), features[:, -2:].long().T, strict=True):
+            candidates = candidates + layer(embedded[rows, links]) * (links >= 0)[:, None]
+        return self.trunk[0](views[:, : self.view_size]) + self.pooled(embedded.amax(dim=1)), candidates
 
 
 def make_network(architecture: Architecture, game: Game) -> Scorer | OwnNetwork:
     if architecture.is_own:
         return OwnNetwork(architecture, game)
+    if architecture.view == "entities":
+        return EntityScorer(architecture, game)
     return Scorer(architecture, game.view_size, game.actions, game.feature_size)

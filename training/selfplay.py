@@ -12,7 +12,7 @@ from wargym.agents.own_network import ILLEGAL
 from wargym.agents.policy import NetworkAgent
 from wargym.evaluation.match import evaluate
 from wargym.training.population import STAGES, Population
-from wargym.training.rollouts import Games, Step, Teacher, imitation_of
+from wargym.training.rollouts import Games, Imitation, Step, Teacher
 from wargym.training.run import VALIDATION_SEED, Run
 from wargym.training.student import Student
 
@@ -42,7 +42,7 @@ class SelfPlayLearner:
 
     def _imitate(self) -> None:
         student, games = self._student, self._population.games
-        teachers = {"imitation": imitation_of(self._population.teacher)}
+        teachers = {"imitation": Imitation(self._population.teacher)}
         steps = games.rollout(student.agent(), teachers, cloning=True)
         weights = {"imitation": 1.0, "value": self._settings.value_weight}
         self._fit(student, games, steps, weights, self._settings.cloning.pace)
@@ -51,7 +51,7 @@ class SelfPlayLearner:
         run, cloning, teachers = self._run, self._settings.cloning, {}
         anchor = cloning.anchor * max(0.0, 1.0 - run.progress / cloning.anchor_until) * (cloning.share > 0)
         if anchor:
-            teachers["imitation"] = imitation_of(self._population.teacher)
+            teachers["imitation"] = Imitation(self._population.teacher)
         if self._settings.magnet.weight:
             teachers["magnet"] = self._attraction()
         games, weights = self._population.games, {"imitation": anchor, "magnet": self._settings.magnet.weight}

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wargym.envs.core.driver import CALLER, Job, Slot, driver_of
+from wargym.envs.core.driver import CALLER, ENTITY_NETWORK, Driver, Job, Slot, driver_of
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.kernel import is_ready
@@ -66,7 +66,7 @@ class Batch:
                 f"num_envs is at most {most:,} for {game.name}, which takes {MAX_BYTES >> 30} GiB"
             )
         self._adopt(*(np.zeros(num_envs, kind) for kind in (game.state.dtype, game.output, Slot.dtype)))
-        if not is_ready(self._driver.advance, *self._arrays(slice(None)), True, True):
+        if not is_ready(self._driver.advance, *self.arrays(slice(None)), True, True):
             print(f"wargym: compiling {game.name}, once; this can take a minute", file=sys.stderr, flush=True)
         self.start(mixed(checked_seed(seed), np.arange(first_game, first_game + num_envs)))
         self._empty_seats = self._states["team"][0] == EMPTY_SEAT
@@ -124,7 +124,7 @@ class Batch:
         self._jobs[:] = rows * (Job.RESUME if actions is None else Job.ACT)
         self._actions[:] = 0 if actions is None else actions
         try:
-            self._advance(autoreset=False)
+            self._advance(autoreset=False, driver=self.driver_for(bots))
         finally:
             self._slots["bot"] = CALLER
 
@@ -132,8 +132,9 @@ class Batch:
         """`play_bots` with all its Python done beforehand, which for one game is most of the time."""
         slots, seats = np.zeros(self.num_envs, Slot.dtype), self.game.seats
         slots["job"], slots["bot"][:, :seats], slots["bot_seed"][:, :seats] = Job.ACT, bots, seeds
-        arguments, actions = (*self._arrays(slice(None))[:3], slots, False, False), slots["action"]
-        advance = getattr(self._driver.advance, "entry", self._driver.advance)
+        arguments, actions = (*self.arrays(slice(None))[:3], slots, False, False), slots["action"]
+        advance = self.driver_for(bots).advance
+        advance = getattr(advance, "entry", advance)
 
         def play(action: int) -> None:
             actions[0] = action
@@ -146,10 +147,15 @@ class Batch:
         rows, actions = self.playing(where), np.zeros(self.num_envs, np.int64)
 
         def choose(part: slice) -> None:
-            self._driver.choose(*self._arrays(part)[:3], rows[part], actions[part], bot, np.uint64(seed))
+            self.driver_for(bot).choose(
+                *self.arrays(part)[:3], rows[part], actions[part], bot, np.uint64(seed)
+            )
 
         in_threads(choose, self.num_envs, self.threads)
         return actions
+
+    def driver_for(self, bots: ArrayLike) -> Driver:
+        return driver_of(self.game, True) if np.min(bots) == ENTITY_NETWORK else self._driver
 
     def reset(self, seed: int | None = None) -> None:
         """Start games 0 to n − 1 of a seed, or with None each slot's next game."""
@@ -186,7 +192,7 @@ class Batch:
 
         With `where`, only those rows are returned.
         """
-        game, arrays = self.game, self._arrays(slice(None))[:3]
+        game, arrays = self.game, self.arrays(slice(None))[:3]
         games, seats = np.flatnonzero(self.rows(where)), self._seats(seat)
         records = np.zeros(len(games), game.flat_observation)
         self._driver.observe(*arrays, games, seats, records)
@@ -304,16 +310,17 @@ class Batch:
             raise ValueError(f"the seats of {self.game.name} are 0 to {self.game.seats - 1}")
         return np.broadcast_to(seats, self.num_envs).astype(np.int64)
 
-    def _arrays(self, part: slice) -> tuple[NDArray[Any], ...]:
+    def arrays(self, part: slice) -> tuple[NDArray[Any], ...]:
+        """What the driver's loops take. Nothing that is written there is checked."""
         return self._states[part], self._setups, self._outputs[part], self._slots[part]
 
     def _run(self, job: int, rows: Rows, autoreset: bool, hold: bool = False) -> None:
         self._jobs[:] = rows * job
         self._advance(autoreset, hold)
 
-    def _advance(self, autoreset: bool, hold: bool = False) -> None:
+    def _advance(self, autoreset: bool, hold: bool = False, driver: Driver | None = None) -> None:
         def advance(part: slice) -> None:
-            self._driver.advance(*self._arrays(part), bool(autoreset), hold)
+            (driver or self._driver).advance(*self.arrays(part), bool(autoreset), hold)
 
         in_threads(advance, self.num_envs, self.threads)
 

@@ -17,7 +17,7 @@ from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, R
 from wargym.envs.core.state import EMPTY_SEAT, GAME_OVER, MAX_SEATS, GameState
 
 RANDOM_BOT = "random"
-CALLER, NETWORK = 0, -1  # in `Slot.bot`; scripted bots are numbered from 1
+CALLER, NETWORK, ENTITY_NETWORK = 0, -1, -2  # in `Slot.bot`; scripted bots are numbered from 1
 
 # Keep the streams that grow from one game's id apart.
 _DICE, _NEXT_GAME = 1, 2
@@ -128,7 +128,9 @@ def _decide(bot: int, seed: Any, state: GameState, setup: Any, menu: Menu[Any]) 
     if menu.count == 1:
         return nth_legal(menu, 0)
     if bot == NETWORK:
-        return network_action(seed, state, menu)
+        return network_action(seed, state, menu, 0)
+    if bot == ENTITY_NETWORK:
+        return rules.entity_network(seed, state, setup, menu)
     dice = local(Dice)
     dice.stream = mix(mix(seed, state.game_id), state.decisions)
     action = rules.bots(bot, state, setup, menu, dice)
@@ -146,6 +148,11 @@ def _bot_chain(bot: int, state: Any, setup: Any, menu: Any, dice: Dice) -> int:
 
 @kernel
 def _no_bot(bot: int, state: Any, setup: Any, menu: Any, dice: Dice) -> int:
+    return NOBODY
+
+
+@kernel
+def _no_network(address: Any, state: Any, setup: Any, menu: Any) -> int:
     return NOBODY
 
 
@@ -188,11 +195,12 @@ def _redraw(states: Any, setups: Any, seats: Any, streams: Any) -> None:
             rules.redraw(state, setups[state.setup], seats[row])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Driver:
     """One game's loops. Each is compiled when first called."""
 
     bots: tuple[str, ...]
+    rules: ModuleType
     advance: Callable[..., None]
     choose: Callable[..., None]
     observe: Callable[..., None]
@@ -200,7 +208,8 @@ class Driver:
 
 
 @cache
-def driver_of(game: Game) -> Driver:
+def driver_of(game: Game, entities: bool = False) -> Driver:
+    """Only with `entities` does it play a network that reads them, so that nobody else compiles them."""
     bots = {RANDOM_BOT: _random_bot, **game.bots}
     chain = _no_bot
     for bot in reversed(bots.values()):
@@ -208,6 +217,9 @@ def driver_of(game: Game) -> Driver:
     bound = ModuleType(game.name)
     names = ("start", "list_actions", "apply", "observe", "redraw", "max_decisions")
     vars(bound).update({name: getattr(game, name) for name in names}, bots=chain)
+    vars(bound).update(
+        entity_network=game.entities.player(game.actions) if entities and game.entities else _no_network
+    )
     vars(bound).update(run=specialise(_run, rules=bound), decide=specialise(_decide, rules=bound))
     loops = (specialise(loop, rules=bound) for loop in (_advance, _choose, _observe, _redraw))
-    return Driver(tuple(bots), *loops)
+    return Driver(tuple(bots), bound, *loops)

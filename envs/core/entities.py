@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel, specialise
+from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.core.records import Float32, Record
+from wargym.envs.core.network import network_action
+from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.core.state import EMPTY_SEAT
 
 
@@ -44,6 +46,16 @@ class Entities:
         rows = records.view(np.float32).reshape(len(games), self.count, self.size)
         return {"entities": rows, "entity_mask": rows[..., 0].astype(np.int8), "action_entities": links}
 
+    def player(self, actions: int) -> Callable[..., int]:
+        """A kernel in which the network at an address looks at this view, and chooses."""
+
+        class Seen(Record):  # laid out as in `Batch.observe_as_row`
+            rows: Array[self.row] = sized(self.count)  # type: ignore[name-defined]
+            mask: Array[Float32] = sized(self.count)
+            links: Array[Float32] = sized(actions, 2)
+
+        return specialise(_choose, fill=self.fill, link=self.link, Seen=Seen)
+
     @cached_property
     def _kernel(self) -> Callable[..., None]:
         return specialise(_observe, fill=self.fill, link=self.link)
@@ -51,6 +63,7 @@ class Entities:
 
 fill: Any = None  # bound by `Entities`
 link: Any = None
+Seen: Any = None
 
 
 @kernel
@@ -64,3 +77,13 @@ def _observe(states: Any, setups: Any, outputs: Any, games: Any, seats: Any, row
         for action in range(len(menu.legal)):
             if seat == state.to_move and menu.legal[action]:
                 links[index, action, 0], links[index, action, 1] = link(state, setup, menu.commands[action])
+
+
+@kernel
+def _choose(address: Any, state: Any, setup: Any, menu: Any) -> int:
+    seen = local(Seen)
+    fill(state, setup, state.to_move, seen.rows)
+    for action in range(len(menu.legal)):
+        if menu.legal[action]:
+            seen.links[action, 0], seen.links[action, 1] = link(state, setup, menu.commands[action])
+    return network_action(address, state, menu, np.int64(seen.rows.ctypes.data))

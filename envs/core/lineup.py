@@ -30,9 +30,9 @@ class Lineup:
         caller, seats = Seated(CALLER, 0), self.batch.game.seats
         seated = [[each or caller for each in in_driver(agent, self.batch)] for agent in agents]
         self.agents, self._seated, self._seats = agents, [*seated, [caller] * seats], np.arange(seats)
-        self._bots = np.array([[each.bot for each in row] for row in self._seated], np.int8)
-        self._seeds = np.array([[each.seed for each in row] for row in self._seated], np.uint64)
-        self.all_compiled = bool((self._bots[:-1] != CALLER).all())
+        self.bots = np.array([[each.bot for each in row] for row in self._seated], np.int8)
+        self.seeds = np.array([[each.seed for each in row] for row in self._seated], np.uint64)
+        self.all_compiled = bool((self.bots[:-1] != CALLER).all())
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.batch, self.seating, self.agents  # a network's address is of no use in a copy
@@ -57,7 +57,7 @@ class Lineup:
 
     def _compiled(self) -> tuple[NDArray[np.int8], NDArray[np.uint64]]:
         places = self.seating * np.intp(len(self._seats)) + self._seats
-        return self._bots.take(places), self._seeds.take(places)
+        return self.bots.take(places), self.seeds.take(places)
 
     def waiting(self, rows: Rows | None = None) -> Rows:
         """The games of `rows` in which one of the agents is to move."""

@@ -19,6 +19,7 @@ from wargym.envs.core.records import Array, Bool, Float32, Float64, Int32, Int64
 
 LANES = 32  # outputs that are summed together, in registers
 MAX_LAYERS, MAX_WIDTH = 8, 4096
+MAX_EMBEDDED = 8192  # outputs of the layer over the entities, for all of them together
 _INPUTS_AT_ONCE = 512
 _UNBOUNDED = 1 << 26
 
@@ -45,6 +46,11 @@ class Network(Record):
     score: Layer  # of a scorer: the logit, then the action's prospect
     value: Layer
     slots: Int64  # the address of a row for each action, as wide as `context`
+    entities: Int32  # how many rows of the entity view it reads, if any
+    entity: Layer  # over each of those rows
+    pooled: Layer  # from the largest of each of its outputs, added to the trunk's first layer
+    actor: Layer  # from its outputs for an action's actor, added to the action's own
+    target: Layer
 
 
 class _Floats(Record):
@@ -55,15 +61,17 @@ class _Flags(Record):
     at: Array[Bool] = sized(_UNBOUNDED)
 
 
-class _Scratch(Record):
+class Scratch(Record):
     rows: Array[Int32] = sized(_INPUTS_AT_ONCE)  # the inputs that count, and their values
     values: Array[Float32] = sized(_INPUTS_AT_ONCE)
     layers: Array[Float32] = sized(3, MAX_WIDTH)
     logits: Array[Float32] = sized(MAX_WIDTH)
     prospects: Array[Float32] = sized(MAX_WIDTH)
+    embedded: Array[Float32] = sized(MAX_EMBEDDED)
+    added: Array[Float32] = sized(2, MAX_WIDTH)
 
 
-def _scratch(kind: type[_Scratch]) -> _Scratch:
+def new_scratch(kind: type[Scratch]) -> Scratch:
     """Like `local`, but not blanked, which would take longer than the network."""
     return kind.blank()
 
@@ -112,7 +120,7 @@ def _compiled_add_rows(_typing: Any, sums: Any, weights: Any, rows: Any, values:
 
 
 if not config.DISABLE_JIT:
-    _scratch, _add_rows = _compiled_scratch, _compiled_add_rows
+    new_scratch, _add_rows = _compiled_scratch, _compiled_add_rows
 
 
 @kernel
@@ -137,13 +145,51 @@ def _dense(layer: Layer, source: int, relu: bool, target: int, scratch: Any) -> 
 
 
 @kernel
-def _rate(network: Network, observation: int, mask: int, with_value: bool, scratch: Any) -> float:
-    """Leave each legal action's logit in the scratch, and return the position's value if it is asked for."""
+def _add_dense(layer: Layer, source: int, target: int, scratch: Any) -> None:
+    _dense(layer, source, True, np.int64(scratch.added.ctypes.data), scratch)
+    for index in range(layer.outputs):
+        record_at(_Floats, target).at[np.uint64(index)] += scratch.added[0, np.uint64(index)]
+
+
+@kernel
+def _pool(network: Network, entities: int, target: int, scratch: Any) -> None:
+    size, width = int(network.entity.inputs), int(network.entity.outputs)
+    embedded = np.int64(scratch.embedded.ctypes.data)
+    scratch.added[1, :width] = 0.0
+    for row in range(network.entities):
+        scratch.embedded[row * width : (row + 1) * width] = 0.0
+        if record_at(_Floats, entities).at[row * size] > 0:  # `present`
+            _dense(network.entity, entities + 4 * row * size, False, embedded + 4 * row * width, scratch)
+            for index in range(width):
+                value = scratch.embedded[np.uint64(row * width + index)]
+                scratch.added[1, np.uint64(index)] = max(scratch.added[1, np.uint64(index)], value)
+    _add_dense(network.pooled, np.int64(scratch.added.ctypes.data) + 4 * MAX_WIDTH, target, scratch)
+
+
+@kernel
+def _link(network: Network, layer: Layer, entities: int, link: int, target: int, scratch: Any) -> None:
+    links = network.entities * (network.entity.inputs + 1)  # past the rows and their mask
+    row = record_at(_Floats, entities).at[links + link]
+    if 0 <= row < network.entities:
+        source = np.int64(scratch.embedded.ctypes.data) + 4 * np.int64(row) * network.entity.outputs
+        _add_dense(layer, source, target, scratch)
+
+
+@kernel
+def rate(
+    network: Network, observation: int, entities: int, mask: int, with_value: bool, scratch: Any
+) -> float:
+    """Leave each legal action's logit in the scratch, and return the position's value if it is asked for.
+
+    `entities` is the address of the entity view's last three parts, if the network reads them.
+    """
     legal, layers = record_at(_Flags, mask).at, np.int64(scratch.layers.ctypes.data)
     hidden, relu = observation, False
     for depth in range(network.depth):
         target = layers + 4 * MAX_WIDTH * (depth % 2)
         _dense(network.trunk[depth], hidden, relu, target, scratch)
+        if depth == 0 and network.entities:
+            _pool(network, entities, target, scratch)
         hidden, relu = target, not network.tanh
         for index in range(network.trunk[depth].outputs * network.tanh):
             scratch.layers[depth % 2, index] = math.tanh(scratch.layers[depth % 2, index])
@@ -162,11 +208,14 @@ def _rate(network: Network, observation: int, mask: int, with_value: bool, scrat
             for index in range(width):
                 at = np.uint64(index)
                 scratch.layers[0, at] += scratch.layers[2, at] + slots[np.uint64(action * width + index)]
+            if network.entities:
+                _link(network, network.actor, entities, 2 * action, layers, scratch)
+                _link(network, network.target, entities, 2 * action + 1, layers, scratch)
             _dense(network.hidden, layers, True, layers + 4 * MAX_WIDTH, scratch)
             _dense(network.score, layers + 4 * MAX_WIDTH, True, layers, scratch)
             scratch.logits[action], scratch.prospects[action] = scratch.layers[0, 0], scratch.layers[0, 1]
     if with_value:  # a position is also worth what its actions promise, as often as each is taken
-        best, total, promised = _best_logit(network, legal, scratch), 0.0, 0.0
+        best, total, promised = best_logit(network, legal, scratch), 0.0, 0.0
         for action in range(network.actions):
             if legal[action]:
                 weight = math.exp(scratch.logits[action] - best)
@@ -176,7 +225,7 @@ def _rate(network: Network, observation: int, mask: int, with_value: bool, scrat
 
 
 @kernel
-def _best_logit(network: Network, legal: Any, scratch: Any) -> float:
+def best_logit(network: Network, legal: Any, scratch: Any) -> float:
     best = -math.inf
     for action in range(network.actions):
         if legal[action]:
@@ -187,23 +236,24 @@ def _best_logit(network: Network, legal: Any, scratch: Any) -> float:
 @kernel
 def rate_all(network: Network, observations: Any, masks: Any, rows: Any, logits: Any, values: Any) -> None:
     """`observations` and `masks` are each an address and the bytes from one row to the next."""
-    scratch = _scratch(_Scratch)
+    scratch = new_scratch(Scratch)
+    flat = 4 * (network.trunk[0].inputs + network.actions * network.features.inputs)
     for index in range(len(rows)):
         observation, mask = observations[0] + rows[index] * observations[1], masks[0] + rows[index] * masks[1]
-        values[index] = _rate(network, observation, mask, True, scratch)
+        values[index] = rate(network, observation, observation + flat, mask, True, scratch)
         for action in range(network.actions):
             logits[index, action] = scratch.logits[action] if record_at(_Flags, mask).at[action] else -np.inf
 
 
 @kernel
-def network_action(address: Any, state: Any, menu: Any) -> int:
+def network_action(address: Any, state: Any, menu: Any, entities: int) -> int:
     """What the network at an address does. The mover's view must lie just before the menu."""
     network, secret = record_at(Network, address), False
     for action in range(len(menu.legal)):
         secret |= menu.legal[action] and network.secret[menu.commands[action].kind]
     observation = np.int64(menu.features.ctypes.data) - _view_bytes(network, menu.features.nbytes)
     draw = mix(mix(network.seed, state.game_id), state.decisions) >> np.uint64(11)
-    return _sample(network, observation, np.int64(menu.legal.ctypes.data), secret, draw * 2.0**-53)
+    return _sample(network, observation, entities, np.int64(menu.legal.ctypes.data), secret, draw * 2.0**-53)
 
 
 @kernel
@@ -212,11 +262,11 @@ def _view_bytes(network: Network, feature_bytes: int) -> int:
 
 
 @kernel
-def _sample(network: Network, observation: int, mask: int, secret: bool, draw: float) -> int:
-    scratch, legal = _scratch(_Scratch), record_at(_Flags, mask).at
-    _rate(network, observation, mask, False, scratch)
+def _sample(network: Network, observation: int, entities: int, mask: int, secret: bool, draw: float) -> int:
+    scratch, legal = new_scratch(Scratch), record_at(_Flags, mask).at
+    rate(network, observation, entities, mask, False, scratch)
     temperature = max(network.temperature, network.secret_temperature * secret, 1e-12)
-    best, total, choice = _best_logit(network, legal, scratch), 0.0, 0
+    best, total, choice = best_logit(network, legal, scratch), 0.0, 0
     for action in range(network.actions):
         if legal[action]:
             scratch.prospects[action] = math.exp((scratch.logits[action] - best) / temperature)
