@@ -1,1 +1,1 @@
-"""The squad game: two small armies, whole turns, and reactions. docs/squad.md has its rules."""
+"""The squad game: two small armies, whole turns, and reactions. docs/squad.md is its manual."""
