@@ -83,11 +83,12 @@ def _add(state: Race, menu: Menu[Features], kind: int, target: int, option: int)
 @kernel
 def _compare_edges(menu: Menu[Features]) -> None:
     """Each `edge` holds its candidate's worth in inches: make it relative to the best."""
-    best = -FAR
-    for action in range(ACTIONS):
-        if menu.legal[action]:
-            best = max(best, menu.features[action].edge)
-    for action in range(ACTIONS):
+    best, end, left = -FAR, 0, int(menu.count)
+    while left:
+        if menu.legal[end]:
+            best, left = max(best, menu.features[end].edge), left - 1
+        end += 1
+    for action in range(end):
         if menu.legal[action]:
             menu.features[action].edge = max((menu.features[action].edge - best) / EDGE_SCALE, -3.0)
 

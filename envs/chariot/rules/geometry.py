@@ -139,6 +139,8 @@ def shadows(pose: Pose, other: Pose) -> tuple[float, float]:
 
 @kernel
 def overlap(pose: Pose, other: Pose) -> bool:
+    if (other.x - pose.x) ** 2 + (other.y - pose.y) ** 2 > (DIAGONAL + SKIN) ** 2:
+        return False
     along, across = shadows(pose, other)
     ahead, right = in_frame(pose, other.x, other.y)
     if abs(ahead) >= along or abs(right) >= across:
@@ -189,7 +191,10 @@ def run_to_traffic(traffic: Traffic, pose: Pose, inches: float, sideways: int) -
     """How much of a run is free of chariots, the seat of the one that ends it, and whether on its flank."""
     met, on_flank = NOBODY, False
     for index in range(traffic.count):
-        free, flank = run_to_base(pose, traffic.poses[index], sideways)
+        other = traffic.poses[index]
+        if (other.x - pose.x) ** 2 + (other.y - pose.y) ** 2 > (inches + DIAGONAL + 2 * SKIN) ** 2:
+            continue
+        free, flank = run_to_base(pose, other, sideways)
         if free < inches:
             inches, met, on_flank = free, int(traffic.seats[index]), flank
     return inches, met, on_flank
