@@ -15,6 +15,7 @@ from wargym.envs.core.config import Document, validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_bytes, write_atomically
 from wargym.envs.core.game import Game
+from wargym.envs.core.language import say
 
 SIZE_LIMIT = 256 << 20
 
@@ -62,7 +63,7 @@ def read_arrays(path: Path, kind: type[AnyCard], game: Game) -> tuple[AnyCard, A
     card = validate(kind, fields, path)
     card.check_is_for(game, path)
     if checksum != _checksum(arrays):
-        raise InputError(f"{path}: damaged: its arrays do not match their checksum")
+        raise InputError(say("{name}: damaged: its arrays do not match their checksum", name=path))
     return card, arrays
 
 

@@ -10,6 +10,7 @@ from wargym.envs.core.language import ENGLISH, LANGUAGES, language, speaking
 
 SECTIONS = ("solo", "horde", "captain", "library")
 PACKAGES = ("wargym.web", *(f"wargym.web.{name}" for name in SECTIONS))
+SPOKEN = ("wargym.envs.core", *PACKAGES)  # the server also tells what is wrong with a file
 
 
 def package_of(game: Game) -> str:
@@ -18,7 +19,7 @@ def package_of(game: Game) -> str:
 
 def speaking_of(game: Game, code: str | None = None) -> AbstractContextManager[None]:
     """Add a game's own catalogue to the app's, in the request's language unless another is given."""
-    return speaking(code or language(), *PACKAGES, package_of(game))
+    return speaking(code or language(), *SPOKEN, package_of(game))
 
 
 class Speech:
@@ -27,5 +28,5 @@ class Speech:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         asked = Headers(raw=scope.get("headers", [])).get("accept-language", "")[:2].lower()
-        with speaking(asked if asked in LANGUAGES else ENGLISH, *PACKAGES):
+        with speaking(asked if asked in LANGUAGES else ENGLISH, *SPOKEN):
             await self.app(scope, receive, send)

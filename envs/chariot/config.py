@@ -21,6 +21,7 @@ from wargym.envs.chariot.rules.builds import (
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
 from wargym.envs.core.config import ONE_OR_MANY, Section, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import check_known
+from wargym.envs.core.language import say
 
 MAX_TRACKS = 128
 DEFAULT_TRACK = "arena"
@@ -40,7 +41,7 @@ def parse_build(text: str, points: int = POINTS) -> int:
             raise ValueError(f"{name} can be bought only once")
     upgrades = [UPGRADE_NAMES[name] for name in names]
     if (cost := COSTS[upgrades].sum()) > points:
-        raise ValueError(f"that build costs {cost} points, and a player has {points}")
+        raise ValueError(say("that build costs {cost} points, and a player has {n}", cost=cost, n=points))
     if len(upgrades_in(build_of(upgrades) & WEAPONS)) > 1:
         raise ValueError("a guard carries one missile weapon")
     return build_of(upgrades)

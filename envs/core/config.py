@@ -19,6 +19,7 @@ from pydantic_core import ErrorDetails
 from wargym import configs
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.files import read_toml
+from wargym.envs.core.language import say
 
 SHIPPED = Path(configs.__file__).parent
 FORMAT_VERSION = 1
@@ -169,12 +170,15 @@ def _explain(model: type[BaseModel], data: Mapping[str, Any], error: ErrorDetail
     if error["type"] == "extra_forbidden":
         place, cause = _place(data, steps[:-1]), unknown("key", str(steps[-1]), _keys_at(model, steps[:-1]))
     elif error["type"] == "missing":
-        place, cause = _place(data, steps[:-1]), f"{steps[-1]!r} is missing"
+        place, cause = _place(data, steps[:-1]), say("{key!r} is missing", key=steps[-1])
     elif error["type"] == "value_error":
         place, cause = _place(data, steps), error["msg"].removeprefix("Value error, ")
     else:
-        message = error["msg"][0].lower() + error["msg"][1:]
-        place, cause = _place(data, steps), f"{message}, not {repr(error['input'])[:60]}"
+        wanted = say(error["type"], **error.get("ctx", {}))  # a catalogue has pydantic's errors by their type
+        if wanted == error["type"]:
+            wanted = error["msg"][0].lower() + error["msg"][1:]
+        place = _place(data, steps)
+        cause = say("{wanted}, not {given}", wanted=wanted, given=repr(error["input"])[:60])
     return f"{place}: {cause}" if place else cause
 
 

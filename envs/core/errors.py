@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from wargym.envs.core.language import say
+
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the cause; the command prints it alone."""
@@ -30,9 +32,9 @@ def unknown(kind: str, word: str, valid: Iterable[str]) -> str:
     """The message for a name that is not among the valid ones."""
     names = list(valid)
     guess = nearest(word, names)
-    hint = f"; did you mean {guess!r}?" if guess else "."
-    choices = f" Choices: {', '.join(names)}." if 0 < len(names) <= 40 else ""
-    return f"unknown {kind} {word!r}{hint}{choices}"
+    hint = say("; did you mean {guess!r}?", guess=guess) if guess else "."
+    choices = say(" Choices: {names}.", names=", ".join(names)) if 0 < len(names) <= 40 else ""
+    return say("unknown {kind} {word!r}", kind=kind, word=word) + hint + choices
 
 
 def check_known(kind: str, word: str, valid: Collection[str]) -> None:

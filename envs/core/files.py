@@ -16,6 +16,7 @@ from typing import Any
 from charset_normalizer import from_bytes
 
 from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.language import say
 
 TEXT_LIMIT = 1 << 20
 MAX_KEY_PARTS = 32  # tomllib's memory grows with the square of a dotted key's length
@@ -50,7 +51,7 @@ def decode_text(data: bytes, source: object) -> str:
     # The library ranks readings as prose, which garbles tables of symbols. Ours are mostly ASCII.
     text = min(map(str, matches), key=lambda t: len(t) - len(t.encode("ascii", "ignore")), default="\0")
     if "\0" in text:
-        raise InputError(f"{source}: not a text file; save it as UTF-8")
+        raise InputError(say("{name}: not a text file; save it as UTF-8", name=source))
     return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a")
 
 
@@ -65,7 +66,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def parse_toml(data: bytes, path: object) -> dict[str, Any]:
     """A file's table. Curly quotes and hard spaces are forgiven where they alone break the syntax."""
     if len(data) > TEXT_LIMIT:
-        raise InputError(f"{path}: larger than the limit of {TEXT_LIMIT // 1024:,} KiB")
+        raise InputError(say("{name}: larger than the limit of {n:,} KiB", name=path, n=TEXT_LIMIT // 1024))
     text = decode_text(data, path)
     plain = text.translate(_WORD_PROCESSOR_HABITS)
     if key := _LONG_KEY.search(text) or _LONG_KEY.search(plain):
@@ -79,7 +80,9 @@ def parse_toml(data: bytes, path: object) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip()[:100] if place else ""
-        raise InputError(f"{path}: not valid TOML: {error}" + (f": {line}" if line else "")) from None
+        number = place[1] if place else text.count("\n") + 1
+        cause = say("{name}: not valid TOML: {error}", name=path, error=error, number=number)
+        raise InputError(cause + (f": {line}" if line else "")) from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a value is nested too deeply or has too many digits") from None
 

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from wargym.envs.core.language import say
+
 _EMOJI_JOINER = "\u200d"
 _BREAKS_A_LINE = ("Cc", "Cs", "Zl", "Zp")
 
@@ -18,9 +20,9 @@ def on_one_line(text: str) -> str:
 
 def checked_name(name: str, *, mend: bool = True) -> str:
     if not mend and any(unicodedata.category(letter) in _BREAKS_A_LINE for letter in name):
-        raise ValueError("a name must be one line of ordinary text")
+        raise ValueError(say("a name must be one line of ordinary text"))
     if not (name := on_one_line(name)):
-        raise ValueError("the name is empty")
+        raise ValueError(say("the name is empty"))
     return name
 
 

@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from wargym.envs.core.config import Readable, Section, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
 from wargym.envs.cqb.files.forces.clauses import write_clauses
 from wargym.envs.cqb.files.forces.generator import seed_in
@@ -149,7 +150,8 @@ def build_setups(config: Config) -> Any:
         _lay_out([setup for setup, own in zip(setups, maps, strict=True) if own == source], source, config.v1)
     relics = RELICS_PER_CRATE * int(setups.crate_count.min())
     if config.mode == "co-op" and config.relics_to_win > max(relics, RELICS_TO_WIN):
-        raise InputError(f"relics_to_win: {config.relics_to_win} is more than the {relics} relics on the map")
+        cause = "relics_to_win: {n} is more than the {relics} relics on the map"
+        raise InputError(say(cause, n=config.relics_to_win, relics=relics))
     return setups
 
 
@@ -181,9 +183,8 @@ def _make_frag_grenade(weapon: Weapon) -> None:
 def _enlist(setup: Any, forces: Sequence[Force]) -> None:
     seats = [*range(1, len(forces)), HORDE]
     if (count := sum(len(band.names) for band in forces[1:])) > MAX_BAND_MODELS:
-        raise InputError(
-            f"bands: {count} models are more than the limit of {MAX_BAND_MODELS} for all the bands together"
-        )
+        cause = "bands: {n} models are more than the limit of {most} for all the bands together"
+        raise InputError(say(cause, n=count, most=MAX_BAND_MODELS))
     write_clauses(setup, [model for seat in seats for model in forces[seat].simulated])
     count = 0
     for seat in seats:

@@ -199,8 +199,15 @@ def _width_at(file: TrackFile, index: int) -> float:
     given = corner.width or file.width or USUAL_WIDTH * file.inch
     width = given / file.inch
     if not NARROWEST - _SLACK <= width <= WIDEST + _SLACK:
-        limits = f"{file.spell_up(NARROWEST)} to {file.spell(WIDEST)}"
-        raise ValueError(f"the track is {given} {file.unit} wide at corner {index + 1}; it must be {limits}")
+        raise ValueError(
+            say(
+                "the track is {width} wide at corner {n}; it must be {least} to {most}",
+                width=f"{given} {file.unit}",
+                n=index + 1,
+                least=file.spell_up(NARROWEST),
+                most=file.spell(WIDEST),
+            )
+        )
     if corner.radius / file.inch + _SLACK < (least := width / 2 + INNER_RADIUS):
         raise ValueError(
             say(
