@@ -1,6 +1,7 @@
 """The shape of the source: its layers, each game's files, and the direction of imports."""
 
 import ast
+import re
 from functools import cache
 
 import networkx as nx
@@ -64,3 +65,13 @@ def test_rules_know_no_menu_or_bot_and_kernels_know_no_file(game):
             assert not imported.startswith((f"{own}menu", f"{own}bots", f"{own}odds")), importer
         if "@kernel" in sources()[importer] and not importer.startswith(f"{own}files"):
             assert not imported.startswith(f"{own}files"), importer
+
+
+def test_the_web_layer_reads_no_bots_menu_and_writes_no_state():
+    for name, text in sources().items():
+        if name.startswith("app/web"):
+            private = r"envs/(?!core)\w+/(menu|observation|entities|bots)"
+            assert [module for module in imports()[name] if re.match(private, module)] == [], name
+            for node in ast.walk(ast.parse(text)):
+                if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
+                    assert not re.search(r"\bposition\b|^state\b|table\.state", ast.unparse(node.value)), name

@@ -48,8 +48,7 @@ def import_all(store: TheStore, jobs: TheJobs, kinds: TheKinds, upload: Upload) 
     files = [entry for entry in archive.infolist() if _FILE.fullmatch(entry.filename)] if archive else []
     if archive is None or not files:
         raise InputError(say("This is not a file that wargym exported, or it was cut short."))
-    sizes = [entry.file_size for entry in files]
-    if len(files) > MOST_FILES or sum(sizes) > MOST_UNPACKED or max(sizes) > LARGEST_FILE:
+    if len(files) > MOST_FILES or sum(entry.file_size for entry in files) > MOST_UNPACKED:
         raise InputError(say("This backup unpacks to more than wargym can import."))
 
     def work(progress: Progress) -> Json:
@@ -57,6 +56,10 @@ def import_all(store: TheStore, jobs: TheJobs, kinds: TheKinds, upload: Upload) 
         for done, entry in enumerate(files):
             progress(done / len(files))
             try:
+                if entry.file_size > LARGEST_FILE:
+                    raise InputError(
+                        say("That file is larger than the limit of {size} MB.", size=LARGEST_FILE >> 20)
+                    )
                 with archive.open(entry) as file:
                     added += _restore(store, kinds, _FILE.sub(r"\1", entry.filename), file.read(LARGEST_FILE))
             except InputError as error:

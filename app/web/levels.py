@@ -18,7 +18,7 @@ from wargym.agents.loading import RUN_BOT, load_agent
 from wargym.envs.core.agent import Agent
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_bytes
-from wargym.envs.core.language import say
+from wargym.envs.core.language import language, say, speaking
 from wargym.envs.core.names import on_one_line
 from wargym.envs.registry import REGISTRY, get_game
 from wargym.web.section import Contents, Form, Kind
@@ -63,7 +63,8 @@ def load_level(
 
 def level_name(store: Store, level: str) -> str:
     if not is_own_bot(level):
-        return say(level.capitalize())
+        with speaking(language(), "wargym.web"):  # a game may have a "Normal" of its own
+            return say(level.capitalize())
     try:
         return store.get(level, KIND.name).title
     except MissingError:

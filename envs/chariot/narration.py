@@ -3,6 +3,7 @@
 from functools import partial
 
 from wargym.envs.chariot.codes import EventKind, Order, Pace, Part, Phase
+from wargym.envs.chariot.menu.tactics import Tactic
 from wargym.envs.chariot.rules.builds import Upgrade, upgrades_in
 from wargym.envs.chariot.state import Race, Setup
 from wargym.envs.core.events import Event
@@ -19,6 +20,13 @@ DECLINED = {
     Phase.SWEEP: "{who} drives on",
     Phase.ANSWER: "{who} makes no answer",
     Phase.ATTACK: "{who} makes no attack",
+}
+TACTIC_NAMES = {
+    Tactic.RAM: "Ram {name}",
+    Tactic.SWEEP: "Come alongside {name}",
+    Tactic.PASS_LEFT: "Pass {name} on the left",
+    Tactic.PASS_RIGHT: "Pass {name} on the right",
+    Tactic.BLOCK: "Block {name}",
 }
 PACES = {
     Pace.STEADY: "{who} holds a steady pace",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from wargym.envs.core.events import Event
-from wargym.envs.core.language import say
+from wargym.envs.core.language import figure, say
 from wargym.envs.pairing.codes import (
     BATTLE_POINTS,
     EVEN_SCORE,
@@ -57,9 +57,7 @@ def _cells(state: State) -> Iterator[Shape]:
         x, y = LEFT + theirs * CELL_WIDTH, TOP + ours * CELL_HEIGHT
         corners = rectangle(x + 0.1, y + 0.1, x + CELL_WIDTH - 0.1, y + CELL_HEIGHT - 0.1)
         yield Polygon(corners, _heat(score) if live else _FADED, None if battle is None else INK, 0.18)
-        yield Label(
-            x + CELL_WIDTH / 2, y + CELL_HEIGHT / 2, f"{round(score, 1):g}", INK if live else _FADED_INK
-        )
+        yield Label(x + CELL_WIDTH / 2, y + CELL_HEIGHT / 2, figure(score), INK if live else _FADED_INK)
 
 
 def _heat(score: float) -> str:

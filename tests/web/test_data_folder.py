@@ -93,14 +93,17 @@ def test_everything_moves_in_one_file_which_replaces_nothing(tmp_path):
         assert Player(there, player.id).view["log"] == moved.view["log"]
 
 
-def test_a_backup_with_a_bad_file_brings_in_the_rest_and_names_it(tmp_path):
+def test_a_backup_with_a_bad_file_brings_in_the_rest_and_names_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("wargym.web.backup.LARGEST_FILE", 1 << 20)
     data = io.BytesIO((STORED / "backup.zip").read_bytes())
     with zipfile.ZipFile(data, "a") as archive:
         archive.writestr("cut.wargym.json", "{")
+        archive.writestr("huge.wargym.json", " " * (2 << 20))
     with closing(Store(tmp_path)) as store:
         api = app_on(store)
-        (refused,) = finish(api, api.post("/backup", content=data.getvalue()))["refused"]
-        assert refused.startswith("cut.wargym.json: ")
+        cut, huge = finish(api, api.post("/backup", content=data.getvalue()))["refused"]
+        assert cut.startswith("cut.wargym.json: ")
+        assert huge == "huge.wargym.json: That file is larger than the limit of 1 MB."
         kinds = {entry["kind"] for entry in api.get("/library/entries").json()}
         assert kinds == {
             "track",

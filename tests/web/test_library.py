@@ -171,7 +171,7 @@ def test_a_drawn_loop_becomes_a_possible_track_about_as_long(loop):
 def test_a_track_is_drawn_by_touch_mended_and_raced_on(page, api, look):
     prepare(api, "chariot")
     page.get_by_role("link", name="Your library").click()
-    page.get_by_role("link", name="Draw").click()
+    page.get_by_role("group", name="Tracks").get_by_role("button", name="Draw").click()
     expect(page.get_by_role("heading", name="Draw the track")).to_be_visible()
     drag(page, *OVAL)
     expect(page.get_by_text("A lap is")).to_be_visible()

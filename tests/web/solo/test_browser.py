@@ -28,7 +28,7 @@ def decide(screen, game, done, look):
         if not done[deed]:
             look(screen.page, f"solo-{game}-{deed}")
         if deed == "attack" and (estimate := screen.page.locator(".solo-estimate input")).count():
-            estimate.fill("4.5")
+            estimate.fill("4,5")
             with screen.page.expect_request("**/moves") as sent:
                 screen.press()
             assert {"amount": 4.5, "by_eye": False}.items() <= sent.value.post_data_json["order"].items()

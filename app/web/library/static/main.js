@@ -9,16 +9,21 @@ import { GAMES } from "/solo/games.js";
 import { editTrack } from "./track.js";
 
 const QUIET = { iconOnly: true, kind: "quiet" };
+const USUAL_MAP = [36, 36];
 
 /** Each game's shelves. `setting` is the lobby's for a table; `editor` is the screen that draws or edits an entry. */
 function shelvesOf(game) {
   const horde = (sort, label) => ({ kind: `horde-${sort}`, label, route: `/horde/library/${sort}/import`, editor: `#/horde/${sort}` });
   return {
-    chariot: [{ kind: "track", label: t("Tracks"), editor: "#/library/track", canDraw: true }],
-    cqb: [horde("map", t("Maps")), horde("band", t("Bands")), horde("horde", t("Hordes"))],
+    chariot: [{ kind: "track", label: t("Tracks"), editor: "#/library/track", draw: () => (location.hash = "#/library/track") }],
+    cqb: [{ ...horde("map", t("Maps")), draw: drawMap }, horde("band", t("Bands")), horde("horde", t("Hordes"))],
     "passe-a-dix": [{ kind: "passe-map", label: t("Maps"), setting: "map" }, { kind: "passe-list", label: t("Lists") }],
     squad: [{ kind: "squad-mission", label: t("Missions"), setting: "mission" }, { kind: "squad-army", label: t("Armies") }],
   }[game] ?? [];
+}
+
+async function drawMap() {
+  location.hash = `#/horde/map/${(await post("/horde/library/map", { size: USUAL_MAP })).id}`;
 }
 
 export default function show(view, [screen, id]) {
@@ -53,7 +58,7 @@ async function list(view) {
     const own = entries.filter((entry) => entry.game === game && entry.kind === shelf.kind);
     return h("div.library-shelf", { role: "group", "aria-label": shelf.label },
       h("div.row", h("span.label.grow", shelf.label),
-        shelf.canDraw && link(t("Draw"), shelf.editor, { icon: "edit", kind: "small" }),
+        shelf.draw && button(t("Draw"), shelf.draw, { icon: "edit", kind: "small" }),
         fileButton(t("Import"), null, bring, { kind: "small" })),
       own.length > 0 && h("ul.list", own.map((entry) => row(entry, shelf))));
   }

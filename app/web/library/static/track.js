@@ -5,7 +5,7 @@ import { Board } from "/static/board.js";
 import { fill, h } from "/static/dom.js";
 import { saveEdit } from "/static/edits.js";
 import { distance } from "/static/gestures.js";
-import { attempt, button, link } from "/static/ui.js";
+import { attempt, button, field, link } from "/static/ui.js";
 import { number, t } from "/static/words.js";
 
 const USUAL = { table: [180 / 2.54, 120 / 2.54], inch: 1 };
@@ -25,7 +25,7 @@ export async function editTrack(view, id) {
   let [file, report, picked, saving] = [stored?.value, USUAL, null, Promise.resolve()];
   const earlier = [];
   const [board, tools, findings] = [new Board(), h("div.stack"), h("div", { role: "status" })];
-  const name = h("input", { value: file?.name ?? t("Our track"), maxlength: 80, "aria-label": t("Name"), onchange: () => file && change({ name: name.value }) });
+  const name = h("input", { value: file?.name ?? t("Our track"), maxlength: 80, onchange: () => file && change({ name: name.value }) });
 
   const spotOf = (handle) => (handle === START ? file.start : [file.corners[handle].x, file.corners[handle].y]).map((at) => at / report.inch);
   const inUnits = (point) => point.map((at) => Math.round(10 * Math.max(at, 0) * report.inch) / 10);
@@ -170,7 +170,7 @@ export async function editTrack(view, id) {
     };
   };
 
-  view.bar(t("Our track"), "#/library");
-  view.show(h("div.stage.library-track", board.element, h("div.side", findings, tools, name)));
+  view.bar(t("Track"), "#/library");
+  view.show(h("div.stage.library-track", board.element, h("div.side", findings, tools, field(t("Name"), name))));
   await check();
 }

@@ -300,7 +300,7 @@ class PasseADix(Host):
         }
 
     def chores(self) -> Choices:
-        return {"deploy": say("Deploy a model"), "set-up": say("Choose sides, and lay terrain and tokens")}
+        return {"deploy": say("Deploy the models"), "set-up": say("Choose sides, and lay terrain and tokens")}
 
     def topic(self, table: Table) -> str | None:
         return _TOPICS.get(table.position.phase)

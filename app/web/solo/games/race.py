@@ -6,8 +6,7 @@ from typing import Any
 
 from wargym.envs.chariot.codes import EventKind, Pace, Part, Phase
 from wargym.envs.chariot.codes import Order as Kind
-from wargym.envs.chariot.menu.tactics import Tactic
-from wargym.envs.chariot.narration import PLACES, name_of
+from wargym.envs.chariot.narration import PLACES, TACTIC_NAMES, name_of
 from wargym.envs.chariot.odds import Odds, course_of, odds_of, ram_odds
 from wargym.envs.chariot.referee import attacks_on, choices, points_to_spend, tactic_of
 from wargym.envs.chariot.rules.builds import COSTS, Upgrade, upgrades_in
@@ -177,7 +176,7 @@ class RaceHost(Host):
             case Kind.PACE:
                 return [say("Steady"), say("Reins"), say("Whip")][order.option]
             case Kind.ROUTE if (tactic := tactic_of(table, order.command())) is not None:
-                return _tactic_label(tactic, name_of(order.target))
+                return say(TACTIC_NAMES[tactic], name=name_of(order.target))
             case Kind.ROUTE:
                 turns = order.amount or any(degrees for _, degrees in order.points)
                 return say("Drive this route") if turns else say("Drive straight on")
@@ -239,16 +238,6 @@ class RaceHost(Host):
     def topic(self, table: Table[Race]) -> str | None:
         name = Phase.of(table.position.phase).name.lower()
         return name if name in {*self.topics(), *self.chores()} else None
-
-
-def _tactic_label(tactic: Tactic, name: str) -> str:
-    return {
-        Tactic.RAM: say("Ram {name}", name=name),
-        Tactic.SWEEP: say("Come alongside {name}", name=name),
-        Tactic.PASS_LEFT: say("Pass {name} on the left", name=name),
-        Tactic.PASS_RIGHT: say("Pass {name} on the right", name=name),
-        Tactic.BLOCK: say("Block {name}", name=name),
-    }[tactic]
 
 
 def _damage(odds: Odds) -> list[str]:

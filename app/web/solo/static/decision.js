@@ -1,6 +1,7 @@
 // A person's decision: touches on the board go to the server, which answers with the orders that they could mean.
 
 import { fill, h } from "/static/dom.js";
+import { numberInput } from "/static/edits.js";
 import { distance } from "/static/gestures.js";
 import { attempt, button } from "/static/ui.js";
 import { t } from "/static/words.js";
@@ -14,6 +15,7 @@ export class Decision {
   #prompt = null; // null while there is nothing to decide
   #touch = {};
   #asked = 0;
+  #estimate = null; // the distance that the player has typed
 
   /** `consider(touch)` resolves to a prompt, and `commit(order)` plays. */
   constructor(theatre, consider, commit) {
@@ -71,8 +73,10 @@ export class Decision {
   }
 
   #give({ order, preview }) {
-    const named = preview.estimate && this.element.querySelector(".solo-estimate input")?.valueAsNumber;
-    return this.commit(Number.isFinite(named) ? { ...order, amount: named, by_eye: false } : order);
+    const input = preview.estimate && this.element.querySelector(".solo-estimate input");
+    if (!input) return this.commit(order);
+    input.dispatchEvent(new Event("change")); // a tap on the board leaves the field in focus
+    return input.reportValidity() && this.commit(this.#estimate === null ? order : { ...order, amount: this.#estimate, by_eye: false });
   }
 
   #show(prompt, touch) {
@@ -92,7 +96,7 @@ export class Decision {
     fill(this.element,
       h("div.solo-question", h("h2", prompt.question.title), !aimed && prompt.question.tip && h("p.muted", prompt.question.tip)),
       !aimed && refused.map(refusal),
-      options.some(({ preview }) => preview.estimate) && estimate(),
+      options.some(({ preview }) => preview.estimate) && estimate((typed) => (this.#estimate = typed)),
       h("div.solo-options", { class: isMany && "many" }, options.map((option, rank) => this.#button(option, aimed && rank === 0))),
       aimed && [this.game.tuners(options[0].order, change), refused.map(refusal)],
       (aimed || actors.length > 1 || targets.length > 0) && this.#chips(prompt),
@@ -141,8 +145,8 @@ function cross([x, y], board) {
 
 const refusal = ([label, reason]) => h("p.solo-refusal", { role: "alert" }, label && h("b", label), reason);
 
-function estimate() {
-  const input = h("input", { type: "number", min: 0, max: 99, step: "any", inputmode: "decimal", placeholder: t("by the model's eye") });
+function estimate(onChange) {
+  const input = numberInput(null, onChange, { min: 0, max: 99, blank: true, placeholder: t("by the model's eye") });
   return h("label.solo-estimate", t("Your estimate, in inches"), input);
 }
 
