@@ -22,11 +22,15 @@ from wargym.envs.core.game import Game
 from wargym.envs.core.seeds import decision_uniforms, mixed
 
 _LAPSE_STREAM = 1  # apart from the draws that the agents themselves make with the seed
+_TAKE_A_BATCH = ("in_driver", "probabilities", "values", "rate", "prior")
 
 
 class Search(Budget):
     habit: float = Field(1.5, ge=0, description="Without a network: the log-prior that `plays` has in hand.")
     depth: int | None = Field(None, ge=0, description="With one: own decisions before the critic judges.")
+    luck: float = Field(
+        0.0, ge=0, le=1, description="The share of each swing on the way that is put down to dice."
+    )
 
 
 class Spec(Section):
@@ -95,7 +99,9 @@ def with_network(game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | N
     if spec.search is None:
         return network
     depth = spec.search.depth
-    playout = ToTheEnd(others) if depth is None else ToTheCritic(bot, network, others, depth)
+    playout = (
+        ToTheEnd(others) if depth is None else ToTheCritic(bot, network, others, depth, spec.search.luck)
+    )
     return SearchAgent(network.prior, playout, spec.search, seed, seconds)
 
 
@@ -171,16 +177,18 @@ class BySide(_Shared):
 
 @dataclass(frozen=True)
 class ByRules:
-    """The first agent under the v0 rules, and otherwise the second. It has the methods that they have."""
+    """The first agent under the v0 rules, and otherwise the second. It has the second's attributes."""
 
     agents: Sequence[Agent]
 
     def act(self, batch: Batch, where: ArrayLike | None = None) -> NDArray[np.integer]:
         return self._under(batch).act(batch, where)
 
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name not in ("in_driver", "probabilities", "values") or not hasattr(self.agents[1], name):
+    def __getattr__(self, name: str) -> Any:
+        if name == "agents" or name.startswith("__"):  # as while it is unpickled
             raise AttributeError(name)
+        if name not in _TAKE_A_BATCH or not hasattr(self.agents[1], name):
+            return getattr(self.agents[1], name)
         return lambda batch, *args, **named: getattr(self._under(batch), name)(batch, *args, **named)
 
     def _under(self, batch: Batch) -> Agent:

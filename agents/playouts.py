@@ -1,6 +1,7 @@
 """The ways that a search plays on from an action, and judges where it leads."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,20 +28,32 @@ class ToTheEnd:
 
 @dataclass(frozen=True)
 class ToTheCritic:
-    """The network plays its team for `depth` more decisions against `others`; its critic judges the rest."""
+    """The network plays its team for `depth` more decisions against `others`; its critic judges the rest.
+
+    The network's own moves surprise its critic little, so a swing in the critic's estimate from one of those
+    decisions to the next is mostly the dice. `luck` is the share of each further swing that is left out.
+    """
 
     bot: Bot
     network: NetworkAgent
     others: Agent
     depth: int
+    luck: float = 0.0
 
     def __call__(self, batch: Batch, actions: NDArray[np.int64]) -> NDArray[np.float32]:
         seat, lineup = batch.to_move.astype(np.int64), Lineup(batch, [self.others])
         lineup.seating[:] = np.where(teammates(batch, seat), OPEN_SEAT, 0)
-        before = self._banked(batch, seat)
+        before, worth, weight = self._banked(batch, seat), np.zeros(len(batch), np.float32), 1.0
         lineup.play(batch.playing(), actions)
         for _ in range(self.depth):
+            if self.luck:
+                worth += weight * self.luck * self.estimate(batch, seat, before)
+                weight *= 1 - self.luck
             lineup.play(batch.playing(), self.network.act(batch))
+        return worth + weight * self.estimate(batch, seat, before)
+
+    def estimate(self, batch: Batch, seat: NDArray[np.int64], before: Any = 0.0) -> NDArray[np.float32]:
+        """The reward that the seat, whose team is to move, has had beyond `before` and can still expect."""
         worth, going_on = self._banked(batch, seat) - before, batch.playing()
         worth[going_on] += self.network.rate(batch, going_on)[1]
         return worth

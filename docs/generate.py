@@ -16,7 +16,7 @@ from wargym.envs.core.game import Game, Measure
 from wargym.envs.core.records import Array, Record
 from wargym.envs.registry import REGISTRY, get_game
 from wargym.evaluation.studies.general import Plan, Question
-from wargym.evaluation.suite import load_suite
+from wargym.evaluation.suite import SUITES, load_suite
 from wargym.training.recipe import Recipe
 
 REFERENCE = Path(__file__).parent / "reference"
@@ -105,10 +105,10 @@ def config(model: type[BaseModel]) -> str:
     return table(("Key", "Default", "Meaning"), keys(model))
 
 
-def tasks() -> str:
+def tasks(suite: str) -> str:
     rows = (
         (f"`{name}`", task.side or "", f"`{task.against}`", f"{task.steps:,}", f"{task.games:,}", *splits)
-        for name, task in load_suite().tasks.items()
+        for name, task in load_suite(suite).tasks.items()
         for splits in [[f"`{json.dumps(split)}`" for split in (task.train, task.test)]]
     )
     return table(("Task", "Side", "Against", "Steps", "Test games", "Training config", "Test config"), rows)
@@ -137,7 +137,7 @@ def pages() -> dict[Path, str]:
     texts = {name: game_page(get_game(name)) for name in GAMES} | {
         "recipe": page("Reference: recipes", "training", {"Keys": config(Recipe)}),
         "study": page("Reference: studies", "studies", {"Keys": config(Plan), "Questions": config(Question)}),
-        "benchmark": page("Reference: the benchmark", "benchmark", {"Tasks": tasks()}),
+        "benchmark": page("Reference: the benchmark", "benchmark", {name: tasks(name) for name in SUITES}),
     }
     return {REFERENCE / f"{name}.md": text for name, text in texts.items()}
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wargym.agents.bot_file import read_bot
 from wargym.envs.core.config import validate
@@ -11,7 +13,7 @@ from wargym.envs.core.errors import InputError
 from wargym.evaluation.intervals import share_of, share_over_seeds
 from wargym.evaluation.match import Progress, play_all
 from wargym.evaluation.reports.report import Bars, Curves, Report, Row, Table
-from wargym.evaluation.suite import Suite, Task
+from wargym.evaluation.suite import Suite, Task, aggregate_table
 from wargym.evaluation.workers import Workers
 from wargym.training.folder import RunFolder
 from wargym.training.recipe import Layer, Recipe, build_recipe
@@ -60,8 +62,10 @@ def run_benchmark(
         for recipe in recipes[name]
     ]
     curves: list[list[Row]] = []
-    for curve in workers.run((_train_and_test, trial) for trial in trials):
+    tests: dict[str, list[NDArray[Any]]] = {name: [] for name in tasks}
+    for curve, last in workers.run((_train_and_test, trial) for trial in trials):
         curves.append(curve)
+        tests[curve[0]["task"]].append(last)
         progress(len(curves) / len(trials))
     finals: list[Row] = []
     tables = []
@@ -69,17 +73,22 @@ def run_benchmark(
         own = [curve for curve in curves if curve[0]["task"] == name]
         scores = np.array([curve[-1]["score"].mean for curve in own])
         row = {"task": name, "steps": task.steps, "seeds": len(own), "games": task.games}
-        finals.append(row | {"score": share_over_seeds(scores, task.games)})
+        share = share_over_seeds(scores, task.games)
+        finals.append(row | {"score": share} | task.scaled_column(share))
         rows, plot = [point for curve in own for point in curve], Curves("steps", "score", "seed")
         tables.append(
             Table(f"curves_{name}", name, rows, f"On the test split, against {task.against}.", plot)
         )
     note = "The share of the wins on the test split, with a 95% interval over the seeds."
-    tables.insert(0, Table("scores", "Final scores", finals, note, Bars("score")))
+    overall = aggregate_table(
+        {curves[0][0]["algo"]: [(tasks[name], np.array(tests[name])) for name in tasks]}
+    )
+    tables = [Table("scores", "Final scores", finals, note, Bars("score")), *overall, *tables]
     return Report(f"The benchmark {suite.name}", suite.facts(tasks), tables)
 
 
-def _train_and_test(trial: tuple[str, Task, RunFolder, int]) -> list[Row]:
+def _train_and_test(trial: tuple[str, Task, RunFolder, int]) -> tuple[list[Row], NDArray[Any]]:
+    """The curve, and the last checkpoint's share of each test game."""
     name, task, folder, curve_games = trial
     if folder.read_checkpoint()[0].steps < task.steps:
         train_trial(folder, lambda last: not last)  # a run's own report would only repeat the test
@@ -93,7 +102,8 @@ def _train_and_test(trial: tuple[str, Task, RunFolder, int]) -> list[Row]:
         task.fixture(kept[steps], None if steps == stages[-1] else curve_games, trust=True)
         for steps in stages
     ]
-    return [
+    matches = play_all(fixtures)
+    curve: list[Row] = [
         {
             "task": name,
             "algo": folder.recipe.algo,
@@ -102,5 +112,6 @@ def _train_and_test(trial: tuple[str, Task, RunFolder, int]) -> list[Row]:
             "games": match.games,
             "score": share_of(match.scores),
         }
-        for steps, match in zip(stages, play_all(fixtures), strict=True)
+        for steps, match in zip(stages, matches, strict=True)
     ]
+    return curve, matches[-1].scores

@@ -31,7 +31,11 @@ class ExpertIterationLearner(SelfPlayLearner):
         # Where the sides differ, the network has learnt only its own.
         rivals = settings.rivals or (run.recipe.opponent if run.game.sides else None)
         playout = ToTheCritic(
-            student.bot(), network, run.load_agent(rivals) if rivals else network, settings.depth
+            student.bot(),
+            network,
+            run.load_agent(rivals) if rivals else network,
+            settings.depth,
+            settings.luck,
         )
         search = SearchAgent(network.prior, playout, settings.budget(), run.seed)
 

@@ -76,6 +76,9 @@ class Expert(Section):
     candidates: int = Field(4, ge=2, le=64, description="How many of the likeliest actions a search tries.")
     rollouts: int = Field(16, ge=4, le=4096, description="For each search.")
     depth: int = Field(1, ge=0, le=64, description="The team's further decisions before the critic judges.")
+    luck: float = Field(
+        0.0, ge=0, le=1, description="The share of each swing on the way that is put down to dice."
+    )
     rivals: str | None = Field(
         None, description="Who plays the other teams in a search; by default the network."
     )

@@ -31,6 +31,7 @@ def benchmark(
     jobs: research.Jobs = 1,
     trust: options.Trust = False,
     as_json: options.Json = False,
+    version: Annotated[str, typer.Option("--suite", help="wargym5-v0 or wargym5-v1.")] = "wargym5-v0",
 ) -> None:
     """Train on the learning benchmark, or score an agent on its test splits. For speed, see `bench`."""
     if not folder and not agents:
@@ -40,7 +41,7 @@ def benchmark(
     from wargym.evaluation.suite import load_suite
     from wargym.evaluation.workers import local_workers
 
-    suite = load_suite()
+    suite = load_suite(version)
     tasks = suite.choose(names or ())
     if folder:
         research.check_writable(folder, is_folder=True)

@@ -12,6 +12,7 @@ import typer
 import wargym
 from wargym.cli.bench import bench
 from wargym.cli.benchmark import benchmark
+from wargym.cli.calibrate import calibrate
 from wargym.cli.check import check
 from wargym.cli.evaluate import evaluate
 from wargym.cli.exploit import exploit
@@ -34,6 +35,7 @@ app = typer.Typer(
 app.command()(train)
 app.command("eval")(evaluate)
 app.command()(exploit)
+app.command()(calibrate)
 app.command()(league)
 app.command()(study)
 app.command()(sweep)

@@ -8,7 +8,7 @@ from wargym.training.folder import RunFolder
 
 def test_a_bot_that_a_killed_run_left_is_no_part_of_the_curve(cli, tmp_path, monkeypatch):
     suite = SUITE.model_copy(update={"tasks": {"hill": HILL.model_copy(update={"steps": 1})}})
-    monkeypatch.setattr("wargym.evaluation.suite.load_suite", lambda: suite)
+    monkeypatch.setattr("wargym.evaluation.suite.load_suite", lambda _: suite)
     command = ["benchmark", "--seeds", 1, "--out", tmp_path, "--json"]
     before, folder = json.loads(cli(*command)[1]), RunFolder.open(tmp_path / "hill/seed-0")
     bot = read_bot(folder.path / "bot.safetensors", folder.game)

@@ -1,11 +1,12 @@
 import csv
 import json
 
+import numpy as np
 import pytest
 
 import wargym
 from tests.process import ROOT
-from wargym.evaluation.suite import Task, load_suite
+from wargym.evaluation.suite import Task, aggregate, load_suite
 from wargym.training.benchmark import task_recipe
 
 SUITE = load_suite()
@@ -23,7 +24,7 @@ HILL = Task(
 
 def test_the_benchmark_trains_on_one_split_and_scores_on_the_other(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "wargym.evaluation.suite.load_suite", lambda: SUITE.model_copy(update={"tasks": {"hill": HILL}})
+        "wargym.evaluation.suite.load_suite", lambda _: SUITE.model_copy(update={"tasks": {"hill": HILL}})
     )
     command = ["benchmark", "--seeds", 2, "--out", tmp_path, "--json"]
     result = json.loads(cli(*command)[1])
@@ -70,3 +71,12 @@ def test_the_published_curves_have_three_seeds_of_every_task_at_its_budget():
         assert [(row["seed"], int(row["games"]), row["suite_version"]) for row in finals] == [
             (seed, task.games, SUITE.name) for seed in "012"
         ]
+
+
+def test_the_aggregate_is_the_mean_scaled_score_and_its_interval_counts_games_and_runs():
+    half, lucky = np.tile([0.0, 1.0], (1, 200)), np.repeat([[0.2], [0.6]], 400, axis=1)
+    first, second = (HILL.model_copy(update={"anchors": ends}) for ends in [(0.25, 0.75), (0.0, 0.4)])
+    assert aggregate([(first, half), (second, lucky)]).mean == pytest.approx((0.5 + 1.0) / 2)
+    games, runs = aggregate([(first, half)]), aggregate([(second, lucky)])
+    assert (games.high - games.low) / 2 == pytest.approx(1.96 * 0.5 / 400**0.5 / 0.5, rel=0.1)
+    assert (runs.low, runs.high) == pytest.approx((0.5, 1.5))
