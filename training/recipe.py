@@ -127,7 +127,12 @@ class Recipe(Document):
     envs: int = Field(
         256, ge=1, le=65536, description="Games played at once; for `selfplay`, also a gradient step's batch."
     )
-    threads: int = Field(1, ge=1, le=256, description="Threads for the games and for torch.")
+    threads: int = Field(
+        1,
+        ge=1,
+        le=256,
+        description="For the games and for torch. A lone run of self-play takes 2 by default.",
+    )
     device: str = Field("cpu", description="Torch's device.")
     learning_rate: float = Field(
         1e-3, gt=0, description="At the start; it falls evenly to 0 over the budget."

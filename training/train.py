@@ -26,6 +26,7 @@ _LEARNERS: dict[str, Callable[[Run], Learner]] = {
     "selfplay": SelfPlayLearner,
     "expert-iteration": ExpertIterationLearner,
 }
+_CORES = min(2, torch.get_num_threads())
 
 
 def start(
@@ -55,6 +56,13 @@ def train_in(folder: RunFolder, listener: Listener, *, is_new: bool, trust: bool
     with threadpool_limits(run.recipe.threads, "blas"):
         run.train(learner, listener)
         return write_report(run)
+
+
+def on_two_cores(recipe: Recipe) -> Recipe:
+    """A lone run of self-play takes a second core, unless its recipe or OMP_NUM_THREADS says otherwise."""
+    if recipe.algo not in _LEARNERS or "threads" in recipe.model_fields_set:
+        return recipe
+    return recipe.model_copy(update={"threads": _CORES})
 
 
 def make_learner(run: Run) -> Learner:

@@ -76,7 +76,9 @@ def train(
                     [*recipe_layers(game, recipe, config, settings), ("the command line", flags)],
                     trust=trust,
                 )
-                match = training.start(game, plan, path, listener(advance), trust=trust)
+                match = training.start(
+                    game, training.on_two_cores(plan), path, listener(advance), trust=trust
+                )
     except KeyboardInterrupt:
         err.print(f"Stopped. To go on from the last checkpoint: wargym train --resume {path}", soft_wrap=True)
         raise typer.Exit(INTERRUPTED) from None

@@ -95,3 +95,12 @@ def test_a_network_over_entities_plays_in_the_driver_as_torch_would():
 def test_the_scorer_trains_on_entities_and_its_bot_needs_no_trust(tmp_path, algo):
     match = train.start(HILL, recipe(algo=algo, network={"view": "entities"}, **TINY), tmp_path)
     assert wargym.evaluate(HILL, tmp_path, "random", 20).score == match.score
+
+
+@pytest.mark.parametrize(
+    ("keys", "threads"),
+    [({}, 2), ({"threads": 1}, 1), ({"algo": "expert-iteration"}, 2), ({"algo": "ppo"}, 1)],
+)
+def test_self_play_takes_two_cores_unless_it_is_told_otherwise(monkeypatch, keys, threads):
+    monkeypatch.setattr(train, "_CORES", 2)
+    assert train.on_two_cores(recipe(**keys)).threads == threads
