@@ -14,11 +14,11 @@ import numpy as np
 from wargym.agents.matrix_game import Floats, game_value, new_tableau, value_of_2x2
 from wargym.agents.pairing.nodes import Nodes, copy_of
 from wargym.agents.pairing.tables import NO_BATTLE, NO_COLUMN, Blacklists, blacklists, endings
-from wargym.envs.core.kernel import kernel
+from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.records import Array, Float64, Record, sized
 from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, LAST_HAND, MAX_PLAYERS, PLACES, THROWN, Objective
-from wargym.envs.pairing.rules.armies import PAIRS, nth, pairs_among, size
+from wargym.envs.pairing.rules.armies import PAIRS, nth, nth_pair, pairs_among, size
 from wargym.envs.pairing.rules.blacklist import gain_advantage
 from wargym.envs.pairing.rules.cells import cell_of, table_at
 from wargym.envs.pairing.rules.objectives import majority_chance, payoff
@@ -92,21 +92,31 @@ def _list_ends(positions: Any, matches: Any, orders: int, ends: Any) -> None:
 
     Under `points` only the hands matter, so one order stands for all, and its battles are not yet counted.
     """
-    match, battles, column = matches[0], local(Battles), 0
+    match, column = matches[0], 0
     for draft in positions:
-        pairs = pairs_among(size(draft.hands[0]))
+        pairs, first = pairs_among(size(draft.hands[0])), ends[column]
         for ours in range(pairs):
             for theirs in range(pairs):
                 for order in range(orders):
-                    end, battles.count = ends[column], 0
-                    copy_into(end, draft)
-                    our_thrown, our_chosen = _roles(draft.hands[0], ours, order >> 1)
-                    their_thrown, their_chosen = _roles(draft.hands[1], theirs, order & 1)
-                    pair_off(end, match, our_thrown, their_chosen, THROWN, battles)
-                    pair_off(end, match, our_chosen, their_thrown, THROWN + 1, battles)
-                    open_round(end, match)
-                    end.expected = draft.expected if orders == 1 else end.expected
-                    column += 1
+                    end, column = ends[column], column + 1
+                    if orders > 1 or ours + theirs == 0:
+                        _end_round(draft, match, ours, theirs, order, end)
+                        end.expected = draft.expected if orders == 1 else end.expected
+                    else:
+                        copy_into(end, first)
+                        end.hands[0] = draft.hands[0] & ~nth_pair(draft.hands[0], ours)
+                        end.hands[1] = draft.hands[1] & ~nth_pair(draft.hands[1], theirs)
+
+
+@kernel
+def _end_round(draft: Position, match: Match, ours: int, theirs: int, order: int, end: Position) -> None:
+    battles = local(Battles)
+    copy_into(end, draft)
+    our_thrown, our_chosen = _roles(draft.hands[0], ours, order >> 1)
+    their_thrown, their_chosen = _roles(draft.hands[1], theirs, order & 1)
+    pair_off(end, match, our_thrown, their_chosen, THROWN, battles)
+    pair_off(end, match, our_chosen, their_thrown, THROWN + 1, battles)
+    open_round(end, match)
 
 
 @kernel
@@ -173,11 +183,18 @@ def _value_last_rounds(
     for node in range(len(positions)):
         draft = positions[node]
         _read_scores(draft, matches[0], PLACES, scores)
-        if matches[0].objective == Objective.MAJORITY:
+        if matches[0].objective == Objective.POINTS:
+            _fill_last_points(draft, matches[0], table, scores, work.clicks)
+        elif matches[0].objective == Objective.MAJORITY:
             for wins in range(LAST_HAND + 1):
                 scores.majorities[wins] = majority_chance(matches[0], draft, wins)
-        _fill_last_clicks(draft, matches[0], table, scores, work.clicks)
+            _fill_last_majorities(draft, matches[0], table, scores, work.clicks)
+        else:
+            _fill_last_totals(draft, matches[0], table, scores, work.clicks)
         best[node] = _best_blacklist(bans, cost, draft.holder, best[node], work)
+
+
+_final_payoff: Any = None  # bound below to each objective's, so that the loop tests none
 
 
 @kernel
@@ -198,17 +215,18 @@ def _fill_last_clicks(draft: Position, match: Match, table: Any, scores: _Scores
 
 
 @kernel
-def _final_payoff(draft: Position, match: Match, battles: Any, scores: _Scores) -> float:
+def _last_points(draft: Position, match: Match, battles: Any, scores: _Scores) -> float:
+    return draft.expected + _total(scores.means, battles)
+
+
+@kernel
+def _last_total(draft: Position, match: Match, battles: Any, scores: _Scores) -> float:
     expected = draft.expected + _total(scores.means, battles)
-    if match.objective == Objective.POINTS:
-        return expected
-    if match.objective == Objective.MAJORITY:
-        return _last_majority(battles, scores)
     return payoff(match, expected, draft.variance + _total(scores.variances, battles))
 
 
 @kernel
-def _last_majority(battles: Any, scores: _Scores) -> float:
+def _last_majority(draft: Position, match: Match, battles: Any, scores: _Scores) -> float:
     """Settle the four battles one by one: each blends the chances with one win more and without it."""
     chances = local(_Majorities).chances
     for wins in range(LAST_HAND + 1):
@@ -296,3 +314,8 @@ def _throw_value(columns: Any, work: _Work) -> float:
                 work.matrix[row, count] = work.columns[column, row]
             count += 1
     return game_value(work.matrix, hand, count, work.tableau)
+
+
+_fill_last_points, _fill_last_totals, _fill_last_majorities = (
+    specialise(_fill_last_clicks, _final_payoff=each) for each in (_last_points, _last_total, _last_majority)
+)

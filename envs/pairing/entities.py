@@ -9,7 +9,6 @@ import math
 from wargym.envs.core.entities import Entities, Entity
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Array, Float32, sized
 from wargym.envs.pairing.codes import (
@@ -28,7 +27,7 @@ from wargym.envs.pairing.codes import (
     Step,
 )
 from wargym.envs.pairing.menu.actions import scaled
-from wargym.envs.pairing.menu.upkeep import copy_as_believed
+from wargym.envs.pairing.menu.upkeep import as_believed
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.blacklist import barred_from
 from wargym.envs.pairing.rules.cells import cell_of, played_score, table_at
@@ -70,8 +69,6 @@ class Row(Entity):
 
 @kernel
 def fill(state: State, setup: Setup, seat: int, rows: Array[Row]) -> None:
-    if setup.noise:
-        state = copy_as_believed(state, seat, local(State))
     for army in range(state.match.players):
         _fill_army(state, seat, seat, army, rows[army])
         _fill_army(state, seat, 1 - seat, army, rows[MAX_PLAYERS + army])
@@ -161,4 +158,4 @@ def link(state: State, setup: Setup, command: Command) -> tuple[int, int]:
     return int(command.actor), int(command.target)
 
 
-ENTITIES = Entities(row=Row, count=_FIRST_ROUND + _MOST_ROUNDS, fill=fill, link=link)
+ENTITIES = Entities(row=Row, count=_FIRST_ROUND + _MOST_ROUNDS, fill=as_believed(fill), link=link)

@@ -3,11 +3,10 @@
 import math
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, Objective, Step
 from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT, scaled
-from wargym.envs.pairing.menu.upkeep import copy_as_believed
+from wargym.envs.pairing.menu.upkeep import as_believed
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State
@@ -29,9 +28,7 @@ class View(Record):
 
 
 @kernel
-def observe(state: State, setup: Setup, seat: int, view: View) -> None:
-    if setup.noise:
-        state = copy_as_believed(state, seat, local(State))
+def _observe(state: State, setup: Setup, seat: int, view: View) -> None:
     draft, match, sign = state.draft, state.match, 1 - 2 * seat
     left = size(draft.hands[0])
     if draft.step != Step.OVER:
@@ -54,3 +51,6 @@ def observe(state: State, setup: Setup, seat: int, view: View) -> None:
         for column in range(left):
             lead = state.survey.grid[row, column] if seat == 0 else -state.survey.grid[column, row]
             view.grid[row, column] = lead * (1.0 / POINTS_PER_UNIT)
+
+
+observe = as_believed(_observe)

@@ -21,7 +21,7 @@ from wargym.envs.pairing.menu.forecast import (
     thrown_rank,
 )
 from wargym.envs.pairing.menu.outlook import par
-from wargym.envs.pairing.menu.upkeep import copy_as_believed
+from wargym.envs.pairing.menu.upkeep import as_believed
 from wargym.envs.pairing.rules.armies import nth, rank_in, size
 from wargym.envs.pairing.rules.blacklist import unclickable
 from wargym.envs.pairing.rules.procedure import NO_MOVE, banned, is_last_round, list_moves
@@ -59,9 +59,12 @@ class _ByArmy(Record):
 def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
     if size(state.draft.hands[0]) != size(state.draft.hands[1]):
         return  # an edited state, which the forecasts' arrays would not hold
-    if setup.noise:
-        state = copy_as_believed(state, state.to_move, local(State))
-    moves, side, step = local(Moves).moves, state.to_move, state.draft.step
+    _offer_believed(state, setup, state.to_move, menu)
+
+
+@kernel
+def _offer_moves(state: State, setup: Setup, side: int, menu: Menu[Features]) -> None:
+    moves, step = local(Moves).moves, state.draft.step
     count = list_moves(state.draft, state.match, side, moves)
     if step == Step.BLACKLIST:
         _offer_bans(state, side, moves, count, menu)
@@ -221,3 +224,6 @@ def _describe_round(payoffs: Payoffs, rows: int, columns: int, menu: Menu[Featur
 @kernel
 def scaled(points: float) -> float:
     return min(max(points * (1.0 / POINTS_PER_UNIT), -OBSERVATION_BOUND), OBSERVATION_BOUND)
+
+
+_offer_believed = as_believed(_offer_moves)

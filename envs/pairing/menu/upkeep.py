@@ -1,8 +1,9 @@
 """The rules' kernels, each followed by the reading of the sheet that the next menus share."""
 
+from collections.abc import Callable
 from typing import Any
 
-from wargym.envs.core.kernel import kernel
+from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Command
 from wargym.envs.pairing.codes import PLACES, Step
@@ -12,6 +13,8 @@ from wargym.envs.pairing.rules import turns
 from wargym.envs.pairing.rules.noise import adopt
 from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves
 from wargym.envs.pairing.state import Moves, Setup, State
+
+Look = Callable[[State, Setup, int, Any], None]  # (state, setup, seat, what it is to see)
 
 
 @kernel
@@ -45,18 +48,37 @@ def read_sheet_again(state: State) -> None:
 
 
 @kernel
-def copy_as_believed(state: State, seat: int, copy: State) -> State:
-    """Under noise, all that a seat sees is from this: the state if its estimates were true."""
-    copy_into(copy, state)
-    adopt(copy, state.estimates[seat])
-    read_sheet_again(copy)
-    return copy
+def believe(state: State, seat: int) -> None:
+    """Under noise, make a state what it would be if the seat's estimates were true."""
+    adopt(state, state.estimates[seat])
+    read_sheet_again(state)
 
 
 @kernel
 def believe_all(states: Any, rows: Any) -> None:
     for row in rows:
-        copy_as_believed(states[row], states[row].to_move, states[row])
+        believe(states[row], states[row].to_move)
+
+
+_plainly: Any = None  # both bound by `as_believed`
+_noisily: Any = None
+
+
+@kernel
+def _look(state: State, setup: Setup, seat: int, seen: Any) -> None:
+    if setup.noise:
+        _noisily(state, setup, seat, seen)
+    else:
+        _plainly(state, setup, seat, seen)
+
+
+@kernel
+def _look_at_a_copy(state: State, setup: Setup, seat: int, seen: Any) -> None:
+    """A kernel of its own, since a `local` is blanked on entry whether or not it is reached."""
+    copy = local(State)
+    copy_into(copy, state)
+    believe(copy, seat)
+    _plainly(copy, setup, seat, seen)
 
 
 @kernel
@@ -87,3 +109,8 @@ def place_all(states: Any, positions: Any, side: int) -> None:
         forecast_last_throws(state)
         list_moves(draft, state.match, 0, moves)
         state.to_move, state.secret = side, moves[0] if side == 1 else NO_MOVE
+
+
+def as_believed(look: Look) -> Look:
+    """A kernel that under noise is shown the seat's own sheet, and so cannot give the true one away."""
+    return specialise(_look, _plainly=look, _noisily=specialise(_look_at_a_copy, _plainly=look))

@@ -1,7 +1,9 @@
 """Reading a match's sheet: which cell a battle has, and which of its tables."""
 
+import numpy as np
+
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import KEPT, MAX_CELLS, SCENARIO_COUNT, TABLES
+from wargym.envs.pairing.codes import KEPT, MAX_CELLS, MAX_PLAYERS, SCENARIO_COUNT, TABLES
 from wargym.envs.pairing.state import Cell, Match, Position
 
 
@@ -14,8 +16,8 @@ def grids_of(match: Match) -> int:
 
 @kernel
 def cell_number(match: Match, scenario: int, ours: int, theirs: int) -> int:
-    number = scenario * match.grid_size + ours * match.players + theirs
-    return min(number, MAX_CELLS - 1)  # an edited state may name any scenario and armies
+    row = min(scenario * match.grid_size + ours * match.players, MAX_CELLS - MAX_PLAYERS)  # even if edited
+    return int(np.int64(np.uint16(row + theirs)))  # unsigned, so that no index is tested for being negative
 
 
 @kernel

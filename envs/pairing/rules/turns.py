@@ -6,7 +6,15 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, copy_into, local
 from wargym.envs.core.menu import Command
 from wargym.envs.core.state import GAME_OVER
-from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, EventKind, Objective, Order, Refusal, Step
+from wargym.envs.pairing.codes import (
+    EVEN_SCORE,
+    MAX_PLAYERS,
+    EventKind,
+    Objective,
+    Order,
+    Refusal,
+    Step,
+)
 from wargym.envs.pairing.rules.armies import size
 from wargym.envs.pairing.rules.blacklist import leaves_a_way_out, may_click, may_throw
 from wargym.envs.pairing.rules.fresh import draw_advantage, draw_sheet
