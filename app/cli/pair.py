@@ -88,7 +88,9 @@ class _Blank:
 def _with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Typer knows only flat options: show it the fields of each parameter that is a dataclass."""
     own = signature(command).parameters
-    groups = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
+    }
     fields = {name: signature(group).parameters for name, group in groups.items()}
 
     def flat(**given: Any) -> None:
@@ -124,7 +126,7 @@ def pair(
         raise InputError("--us and --them name the players of a blank sheet, and go with --new")
     if asked.against and asked.their_sheet:
         raise InputError("give --against or --their-sheet, not both")
-    read = partial(interpret, procedure=rules.procedure, **vars(notation))
+    read: Callable[..., Reading] = partial(interpret, procedure=rules.procedure, **vars(notation))
     reading = read(sheet, **vars(layout) | {"cells": _cells(layout.cells or []), "drop": layout.drop or ()})
     opponent = _their_sheet(read(asked.their_sheet), reading.sheet) if asked.their_sheet else asked.against
     if not json:

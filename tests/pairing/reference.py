@@ -131,6 +131,16 @@ def majority(scores):
     return total
 
 
+class MajorityRecursion(Recursion):
+    """For a last round. A total is (mean, the battles' scores)."""
+
+    def __init__(self, sheet, procedure):
+        super().__init__(sheet, procedure, cache(lambda _, scores: majority(scores)))
+
+    def add(self, total, *battles):
+        return 0, (*(total[1] or ()), *(getattr(self.sheet, table)[tuple(cell)] for table, *cell in battles))
+
+
 def value_of_file(sheet, keys, team_b=0, worth=sum):
     """The value under a procedure file's keys, without draws. `worth` is of the battles' scores."""
     is_open, tables = keys.get("rounds") == "open", keys.get("tables", {})

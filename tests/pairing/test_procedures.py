@@ -8,7 +8,7 @@ import pytest
 import tomli_w
 
 import wargym
-from tests.pairing.reference import majority, random_sheet, value_of_file
+from tests.pairing.reference import Recursion, majority, random_sheet, standing, value_of_file, win
 from wargym.agents.pairing import Draft, Sheet, exploitability
 from wargym.cli.main import main
 from wargym.envs.core.config import validate
@@ -46,7 +46,10 @@ def procedure(players, name, keys):
     return name or {"players": players, **keys}
 
 
-@pytest.mark.parametrize(("players", "grids", "name", "keys"), CASES)
+@pytest.mark.parametrize(
+    ("players", "grids", "name", "keys"),
+    [*CASES[:-2], *(pytest.param(*case, marks=pytest.mark.slow) for case in CASES[-2:])],
+)
 @pytest.mark.parametrize(("objective", "worth", "team_b"), [("points", sum, 0), ("majority", majority, 1)])
 def test_values_agree_with_a_plain_recursion(players, grids, name, keys, objective, worth, team_b):
     sheet = random_sheet(players, seed=team_b, scenarios=grids, tables=True)
@@ -113,6 +116,14 @@ def test_under_majority_only_bans_give_advantage_points_any_worth():
     for _ in range(3):
         draft = draft.play(draft.moves("us")[0], draft.moves("them")[0])
     assert draft.value == exactly(0.5)
+
+
+@pytest.mark.parametrize("objective", ["win", "standing"])
+def test_the_objectives_of_the_total_agree_on_maps_with_a_plain_recursion(objective):
+    sheet, hand = random_sheet(4, scenarios=2, tables=True, spreads=True), frozenset(range(4))
+    plain = Recursion(sheet, "crossed", {"win": win(43, 38), "standing": standing((38, 45), 80)}[objective])
+    draft = Draft(sheet, procedure="maps", objective=objective, bands=(38, 45))
+    assert draft.value == exactly(plain.round(hand, hand, (0, 0), drawn=(0, 0, 1, 1)))
 
 
 def test_the_book_gives_each_battle_its_table_and_map():

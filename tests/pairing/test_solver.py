@@ -63,11 +63,17 @@ def test_the_benchmarks_recursion_solves_the_same_game():
 
 @pytest.mark.parametrize(
     ("advantage", "objective", "payoff"),
-    [(1, "points", reference.points), (-2, "win", reference.win(61, 60)), (4, "points", reference.points)],
+    [
+        (-1, "majority", None),
+        (1, "points", reference.points),
+        (-2, "win", reference.win(61, 60)),
+        (4, "points", reference.points),
+    ],
 )
 def test_the_last_blacklist_is_the_best_of_all_sets_of_bans(advantage, objective, payoff):
     sheet = random_sheet(6, seed=3, scenarios=6, tables=True, spreads=True)
-    plain, hand = Recursion(sheet, "crossed", payoff), frozenset(range(4))
+    plain = Recursion(sheet, "crossed", payoff) if payoff else reference.MajorityRecursion(sheet, "crossed")
+    hand = frozenset(range(4))
     total = plain.add((0, 0), ("best", 0, 5, 4), ("worst", 1, 4, 5))
     expected = plain.last_blacklist(hand, hand, total, (2, 3, 4, 5), advantage, 0.25)
     assert last_round(sheet, advantage=advantage, objective=objective, reroll_worth=0.25).value == exactly(
@@ -89,10 +95,13 @@ def test_the_first_blacklist_is_the_best_of_those_found_ban_by_ban(advantage):
         (6, {"procedure": "crossed", "objective": "standing"}),
         (7, {"procedure": "wtc"}),
         (5, {"procedure": "wtc", "objective": "win"}),
+        (6, {"procedure": "maps", "objective": "majority"}),
+        (6, {"procedure": "maps", "objective": "win"}),
     ],
 )
 def test_whole_rounds_give_the_values_of_the_rules_played_step_by_step(players, rules):
-    sheet = random_sheet(players, tables=True, spreads=True)
+    grids = len(Rules(**rules).plan.scenario_names(players)) or 1
+    sheet = random_sheet(players, scenarios=grids, tables=True, spreads=True)
     matches = build_match(sheet, Rules(**rules))
     assert Draft(sheet, **rules).value == exactly(StepSolver(matches).values(opening(matches))[0])
 

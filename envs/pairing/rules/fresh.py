@@ -15,7 +15,7 @@ from wargym.envs.pairing.codes import (
     SCENARIO_COUNT,
     WORST,
 )
-from wargym.envs.pairing.rules.cells import grids_of
+from wargym.envs.pairing.rules.cells import cell_of, grids_of
 from wargym.envs.pairing.state import Match
 
 # Standard deviations, in points. Together they give a cell about 3.6.
@@ -34,21 +34,21 @@ class _Forms(Record):
 @kernel
 def draw_sheet(match: Match, dice: Dice) -> None:
     """The table matters on half of the sheets that have only one grid."""
-    grids, players, stride = grids_of(match), int(match.players), int(match.grid_size)
+    grids = grids_of(match)
     swings = 1 + MAX_TABLE_SWING * pick(dice, 2) if grids == 1 else 1
     forms = local(_Forms).points
     for side in range(2):
-        for army in range(players):
+        for army in range(match.players):
             strength = _bell(dice, STRENGTH)
             for scenario in range(grids):
                 forms[side, army, scenario] = strength + _bell(dice, SCENARIO_FIT)
-    for ours in range(players):
-        for theirs in range(players):
+    for ours in range(match.players):
+        for theirs in range(match.players):
             matchup, swing = EVEN_SCORE + _bell(dice, MATCHUP), pick(dice, swings)
             for scenario in range(grids):
                 score = _whole_score(matchup + forms[0, ours, scenario] - forms[1, theirs, scenario])
                 room = min(swing, score, BATTLE_POINTS - score)
-                scores = match.cells[np.uint16(scenario * stride + ours * players + theirs)].scores
+                scores = cell_of(match, scenario, ours, theirs).scores
                 scores[BEST], scores[WORST], scores[MIDDLE] = score + room, score - room, score
 
 

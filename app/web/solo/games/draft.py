@@ -89,7 +89,7 @@ class Draft(Host):
                 say("Click two armies"), say("Tap two of yours, to face their thrown army.")
             ),
             Step.CHOOSE: Question(say("Choose your opponent"), say("Tap one of the two that they clicked.")),
-        }[table.position.draft.step]
+        }[Step.of(table.position.draft.step)]
 
     def actors(self, table: Table[State]) -> list[int]:
         armies = {army for order in offered(table) for army in (order.actor, order.target) if army >= 0}
