@@ -4,8 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
+
+from wargym.envs.core.state import MAX_SEATS
 
 Z_95 = 1.959963984540054
 
@@ -37,9 +40,17 @@ def margin(values: NDArray[Any]) -> float | None:
     return float(stdtrit(count - 1, 0.975) * values.std(ddof=1)) / math.sqrt(count) if count > 1 else None
 
 
+def are_chances(scores: NDArray[Any]) -> bool:
+    """Whether games end in a chance of winning, as drafts do, and not in a win that some teams share."""
+    shares = np.array([0, *(1 / teams for teams in range(1, MAX_SEATS + 1))], np.float32)
+    return not np.isin(scores.astype(np.float32), shares).all()
+
+
 def share_of(scores: NDArray[Any]) -> Estimate:
-    """The share of the wins in some games."""
+    """The share of the wins in some games. Chances vary less than wins, so they give their own interval."""
     score = float(scores.mean())
+    if are_chances(scores) and (reach := margin(scores)) is not None:
+        return Estimate(score, max(score - reach, 0.0), min(score + reach, 1.0), ".1%")
     return Estimate(score, *wilson(score, len(scores)), ".1%")
 
 

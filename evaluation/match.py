@@ -17,9 +17,9 @@ from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.lineup import Lineup, seats_in_turn, teammates
 from wargym.envs.core.seeds import checked_seed, mixed
 from wargym.envs.core.shaping import per_seat
-from wargym.envs.core.state import EMPTY_SEAT, MAX_SEATS
+from wargym.envs.core.state import EMPTY_SEAT
 from wargym.envs.registry import get_game
-from wargym.evaluation.intervals import margin, wilson
+from wargym.evaluation.intervals import are_chances, margin, share_of
 from wargym.evaluation.workers import HERE, Task, Workers
 
 MAX_GAMES = 10_000_000
@@ -51,15 +51,12 @@ class Match:
 
     @property
     def has_chances(self) -> bool:
-        """Whether games end in a chance of winning, as drafts do, and not in a win that some teams share."""
-        shares = np.array([0, *(1 / teams for teams in range(1, MAX_SEATS + 1))], np.float32)
-        return not np.isin(self.scores.astype(np.float32), shares).all()
+        return are_chances(self.scores)
 
     @property
     def interval(self) -> tuple[float, float]:
-        if self.has_chances and (reach := margin(self.scores)) is not None:
-            return max(self.score - reach, 0.0), min(self.score + reach, 1.0)
-        return wilson(self.score, self.games)
+        share = share_of(self.scores)
+        return share.low, share.high
 
     def rows(self) -> Iterator[dict[str, float]]:
         """One for each game."""
