@@ -18,7 +18,7 @@ from wargym.agents.pairing.tables import blank_match, clicks_after_bans, useful_
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import KEPT, PLACES, Family, Step
-from wargym.envs.pairing.rules.cells import table_at
+from wargym.envs.pairing.rules.cells import map_at, table_at
 
 Book = dict[str, Any]
 
@@ -52,11 +52,16 @@ def make_book(solver: Solver) -> Book:
         "reroll": float(first["expected"] / max(points, 1)),  # what each ban costs side 0
         "win_total": float(match["win_total"]),
         "bands": match["bands"][: match["band_count"]].tolist(),
-        "maps": match["maps"].tolist() if match["maps_left"].any() else [],  # by a hand's size, and place
+        "maps": _maps(match) if match["maps_left"].any() else [],
         "rounds": rounds,
         "draws": draws[0]["scenarios"][:, :KEPT].tolist(),
         "ends": _first_round_ends(solver, draws, trees[0], points) if len(trees) > 1 else None,
     }
+
+
+def _maps(match: Any) -> list[list[int]]:
+    """By a hand's size, and place."""
+    return [[map_at(match, hand, place) for place in range(PLACES)] for hand in range(match["players"] + 1)]
 
 
 class _Tree:
@@ -91,7 +96,9 @@ class _Tree:
             (self.hand - earlier, place) for earlier in range(made.shape[1]) for place in range(PLACES)
         ]
         has_maps = self.match["maps_left"].any()
-        settings = [(table_at(self.match, *at), self.match["maps"][at] if has_maps else -1) for at in battles]
+        settings = [
+            (table_at(self.match, *at), map_at(self.match, *at) if has_maps else -1) for at in battles
+        ]
         rows = distinct[..., 2] + PLACES * np.arange(made.shape[1])
         self.outcomes += np.concatenate([distinct, np.array(settings)[rows]], axis=-1).tolist()
         return (known + numbers.ravel()).tolist()

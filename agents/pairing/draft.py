@@ -24,6 +24,7 @@ from wargym.envs.pairing.config import build_match, load_rules
 from wargym.envs.pairing.files.sheet import Sheet
 from wargym.envs.pairing.odds import battle_score
 from wargym.envs.pairing.rules.armies import members
+from wargym.envs.pairing.rules.cells import read_cells
 from wargym.envs.pairing.rules.objectives import payoff, win_chance
 from wargym.envs.pairing.rules.procedure import NO_MOVE, has_a_say
 from wargym.envs.pairing.state import Match
@@ -90,7 +91,7 @@ class Draft:
         if self.rules.is_chance:
             return self.value
         low = high = float(position["expected"])
-        usual = match.cells["variance"][: self.sheet.score.size].mean()
+        usual = read_cells(match)[..., -1].mean()
         variance = float(position["variance"] + usual * len(self.hand()))
         if self.hand():
             value, low, high = self.value, 0.0, self.sheet.players * BATTLE_POINTS

@@ -20,7 +20,7 @@ from wargym.envs.core.records import Array, Float64, Record, sized
 from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, LAST_HAND, MAX_PLAYERS, PLACES, THROWN, Objective
 from wargym.envs.pairing.rules.armies import PAIRS, nth, nth_pair, pairs_among, size
 from wargym.envs.pairing.rules.blacklist import gain_advantage
-from wargym.envs.pairing.rules.cells import cell_of, table_at
+from wargym.envs.pairing.rules.cells import cell_number, score_of, table_at, variance_of
 from wargym.envs.pairing.rules.objectives import majority_chance, payoff
 from wargym.envs.pairing.rules.procedure import open_round, pair_off
 from wargym.envs.pairing.state import Battles, Match, Position
@@ -249,13 +249,12 @@ def _read_scores(draft: Position, match: Match, places: int, scores: _Scores) ->
     for place in range(places):
         table = table_at(match, hand, place)
         for ours in range(hand):
+            first = cell_number(match, draft.scenarios[place], nth(draft.hands[0], ours), 0)
             for theirs in range(hand):
-                cell = cell_of(
-                    match, draft.scenarios[place], nth(draft.hands[0], ours), nth(draft.hands[1], theirs)
-                )
-                scores.means[index] = cell.scores[table]
+                cell = first + nth(draft.hands[1], theirs)
+                scores.means[index] = score_of(match, cell, table)
                 if places == PLACES:
-                    scores.variances[index] = cell.variance
+                    scores.variances[index] = variance_of(match, cell)
                 index += 1
 
 

@@ -16,6 +16,7 @@ EVEN_SCORE = BATTLE_POINTS / 2
 SCENARIO_COUNT = len(SCENARIOS)
 MAX_BANDS = 8
 MAX_CELLS = 5 * MAX_PLAYERS**2  # ten players on five maps
+CELL_SLOTS = 256  # eight players on four maps; a larger sheet packs two cells into each
 MAX_NOISE = 10.0
 MAX_MOVES = 36  # the pairs among nine armies
 LAST_HAND = 4  # a round that begins with no more armies than this pairs them all

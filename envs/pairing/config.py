@@ -32,7 +32,7 @@ from wargym.envs.pairing.files.procedures import (
     shipped_procedures,
 )
 from wargym.envs.pairing.files.sheet import MAX_SPREAD, Sheet
-from wargym.envs.pairing.rules.cells import grids_of
+from wargym.envs.pairing.rules.cells import read_cells, write_cells
 from wargym.envs.pairing.state import NAME_BYTES, Match, Setup
 from wargym.envs.pairing.tournament.standings import BANDS
 
@@ -171,9 +171,8 @@ def build_match(sheet: Sheet, rules: Rules) -> Any:
     match.band_count, match.bands[: len(bands)] = len(bands), bands
     match.grid_size, match.grids = players**2 if sheet.scenarios else 0, len(sheet.scenarios)
     _pack_rounds(match, plan)
-    cells = match.cells[: sheet.score.size]
-    cells["scores"] = np.stack([sheet.best, sheet.worst, sheet.score], axis=-1).reshape(len(cells), -1)
-    cells["variance"] = np.where(np.isnan(sheet.spread), rules.spread, sheet.spread).ravel() ** 2
+    variance = np.where(np.isnan(sheet.spread), rules.spread, sheet.spread) ** 2
+    write_cells(match, np.stack([sheet.best, sheet.worst, sheet.score, variance], axis=-1))
     return matches
 
 
@@ -192,18 +191,16 @@ def _pack_rounds(match: Any, plan: Procedure) -> None:
     match.tables[:, KEPT + 1] = stored(tables.refused, KEPT + 1)
     if plan.has_maps:
         order = [number - 1 for number in plan.map_order(players)]
-        match.maps[:, KEPT:] = order[-1]
+        match.maps[0] = order[-1]
         for number, hand in enumerate(plan.hands(players)):
-            match.maps[: hand + 1, :KEPT] = order[number]
+            match.maps[1 : hand + 1] = order[number]
             match.maps_left[: hand + 1] = sum({1 << later for later in order[number:]})
 
 
 def sheet_of(match: Any) -> Sheet:
     """The sheet that a game is played on, such as `batch.state.match[0]`, without its names."""
-    shape = (grids_of(match), int(match.players), int(match.players))
-    cells = match.cells[: np.prod(shape)].reshape(shape)
-    best, worst, score = np.moveaxis(cells["scores"], -1, 0)
-    return Sheet.of(score, best=best, worst=worst, spread=np.sqrt(cells["variance"]))
+    best, worst, score, variance = np.moveaxis(read_cells(match), -1, 0)
+    return Sheet.of(score, best=best, worst=worst, spread=np.sqrt(variance))
 
 
 def build_setups(config: Config) -> Any:

@@ -20,6 +20,7 @@ from wargym.envs.pairing.codes import (
     PLACES,
     SCENARIO_COUNT,
     TABLES,
+    THROWN,
     WORST,
     Family,
     Objective,
@@ -30,7 +31,7 @@ from wargym.envs.pairing.menu.actions import scaled
 from wargym.envs.pairing.menu.upkeep import as_believed
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.blacklist import barred_from
-from wargym.envs.pairing.rules.cells import cell_of, played_score, table_at
+from wargym.envs.pairing.rules.cells import cell_number, map_at, played_score, score_of, table_at, variance_of
 from wargym.envs.pairing.rules.procedure import last_hand, places_in_play, stays_out
 from wargym.envs.pairing.state import Setup, State
 
@@ -48,9 +49,7 @@ class Row(Entity):
     unplayed: Float32  # 1 for an army that has no battle yet, or a scenario that is still to be played on
     thrown: Float32  # 1 for an army that waits for its opponent
     clicked: Float32  # 1 for an army that is offered to the enemy
-    battle: (
-        Float32  # the lead in an army's battle, once it is made; 0 under `points`, where it changes nothing
-    )
+    battle: Float32  # the lead in an army's battle, once made; 0 under `points`, where it changes nothing
     places: Array[Float32] = sized(PLACES)  # army: barred; scenario: in play; round: 1 own table, -1 enemy's
     number: Array[Float32] = sized(SCENARIO_COUNT)  # one-hot: a scenario; a round's map; the last map (rules)
     leads: Array[Float32] = sized(SCENARIO_COUNT, MAX_PLAYERS)  # by scenario left and opponent in hand
@@ -108,12 +107,12 @@ def _fill_army(state: State, seat: int, side: int, army: int, row: Row) -> None:
         ours, theirs = (army, enemy) if side == 0 else (enemy, army)
         for index in range(size(draft.unplayed)):
             scenario = nth(draft.unplayed, index)
-            cell = cell_of(match, scenario, ours, theirs)
-            middle = cell.scores[MIDDLE]
+            cell = cell_number(match, scenario, ours, theirs)
+            middle = score_of(match, cell, MIDDLE)
             row.leads[scenario, enemy] = scaled(sign * (middle - EVEN_SCORE))
-            row.best[enemy] += share * scaled(sign * (cell.scores[BEST ^ seat] - middle))
-            row.worst[enemy] += share * scaled(sign * (cell.scores[WORST ^ seat] - middle))
-            row.spread[enemy] += share * scaled(math.sqrt(cell.variance))
+            row.best[enemy] += share * scaled(sign * (score_of(match, cell, BEST ^ seat) - middle))
+            row.worst[enemy] += share * scaled(sign * (score_of(match, cell, WORST ^ seat) - middle))
+            row.spread[enemy] += share * scaled(math.sqrt(variance_of(match, cell)))
 
 
 @kernel
@@ -134,14 +133,14 @@ def _fill_rules(state: State, setup: Setup, seat: int, row: Row) -> None:
     row.stays_out, row.majority = stays_out(match), match.objective == Objective.MAJORITY
     row.team_b, row.noise = match.team_b == seat, scaled(setup.noise)
     row.win_margin = scaled(match.win_total - match.players * EVEN_SCORE)
-    row.number[match.maps[0, KEPT]] = match.maps_left[match.players] != 0
+    row.number[map_at(match, 0, KEPT)] = match.maps_left[match.players] != 0
 
 
 @kernel
 def _fill_round(state: State, seat: int, hand: int, row: Row) -> None:
     match = state.match
     row.present, row.is_round, row.hand = 1.0, 1.0, hand / MAX_PLAYERS
-    row.number[match.maps[hand, 0]] = match.maps_left[hand] != 0
+    row.number[map_at(match, hand, THROWN)] = match.maps_left[hand] != 0
     for place in range(PLACES if hand <= last_hand(match) else KEPT):
         table = table_at(match, hand, place)
         row.places[place ^ seat] = 0.0 if table == MIDDLE else 1.0 if table == BEST ^ seat else -1.0

@@ -5,19 +5,17 @@ from statistics import fmean
 from typing import Any
 
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.codes import BATTLE_POINTS, THROWN, Order
+from wargym.envs.pairing.codes import BATTLE_POINTS, TABLES, THROWN, Order
 from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.rules.blacklist import unclickable
-from wargym.envs.pairing.rules.cells import table_at, table_of
+from wargym.envs.pairing.rules.cells import read_cells, table_at, table_of
 from wargym.envs.pairing.rules.turns import place_of
 from wargym.envs.pairing.state import Battle, State
 
 
 def cell_scores(match: Any, scenario: int, ours: int, theirs: int) -> Any:
     """A cell's best, worst and middle scores."""
-    return match.cells["scores"][
-        int(scenario) * int(match.grid_size) + int(ours) * int(match.players) + int(theirs)
-    ]
+    return read_cells(match)[scenario if match.grid_size else 0, ours, theirs, :TABLES]
 
 
 def battle_score(match: Any, battle: Battle) -> float:

@@ -12,13 +12,13 @@ from wargym.envs.pairing.codes import (
     KEPT,
     MIDDLE,
     PLACES,
-    SCENARIO_COUNT,
     Family,
     Step,
 )
 from wargym.envs.pairing.narration import TEAMS, army_name, procedure_name, scenario_name, split
-from wargym.envs.pairing.odds import battle_score, cell_scores
+from wargym.envs.pairing.odds import battle_score
 from wargym.envs.pairing.rules.armies import members
+from wargym.envs.pairing.rules.cells import read_cells
 from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State
 from wargym.envs.render.scene import INK, PAPER, SEAT_COLOURS, Label, Polygon, Row, Scene, Shape, rectangle
@@ -48,11 +48,11 @@ def _cells(state: State) -> Iterator[Shape]:
     made = {
         (battle.ours, battle.theirs): battle for battle in list(state.battles.made)[: state.battles.count]
     }
-    scenarios = members(draft.unplayed) or range(SCENARIO_COUNT)
+    grids = read_cells(match)[..., MIDDLE]
+    averages = grids[list(members(draft.unplayed)) if draft.unplayed and len(grids) > 1 else ...].mean(axis=0)
     for ours, theirs in np.ndindex(match.players, match.players):
         battle = made.get((ours, theirs))
-        average = np.mean([cell_scores(match, scenario, ours, theirs)[MIDDLE] for scenario in scenarios])
-        score = float(average) if battle is None else battle_score(match, battle)
+        score = float(averages[ours, theirs]) if battle is None else battle_score(match, battle)
         live = battle is not None or (ours in members(draft.hands[0]) and theirs in members(draft.hands[1]))
         x, y = LEFT + theirs * CELL_WIDTH, TOP + ours * CELL_HEIGHT
         corners = rectangle(x + 0.1, y + 0.1, x + CELL_WIDTH - 0.1, y + CELL_HEIGHT - 0.1)

@@ -5,6 +5,7 @@ from typing import Annotated
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Record, UInt8, sized
 from wargym.envs.core.state import GameState
 from wargym.envs.pairing.codes import (
+    CELL_SLOTS,
     LAST_HAND,
     MAX_BANDS,
     MAX_CELLS,
@@ -48,12 +49,12 @@ class Match(Record):
     reroll_worth: Float64
     win_total: Float64
     bands: Array[Float64] = sized(MAX_BANDS)  # the totals that each earn one more tournament point
-    cells: Array[Cell] = sized(MAX_CELLS)
+    cells: Array[Cell] = sized(CELL_SLOTS)  # read them through `rules/cells.py`
     # How the procedure differs from its family; zero where it does not. The arrays go by the size of a hand.
     other_refusal: Bool  # a refused army stays out where the family's returns, or the reverse
     grids: Annotated[Int8, range(SCENARIO_COUNT + 1)]  # 0 if one for each scenario, or one for all
     tables: Array[StoredTable] = sized(MAX_PLAYERS + 1, PLACES)  # one more than each place's table
-    maps: Array[Scenario] = sized(MAX_PLAYERS + 1, PLACES)
+    maps: Array[Scenario] = sized(MAX_PLAYERS + 1)  # for the thrown armies; at 0, for the kept ones
     maps_left: Array[Scenarios] = sized(MAX_PLAYERS + 1)  # the set of those still to be played on
 
 

@@ -14,9 +14,10 @@ from wargym.envs.core.agent import Agent
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import BATTLE_POINTS
+from wargym.envs.pairing.codes import BATTLE_POINTS, TABLES
 from wargym.envs.pairing.game import GAME
 from wargym.envs.pairing.menu.outlook import take_survey
+from wargym.envs.pairing.rules.cells import read_cells, write_cells
 from wargym.evaluation.intervals import mean_of
 from wargym.evaluation.match import Dealer, Fixture, Progress, in_parts, play_all
 from wargym.evaluation.reports.report import Bars, Report, Row, Table, played_with
@@ -42,9 +43,10 @@ class Misled:
         believed, states = batch.copy(), batch.copy_states()
         for row in np.flatnonzero(batch.playing(where)):
             match = states.match[row]
-            errors = np.random.default_rng(states.game_id[row]).normal(0, self.error, int(match.players) ** 2)
-            scores = match.cells["scores"]
-            scores[:] = np.clip(scores + np.resize(errors, len(scores))[:, None], 0, BATTLE_POINTS)
+            cells = read_cells(match)
+            errors = np.random.default_rng(states.game_id[row]).normal(0, self.error, (*cells.shape[1:3], 1))
+            cells[..., :TABLES] = np.clip(cells[..., :TABLES] + errors, 0, BATTLE_POINTS)
+            write_cells(match, cells)
         _survey_again(np.asarray(states), batch.playing(where))
         believed.restore(states, hold=True)
         return self.agent.act(believed, where)

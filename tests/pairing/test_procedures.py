@@ -14,10 +14,10 @@ from wargym.cli.main import main
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
 from wargym.envs.pairing.codes import SCENARIOS
-from wargym.envs.pairing.config import Rules
+from wargym.envs.pairing.config import Rules, sheet_of
 from wargym.envs.pairing.files import Upload, read_sheet
 from wargym.envs.pairing.game import GAME
-from wargym.envs.pairing.referee import deal
+from wargym.envs.pairing.referee import believed_states, deal
 
 MAPS = {"ending": "crossed", "scenarios": "in-order"}
 WARMACHINE = {"rounds": "open", "refused": "stay-out", "tables": {"rounds": "attacker", "refused": "team-b"}}
@@ -208,3 +208,27 @@ def test_a_procedure_that_cannot_be_finished_or_solved_is_refused(tmp_path, keys
     (tmp_path / "league.toml").write_text(tomli_w.dumps(keys))
     with pytest.raises(InputError, match=rf"league\.toml: .*{message}"):
         Draft(random_sheet(4), procedure=tmp_path / "league.toml")
+
+
+def test_the_largest_sheet_is_packed_without_loss_that_matters():
+    sheet = random_sheet(10, scenarios=5, tables=True, spreads=True)
+    table = wargym.make_table("pairing", {"procedure": "maps", "players": 10, "objective": "win"})
+    deal(table, [sheet])
+    kept = sheet_of(table.position.match)
+    for part in ("best", "worst", "score", "spread"):
+        assert getattr(kept, part) == pytest.approx(getattr(sheet, part), abs=2e-7)
+    while not table.over:
+        table.play([*table.offers().values()][-1])
+    made = table.position.battles.made
+    cells = made["scenario"], made["ours"], made["theirs"]
+    scores = np.stack([sheet.best, sheet.worst, sheet.score, sheet.score])[made["place"], *cells]
+    assert table.position.draft.expected == exactly(scores.sum())
+    assert table.position.draft.variance == pytest.approx((sheet.spread[cells] ** 2).sum(), abs=3e-6)
+    assert GAME.state.dtype.itemsize < 11_000
+
+
+def test_a_packed_sheet_is_drawn_and_misjudged_cell_by_cell():
+    batch = wargym.make_batch("pairing", 1, config={"procedure": "maps", "players": 10, "noise": 2})
+    truth, seen = (sheet_of(states.match[0]).score for states in (batch.state, believed_states(batch)))
+    assert (truth == truth.round()).all() and 3 < truth.std() < 4.2
+    assert seen == exactly(truth + (batch.state.estimates[0, 0] - truth[0]))

@@ -11,7 +11,7 @@ from wargym.envs.core.memory import clear, local
 from wargym.envs.core.records import Array, Float64, Record, sized
 from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_PLAYERS, MIDDLE, THROWN
 from wargym.envs.pairing.rules.armies import nth, size
-from wargym.envs.pairing.rules.cells import cell_of, table_at
+from wargym.envs.pairing.rules.cells import cell_number, score_of, table_at
 from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import State, Survey
 
@@ -42,11 +42,9 @@ def _average_scenarios(state: State, left: int) -> None:
     for rank in range(size(draft.unplayed)):
         scenario = nth(draft.unplayed, rank)
         for row in range(left):
-            own = nth(draft.hands[0], row)
+            first = cell_number(state.match, scenario, nth(draft.hands[0], row), 0)
             for column in range(left):
-                totals[row, column] += cell_of(
-                    state.match, scenario, own, nth(draft.hands[1], column)
-                ).scores[MIDDLE]
+                totals[row, column] += score_of(state.match, first + nth(draft.hands[1], column), MIDDLE)
     per_scenario, lead = 1.0 / size(draft.unplayed), 0.0
     for army in range(left):
         ours = theirs = 0.0
@@ -64,11 +62,12 @@ def _read_edges(state: State, left: int, place: int, edges: Any) -> None:
     draft, match = state.draft, state.match
     our_table, their_table = table_at(match, left, place), table_at(match, left, place + 1)
     for row in range(left):
-        ours = nth(draft.hands[0], row)
+        our_row = cell_number(match, draft.scenarios[place], nth(draft.hands[0], row), 0)
+        their_row = cell_number(match, draft.scenarios[place + 1], nth(draft.hands[0], row), 0)
         for column in range(left):
             theirs, level = nth(draft.hands[1], column), EVEN_SCORE + par(state.survey, 0, row, column)
-            at_ours = cell_of(match, draft.scenarios[place], ours, theirs).scores[our_table]
-            at_theirs = cell_of(match, draft.scenarios[place + 1], ours, theirs).scores[their_table]
+            at_ours = score_of(match, our_row + theirs, our_table)
+            at_theirs = score_of(match, their_row + theirs, their_table)
             edges[0, row, column], edges[1, column, row] = at_ours - level, level - at_theirs
 
 

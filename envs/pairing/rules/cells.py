@@ -1,10 +1,21 @@
-"""Reading a match's sheet: which cell a battle has, and which of its tables."""
+"""A match's sheet: which cell a battle has, which of its tables, and how the cells are stored.
+
+Each game holds its own sheet, so the largest would double the size of every game. A sheet of more cells than
+there are slots is therefore *packed*: each 64-bit number holds two whole ones, with scores to within 2e-8.
+"""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import KEPT, MAX_CELLS, MAX_PLAYERS, SCENARIO_COUNT, TABLES
+from wargym.envs.pairing.codes import CELL_SLOTS, KEPT, MAX_CELLS, MAX_PLAYERS, SCENARIO_COUNT, TABLES
 from wargym.envs.pairing.state import Cell, Match, Position
+
+_SCORE_UNIT, _VARIANCE_UNIT = 2.0**-25, 2.0**-21  # 20 and 400 fit in 30 bits, so a pair is a small float
+_UNITS = np.array([_SCORE_UNIT] * TABLES + [_VARIANCE_UNIT])
+_HALF_BITS, _HALF = 32, 0xFFFFFFFF
 
 
 @kernel
@@ -21,8 +32,55 @@ def cell_number(match: Match, scenario: int, ours: int, theirs: int) -> int:
 
 
 @kernel
-def cell_of(match: Match, scenario: int, ours: int, theirs: int) -> Cell:
-    return match.cells[cell_number(match, scenario, ours, theirs)]
+def score_of(match: Match, cell: int, table: int) -> float:
+    if _is_packed(match):
+        return _half(match.cells[cell >> 1].scores[table], cell) * _SCORE_UNIT
+    return match.cells[cell & CELL_SLOTS - 1].scores[table]
+
+
+@kernel
+def variance_of(match: Match, cell: int) -> float:
+    if _is_packed(match):
+        return _half(match.cells[cell >> 1].variance, cell) * _VARIANCE_UNIT
+    return match.cells[cell & CELL_SLOTS - 1].variance
+
+
+@kernel
+def set_score(match: Match, cell: int, table: int, score: float) -> None:
+    if _is_packed(match):
+        scores, shift = match.cells[cell >> 1].scores, _HALF_BITS * (cell & 1)
+        other = np.float64(scores[table]).view(np.int64) & ~(np.int64(_HALF) << shift)
+        scores[table] = np.int64(other | np.int64(np.rint(score / _SCORE_UNIT)) << shift).view(np.float64)
+    else:
+        match.cells[cell & CELL_SLOTS - 1].scores[table] = score
+
+
+@kernel
+def _is_packed(match: Match) -> bool:
+    return int(match.grid_size) * int(match.grids) > CELL_SLOTS
+
+
+@kernel
+def _half(both: float, cell: int) -> int:
+    return int(np.float64(both).view(np.int64) >> _HALF_BITS * (cell & 1) & _HALF)
+
+
+def read_cells(match: Any) -> NDArray[np.float64]:
+    """The best, worst and middle scores and the variance, as (grids, ours, theirs, 4)."""
+    shape = (grids_of(match), int(match.players), int(match.players))
+    numbers = np.asarray(match.cells).view(np.float64).reshape(CELL_SLOTS, -1)
+    if np.prod(shape) > CELL_SLOTS:
+        numbers = numbers.view(np.uint32).reshape(CELL_SLOTS, -1, 2).mT.reshape(2 * CELL_SLOTS, -1) * _UNITS
+    return numbers[: np.prod(shape)].reshape(*shape, -1).copy()
+
+
+def write_cells(match: Any, cells: NDArray[np.float64]) -> None:
+    numbers, given = np.asarray(match.cells).view(np.float64).reshape(CELL_SLOTS, -1), cells.reshape(-1, 4)
+    if len(given) > CELL_SLOTS:
+        halves, cell = numbers.view(np.uint32).reshape(CELL_SLOTS, -1, 2), np.arange(len(given))
+        halves[cell >> 1, :, cell & 1] = np.rint(given / _UNITS)
+    else:
+        numbers[: len(given)] = given
 
 
 @kernel
@@ -38,10 +96,21 @@ def table_of(stored: int, place: int) -> int:
 
 
 @kernel
+def map_at(match: Match, hand: int, place: int) -> int:
+    return match.maps[hand if place < KEPT else 0]
+
+
+@kernel
 def played_score(match: Match, draft: Position, army: int) -> float:
     """The score of side 0's army in the battle made for it, or 0 while it has none."""
     number = draft.played[army] - 1
-    return match.cells[number // TABLES].scores[number % TABLES] if number >= 0 else 0.0
+    return score_of(match, number // TABLES, number % TABLES) if number >= 0 else 0.0
+
+
+@kernel
+def cell_of(match: Match, scenario: int, ours: int, theirs: int) -> Cell:
+    """The record of a cell, on a sheet that is not packed."""
+    return match.cells[cell_number(match, scenario, ours, theirs) & CELL_SLOTS - 1]
 
 
 @kernel

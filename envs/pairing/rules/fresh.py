@@ -15,7 +15,7 @@ from wargym.envs.pairing.codes import (
     SCENARIO_COUNT,
     WORST,
 )
-from wargym.envs.pairing.rules.cells import cell_of, grids_of
+from wargym.envs.pairing.rules.cells import cell_number, grids_of, set_score
 from wargym.envs.pairing.state import Match
 
 # Standard deviations, in points. Together they give a cell about 3.6.
@@ -48,8 +48,10 @@ def draw_sheet(match: Match, dice: Dice) -> None:
             for scenario in range(grids):
                 score = _whole_score(matchup + forms[0, ours, scenario] - forms[1, theirs, scenario])
                 room = min(swing, score, BATTLE_POINTS - score)
-                scores = cell_of(match, scenario, ours, theirs).scores
-                scores[BEST], scores[WORST], scores[MIDDLE] = score + room, score - room, score
+                cell = cell_number(match, scenario, ours, theirs)
+                set_score(match, cell, BEST, score + room)
+                set_score(match, cell, WORST, score - room)
+                set_score(match, cell, MIDDLE, score)
 
 
 @kernel

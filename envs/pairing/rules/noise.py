@@ -10,8 +10,8 @@ import numpy as np
 
 from wargym.envs.core.dice import normal
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import BATTLE_POINTS, EVEN_SCORE, MIDDLE
-from wargym.envs.pairing.rules.cells import cell_of, grids_of, played_score
+from wargym.envs.pairing.codes import BATTLE_POINTS, EVEN_SCORE, MIDDLE, TABLES
+from wargym.envs.pairing.rules.cells import cell_number, grids_of, played_score, score_of, set_score
 from wargym.envs.pairing.state import Match, State
 
 _USUAL_DEVIATION = 3.6  # of a sheet's cells about an even score
@@ -23,7 +23,7 @@ def draw_estimates(state: State, seat: int, noise: float) -> None:
     match = state.match
     for ours in range(match.players):
         for theirs in range(match.players):
-            guess = cell_of(match, 0, ours, theirs).scores[MIDDLE] + noise * normal(state.dice)
+            guess = _first_score(match, ours, theirs) + noise * normal(state.dice)
             state.estimates[seat, ours, theirs] = _possible(match, ours, theirs, guess)
 
 
@@ -48,20 +48,27 @@ def adopt(state: State, estimates: Any) -> None:
     for ours in range(match.players):
         before = played_score(match, draft, ours)
         for theirs in range(match.players):
-            error = estimates[ours, theirs] - cell_of(match, 0, ours, theirs).scores[MIDDLE]
+            error = estimates[ours, theirs] - _first_score(match, ours, theirs)
             for grid in range(grids_of(match)):
-                scores = cell_of(match, grid, ours, theirs).scores
-                for table in range(len(scores)):
-                    scores[table] = min(max(scores[table] + error, 0.0), BATTLE_POINTS)
+                cell = cell_number(match, grid, ours, theirs)
+                for table in range(TABLES):
+                    shifted = score_of(match, cell, table) + error
+                    set_score(match, cell, table, min(max(shifted, 0.0), BATTLE_POINTS))
         draft.expected += played_score(match, draft, ours) - before
 
 
 @kernel
 def _possible(match: Match, ours: int, theirs: int, estimate: float) -> float:
     """The nearest estimate that keeps all the matchup's scores between 0 and 20."""
-    low, high, middle = BATTLE_POINTS, 0.0, cell_of(match, 0, ours, theirs).scores[MIDDLE]
+    low, high, middle = BATTLE_POINTS, 0.0, _first_score(match, ours, theirs)
     for grid in range(grids_of(match)):
-        for score in cell_of(match, grid, ours, theirs).scores:
+        for table in range(TABLES):
+            score = score_of(match, cell_number(match, grid, ours, theirs), table)
             low, high = min(low, score), max(high, score)
     rounded = np.rint(estimate * _STEPS_A_POINT) / _STEPS_A_POINT
     return min(max(rounded, middle - low), BATTLE_POINTS - (high - middle))
+
+
+@kernel
+def _first_score(match: Match, ours: int, theirs: int) -> float:
+    return score_of(match, cell_number(match, 0, ours, theirs), MIDDLE)

@@ -20,7 +20,7 @@ from wargym.envs.pairing.codes import (
 )
 from wargym.envs.pairing.rules.armies import ALL_ARMIES, nth, nth_pair, pairs_among, size
 from wargym.envs.pairing.rules.blacklist import gain_advantage, leaves_a_way_out, may_click, may_throw
-from wargym.envs.pairing.rules.cells import cell_number, table_of
+from wargym.envs.pairing.rules.cells import cell_number, map_at, score_of, table_of, variance_of
 from wargym.envs.pairing.state import Battles, Match, Position
 
 NO_MOVE = 0
@@ -43,7 +43,7 @@ def open_round(draft: Position, match: Match) -> None:
     if match.maps_left[hand]:
         draft.unplayed = match.maps_left[hand]
         for place in range(PLACES):
-            draft.scenarios[place] = match.maps[hand, place]
+            draft.scenarios[place] = map_at(match, hand, place)
 
 
 @kernel
@@ -225,12 +225,10 @@ def pair_off(draft: Position, match: Match, ours: int, theirs: int, place: int, 
     battle.ours, battle.theirs = nth(ours, 0), nth(theirs, 0)
     battle.place, battle.scenario = place, draft.scenarios[place]
     battle.table = match.tables[size(draft.hands[0]), place]
-    cell, table = (
-        cell_number(match, battle.scenario, battle.ours, battle.theirs),
-        table_of(battle.table, place),
-    )
-    draft.expected += match.cells[cell].scores[table]
-    draft.variance += match.cells[cell].variance
+    cell = cell_number(match, battle.scenario, battle.ours, battle.theirs)
+    table = table_of(battle.table, place)
+    draft.expected += score_of(match, cell, table)
+    draft.variance += variance_of(match, cell)
     draft.played[battle.ours] = 1 + cell * TABLES + table
     draft.hands[0] &= ~ours
     draft.hands[1] &= ~theirs
