@@ -13,10 +13,12 @@ from wargym.envs.pairing.codes import MIN_PLAYERS
 from wargym.envs.pairing.files.cells import MAX_ROWS, Tab, check_extent
 from wargym.envs.pairing.files.workbooks import MAX_TABS
 
-JSON = re.compile(r"""\s*+(```\w*+\s*+)?(\{\s*"|\[\s*[\[{])""")
+_GAP = r"(?:\s|//.*|/\*(?s:.*?)(?:\*/|\Z))*+"  # spaces and comments
+JSON = re.compile(rf"""{_GAP}(```\w*+{_GAP})?(\{{{_GAP}"|\[{_GAP}[\[{{])""")
 SEPARATORS = "\t;|,"  # the less likely one is to stand inside a cell, the earlier it comes
 
 _SEPARATOR_LINE = re.compile(r"""\A\s*"?sep=(.)"?[,;]*\n""", re.IGNORECASE)
+_LOOSE_JSON = re.compile(rf"""("(?:\\.|[^"\\])*+"?)|(?=/[/*]){_GAP}|,(?={_GAP}[\]}}])""")
 _QUOTED = re.compile(r'"[^"]*"')
 _SPACED_DECIMAL = re.compile(r"(?<= \d),(?=\d+( |$))|(?<= \d\d),(?=\d+( |$))")
 _RULE = re.compile(r"(?s)```.{,196}|(?=[-=_|+: ]{,199}$).*(---|===|___|:-|-:).*")
@@ -71,8 +73,10 @@ def _split_at_spaces(line: str) -> list[str]:
 def json_tabs(text: str, source: str) -> list[Tab]:
     """Each table in the file is a tab, named by its key."""
     unfenced = text.strip().strip("`").removeprefix("json")  # as a chat shows it
+    # Comments and trailing commas become spaces, so that an error keeps its line and column.
+    strict = _LOOSE_JSON.sub(lambda found: found[1] or re.sub(".", " ", found[0]), unfenced)
     try:
-        tables = list(islice(_tables(json.loads(unfenced), "", source), MAX_TABS + 1))
+        tables = list(islice(_tables(json.loads(strict), "", source), MAX_TABS + 1))
     except InputError:
         raise
     except (ValueError, RecursionError) as error:

@@ -111,3 +111,14 @@ def test_a_workbook_cut_short_is_read_rightly_or_refused(save):
     for length in range(8, len(data), len(data) // 25):
         with contextlib.suppress(InputError):
             assert_is(read(Upload("cut", data[:length])))
+
+
+def test_json_may_have_comments_and_trailing_commas():
+    text = """// round 1
+    { /* ours */ "A//B": {"X": 1, "Y,]": 2, "Z": 3}, // sure
+      "C": {"X": 4, "Y,]": 5, /* "Z": 0, */ "Z": 16,},
+      "D": {"X": 7, "Y,]": 8, "Z": 19}, // the last
+    }"""
+    sheet = interpret(Upload("pasted", text.encode())).sheet
+    assert (sheet.us, sheet.them) == (("A//B", "C", "D"), ("X", "Y,]", "Z"))
+    assert sheet.score.tolist() == [[[1, 2, 3], [4, 5, 16], [7, 8, 19]]]
