@@ -17,9 +17,9 @@ from wargym.envs.cqb.odds import reported_attack
 from wargym.envs.cqb.rules.activation import (
     activate,
     activation_refusal,
+    has_ready_model,
     may_act,
     partner_of,
-    ready_models,
     rouse,
 )
 from wargym.envs.cqb.rules.chances import imagine
@@ -453,7 +453,7 @@ def find_next_decision(state: Crawl, setup: Setup) -> None:
         end_game(state, setup)
     elif state.phase == Phase.CREEP:
         next_creep(state, setup, state.creeping)
-    elif state.phase == Phase.CHOOSE and ready_models(state, setup, state.to_move) == 0:
+    elif state.phase == Phase.CHOOSE and not has_ready_model(state, setup, state.to_move):
         next_activation(state, setup, True)
     elif state.phase == Phase.ACT:
         carry_on(state, setup)

@@ -106,7 +106,7 @@ class Verdict(Record):
 
 
 class Deeds(Record):
-    """What a model has done this turn."""
+    """What a model has done this turn. The order of the fields keeps a `Model` to 64 bytes."""
 
     activated: Bool
     over: Bool  # its activation has ended
@@ -117,6 +117,10 @@ class Deeds(Record):
     stride: Annotated[Int8, Stride]
     tried_relic: Bool
     aimed: Bool
+    own_actions: UInt8  # a bit for each SEPARATE weapon that it has used
+    fight_left: Bool  # it has fought only with SEPARATE weapons
+    charged_first: Bool  # a Charge was its first action
+    finished: Bool  # abilities have answered the end of its activation
     specials: Int64  # a bit for each Ability used as an action
     shoot_actions: Int8
     gun: Slot  # the weapon slot that it shot with
@@ -128,10 +132,6 @@ class Deeds(Record):
     off_hand: Bool
     attacks_made: Annotated[Int8, range(MAX_ATTACKS + 1)]  # with this weapon
     targets: Array[NumberOrNobody] = sized(MAX_ATTACKS)
-    own_actions: UInt8  # a bit for each SEPARATE weapon that it has used
-    fight_left: Bool  # it has fought only with those
-    charged_first: Bool  # a Charge was its first action
-    finished: Bool  # abilities have answered the end of its activation
 
 
 class Model(Record):
@@ -215,6 +215,7 @@ class Crawl(GameState):
     cache_count: Annotated[Int8, range(MAX_CACHES + 1)]
     task_count: Annotated[Int8, range(MAX_TASKS + 1)]
     verdict_count: Annotated[Int8, range(MAX_VERDICTS + 1)]
+    called: NumberFromOne  # the model that an ability has made the next to activate
     forces: Array[Force] = sized(SEATS)
     bodies: Bodies  # early, since the driver fetches only the start of a state ahead of time
     tokens: Array[Token] = sized(TOKENS)
@@ -222,7 +223,6 @@ class Crawl(GameState):
     models: Array[Model] = sized(MAX_MODELS)
     tasks: Array[Task] = sized(MAX_TASKS)  # a stack
     verdicts: Array[Verdict] = sized(MAX_VERDICTS)
-    called: NumberFromOne  # the model that an ability has made the next to activate
     marks: Array[Int64] = sized(MAX_MODELS)  # a bit for each mark that abilities have put on a model
     swallowed: Array[NumberFromOne] = sized(MAX_MODELS)  # the model that is inside each
     mines: Array[NumberFromOne] = sized(MAX_PIECES)  # who mined each piece of terrain

@@ -42,7 +42,7 @@ from wargym.envs.cqb.rules.charge import (
     inches_needed,
     trace_charge,
 )
-from wargym.envs.cqb.rules.kit import is_heavy, weapon_of
+from wargym.envs.cqb.rules.kit import holds, is_heavy, weapon_of
 from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, TOUCHING, can_see
 from wargym.envs.cqb.rules.movement import dash_refusal, is_held, move_refusal, movement_of, retreat_refusal
 from wargym.envs.cqb.rules.profile import Keyword
@@ -202,6 +202,8 @@ def list_attacks(
         return 0
     usable = 0  # a bit for each slot
     for slot in range(RELIC + 1):
+        if not holds(state, setup, model, slot):  # most slots are empty, and this is quick to ask
+            continue
         refusal = (
             gun_refusal(state, setup, model, slot) if shooting else blade_refusal(state, setup, model, slot)
         )

@@ -4,6 +4,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
+from wargym.envs.core.records import Array, Float64, Int8, Record, sized
 from wargym.envs.cqb.codes import Goal, Order, Refusal
 from wargym.envs.cqb.menu.errands import (
     LONGEST_TRIP,
@@ -50,10 +51,11 @@ from wargym.envs.cqb.rules.measure import (
 )
 from wargym.envs.cqb.rules.rolls import chance_of_success
 from wargym.envs.cqb.rules.tokens import creep_toward, creeping_token, is_watched
-from wargym.envs.cqb.state import HORDE, Crawl, Setup, Task
+from wargym.envs.cqb.state import HORDE, MAX_MODELS, Crawl, Setup, Task
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.distances import stride, walking_distance
 from wargym.envs.ground.geometry import Base, base
+from wargym.envs.ground.lanes import lowest_bit
 
 
 @kernel
@@ -88,35 +90,39 @@ def show_start(
     return cache
 
 
+class _Neighbours(Record):
+    """Each ready model's nearest enemy, and the gap to it."""
+
+    enemy: Array[Int8] = sized(MAX_MODELS)
+    apart: Array[Float64] = sized(MAX_MODELS)
+
+
 @kernel
 def list_ready_models(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
-    seat = state.to_move
-    foremost = foremost_model(state, setup, seat)
-    offer_model(state, setup, menu, foremost, NOBODY)
-    for model in range(setup.first[seat], setup.end[seat]):
+    """The nearest to an enemy heads the menu, so it is never left off."""
+    first, end, near = setup.first[state.to_move], setup.end[state.to_move], local(_Neighbours)
+    foremost, ready = NOBODY, 0  # a bit for each, from the first
+    for model in range(first, end):
         if activation_refusal(state, setup, model, NOBODY) == Refusal.NONE:
-            if model != foremost and has_room(menu):
-                offer_model(state, setup, menu, model, NOBODY)
-            if partner_of(state, setup, model) != NOBODY and has_room(menu):
-                offer_model(state, setup, menu, model, partner_of(state, setup, model))
+            ready |= 1 << (model - first)
+            near.enemy[model], near.apart[model] = nearest_enemy(state, model)
+            if foremost == NOBODY or near.apart[model] < near.apart[foremost]:
+                foremost = model
+    offer_model(state, setup, menu, near, foremost, NOBODY)
+    while ready:
+        model, ready = first + lowest_bit(ready), ready & (ready - 1)
+        if model != foremost and has_room(menu):
+            offer_model(state, setup, menu, near, model, NOBODY)
+        if partner_of(state, setup, model) != NOBODY and has_room(menu):
+            offer_model(state, setup, menu, near, model, partner_of(state, setup, model))
 
 
 @kernel
-def foremost_model(state: Crawl, setup: Setup, seat: int) -> int:
-    """Of those that may activate, the nearest to an enemy. It heads the menu, so it is never left off."""
-    foremost, least = NOBODY, BEYOND
-    for model in range(setup.first[seat], setup.end[seat]):
-        if activation_refusal(state, setup, model, NOBODY) == Refusal.NONE:
-            apart = nearest_enemy(state, model)[1]
-            if foremost == NOBODY or apart < least:
-                foremost, least = model, apart
-    return foremost
-
-
-@kernel
-def offer_model(state: Crawl, setup: Setup, menu: Menu[Features], model: int, partner: int) -> None:
+def offer_model(
+    state: Crawl, setup: Setup, menu: Menu[Features], near: _Neighbours, model: int, partner: int
+) -> None:
     row, here = add(menu, Order.ACTIVATE, model, partner, 0), base_of(state.bodies, model)
-    enemy, apart = nearest_enemy(state, model)
+    enemy, apart = near.enemy[model], near.apart[model]
     bearer, errand = nearest_band_model(state, setup, here, True)[0], state.models[model].errand
     show_model(row, state, model)
     show_bearings(row, state, setup, here, NOBODY if bearer == model else bearer)

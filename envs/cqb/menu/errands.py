@@ -4,7 +4,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.core.records import Array, Float32, Int8, Record, sized
+from wargym.envs.core.records import Array, Float32, Float64, Int8, Record, sized
 from wargym.envs.cqb.rules.commands import apply
 from wargym.envs.cqb.rules.measure import (
     BEYOND,
@@ -14,6 +14,7 @@ from wargym.envs.cqb.rules.measure import (
     nearest_enemy,
     way_out,
     way_to_cache,
+    way_to_crate,
 )
 from wargym.envs.cqb.rules.movement import DOORWAY, movement_of
 from wargym.envs.cqb.rules.rolls import chance_of_success
@@ -34,6 +35,10 @@ class Errands(Record):
     urgency: Array[Float32] = sized(MAX_MODELS)  # the shortest trip of each model that has no errand yet
 
 
+class _Ways(Record):
+    inches: Array[Float64] = sized(MAX_CACHES)
+
+
 @kernel
 def inches_to_leave(state: Crawl, setup: Setup, model: int, x: float, y: float) -> float:
     return max(way_out(setup, x, y) - state.bodies.radius[model] - DOORWAY, 0.0)
@@ -41,8 +46,13 @@ def inches_to_leave(state: Crawl, setup: Setup, model: int, x: float, y: float) 
 
 @kernel
 def inches_to_cache(state: Crawl, setup: Setup, model: int, cache: int, x: float, y: float) -> float:
+    return inches_to_touch(state, model, cache, way_to_cache(state, setup, cache, x, y))
+
+
+@kernel
+def inches_to_touch(state: Crawl, model: int, cache: int, way: float) -> float:
     reach = state.bodies.radius[model] + state.caches[cache].radius + TOUCHING
-    return max(way_to_cache(state, setup, cache, x, y) - reach, 0.0)
+    return max(way - reach, 0.0)
 
 
 @kernel
@@ -125,7 +135,9 @@ def best_errand(errands: Errands, state: Crawl, setup: Setup, model: int) -> tup
 def best_errand_from(
     errands: Errands, state: Crawl, setup: Setup, model: int, x: float, y: float, reach: float
 ) -> tuple[int, float]:
-    best, least = NOBODY, BEYOND
+    best, least, ways = NOBODY, BEYOND, local(_Ways)
+    for crate in range(setup.crate_count):  # in a loop with no branch, the signs are fetched together
+        ways.inches[crate] = way_to_crate(setup, crate, x, y)
     for cache in range(state.cache_count):
         relics = state.caches[cache].relics
         if relics == 0:
@@ -135,7 +147,8 @@ def best_errand_from(
             straight = distance(x, y, state.caches[cache].x, state.caches[cache].y) - _NEAREST_TOUCH
             if straight + errands.homeward[cache] > min(reach, least - queue):
                 continue
-        trip = inches_to_cache(state, setup, model, cache, x, y) + errands.homeward[cache]
+            ways.inches[cache] = way_to_cache(state, setup, cache, x, y)
+        trip = inches_to_touch(state, model, cache, ways.inches[cache]) + errands.homeward[cache]
         if trip <= reach and trip + queue < least:
             best, least = cache, trip + queue
     return best, least

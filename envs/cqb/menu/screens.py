@@ -13,7 +13,15 @@ from wargym.envs.cqb.menu.moves import (
     offer_move,
 )
 from wargym.envs.cqb.rules.markers import wounds
-from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, cache_base, distance, marker_at, nearest_exit
+from wargym.envs.cqb.rules.measure import (
+    BEYOND,
+    ENGAGED,
+    TOUCHING,
+    cache_base,
+    distance,
+    marker_at,
+    nearest_exit,
+)
 from wargym.envs.cqb.rules.movement import allowance_of
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
 from wargym.envs.ground.bodies import base_of, is_free
@@ -59,7 +67,8 @@ def offer_screen(
     if least > THREAT:
         return
     x, y, _ = stride(setup.ground, base(ward[0], ward[1], here[2]), threat[0], threat[1], out)
-    if is_free(setup.ground, state.bodies, model, x, y, ENGAGED):
+    near = distance(here[0], here[1], x, y) <= allowance + TOUCHING  # quicker to ask than the walk
+    if near and is_free(setup.ground, state.bodies, model, x, y, ENGAGED):
         inches = walking_distance(setup.ground, here, x, y)
         if LEAST_MOVE <= inches <= allowance:
             row = offer_move(state, setup, menu, outlook, goal, target, x, y)

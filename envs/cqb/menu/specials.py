@@ -18,6 +18,7 @@ from wargym.envs.cqb.menu.features import (
     worth,
 )
 from wargym.envs.cqb.rules.chances import imagine, success_chances
+from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.measure import are_enemies, nearest_exit
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.specials import (
@@ -38,7 +39,9 @@ from wargym.envs.ground.distances import stride
 def list_specials(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
     model = outlook.model
     for ability in range(FIRST_SPECIAL, LAST_SPECIAL + 1):
-        if special_refusal(state, setup, model, ability) != Refusal.NONE or not has_room(menu):
+        if not (has(setup, model, ability) and has_room(menu)) or special_refusal(
+            state, setup, model, ability
+        ):
             continue
         target, good = NOBODY, 0.0
         if is_targeted(ability):

@@ -7,7 +7,7 @@ from wargym.envs.cqb.rules.clauses import Effect, Trigger
 from wargym.envs.cqb.rules.injury import stand_up
 from wargym.envs.cqb.rules.kit import has
 from wargym.envs.cqb.rules.markers import bless, heal, infect
-from wargym.envs.cqb.rules.measure import headcount, on_table
+from wargym.envs.cqb.rules.measure import on_table
 from wargym.envs.cqb.rules.modifiers import in_play, standing
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.swallowing import digest
@@ -21,8 +21,11 @@ def is_ready(state: Crawl, model: int) -> bool:
 
 
 @kernel
-def ready_models(state: Crawl, setup: Setup, seat: int) -> int:
-    return headcount(state, setup, seat)[3]
+def has_ready_model(state: Crawl, setup: Setup, seat: int) -> bool:
+    for model in range(setup.first[seat], setup.end[seat]):
+        if is_ready(state, model):
+            return True
+    return False
 
 
 @kernel

@@ -41,6 +41,7 @@ from wargym.envs.cqb.state import HORDE, Crawl, Model, Phase, Setup, Step, Strid
 from wargym.envs.ground.routes import Route
 
 _MODEL_BYTES = Model.dtype.itemsize
+_LINES = 128  # bytes: the first few tasks or caches
 
 
 @kernel
@@ -130,8 +131,9 @@ def answer_refusal(state: Crawl, setup: Setup, command: Command) -> int:
 
 @kernel
 def apply(state: Crawl, setup: Setup, command: Command) -> None:
+    prefetch(state.tasks[0], _LINES)
+    prefetch(state.caches[0], _LINES)
     prefetch(state.models[0], setup.end[HORDE] * _MODEL_BYTES)  # the menu and the view will read them all
-    prefetch(state.tasks[0], 1)
     if state.phase == Phase.DEPLOY:
         deploy(state, setup, command)
         next_deployment(state, setup)

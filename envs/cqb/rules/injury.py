@@ -96,19 +96,26 @@ def _replaced(state: Crawl, setup: Setup, task: Task, injury: int, using: bool) 
 
 @kernel
 def result_of(state: Crawl, setup: Setup, task: Task, rolled: int, using: bool) -> int:
-    """A result after all abilities. A clause comes before TOUGH and its like, and again after them."""
+    """A result after all abilities."""
     injury = softened(state, setup, task.target, rolled)
-    if not in_play(setup, Effect.RESULT):
-        reprieve = injury != rolled
-    else:
-        replaced = _replaced(state, setup, task, rolled, using)
-        reprieve = replaced == NOBODY and injury != rolled
-        if reprieve:
-            replaced = _replaced(state, setup, task, injury, using)
-        injury = injury if replaced == NOBODY else replaced
+    reprieve = injury != rolled
+    if in_play(setup, Effect.RESULT):
+        injury, reprieve = _after_clauses(state, setup, task, rolled, injury, using)
     if using and reprieve and rolled == Injury.OUT_OF_ACTION:
         state.models[task.target].reprieved = True
     return injury
+
+
+@kernel
+def _after_clauses(
+    state: Crawl, setup: Setup, task: Task, rolled: int, soft: int, using: bool
+) -> tuple[int, bool]:
+    """A clause comes before TOUGH and its like, and again after them. Also says whether those were used."""
+    replaced = _replaced(state, setup, task, rolled, using)
+    reprieve = replaced == NOBODY and soft != rolled
+    if reprieve:
+        replaced = _replaced(state, setup, task, soft, using)
+    return soft if replaced == NOBODY else replaced, reprieve
 
 
 @kernel

@@ -173,8 +173,13 @@ def way_out(setup: Setup, x: float, y: float) -> float:
 
 
 @kernel
+def way_to_crate(setup: Setup, crate: int, x: float, y: float) -> float:
+    return min(signed_distance(setup.crates[crate].signs, x, y), BEYOND)
+
+
+@kernel
 def way_to_cache(state: Crawl, setup: Setup, cache: int, x: float, y: float) -> float:
     if cache < setup.crate_count:
-        return min(signed_distance(setup.crates[cache].signs, x, y), BEYOND)
+        return way_to_crate(setup, cache, x, y)
     dropped = state.caches[cache]
     return min(walking_distance(setup.ground, marker_at(x, y), dropped.x, dropped.y), BEYOND)

@@ -6,7 +6,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear
 from wargym.envs.core.state import finish
 from wargym.envs.cqb.codes import EventKind
-from wargym.envs.cqb.rules.activation import acting_model, is_ready, ready_models
+from wargym.envs.cqb.rules.activation import acting_model, has_ready_model, is_ready
 from wargym.envs.cqb.rules.clauses import Trigger
 from wargym.envs.cqb.rules.deployment import next_to_deploy
 from wargym.envs.cqb.rules.kit import has
@@ -162,7 +162,7 @@ def end_activation(state: Crawl, setup: Setup) -> None:
 
 @kernel
 def next_activation(state: Crawl, setup: Setup, stolen: bool) -> None:
-    band, horde_is_ready = next_band(state, setup), ready_models(state, setup, HORDE) > 0
+    band, horde_is_ready = next_band(state, setup), has_ready_model(state, setup, HORDE)
     if state.called > 0 and answers_summons(state, setup):
         return
     if band == NOBODY:
@@ -196,7 +196,7 @@ def next_band(state: Crawl, setup: Setup) -> int:
     band = int(state.band)
     for _ in range(setup.bands):
         band = band % setup.bands + 1
-        if ready_models(state, setup, band) > 0:
+        if has_ready_model(state, setup, band):
             return band
     return NOBODY
 
