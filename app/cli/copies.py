@@ -8,6 +8,7 @@ import typer
 
 from wargym.cli.output import err
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.files import write_atomically
 
 if TYPE_CHECKING:
     from wargym.envs.render.scene import Scene
@@ -20,8 +21,6 @@ def write_copy(
     path: Path | None, toml: Callable[[], str], scene: "Callable[[], Scene] | None" = None
 ) -> None:
     """The name's suffix chooses which is written."""
-    from wargym.envs.core.files import write_atomically
-
     if path is None:
         return
     match path.suffix.lower():

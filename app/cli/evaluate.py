@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wargym.cli import options, research
-from wargym.cli.output import out, plain_table, print_json, progress_bar
+from wargym.cli.output import out, plain_table, print_json
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.files import write_atomically
 
 if TYPE_CHECKING:
     from wargym.evaluation.match import Match
@@ -48,7 +49,7 @@ def evaluate(
     agents = {source: load_agent(game, source, seed, trust=trust) for source in (*players, against)}
     fixtures = [Fixture(game, agents[each], agents[against], games, seed, side, rules) for each in players]
     facts = played_with(game, agents, rules, seed)
-    with research.open_workers(jobs, ray, [game], agents) as workers, progress_bar("Playing", 1.0) as advance:
+    with research.working("Playing", jobs, ray, game, agents) as (workers, advance):
         matches = play_all(fixtures, workers, advance)
     if csv:
         _write_games(csv, list(zip(players, matches, strict=True)), against, facts)
@@ -71,7 +72,6 @@ def evaluate(
 
 
 def _write_games(path: Path, matches: list[tuple[str, "Match"]], against: str, facts: dict[str, Any]) -> None:
-    from wargym.envs.core.files import write_atomically
     from wargym.evaluation.reports.report import rows_to_csv
 
     rows = [

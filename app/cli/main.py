@@ -5,46 +5,25 @@ import sys
 import warnings
 from importlib import import_module
 from importlib.util import find_spec
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
 import wargym
-from wargym.cli.bench import bench
-from wargym.cli.benchmark import benchmark
-from wargym.cli.calibrate import calibrate
-from wargym.cli.check import check
-from wargym.cli.evaluate import evaluate
-from wargym.cli.exploit import exploit
-from wargym.cli.league import league
 from wargym.cli.output import err, out
-from wargym.cli.pair import pair
-from wargym.cli.serve import serve
-from wargym.cli.study import study
-from wargym.cli.sweep import sweep
-from wargym.cli.train import train
-from wargym.cli.watch import watch
 from wargym.envs.core.errors import InputError
 from wargym.envs.registry import REGISTRY
 
 BAD_INPUT = 2
+_COMMANDS = "train eval exploit calibrate league study sweep benchmark watch check bench serve pair"
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-app.command()(train)
-app.command("eval")(evaluate)
-app.command()(exploit)
-app.command()(calibrate)
-app.command()(league)
-app.command()(study)
-app.command()(sweep)
-app.command()(benchmark)
-app.command()(watch)
-app.command()(check)
-app.command()(bench)
-app.command()(serve)
-app.command()(pair)
+for name in _COMMANDS.split():
+    function = "evaluate" if name == "eval" else name  # in a module of the same name
+    app.command(name)(resolve_name(f"wargym.cli.{function}:{function}"))
 for name in ("tournament", *REGISTRY):
     module = f"wargym.cli.{name.replace('-', '_')}"
     if find_spec(module):

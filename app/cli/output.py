@@ -36,7 +36,7 @@ def _text(value: object) -> Text:
 
 
 @contextmanager
-def progress_bar(title: str, total: float) -> Iterator[Callable[..., None]]:
+def progress_bar(title: str, total: float = 1.0) -> Iterator[Callable[..., None]]:
     """A bar on standard error, if that is a terminal. Call what it yields with the amount done."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 

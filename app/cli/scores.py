@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
@@ -10,10 +10,9 @@ from wargym.cli.options import Json
 from wargym.cli.output import out, print_json
 from wargym.envs.core.errors import InputError, check_known
 from wargym.envs.pairing.tournament import battles
+from wargym.envs.pairing.tournament.battles import Side
 
 app = typer.Typer(help="Score one battle out of 20. Each command takes our tally and then theirs.")
-
-Side = Literal["us", "them"]
 
 _NUMBER = r"\d{1,6}(?:[.,]\d{1,6})?"
 _KILL = re.compile(rf"({_NUMBER})(?:[*x]({_NUMBER}))?(?:/([1-9]\d{{0,2}}))?", re.ASCII)

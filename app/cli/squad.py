@@ -7,6 +7,7 @@ import typer
 from wargym.cli.copies import Copy, TomlCopy, write_copy
 from wargym.cli.options import Json
 from wargym.cli.output import out, plain_table, print_json
+from wargym.envs.core.files import read_text
 
 app = typer.Typer(help="Check the squad game's armies and missions.")
 
@@ -35,7 +36,7 @@ def army(
         prices = {name: profile.points for name, profile in force.profiles.items()}
         print_json({**force.model_dump(mode="json"), "points": force.points, "prices": prices})
         return
-    out.print(f"{force.name}: {force.points} points, {len(list(force.muster()))} models", soft_wrap=True)
+    out.print(f"{force.name}: {force.points} points, {len(list(force.roster()))} models", soft_wrap=True)
     rows = [
         (unit.name, name, count, force.profiles[name].points)
         for unit in force.units
@@ -74,6 +75,5 @@ def mission(
 def _as_written(source: str, folder: str, kind: str) -> str:
     """With its comments."""
     from wargym.envs.core.config import find_file
-    from wargym.envs.core.files import read_text
 
     return read_text(find_file(source, folder, kind))

@@ -11,7 +11,7 @@ import typer
 
 from wargym.cli import options
 from wargym.cli.output import err, out, progress_bar
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.extras import require
 
 if TYPE_CHECKING:
@@ -71,14 +71,9 @@ def train(
                 match = training.resume(resume, listener(advance), trust=trust, device=device)
             else:
                 game = get_game(str(name))
-                plan = build_recipe(
-                    game,
-                    [*recipe_layers(game, recipe, config, settings), ("the command line", flags)],
-                    trust=trust,
-                )
-                match = training.start(
-                    game, training.on_two_cores(plan), path, listener(advance), trust=trust
-                )
+                layers = [*recipe_layers(game, recipe, config, settings), ("the command line", flags)]
+                plan = training.on_two_cores(build_recipe(game, layers, trust=trust))
+                match = training.start(game, plan, path, listener(advance), trust=trust)
     except KeyboardInterrupt:
         err.print(f"Stopped. To go on from the last checkpoint: wargym train --resume {path}", soft_wrap=True)
         raise typer.Exit(INTERRUPTED) from None
@@ -113,7 +108,6 @@ def recipe_layers(
 def recipe_keys(game: "Game", given: dict[str, Any], flag: str) -> dict[str, Any]:
     """Keys of the recipe stay where they are, and those of the game's config go under `config`."""
     from wargym.envs.core.config import merge
-    from wargym.envs.core.errors import unknown
     from wargym.training.recipe import Recipe
 
     changes: dict[str, Any] = {}

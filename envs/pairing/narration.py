@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.menu import Command
+from wargym.envs.ground.names import read_name
 from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, EventKind, Order
 from wargym.envs.pairing.odds import battle_score
 from wargym.envs.pairing.referee import side_asked
@@ -17,19 +16,15 @@ TEAMS = ("Red", "Blue")
 
 
 def army_name(setup: Any, side: int, army: int) -> str:
-    return _decoded(setup.names[side, army]) or f"{say(TEAMS[side])} {army + 1}"
+    return read_name(setup.names[side, army]) or f"{say(TEAMS[side])} {army + 1}"
 
 
 def scenario_name(setup: Any, scenario: int) -> str:
-    return say(_decoded(setup.scenario_names[scenario]))
+    return say(read_name(setup.scenario_names[scenario]))
 
 
 def procedure_name(setup: Any) -> str:
-    return _decoded(setup.procedure_name)
-
-
-def _decoded(name: Any) -> str:
-    return np.asarray(name).tobytes().rstrip(b"\0").decode(errors="ignore")
+    return read_name(setup.procedure_name)
 
 
 def split(ours: float, points: float = BATTLE_POINTS) -> str:

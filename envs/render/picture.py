@@ -2,12 +2,14 @@
 
 import io
 import math
+import pickle
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from cachetools import LRUCache, cached
 from PIL import Image, ImageDraw, ImageFont
 
 from wargym.envs.render.scene import INK, PAPER, Disc, Label, Line, Piece, Point, Polygon, Row, Scene, Shape
@@ -32,41 +34,31 @@ class Painter:
     """Paints frames, and keeps the ground and the panel for as long as they do not change."""
 
     def __init__(self) -> None:
-        self._ground: tuple[Any, Image.Image] | None = None
-        self._panel: tuple[Any, Image.Image] | None = None
+        # A scene may hold arrays and lists, which can be pickled but not hashed.
+        latest = partial(cached, key=lambda *arguments: pickle.dumps(arguments))
+        self._ground, self._panel = latest(LRUCache(1))(_paint_ground), latest(LRUCache(1))(_paint_panel)
 
     def paint(self, scene: Scene, caption: str = "") -> Image.Image:
-        table = self._table(scene)
+        scale = min(TABLE_WIDTH / scene.width, TABLE_HEIGHT / scene.height) * _SMOOTHING
+        table = self._ground((scene.width, scene.height), scene.background, scene.ground, scale).copy()
+        draw_shapes(table, [*placed_shapes(scene.pieces), *scene.marks], scale)
+        table = table.reduce(_SMOOTHING)
         height = max(table.height, LEAST_HEIGHT)
         picture = Image.new("RGB", (table.width + PANEL_WIDTH, height + 2 * BAR_HEIGHT), INK)
         picture.paste(table, (0, BAR_HEIGHT + (height - table.height) // 2))
-        if self._panel is None or self._panel[0] != (scene.panel, height):
-            self._panel = (scene.panel, height), _paint_panel(scene.panel, height)
-        picture.paste(self._panel[1], (table.width, BAR_HEIGHT))
+        picture.paste(self._panel(scene.panel, height), (table.width, BAR_HEIGHT))
         pen = ImageDraw.Draw(picture)
         _write(pen, (10, BAR_HEIGHT / 2), scene.title, PAPER, 17, picture.width - 20)
         _write(pen, (10, picture.height - BAR_HEIGHT / 2), caption, PAPER, 14, picture.width - 20)
         return picture
 
-    def _table(self, scene: Scene) -> Image.Image:
-        scale = min(TABLE_WIDTH / scene.width, TABLE_HEIGHT / scene.height) * _SMOOTHING
-        key = repr((scene.width, scene.height, scene.background)), scene.ground
-        if self._ground is None or not _same(self._ground[0], key):
-            step = 2 * _SMOOTHING  # video needs even sides
-            width, height = (step * round(side * scale / step) for side in (scene.width, scene.height))
-            ground = Image.new("RGB", (width, height), scene.background)
-            draw_shapes(ground, scene.ground, scale)
-            self._ground = key, ground
-        table = self._ground[1].copy()
-        draw_shapes(table, [*placed_shapes(scene.pieces), *scene.marks], scale)
-        return table.reduce(_SMOOTHING)
 
-
-def _same(first: Any, second: Any) -> bool:
-    try:
-        return bool(first == second)
-    except ValueError:  # points given as arrays
-        return False
+def _paint_ground(size: Point, background: str, shapes: Sequence[Shape], scale: float) -> Image.Image:
+    step = 2 * _SMOOTHING  # video needs even sides
+    width, height = (step * round(side * scale / step) for side in size)
+    ground = Image.new("RGB", (width, height), background)
+    draw_shapes(ground, shapes, scale)
+    return ground
 
 
 def placed_shapes(pieces: Iterable[Piece]) -> list[Shape]:

@@ -109,17 +109,17 @@ def _estimate_odds(error: float) -> list[float]:
 def _record_armies(setup: Any, armies: list[Army]) -> None:
     model = first_unit = 0
     for side, army in enumerate(armies):
-        muster, record = list(army.muster()), setup.armies[side]
+        roster, record = list(army.roster()), setup.armies[side]
         write_name(setup.army_names[side], army.name)
-        ranks = [army.profiles[name].rank for _, name in muster]
-        record.models, record.units = (model, model + len(muster)), (first_unit, first_unit + len(army.units))
+        ranks = [army.profiles[name].rank for _, name in roster]
+        record.models, record.units = (model, model + len(roster)), (first_unit, first_unit + len(army.units))
         record.commander, record.cost = model + ranks.index(max(ranks)), army.points
         officers = [
             index for rank, index in sorted((rank, index) for index, rank in enumerate(ranks, model)) if rank
         ]
         record.officer_count, record.officers[: len(officers)] = len(officers), officers
-        for (unit, name), count in Counter(muster).items():
-            first = model + muster.index((unit, name))
+        for (unit, name), count in Counter(roster).items():
+            first = model + roster.index((unit, name))
             profile, span = setup.profiles[first], setup.units[first_unit + unit]
             profile.side, profile.unit, profile.peers = side, first_unit + unit, (first, first + count)
             span.first, span.end = span.first if span.end else first, first + count
@@ -127,7 +127,7 @@ def _record_armies(setup: Any, armies: list[Army]) -> None:
             _record_profile(profile, army.profiles[name])
             for records in (setup.profiles, setup.model_names):
                 records[first : first + count] = records[first]
-        model, first_unit = model + len(muster), first_unit + len(army.units)
+        model, first_unit = model + len(roster), first_unit + len(army.units)
     setup.model_count = model
 
 

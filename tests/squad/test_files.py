@@ -52,7 +52,7 @@ def test_the_price_list():
 
 def test_the_shipped_armies_are_ten_models_and_cost_alike():
     for name in ("wardens", "reavers"):
-        assert len(list(load_army(name).muster())) == 10 and 390 <= load_army(name).points <= 400
+        assert len(list(load_army(name).roster())) == 10 and 390 <= load_army(name).points <= 400
 
 
 @pytest.mark.parametrize("points", [150, 400])
@@ -64,7 +64,7 @@ def test_random_armies_spend_their_points(points):
 
 
 def test_a_random_army_stops_at_16_models_and_needs_its_commanders_price():
-    assert len(list(random_army(np.random.default_rng(0), 2000).muster())) == 16
+    assert len(list(random_army(np.random.default_rng(0), 2000).roster())) == 16
     with pytest.raises(InputError, match="do not buy"):
         random_army(np.random.default_rng(0), 20)
 

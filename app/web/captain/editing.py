@@ -11,7 +11,7 @@ from wargym.envs.core.language import say
 from wargym.envs.pairing.config import Rules, build_match
 from wargym.envs.pairing.files.cells import folded
 from wargym.envs.pairing.files.procedures import parse_procedure, shipped_procedures
-from wargym.web.captain.model import MAX_MATCHES, Before, File, Index, Line, Match, Score, Side, Spread
+from wargym.web.captain.model import MAX_MATCHES, Before, File, Index, Line, SavedMatch, Score, Side, Spread
 from wargym.web.section import Change, Name
 
 _SHAPE = ("procedure", "advantage", "team_b")  # the rules that decide which moves are legal
@@ -42,7 +42,7 @@ class RulesChange(SomeMatches):
     restart: bool = False  # the captain has agreed to lose the steps played
 
 
-def edit_cell(match: Match, change: CellChange) -> None:
+def edit_cell(match: SavedMatch, change: CellChange) -> None:
     sheet, us, them = match.sheet, change.us, change.them
     if max(us, them) >= len(sheet.us) or (change.scenario or 0) >= len(sheet.score):
         raise InputError(say("The sheet has no such cell."))
@@ -53,7 +53,7 @@ def edit_cell(match: Match, change: CellChange) -> None:
         sheet.spread[grid][us][them] = change.spread
 
 
-def rename(match: Match, change: NameChange) -> None:
+def rename(match: SavedMatch, change: NameChange) -> None:
     names: list[str] = getattr(match.sheet, change.side)
     if change.army >= len(names):
         raise InputError(say("The sheet has no such cell."))
@@ -62,7 +62,7 @@ def rename(match: Match, change: NameChange) -> None:
     names[change.army] = change.name
 
 
-def procedures_for(match: Match) -> list[str]:
+def procedures_for(match: SavedMatch) -> list[str]:
     """The shipped procedures that fit the sheet."""
     sheet, names = match.sheet.numbered(), []
     for name in sorted(shipped_procedures(), key=lambda name: name != "wtc"):
@@ -79,7 +79,7 @@ def rules_in(file: File) -> dict[str, Any]:
     return {"procedure": procedure, **dict.fromkeys(own)}
 
 
-def change_rules(match: Match, change: RulesChange) -> None:
+def change_rules(match: SavedMatch, change: RulesChange) -> None:
     before = Before(rules=match.rules, live=match.live, practice=match.practice)
     changes = change.rules | (rules_in(change.procedure_file) if change.procedure_file else {})
     match.rules = validate(Rules, dict(match.rules) | {"advantage": None} | changes, match.title)
@@ -93,7 +93,7 @@ def change_rules(match: Match, change: RulesChange) -> None:
         match.live, match.practice = Line(), Line()
 
 
-def restore(match: Match) -> None:
+def restore(match: SavedMatch) -> None:
     if before := match.before:
         match.rules, match.live, match.practice, match.before = (
             before.rules,
@@ -104,6 +104,6 @@ def restore(match: Match) -> None:
         check_fit(match)
 
 
-def check_fit(match: Match) -> None:
+def check_fit(match: SavedMatch) -> None:
     with errors_at(match.title):
         _ = match.digest

@@ -17,7 +17,7 @@ from wargym.envs.pairing.files.files import read_tabs
 from wargym.envs.pairing.files.procedures import Procedure, procedure_of
 from wargym.envs.pairing.files.scenarios import AVERAGE, DEFENDER_PICKS
 from wargym.web.captain.editing import check_fit, procedures_for, rules_in
-from wargym.web.captain.model import MAX_MATCHES, Estimates, File, Match
+from wargym.web.captain.model import MAX_MATCHES, Estimates, File, SavedMatch
 from wargym.web.section import Form, Name
 from wargym.web.store import Json
 
@@ -43,7 +43,7 @@ class QuestionError(Exception):
     question: Json
 
 
-def read_matches(request: Import) -> list[Match]:
+def read_matches(request: Import) -> list[SavedMatch]:
     if not request.event:
         return [_match(request, None)]
     tabs, deadline = read_tabs(request.file.upload()), time.monotonic() + _SECONDS
@@ -68,7 +68,7 @@ def read_matches(request: Import) -> list[Match]:
     return matches
 
 
-def _match(request: Import, tab: str | None) -> Match:
+def _match(request: Import, tab: str | None) -> SavedMatch:
     rules: dict[str, Any] = {"objective": "win"}
     if isinstance(request.procedure, File):
         rules |= rules_in(request.procedure)
@@ -81,8 +81,8 @@ def _match(request: Import, tab: str | None) -> Match:
     return match
 
 
-def _stored(title: str, reading: Reading, rules: dict[str, Any]) -> Match:
-    return Match(
+def _stored(title: str, reading: Reading, rules: dict[str, Any]) -> SavedMatch:
+    return SavedMatch(
         title=title,
         sheet=Estimates.of(reading.sheet),
         rules=validate(Rules, rules, title),

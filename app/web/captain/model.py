@@ -120,7 +120,7 @@ class Before(Form):
     practice: Line
 
 
-class Match(Form):
+class SavedMatch(Form):
     title: Name
     sheet: Estimates
     rules: Rules
@@ -148,4 +148,4 @@ class Match(Form):
 
 class Event(Form):
     version: Annotated[Literal[1, 2], PlainSerializer(lambda _: VERSION)] = 2
-    matches: list[Match] = Field(min_length=1, max_length=MAX_MATCHES)
+    matches: list[SavedMatch] = Field(min_length=1, max_length=MAX_MATCHES)

@@ -20,11 +20,11 @@ from wargym.web.captain.model import (
     KIND,
     VERSION,
     Event,
-    Match,
     Mode,
     Move,
     Moves,
     Outlook,
+    SavedMatch,
     Side,
     Step,
     moves_of,
@@ -281,7 +281,7 @@ def _awaited(job: Job, seconds: float = _PATIENCE) -> Any:
     return job.result if job.finished.wait(seconds) else None
 
 
-def _summary(match: Match) -> Json:
+def _summary(match: SavedMatch) -> Json:
     """The rules are given with their defaults worked out."""
     packed = build_match(match.sheet.numbered(), match.rules)[0]
     rules = match.rules.model_dump() | {"advantage": match.rules.advantage or 0}
@@ -301,7 +301,7 @@ def _summary(match: Match) -> Json:
     }
 
 
-def _page_of(match: Match) -> Json:
+def _page_of(match: SavedMatch) -> Json:
     with speaking_of(GAME):
         names = match.sheet.scenarios or match.rules.plan.scenario_names(len(match.sheet.us))
         scenarios = [say(name) for name in names]
@@ -316,13 +316,13 @@ def _load(store: Store, id: str) -> tuple[Document, Event]:
     return document, Event.model_validate(document.body)
 
 
-def _match(event: Event, number: int) -> Match:
+def _match(event: Event, number: int) -> SavedMatch:
     if not 0 <= number < len(event.matches):
         raise MissingError(say("This is no longer here. It may have been deleted."))
     return event.matches[number]
 
 
-def _some(event: Event, change: editing.SomeMatches) -> list[Match]:
+def _some(event: Event, change: editing.SomeMatches) -> list[SavedMatch]:
     return event.matches if change.matches is None else [_match(event, number) for number in change.matches]
 
 

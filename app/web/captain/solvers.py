@@ -11,7 +11,7 @@ from wargym.agents.loading import load_agent
 from wargym.agents.pairing import Draft, Sheet, robustness
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
-from wargym.web.captain.model import Match
+from wargym.web.captain.model import SavedMatch
 from wargym.web.compiling import counting_kernels
 from wargym.web.jobs import Job, Jobs, Progress
 
@@ -29,7 +29,7 @@ _wanted: dict[Hashable, str] = {}  # the digest that each match had when it was 
 class Solver:
     """One sheet under one set of rules. It answers one question at a time."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: SavedMatch) -> None:
         self.digest, self.nbytes, self._lock = match.digest, 0, threading.Lock()
         self._progress: Progress = lambda share: None
         self.start = Draft(match.sheet.numbered(), progress=self._report, **match.rules.model_dump())
@@ -70,7 +70,7 @@ _kept = LRUCache[str, Solver](_MEMORY, lambda solver: min(max(solver.nbytes, _LE
 _keeping = threading.Lock()
 
 
-def solver_of(owner: Hashable, match: Match) -> Solver:
+def solver_of(owner: Hashable, match: SavedMatch) -> Solver:
     """`owner` stands for the match. Work on an earlier version of it stops."""
     _wanted[owner] = digest = match.digest
     with _keeping:

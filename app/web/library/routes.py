@@ -4,7 +4,6 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Annotated
 
-import tomli_w
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
@@ -15,6 +14,7 @@ from wargym.envs.core.language import say
 from wargym.envs.core.names import on_one_line
 from wargym.web import levels
 from wargym.web.history import Inches
+from wargym.web.horde.files import as_toml
 from wargym.web.library import house_rules, tracks
 from wargym.web.library.house_rules import RuleSet
 from wargym.web.section import (
@@ -74,10 +74,7 @@ def _entry(store: Store, id: str) -> Document:
 
 
 def _toml(file: Json) -> str:
-    try:
-        return tomli_w.dumps({"version": FORMAT_VERSION, **file}, multiline_strings=True).encode().decode()
-    except (TypeError, ValueError, RecursionError):
-        raise InputError(say("A value is missing, or is not plain text or a number.")) from None
+    return as_toml({"version": FORMAT_VERSION, **file})
 
 
 def _checked(shelf: Shelf, file: Json, name: str) -> Json:

@@ -74,19 +74,16 @@ class _Block:
             return []
         check_team_size(self.first, size)
         us = rosters[0] if rosters else ours.names
-        halves = [_is_in_halves(naming) for naming in (ours, theirs)]
-        ours, theirs = (
-            _titled(naming) if half else naming for naming, half in zip((ours, theirs), halves, strict=True)
-        )
+        is_half = _is_in_halves(ours) or _is_in_halves(theirs)
         return [
             Layer(
                 us,
                 theirs.names,
                 [[self.tab.cell(row, column) for column in right.lines] for row in left.lines],
                 Titles(right.title, left.title, theirs.corner, self._heading(left, right), self.tab.name),
-                any(halves),
+                is_half,
             )
-            for left, right in product(ours.parts, theirs.parts)
+            for left, right in product(_parts(ours), _parts(theirs))
         ]
 
     def _rosters(self, rows: list[int], size: int) -> tuple[list[Cell], list[Cell]] | None:
@@ -167,9 +164,10 @@ def _is_in_halves(naming: Naming) -> bool:
     )
 
 
-def _titled(naming: Naming) -> Naming:
-    best, worst = naming.parts
-    return naming._replace(parts=[Part(best.lines, "best"), Part(worst.lines, "worst")])
+def _parts(naming: Naming) -> list[Part]:
+    if not _is_in_halves(naming):
+        return naming.parts
+    return [Part(naming.parts[0].lines, "best"), Part(naming.parts[1].lines, "worst")]
 
 
 def find_echoes(

@@ -1,7 +1,7 @@
 """The long layout: one line for each battle, with our player, theirs, perhaps a scenario, and the score."""
 
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
 from wargym.envs.pairing.codes import MIN_PLAYERS
@@ -114,10 +114,8 @@ def _layers(tab: Tab, lines: list[list[Cell]], columns: _Columns) -> list[Layer]
     player = Cell("")
     for line in lines:
         player = line[columns.us] if line[columns.us].text or not player.text else player  # a merged cell
-        opponent, scenario = (
-            line[columns.them],
-            "" if columns.scenario is None else line[columns.scenario].text,
-        )
+        opponent = line[columns.them]
+        scenario = "" if columns.scenario is None else line[columns.scenario].text
         for cell in (player, opponent):
             if not cell.text:
                 raise cell.error(
@@ -130,11 +128,7 @@ def _layers(tab: Tab, lines: list[list[Cell]], columns: _Columns) -> list[Layer]
         _check_repeat(battles.setdefault(key, line), line, columns)
     first = lines[0][columns.us]
     if len(us) != len(them):
-        raise unequal_teams(
-            first,
-            _rarest_last(us, [key[1] for key in battles]),
-            _rarest_last(them, [key[2] for key in battles]),
-        )
+        raise unequal_teams(first, _rarest_last(us, battles, 1), _rarest_last(them, battles, 2))
     check_team_size(first, len(us))
 
     def cell_at(key: tuple[str, str, str], column: int) -> Cell:
@@ -155,16 +149,12 @@ def _layers(tab: Tab, lines: list[list[Cell]], columns: _Columns) -> list[Layer]
 def _check_repeat(earlier: list[Cell], line: list[Cell], columns: _Columns) -> None:
     for column in columns.scores.values():
         if earlier[column].text != line[column].text:
-            cell, battle = (
-                line[column],
-                f"{name_in(earlier[columns.us])} against {name_in(line[columns.them])}",
-            )
-            cause = (
-                f"{battle} is repeated, and {earlier[column].address} says otherwise. Make them agree with"
-            )
-            raise cell.error(Problem.REPEATED_NAME, f"{cause} {cell.retype(earlier[column].text)}", "cells")
+            cell, ours, theirs = line[column], name_in(earlier[columns.us]), name_in(line[columns.them])
+            cause = f"{ours} against {theirs} is repeated, and {earlier[column].address} says otherwise."
+            remedy = f"Make them agree with {cell.retype(earlier[column].text)}"
+            raise cell.error(Problem.REPEATED_NAME, f"{cause} {remedy}", "cells")
 
 
-def _rarest_last(names: dict[str, Cell], uses: list[str]) -> list[Cell]:
+def _rarest_last(names: dict[str, Cell], battles: Iterable[tuple[str, ...]], side: int) -> list[Cell]:
     """A misspelt name is the one to point at."""
-    return [names[key] for key, _ in Counter(uses).most_common()]
+    return [names[key] for key, _ in Counter(battle[side] for battle in battles).most_common()]

@@ -90,13 +90,8 @@ def _gather(
     """The layers of every file by scenario, and the first of them, whose names they all share."""
     files = [options.narrowed(read_tabs(file, only=options.tab))]
     for role, companion in companions.items():
-        name = role.name.lower()
-        files.append(
-            [
-                replace(tab, prefix=f"{name}:{tab.prefix}" if tab.prefix else f"{name}!")
-                for tab in read_tabs(companion)
-            ]
-        )
+        name, tabs = role.name.lower(), read_tabs(companion)
+        files.append([replace(t, prefix=f"{name}:{t.prefix}" if t.prefix else f"{name}!") for t in tabs])
     files = options.retyped(files)
     words, dropped = scale.known_words(), options.dropped_from(files[0])
     is_mark = cache(lambda text: bool(read_mark(text, words) or accident_in(text)))

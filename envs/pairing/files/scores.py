@@ -85,10 +85,8 @@ class Scorer:
         first, *rest = (self._estimate(cell, term) for term in self._terms_on_the_scale(mark))
         if not rest or pairs == "tables":
             return Scores(first.score, rest[0].score if rest else first.score, first.spread)
-        middle, anything = (
-            (first.score + rest[0].score) / 2,
-            abs(first.score - rest[0].score) == BATTLE_POINTS,
-        )
+        middle = (first.score + rest[0].score) / 2
+        anything = abs(first.score - rest[0].score) == BATTLE_POINTS
         return Scores(middle, middle, ANYTHING if anything else math.nan)
 
     def _estimate(self, cell: Cell, term: Term) -> Prediction:

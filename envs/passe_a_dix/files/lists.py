@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -41,16 +40,15 @@ def folded(name: str) -> str:
 
 def one_of(kind: str, codes: Iterable[Codes]) -> BeforeValidator:
     """Reads a code from its name, as in "follow-up"."""
-    return BeforeValidator(
-        partial(_code, kind, {code.name.lower().replace("_", "-"): code for code in codes})
-    )
+    names = {code.name.lower().replace("_", "-"): code for code in codes}
+    return BeforeValidator(lambda word: names[known_name(kind, names, word)])
 
 
-def _code(kind: str, codes: dict[str, Codes], word: object) -> Codes:
-    for name, code in codes.items():
+def known_name(kind: str, names: Collection[str], word: object) -> str:
+    for name in names:
         if folded(name) == folded(str(word)):
-            return code
-    raise ValueError(unknown(kind, str(word), codes))
+            return name
+    raise ValueError(unknown(kind, str(word), names))
 
 
 def _rising(row: list[int]) -> list[int]:

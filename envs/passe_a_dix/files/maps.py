@@ -2,16 +2,15 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, load_document
-from wargym.envs.core.errors import unknown
 from wargym.envs.ground.terrain import Terrain, box
-from wargym.envs.passe_a_dix.files.lists import Title, folded
+from wargym.envs.passe_a_dix.files.lists import Title, known_name
 from wargym.envs.passe_a_dix.rules.field import (
     KINDS,
     MIDLINE,
@@ -33,15 +32,6 @@ MAPS = "passe-a-dix/maps"
 CARD = (3.5, 2.5)
 
 
-def _among(what: str, names: Sequence[str]) -> AfterValidator:
-    def check(word: str) -> str:
-        if folded(word) not in names:
-            raise ValueError(unknown(what, word, names))
-        return folded(word)
-
-    return AfterValidator(check)
-
-
 class Spot(Section):
     x: float = Field(ge=0, le=TABLE)
     y: float = Field(ge=0, le=TABLE)
@@ -50,7 +40,7 @@ class Spot(Section):
 class Piece(Spot):
     """A rectangle, given by its centre."""
 
-    kind: Annotated[str, _among("terrain", list(KINDS))]
+    kind: Annotated[str, AfterValidator(lambda word: known_name("terrain", KINDS, word))]
     width: float = Field(CARD[0], ge=1, le=4)
     depth: float = Field(CARD[1], ge=1, le=4)
 
@@ -72,7 +62,7 @@ class Piece(Spot):
 
 
 class Token(Spot):
-    side: Annotated[str, _among("side", SIDE_NAMES)]
+    side: Annotated[str, AfterValidator(lambda word: known_name("side", SIDE_NAMES, word))]
 
 
 class Map(Document):

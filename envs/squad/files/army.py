@@ -142,21 +142,23 @@ class Army(Document):
             for name in unit.models:
                 if name not in self.profiles:
                     raise ValueError(f"units[{number}].models: {unknown('profile', name, self.profiles)}")
-        if (count := len(list(self.muster()))) > MAX_ARMY:
+        if (count := len(list(self.roster()))) > MAX_ARMY:
             raise ValueError(f"the army has {count} models; the most is {MAX_ARMY}")
-        if not any(self.profiles[name].rank for _, name in self.muster()):
+        if not any(self.profiles[name].rank for _, name in self.roster()):
             raise ValueError("the army needs a commander: field a model with a rank of 1 or more")
         return self
 
-    def muster(self) -> Iterator[tuple[int, str]]:
+    def roster(self) -> Iterator[tuple[int, str]]:
         """Each model's unit and the name of its profile."""
         for index, unit in enumerate(self.units):
             for name, count in unit.models.items():
                 yield from [(index, name)] * count
 
+    muster = roster  # as released
+
     @property
     def points(self) -> int:
-        return sum(self.profiles[name].points for _, name in self.muster())
+        return sum(self.profiles[name].points for _, name in self.roster())
 
 
 def load_army(source: Readable, points: int | None = None) -> Army:

@@ -23,12 +23,12 @@ def _patterns() -> tuple[dict[str, Profile], list[list[str]], list[str]]:
     """The shipped profiles; each squad's models, its leader first; and those fielded alone."""
     armies = [load_army(name) for name in shipped_names("squad/armies")]
     units = [unit.models for army in armies for unit in army.units]
-    musters = [[name for name, count in unit.items() for _ in range(count)] for unit in units]
+    rosters = [[name for name, count in unit.items() for _ in range(count)] for unit in units]
     profiles = {name: profile for army in armies for name, profile in army.profiles.items()}
     return (
         profiles,
-        [names for names in musters if len(names) > 1],
-        [names[0] for names in musters if len(names) == 1],
+        [names for names in rosters if len(names) > 1],
+        [names[0] for names in rosters if len(names) == 1],
     )
 
 
