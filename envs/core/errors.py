@@ -11,6 +11,11 @@ class InputError(ValueError):
     """Bad input. The message names the file, the place and the cause; the command prints it alone."""
 
 
+def fault(english: str, /, **values: object) -> InputError:
+    """The error that says this in the reader's language."""
+    return InputError(say(english, **values))
+
+
 @contextmanager
 def errors_at(place: object, *kinds: type[Exception]) -> Iterator[None]:
     """An error of those kinds, or by default an InputError, becomes an InputError that names the place."""

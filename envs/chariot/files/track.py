@@ -13,6 +13,7 @@ from wargym.envs.chariot.rules.geometry import CM_PER_INCH, HALF_WIDTH
 from wargym.envs.chariot.rules.initiative import ROW_DEPTH
 from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Track
 from wargym.envs.core.config import Document, Readable, Section, load_document
+from wargym.envs.core.errors import fault
 from wargym.envs.core.language import say
 
 USUAL_WIDTH = 18 / CM_PER_INCH
@@ -116,12 +117,10 @@ def lay_track(file: TrackFile) -> Any:
     pieces = _pieces(file)
     length = sum(piece.length for piece in pieces)
     if length > LONGEST_LAP + _SLACK:
-        raise ValueError(
-            say(
-                "a lap is {length} long, and the limit is {limit}",
-                length=file.spell_up(length),
-                limit=file.spell(LONGEST_LAP),
-            )
+        raise fault(
+            "a lap is {length} long, and the limit is {limit}",
+            length=file.spell_up(length),
+            limit=file.spell(LONGEST_LAP),
         )
     line = _centre_line(pieces, _start_of(file, pieces))
     table = np.array(file.table) / file.inch if file.table else np.array(USUAL_TABLE)
@@ -163,9 +162,7 @@ def _pieces(file: TrackFile) -> list[_Piece]:
     sides = np.roll(points, -1) - points
     lengths = exact.length(sides)
     if (same := np.flatnonzero(lengths < _SLACK)).size:
-        raise ValueError(
-            say("{corners} are at the same place; the lap closes by itself", corners=_pair(file, same[0]))
-        )
+        raise fault("{corners} are at the same place; the lap closes by itself", corners=_pair(file, same[0]))
     leaving = sides / lengths
     arriving = np.roll(leaving, 1)
     turns = exact.angle(leaving / arriving)
@@ -175,13 +172,11 @@ def _pieces(file: TrackFile) -> list[_Piece]:
     for index, point in enumerate(points):
         width = _width_at(file, index)
         if straights[index] < -_SLACK:
-            raise ValueError(
-                say(
-                    "{corners} are {length} apart, too close for their bends:"
-                    " move them apart, or give them a smaller radius",
-                    corners=_pair(file, index),
-                    length=file.spell(lengths[index]),
-                )
+            raise fault(
+                "{corners} are {length} apart, too close for their bends:"
+                " move them apart, or give them a smaller radius",
+                corners=_pair(file, index),
+                length=file.spell(lengths[index]),
             )
         turn, radius, before, after = turns[index], radii[index], arriving[index], leaving[index]
         curvature = np.sign(turn) / radius
@@ -199,22 +194,18 @@ def _width_at(file: TrackFile, index: int) -> float:
     given = corner.width or file.width or USUAL_WIDTH * file.inch
     width = given / file.inch
     if not NARROWEST - _SLACK <= width <= WIDEST + _SLACK:
-        raise ValueError(
-            say(
-                "the track is {width} wide at corner {n}; it must be {least} to {most}",
-                width=f"{given} {file.unit}",
-                n=index + 1,
-                least=file.spell_up(NARROWEST),
-                most=file.spell(WIDEST),
-            )
+        raise fault(
+            "the track is {width} wide at corner {n}; it must be {least} to {most}",
+            width=f"{given} {file.unit}",
+            n=index + 1,
+            least=file.spell_up(NARROWEST),
+            most=file.spell(WIDEST),
         )
     if corner.radius / file.inch + _SLACK < (least := width / 2 + INNER_RADIUS):
-        raise ValueError(
-            say(
-                "corner {n} is too tight: its radius must be at least {least}",
-                n=index + 1,
-                least=file.spell_up(least),
-            )
+        raise fault(
+            "corner {n} is too tight: its radius must be at least {least}",
+            n=index + 1,
+            least=file.spell_up(least),
         )
     return width
 
@@ -232,9 +223,7 @@ def _start_of(file: TrackFile, pieces: list[_Piece]) -> float:
             found.append((abs(offset.imag), travelled + offset.real))
         travelled += piece.length
     if not found:
-        raise ValueError(
-            say("the start, {place}, is not on a straight of the track", place=file.spell_point(start))
-        )
+        raise fault("the start, {place}, is not on a straight of the track", place=file.spell_point(start))
     return min(found)[1]
 
 
@@ -261,12 +250,10 @@ def _check_on_table(file: TrackFile, line: CentreLine, table: NDArray[np.float64
     overhang = np.max([-edges.real, -edges.imag, edges.real - table[0], edges.imag - table[1]], axis=0)
     if overhang.max() > _SLACK:
         size = f"{file.spell(table[0])} × {file.spell(table[1])}"
-        raise ValueError(
-            say(
-                "the track leaves the table ({size}) near {place}",
-                size=size,
-                place=file.spell_point(edges[overhang.argmax()]),
-            )
+        raise fault(
+            "the track leaves the table ({size}) near {place}",
+            size=size,
+            place=file.spell_point(edges[overhang.argmax()]),
         )
 
 
@@ -275,10 +262,8 @@ def _check_bends(file: TrackFile, line: CentreLine) -> None:
     tightness = np.abs(line.curvatures) * (line.half_widths + INNER_RADIUS)
     if tightness.max() > 1 + _SLACK:
         place = file.spell_point(line.points[tightness.argmax()])
-        raise ValueError(
-            say(
-                "the bend near {place} is too tight for the width there: give it a larger radius", place=place
-            )
+        raise fault(
+            "the bend near {place} is too tight for the width there: give it a larger radius", place=place
         )
 
 
@@ -286,13 +271,11 @@ def _check_overlaps(file: TrackFile, line: CentreLine) -> None:
     first, _, cosines = line.neighbours(0.0)
     shallow = first[np.abs(cosines) > math.cos(math.radians(SHALLOWEST_CROSSING)) + _SLACK]
     if shallow.size:
-        raise ValueError(
-            say(
-                "two stretches overlap near {place}: leave room for a wall"
-                " between them, or make them cross at {angle}° or more",
-                place=file.spell_point(line.points[shallow[0]]),
-                angle=SHALLOWEST_CROSSING,
-            )
+        raise fault(
+            "two stretches overlap near {place}: leave room for a wall"
+            " between them, or make them cross at {angle}° or more",
+            place=file.spell_point(line.points[shallow[0]]),
+            angle=SHALLOWEST_CROSSING,
         )
 
 
@@ -304,7 +287,5 @@ def _grid_columns(file: TrackFile, line: CentreLine) -> int:
         if line.half_widths[grid].min() >= abreast * (HALF_WIDTH + GRID_GAP / 2):
             break
     if line.curvatures[grid].any():
-        raise ValueError(
-            say("the grid needs {length} of straight before the start", length=file.spell_up(depth))
-        )
+        raise fault("the grid needs {length} of straight before the start", length=file.spell_up(depth))
     return abreast

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import combinations
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.keywords import radius_of
 from wargym.envs.cqb.files.maps.map import Map, centre_of
@@ -47,34 +47,28 @@ class Walks:
 def refuse_if_unplayable(table: Map) -> None:
     floor = sum(len(row) - row.count(WALL) for row in table.file.rows) * table.file.square**2
     if floor < LEAST_FLOOR:
-        raise InputError(
-            say(
-                "the map has {floor:g} square inches of floor; the models need {least} at least",
-                floor=floor,
-                least=LEAST_FLOOR,
-            )
+        raise fault(
+            "the map has {floor:g} square inches of floor; the models need {least} at least",
+            floor=floor,
+            least=LEAST_FLOOR,
         )
     walks = Walks(table)
     for kind, spots in (("entrance", table.entrances), ("crate", table.crates)):
         for spot in spots:
             if not walks.fits_at(spot):
-                raise InputError(
-                    say(
-                        "the {kind} at {place} is too near a wall for a 25 mm base",
-                        kind=say(kind),
-                        place=_place(table, spot),
-                    )
+                raise fault(
+                    "the {kind} at {place} is too near a wall for a 25 mm base",
+                    kind=say(kind),
+                    place=_place(table, spot),
                 )
     for crate in table.crates:
         if all(walks.between(entrance, crate) == math.inf for entrance in table.entrances):
-            raise InputError(
-                say("the crate at {place} cannot be reached from any entrance", place=_place(table, crate))
+            raise fault(
+                "the crate at {place} cannot be reached from any entrance", place=_place(table, crate)
             )
     for entrance in table.entrances:
         if all(walks.between(entrance, crate) == math.inf for crate in table.crates):
-            raise InputError(
-                say("no crate can be reached from the entrance at {place}", place=_place(table, entrance))
-            )
+            raise fault("no crate can be reached from the entrance at {place}", place=_place(table, entrance))
 
 
 def crate_faults(table: Map) -> Iterator[str]:

@@ -9,8 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 from numpy.typing import NDArray
 
-from wargym.envs.core.errors import InputError
-from wargym.envs.core.language import say
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.cqb.files.maps.schema import ANY_ENTRANCE, BAND_ENTRANCES, CRATE, OBSTACLE, WALL, MapFile
 from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND, MAX_CRATES, MAX_ENTRANCES
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall, box
@@ -88,13 +87,11 @@ def _crates(file: MapFile, grid: NDArray[np.str_]) -> list[Point]:
         for left, top, right, bottom in _rectangles(grid == CRATE)
     ]
     if not 1 <= len(crates) <= MAX_CRATES:
-        raise InputError(
-            say(
-                "the grid has {n} crates ({mark}); a map needs 1 to {most}",
-                n=len(crates),
-                mark=CRATE,
-                most=MAX_CRATES,
-            )
+        raise fault(
+            "the grid has {n} crates ({mark}); a map needs 1 to {most}",
+            n=len(crates),
+            mark=CRATE,
+            most=MAX_CRATES,
         )
     crates.sort(key=lambda crate: math.dist(crate, centre_of(file)))
     lettered: dict[int, Point] = {}
@@ -124,13 +121,11 @@ def _entrances(file: MapFile, grid: NDArray[np.str_]) -> list[Point]:
         entrances += islice(cycle(own), ENTRANCES_PER_BAND)
     entrances += spare
     if not entrances:
-        raise InputError(
-            say("the grid has no entrance: draw some on its edge with 1 to 4, or {mark}", mark=ANY_ENTRANCE)
+        raise fault(
+            "the grid has no entrance: draw some on its edge with 1 to 4, or {mark}", mark=ANY_ENTRANCE
         )
     if len(entrances) > MAX_ENTRANCES:
-        raise InputError(
-            say("the map has {n} entrances; the limit is {most}", n=len(entrances), most=MAX_ENTRANCES)
-        )
+        raise fault("the map has {n} entrances; the limit is {most}", n=len(entrances), most=MAX_ENTRANCES)
     return entrances
 
 
