@@ -25,7 +25,7 @@ def test_a_ratio_is_not_moved_by_a_machine_that_slows_down():
 def test_the_work_that_is_counted_is_the_work_that_was_done():
     batch = wargym.make_batch("hill", 5)
     assert games.stepping(batch)()[0] == batch.state.decisions.sum() == 5
-    assert games.stepping_one(batch.game, "scripted")()[0] <= 12  # one order a round
+    assert 0 < games.stepping_one(batch.game, "scripted")()[0] <= 12  # one order a round
 
 
 def test_memory_follows_the_batch_and_a_million_steps_leak_nothing():
