@@ -265,7 +265,7 @@ class Draft:
 
     @property
     def _notation(self) -> Notation:
-        return Notation(self.sheet, self.scenarios, self._nodes[0, 0])
+        return Notation(self.sheet, self._nodes[0, 0], self.scenarios)
 
     def _has_a_say(self, side: int) -> bool:
         return bool(has_a_say(self._nodes[0, 0], self._matches[0], side))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from wargym.envs.core.errors import InputError, unknown
-from wargym.envs.pairing.codes import KEPT, LAST_HAND, PLACES, Step
+from wargym.envs.pairing.codes import KEPT, LAST_HAND, PLACES, SCENARIOS, Step
 from wargym.envs.pairing.files.sheet import Sheet
 from wargym.envs.pairing.rules.armies import members
 from wargym.envs.pairing.rules.procedure import NO_MOVE, ban, banned
@@ -23,8 +23,8 @@ def side_of(word: str) -> int:
 class Notation:
     """Reads and writes the moves of one position."""
 
-    def __init__(self, sheet: Sheet, scenarios: Sequence[str], position: Any) -> None:
-        self._armies, self._scenarios = (sheet.us, sheet.them), scenarios
+    def __init__(self, sheet: Sheet, position: Any, scenarios: Sequence[str] = SCENARIOS) -> None:
+        self._armies, self._scenarios = (sheet.us, sheet.them), sheet.scenarios or scenarios
         self._position, self._step = position, int(position["step"])
         self.places = PLACES if len(members(position["hands"][0])) <= LAST_HAND else KEPT
 

@@ -32,7 +32,9 @@ def custom_observation(observation: ObservationFunction, state: Any, seat: NDArr
     return _finite(seen, "observation")
 
 
-def observation_space(batch: Batch, observation: ObservationFunction | None, view: View) -> spaces.Space[Any]:
+def observation_space(
+    batch: Batch, observation: ObservationFunction | None, view: View = "flat"
+) -> spaces.Space[Any]:
     game = batch.game
     if observation is not None:
         if view != "flat":

@@ -1,6 +1,7 @@
 """Names, arguments, flags, codes and routes that programs are written against are only ever added to.
 
-`interface.txt` is what `interface()` gave for the release, and `modules.txt` lists the release's modules.
+`interface.txt` is what `interface()` gave for the release. `modules.txt` lists the release's modules,
+each with its public names, but for those inside the compiled rules and the web app.
 """
 
 import inspect
@@ -134,6 +135,9 @@ def test_nothing_public_has_gone():
     assert faults == []
 
 
-def test_every_released_module_imports():
-    for module in (HERE / "modules.txt").read_text().split():
-        import_module(module)
+def test_every_released_module_imports_and_has_its_names():
+    lost = []
+    for path, *names in map(str.split, (HERE / "modules.txt").read_text().splitlines()):
+        module = import_module(path)
+        lost += [f"{path}:{name}" for name in names if not hasattr(module, name)]
+    assert lost == [], "say in app/aliases.toml where these have gone"
