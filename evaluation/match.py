@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -170,9 +169,9 @@ def play_all(
     results = workers.run(task for fixture in fixtures for task in fixture.tasks())
     total, done, matches = sum(fixture.games for fixture in fixtures), 0, []
     for fixture in fixtures:
-        parts = []
-        for part in islice(results, len(fixture.parts())):
-            parts.append(vars(part))
+        parts, end = [], done + fixture.games
+        while done < end:
+            parts.append(vars(part := next(results)))
             done += part.games
             progress(done / total)
         matches.append(Match(**_joined(parts)))
