@@ -72,7 +72,7 @@ def changed(bot, **fields):
         (lambda bot: changed(bot, version=2), "format 2 is newer"),
         (lambda bot: changed(bot, format="wargym checkpoint"), "not a wargym bot file"),
         (lambda bot: changed(bot, observation="os:abort"), "--trust"),
-        (lambda bot: replace(bot, weights={}), "should be"),
+        (lambda bot: replace(bot, weights={"score.bias": np.zeros(1)}), "should be"),
         (lambda bot: replace(bot, weights={**bot.weights, "extra": np.zeros(1)}), "'extra' should be absent"),
         (lambda bot: replace(bot, weights={**bot.weights, "score.bias": np.full(1, np.nan)}), "NaN"),
     ],
