@@ -50,6 +50,7 @@ ORDERS = {
     Order.LAY_TERRAIN: "Lay a {terrain} {place}",
     Order.LAY_TOKEN: "Lay a token {place}",
 }
+MEANT = "{order}, aiming for {inches}″ by eye"
 HALVES = (
     "{depth}″ into red's half, {across}″ from the left",
     "{depth}″ into blue's half, {across}″ from the left",
@@ -99,6 +100,8 @@ def describe(state: State, setup: Setup, command: Command) -> str:
         words["place"] = place_name(state, setup, command.actor, x, y)
     if "{inches}" in text:
         words["inches"] = figure(math.dist(spot_of(state.bodies, command.actor % MODELS), (x, y)))
+    if setup.v1 and command.by_eye and command.amount > 0:
+        return say(MEANT, order=say(text, **words), inches=figure(command.amount))
     return say(text, **words)
 
 

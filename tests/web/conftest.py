@@ -22,6 +22,13 @@ document.adoptedStyleSheets = [sheet];"""
 PATIENCE_MS = 60_000  # generous, since CI runs other tests beside these
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"server", "browser"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("data")) as served:

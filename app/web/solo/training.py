@@ -199,6 +199,7 @@ def _arguments(training: Training, folder: Path) -> list[str]:
     recipe = {
         "minutes": training.minutes,
         "opponent": SHIPPED,
+        "threads": 1,  # which leaves a core for the pages
         "checkpoints": min(max(round(3 * training.minutes), 3), 40),
         "validation_games": min(max(round(100 * training.minutes), 32), 1000),
         "test_games": 1,  # the comparison takes their place

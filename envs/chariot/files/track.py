@@ -14,7 +14,7 @@ from wargym.envs.chariot.rules.initiative import ROW_DEPTH
 from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Track
 from wargym.envs.core.config import Document, Readable, Section, load_document
 from wargym.envs.core.errors import fault
-from wargym.envs.core.language import say
+from wargym.envs.core.language import FRENCH, language, say
 
 USUAL_WIDTH = 18 / CM_PER_INCH
 USUAL_TABLE = (180 / CM_PER_INCH, 120 / CM_PER_INCH)
@@ -57,7 +57,7 @@ class TrackFile(Document):
         return CM_PER_INCH if self.unit == "cm" else 1.0
 
     def spell(self, inches: float) -> str:
-        return f"{inches * self.inch:.1f} {self.unit}"
+        return f"{inches * self.inch:.1f} {say(self.unit)}".replace(".", "," if language() == FRENCH else ".")
 
     def spell_up(self, inches: float) -> str:
         """Rounded up, so that a minimum can be typed as it is given."""
@@ -196,7 +196,7 @@ def _width_at(file: TrackFile, index: int) -> float:
     if not NARROWEST - _SLACK <= width <= WIDEST + _SLACK:
         raise fault(
             "the track is {width} wide at corner {n}; it must be {least} to {most}",
-            width=f"{given} {file.unit}",
+            width=f"{given} {say(file.unit)}",
             n=index + 1,
             least=file.spell_up(NARROWEST),
             most=file.spell(WIDEST),

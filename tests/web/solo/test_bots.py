@@ -35,7 +35,7 @@ def played_on(store, id):
 
 def test_the_bots_choose_alike_however_often_they_stop_to_save(store, monkeypatch):
     plan, games = Plan(game="squad", seats=[PERSON, BOT], deal=1, bot_seed=1), []
-    plan.seats[0].standing["react"] = "never"
+    plan.seats[0].standing |= {"deploy": "bot", "react": "never"}
     for seconds in (0, 600):
         monkeypatch.setattr(bots, "_SAVE_SECONDS", seconds)
         games.append(played_on(store, SavedGame.create(store, plan).id))

@@ -203,5 +203,5 @@ def test_two_phones_stay_in_step_and_a_doubled_tap_counts_once(open_page, api):
     second.press()
     first.settle()
     first.page.reload()
-    expect(first.page.locator(".solo-title")).to_have_text("Turn 2")
+    expect(first.page.locator(".solo-title")).to_have_text("Turn 2 of 40")
     assert [line["text"] for line in player.look()["log"]].count("Red holds a steady pace") == 1

@@ -14,6 +14,8 @@ from wargym.web.solo.plan import Plan, Seat
 from wargym.web.solo.prompt import Touch, prompt
 from wargym.web.speech import speaking_of
 
+pytestmark = pytest.mark.slow
+
 POSITIONS_OF_A_KIND = 2
 SETTINGS = {"pairing": {"advantage": "2"}}
 FORCES = {"passe-a-dix": ["avalon-alchemy", "triad-alchemy"], "chariot": ["cannon", "choose", "scythed"]}

@@ -1,8 +1,10 @@
 """Passe à Dix in the page: the fair eye, dropping under attack, and laying the table."""
 
+import math
+
 import pytest
 
-from tests.passe_a_dix.positions import GARLAN, GUARD, KNIGHT, activate, hand_pebble, order, stage
+from tests.passe_a_dix.positions import GARLAN, GUARD, KNIGHT, activate, give_go, hand_pebble, order, stage
 from tests.web.solo.player import BOT, PERSON, Player, create
 from tests.web.solo.screen import Screen
 from wargym.envs.passe_a_dix.codes import Order as Kind
@@ -38,6 +40,27 @@ def test_a_person_throws_by_eye_unless_practising(exact, chance, amount):
 def test_a_typed_measure_is_misjudged_too_unless_practising(kind, exact):
     typed = Order(kind=kind, actor=KNIGHT, target=GARLAN, amount=10.5)
     assert host_of(GAME, exact=exact).as_played(with_a_bearer(), typed).by_eye != exact
+
+
+@pytest.mark.parametrize("typed", [0, 10.5])
+def test_a_person_who_knows_the_distance_is_right_as_often_as_a_bot_and_sees_both_measures(typed):
+    """A bot errs by 6% of 10.5″, and the base leaves half an inch either way."""
+    table, throws = with_a_bearer(), 400
+    activate(table, KNIGHT)
+    sent = Order(kind=Kind.THROW, actor=KNIGHT, target=GARLAN, amount=typed)
+    command = host_of(GAME).as_played(table, sent).command()
+    told = [table.narrate(table.sample(0, seed).play(command)) for seed in range(throws)]
+    assert all("the base lay between 10.0″ and 11.0″" in " ".join(lines) for lines in told)
+    right = sum("is wrong" not in " ".join(lines) for lines in told) / throws
+    assert right == pytest.approx(math.erf(0.5 / (0.06 * 10.5) / math.sqrt(2)), abs=0.075)  # 3 deviations
+    assert ("aiming for 10.5″" in table.describe(command)) == bool(typed)
+
+
+def test_the_movers_band_heads_the_panel():
+    table = with_a_bearer()
+    for seat, name in enumerate(("Avalon", "Triad")):
+        give_go(table, seat)
+        assert host_of(GAME).scene(table).panel[0].title.startswith(name)
 
 
 def test_a_bearer_under_attack_is_asked_and_may_tap_where_to_drop():

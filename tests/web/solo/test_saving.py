@@ -125,7 +125,7 @@ def test_a_title_stays_text_from_import_to_export(page, api, tmp_path, look):
     (path := tmp_path / "race.json").write_text(
         json.dumps({**json.loads(OLD_FILE.read_bytes()), "title": title})
     )
-    page.locator("input[type=file]").set_input_files(path)
+    page.locator("input[accept='.json']").set_input_files(path)
     Screen(page)
     page.goto("/#/")
     row = page.get_by_role("listitem").filter(has_text=title).first

@@ -16,6 +16,8 @@ from wargym.web.solo.plan import Plan
 from wargym.web.solo.saved_game import take_step
 from wargym.web.store import Store
 
+pytestmark = pytest.mark.slow
+
 
 def secret_steps(table, pick):
     """Seat 0's choices until another seat is asked; nothing if the rules show them before that."""

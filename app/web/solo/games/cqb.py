@@ -75,7 +75,7 @@ class Crawl(Host):
             "steal_on": say("The Horde steals on"),
             "tokens": say("Tokens"),
             "range_cap": say("Longest range, in inches"),
-            "leftovers_act": say("Relentless"),
+            "leftovers_act": say("Relentless: idle Horde models act at the turn's end"),
             "sight_reveals": say("Sight reveals tokens"),
         }
 

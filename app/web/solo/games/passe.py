@@ -1,9 +1,10 @@
 """Passe à Dix."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from wargym.envs.core.events import NOBODY
+from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.passe_a_dix import referee
@@ -18,7 +19,7 @@ from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND, Formula, S
 from wargym.envs.passe_a_dix.rules.profile import Card as CombatCard
 from wargym.envs.passe_a_dix.rules.terrain import LAID_RADIUS
 from wargym.envs.passe_a_dix.scene import TOKEN, TOKEN_RADIUS
-from wargym.envs.render.scene import Disc, Point, Shape
+from wargym.envs.render.scene import Disc, Point, Scene, Shape
 from wargym.web.history import Order
 from wargym.web.solo.games import foot
 from wargym.web.solo.host import (
@@ -93,6 +94,12 @@ class PasseADix(Host):
             "turns": int(plan.settings["turns"]),
             **tables.get(where, {"map": where}),
         }
+
+    def scene(self, table: Table, events: Sequence[Event] = ()) -> Scene:
+        """The panel lists the mover's band first."""
+        scene, colour = table.scene(events), self.seat_colour(max(int(table.to_move[0]), 0))
+        first = next(at for at, row in enumerate(scene.panel) if row.gauges and row.colour == colour)
+        return replace(scene, panel=[*scene.panel[first:], *scene.panel[:first]])
 
     def seat_of(self, table: Table, piece: int) -> int:
         return piece // MAX_BAND

@@ -101,6 +101,8 @@ export class Decision {
       aimed && [this.game.tuners(options[0].order, change), refused.map(refusal)],
       (aimed || actors.length > 1 || targets.length > 0) && this.#chips(prompt),
       prompt.card && card(prompt.names[prompt.piece], prompt.card));
+    const chosen = !aimed && this.element.querySelector(".solo-chips .chosen");
+    if (chosen && !targets.length) chosen.parentElement.scrollLeft = chosen.offsetLeft - chosen.offsetWidth;
     if (focused) this.element.querySelector(`[name="${focused}"]`)?.focus();
     else this.element.parentElement?.scrollTo(0, 0);
   }
@@ -108,7 +110,7 @@ export class Decision {
   #button(option, isFirst) {
     const { label, declines, preview: { odds, warning, sketch } } = option;
     const look = () => sketch.length && this.#prompt && this.board.draw("over", sketch);
-    const notes = (odds.length > 0 || warning) && h("small", warning && h("b.solo-warning", warning), odds.join(" · "));
+    const notes = (odds.length > 0 || warning) && h("small", warning && h("b.solo-warning", warning), h("span", odds.join(" · ")));
     const kind = `solo-option ${isFirst ? "primary" : ""} ${declines ? "pass" : ""}`;
     return button([h("span", label), notes], () => this.#give(option), { kind, onpointerenter: look, onfocus: look });
   }
