@@ -52,7 +52,7 @@ class ExpertIterationLearner(SelfPlayLearner):
             return targets
 
         weights = self._ppo_weights() | {"policy": settings.ppo_weight, "search": 1.0}
-        self._fit(student, games, games.rollout(network, {"search": teach}), weights)
+        self._play_and_fit(student, games, {"search": teach}, weights)
 
 
 def improved(chances: Floats, worth: np.ndarray, temperature: float) -> Floats:

@@ -95,6 +95,9 @@ class SelfPlay(Section):
     optimiser: Literal["adam", "soap"] = Field("adam", description="`soap` fits subtle features sooner.")
     horizon: int = Field(64, ge=2, le=4096, description="Decisions in each game between updates.")
     epochs: int = Field(1, ge=1, le=64, description="Passes over each rollout.")
+    overlap: bool = Field(
+        False, description="Play each rollout while torch, on one thread, learns from the last."
+    )
     discount: float = Field(1.0, gt=0, le=1, description="From one of a team's decisions to its next.")
     gae_lambda: float = Field(0.9, ge=0, le=1, description="Of generalised advantage estimation.")
     clip: float = Field(0.2, gt=0, description="PPO's bound on the change of an action's probability.")

@@ -1,5 +1,7 @@
 """Self-play PPO for any game: imitate a script, then improve against itself, old selves and scripts."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -26,6 +28,7 @@ class SelfPlayLearner:
         self._student = Student(run, run.first_weights())
         self._population = Population(run, self._student, self._random)
         self._magnet: tuple[int, NetworkAgent] | None = None
+        self._pending: Callable[[], None] = lambda: None  # with `overlap`, the last rollout's update
 
     def learn(self) -> None:
         run, population = self._run, self._population
@@ -43,9 +46,8 @@ class SelfPlayLearner:
     def _imitate(self) -> None:
         student, games = self._student, self._population.games
         teachers = {"imitation": Imitation(self._population.teacher)}
-        steps = games.rollout(student.agent(), teachers, cloning=True)
         weights = {"imitation": 1.0, "value": self._settings.value_weight}
-        self._fit(student, games, steps, weights, self._settings.cloning.pace)
+        self._play_and_fit(student, games, teachers, weights, cloning=True)
 
     def _improve(self) -> None:
         run, cloning, teachers = self._run, self._settings.cloning, {}
@@ -55,8 +57,7 @@ class SelfPlayLearner:
         if self._settings.magnet.weight:
             teachers["magnet"] = self._attraction()
         games, weights = self._population.games, {"imitation": anchor, "magnet": self._settings.magnet.weight}
-        steps = games.rollout(self._student.agent(), teachers)
-        self._fit(self._student, games, steps, self._ppo_weights() | weights)
+        self._play_and_fit(self._student, games, teachers, self._ppo_weights() | weights)
 
     def _attraction(self) -> Teacher:
         """The logits of a copy that is renewed now and then. Staying near it ends self-play's cycling."""
@@ -76,7 +77,7 @@ class SelfPlayLearner:
         games = Games(run, game.seats_of(side), [target], [1.0, 0.0], self._random)
         until = min(1.0, run.progress + share / STAGES)
         while run.progress < until:
-            self._fit(exploiter, games, games.rollout(exploiter.agent(), {}), self._ppo_weights())
+            self._play_and_fit(exploiter, games, {}, self._ppo_weights())
         match = partial(
             evaluate, game, against=target, games=run.recipe.validation_games, seed=VALIDATION_SEED
         )
@@ -90,13 +91,34 @@ class SelfPlayLearner:
         entropy = settings.entropy + (settings.final_entropy - settings.entropy) * self._run.progress
         return {"policy": 1.0, "entropy": -entropy, "value": settings.value_weight}
 
-    def _fit(
-        self, student: Student, games: Games, steps: list[Step], weights: dict[str, float], pace: float = 1.0
+    def _play_and_fit(
+        self,
+        student: Student,
+        games: Games,
+        teachers: dict[str, Teacher],
+        weights: dict[str, float],
+        cloning: bool = False,
     ) -> None:
-        student.descend(
-            games.shuffled(steps, self._settings.epochs), partial(self._losses, student), weights, pace
-        )
-        self._run.advance(sum(len(step.actions) for step in steps))
+        settings, agent = self._settings, student.agent()
+
+        def play() -> Callable[[], None]:
+            """Play a rollout, and return the update that learns from it."""
+            steps = games.rollout(agent, teachers, cloning)
+            order, pace = games.shuffled(steps, settings.epochs), settings.cloning.pace if cloning else 1.0
+
+            def update() -> None:
+                student.descend(order, partial(self._losses, student), weights, pace)
+                self._run.advance(sum(len(step.actions) for step in steps))
+
+            return update
+
+        if not settings.overlap:
+            play()()
+            return
+        with ThreadPoolExecutor(1) as pool:
+            rollout = pool.submit(play)
+            self._pending()
+            self._pending = rollout.result()
 
     def _losses(self, student: Student, step: Step) -> dict[str, Tensor]:
         tensor, clip, gains = student.tensor, self._settings.clip, step.advantages[step.usable]

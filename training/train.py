@@ -16,7 +16,7 @@ from wargym.evaluation.match import Match
 from wargym.training.expert_iteration import ExpertIterationLearner
 from wargym.training.folder import RunFolder
 from wargym.training.population import STAGES
-from wargym.training.recipe import Recipe
+from wargym.training.recipe import Recipe, SelfPlay
 from wargym.training.report import write_report
 from wargym.training.run import Learner, Listener, Run
 from wargym.training.sb3.learner import Sb3Learner
@@ -53,7 +53,7 @@ def train_in(folder: RunFolder, listener: Listener, *, is_new: bool, trust: bool
     learner = make_learner(run)  # before the folder is made, so that a bad recipe leaves nothing behind
     if is_new:
         folder.create()
-    with threadpool_limits(run.recipe.threads, "blas"):
+    with threadpool_limits(torch.get_num_threads(), "blas"):
         run.train(learner, listener)
         return write_report(run)
 
@@ -62,7 +62,10 @@ def on_two_cores(recipe: Recipe) -> Recipe:
     """A lone run of self-play takes a second core, unless its recipe or OMP_NUM_THREADS says otherwise."""
     if recipe.algo not in _LEARNERS or "threads" in recipe.model_fields_set:
         return recipe
-    return recipe.model_copy(update={"threads": _CORES})
+    # Torch's own threads gain little on a small network, and spin when another program wants a core.
+    overlap = _CORES > 1 and not recipe.network.is_own
+    selfplay = SelfPlay.model_validate({"overlap": overlap, **recipe.selfplay.model_dump(exclude_unset=True)})
+    return recipe.model_copy(update={"threads": _CORES, "selfplay": selfplay})
 
 
 def make_learner(run: Run) -> Learner:
@@ -73,7 +76,7 @@ def make_learner(run: Run) -> Learner:
         torch.zeros(1, device=recipe.device).item()
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"device {recipe.device!r} cannot be used: {str(error).splitlines()[0]}") from None
-    torch.set_num_threads(recipe.threads)
+    torch.set_num_threads(1 if recipe.selfplay.overlap else recipe.threads)
     learner = _LEARNERS.get(recipe.algo, Sb3Learner)(run)
     _check_size(recipe, learner.playing_weights())
     return learner

@@ -8,6 +8,7 @@ import wargym
 from tests.training.test_research import HILL, TINY
 from tests.training.test_runs import recipe
 from wargym.agents.bot_file import Bot, BotCard
+from wargym.agents.loading import load_bot
 from wargym.agents.network import Architecture
 from wargym.agents.policy import NetworkAgent
 from wargym.envs.core.agent import draw_actions
@@ -104,3 +105,10 @@ def test_the_scorer_trains_on_entities_and_its_bot_needs_no_trust(tmp_path, algo
 def test_self_play_takes_two_cores_unless_it_is_told_otherwise(monkeypatch, keys, threads):
     monkeypatch.setattr(train, "_CORES", 2)
     assert train.on_two_cores(recipe(**keys)).threads == threads
+
+
+def test_a_run_that_overlaps_its_rollouts_and_updates_learns_and_gives_the_same_bot_on_any_threads(tmp_path):
+    keys = {"steps": 70_000, "selfplay": {"overlap": True, "cloning": {"share": 0}}}
+    for threads in (1, 2):
+        assert train.start(HILL, recipe(threads=threads, **keys), tmp_path / str(threads)).interval[0] > 0.6
+    np.testing.assert_equal(*(dict(load_bot(HILL, tmp_path / name).weights) for name in "12"))
