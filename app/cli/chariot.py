@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+import tomli_w
 import typer
 
 from wargym.cli.copies import Copy, write_copy
@@ -66,8 +67,6 @@ def standings(
 
 
 def _show_track(file: "TrackFile", fallback_name: str, copy: Path | None, as_json: bool) -> None:
-    import tomli_w
-
     from wargym.envs.chariot.files.track import lay_track, summary
     from wargym.envs.chariot.scene import track_scene
 

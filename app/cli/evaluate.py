@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wargym.cli import options, research
-from wargym.cli.output import out, plain_table, print_json
+from wargym.cli.output import out, plain_table, print_json, progress_bar
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import write_atomically
 
@@ -49,7 +49,7 @@ def evaluate(
     agents = {source: load_agent(game, source, seed, trust=trust) for source in (*players, against)}
     fixtures = [Fixture(game, agents[each], agents[against], games, seed, side, rules) for each in players]
     facts = played_with(game, agents, rules, seed)
-    with research.working("Playing", jobs, ray, game, agents) as (workers, advance):
+    with research.open_workers(jobs, ray, [game], agents) as workers, progress_bar("Playing") as advance:
         matches = play_all(fixtures, workers, advance)
     if csv:
         _write_games(csv, list(zip(players, matches, strict=True)), against, facts)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from wargym.cli import options, research
+from wargym.cli.output import progress_bar
 
 
 def league(
@@ -34,6 +35,6 @@ def league(
     game = get_game(name)
     plan = League(game, agents or (), games, seed, options.game_config(game, config, settings), trust)
     path, sources = research.report_path(path, f"{name}-league", as_json), [a for a, _ in plan.entrants()]
-    with research.working("Playing", jobs, ray, game, sources) as (workers, advance):
+    with research.open_workers(jobs, ray, [game], sources) as workers, progress_bar("Playing") as advance:
         report = plan.play(workers, advance)
     research.deliver(report, path, as_json)

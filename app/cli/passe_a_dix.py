@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import tomli_w
 import typer
 
 from wargym.cli.copies import Copy, write_copy
@@ -52,8 +53,6 @@ def generate(
 
 
 def _show(layout: "Map", copy: Path | None, as_json: bool) -> None:
-    import tomli_w
-
     from wargym.envs.passe_a_dix.scene import map_scene
 
     write_copy(copy, lambda: tomli_w.dumps(layout.model_dump()), lambda: map_scene(layout))

@@ -1,15 +1,15 @@
 """What `eval`, `league`, `study`, `sweep` and `benchmark` share: where they run, and how they report."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wargym.cli.output import err, out, plain_table, print_json, progress_bar
+from wargym.cli.output import err, out, plain_table, print_json
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.extras import require
 from wargym.envs.registry import REGISTRY
@@ -42,30 +42,26 @@ ReportPath = Annotated[
 ]
 
 
-@contextmanager
-def working(
-    title: str, jobs: int, address: str | None, game: "Game", sources: Iterable[str]
-) -> Iterator[tuple["Workers", Callable[..., None]]]:
-    """The workers, and a bar for their progress. `sources` are the agents and functions in use."""
+def open_workers(
+    jobs: int, address: str | None, games: Iterable["Game"], sources: Iterable[str]
+) -> AbstractContextManager["Workers"]:
+    """`sources` are the agents and functions in use. Those that are the user's own code go to the cluster."""
     from wargym.agents.loading import SEARCH
     from wargym.envs.core.own_code import import_own, is_address
     from wargym.evaluation.workers import local_workers
 
     if address is None:
-        pool = local_workers(jobs)
-    elif jobs > 1:
+        return local_workers(jobs)
+    if jobs > 1:
         raise InputError("give --jobs or --ray, not both")
-    else:
-        require("ray", "--ray")
-        from wargym.evaluation.cluster import ray_workers
+    require("ray", "--ray")
+    from wargym.evaluation.cluster import ray_workers
 
-        own_code = [REGISTRY[game.name].target]  # what is the user's own goes to the cluster
-        own_code += [each for each in sources if is_address(each) and not each.startswith(SEARCH)]
-        for each in own_code:
-            import_own(each)
-        pool = ray_workers(address, own_code)
-    with pool as workers, progress_bar(title) as advance:
-        yield workers, advance
+    own_code = [REGISTRY[game.name].target for game in games]
+    own_code += [each for each in sources if is_address(each) and not each.startswith(SEARCH)]
+    for each in own_code:
+        import_own(each)
+    return ray_workers(address, own_code)
 
 
 def check_writable(path: Path, *, is_folder: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from wargym.cli import options, research
-from wargym.cli.output import out
+from wargym.cli.output import out, progress_bar
 from wargym.envs.core.errors import InputError
 from wargym.envs.registry import REGISTRY
 
@@ -67,6 +67,7 @@ def study(
     else:
         chosen = load_study(source, terms)
     path = research.report_path(path, Path(source).stem, as_json)
-    with research.working("Playing", jobs, ray, chosen.game, chosen.agents) as (workers, advance):
+    pool = research.open_workers(jobs, ray, [chosen.game], chosen.agents)
+    with pool as workers, progress_bar("Playing") as advance:
         report = chosen.run(workers, advance)
     research.deliver(report, path, as_json)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from wargym.cli import options, research
-from wargym.cli.output import err
+from wargym.cli.output import err, progress_bar
 from wargym.cli.train import INTERRUPTED, recipe_keys, recipe_layers
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.extras import require
@@ -59,7 +59,8 @@ def sweep(
             plans.append(Setting(labels=case.labels, recipe=plan))
         chosen = Sweep.plan(path, game, plans, seeds, stop_early)
     try:
-        with research.working("Training", jobs, ray, chosen.game, chosen.own_code()) as (workers, advance):
+        pool = research.open_workers(jobs, ray, [chosen.game], chosen.own_code())
+        with pool as workers, progress_bar("Training") as advance:
             chosen.save()
             if ray:
                 from wargym.training.tune import run_on_tune

@@ -158,16 +158,14 @@ def rank(
         return
     out.print(f"After round {event.rounds_played} (TP: tournament points; RP: round points)", style="bold")
     if event.painting:
-        headers = "Overall", "Team", "TP", "RP", "Play", "Marks", "Painting", "Penalty"
-        rows = [
+        headers: tuple[str, ...] = "Overall", "Team", "TP", "RP", "Play", "Marks", "Painting", "Penalty"
+        rows: list[tuple[object, ...]] = [
             (line.overall_rank, *line[:4], f"{line.painting:g}", line.painting_rank, f"{line.penalty:g}")
             for line in table
         ]
-        out.print(plain_table("><>>>>>>", headers, rows))
     else:
-        out.print(
-            plain_table("><>>", ("Play", "Team", "TP", "RP"), [(line.play_rank, *line[:3]) for line in table])
-        )
+        headers, rows = ("Play", "Team", "TP", "RP"), [(line.play_rank, *line[:3]) for line in table]
+    out.print(plain_table("><>>>>>>"[: len(headers)], headers, rows))
 
 
 @app.command()

@@ -2,8 +2,9 @@
 
 import unicodedata
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 from pydantic import AfterValidator
 
 from wargym.envs.core.language import say
@@ -28,3 +29,13 @@ def checked_name(name: str, *, mend: bool = True) -> str:
 
 Name = Annotated[str, AfterValidator(checked_name)]
 StrictName = Annotated[str, AfterValidator(partial(checked_name, mend=False))]
+
+
+def write_name(field: Any, name: str) -> None:
+    """A setup holds its names as UTF-8, in arrays of bytes."""
+    encoded = name.encode()[: len(field)]
+    field[: len(encoded)] = np.frombuffer(encoded, np.uint8)
+
+
+def read_name(field: Any) -> str:
+    return bytes(field).rstrip(b"\0").decode(errors="ignore")

@@ -14,6 +14,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from wargym.envs.core.config import Readable, Section, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import say
+from wargym.envs.core.names import write_name
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
 from wargym.envs.cqb.files.forces.clauses import write_clauses
 from wargym.envs.cqb.files.forces.generator import seed_in
@@ -33,7 +34,6 @@ from wargym.envs.cqb.state import (
     Setup,
 )
 from wargym.envs.ground.distances import post_signs
-from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
 
 MAX_SETUPS = 128  # each takes about 3.5 MB

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import figure, percent, plural, say, sentence
 from wargym.envs.core.menu import Command
+from wargym.envs.core.names import read_name
 from wargym.envs.cqb.codes import EventKind, Goal, Order
 from wargym.envs.cqb.files.forces.catalogue import factions
 from wargym.envs.cqb.files.forces.names import translated
@@ -18,7 +19,6 @@ from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.rolls import KEPT, SUCCESS
 from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Phase, Setup, Stride
 from wargym.envs.ground.layout import clear_run
-from wargym.envs.ground.names import read_name
 
 
 def force_name(setup: Setup, seat: int) -> str:

@@ -34,12 +34,11 @@ from wargym.envs.pairing.files.procedures import (
 from wargym.envs.pairing.files.sheet import MAX_SPREAD, Sheet
 from wargym.envs.pairing.rules.cells import read_cells, write_cells
 from wargym.envs.pairing.state import NAME_BYTES, Match, Setup
-from wargym.envs.pairing.tournament.standings import BANDS
+from wargym.envs.pairing.tournament.standings import BANDS, WIN_TOTALS
 
 MAX_ADVANTAGE = 100
 TEAM_SIZES = {name: procedure.players for name, procedure in shipped_procedures().items()}
 USUAL_TEAM = {name: procedure.usual_team for name, procedure in shipped_procedures().items()}
-WIN_TOTALS = {3: 32, 4: 43, 5: 53, 6: 64, 7: 75, 8: 86, 9: 96, 10: 107}
 INTER_REGION_WIN = procedure_of("inter-region").win_total
 
 

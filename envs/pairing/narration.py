@@ -5,7 +5,7 @@ from typing import Any
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
 from wargym.envs.core.menu import Command
-from wargym.envs.ground.names import read_name
+from wargym.envs.core.names import read_name
 from wargym.envs.pairing.codes import BATTLE_POINTS, KEPT, EventKind, Order
 from wargym.envs.pairing.odds import battle_score
 from wargym.envs.pairing.referee import side_asked

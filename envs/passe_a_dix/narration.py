@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import FRENCH, figure, language, say
 from wargym.envs.core.menu import MAX_POINTS, Command
+from wargym.envs.core.names import read_name
 from wargym.envs.ground.drawing import spot_of, terrain_shapes
-from wargym.envs.ground.names import read_name
 from wargym.envs.passe_a_dix.codes import EventKind, Order, Phase
 from wargym.envs.passe_a_dix.rules.field import KINDS, LAID_KINDS, MIDLINE, PEBBLE_RADIUS, SIDE_NAMES
 from wargym.envs.passe_a_dix.rules.profile import CARDS, FORMULAS, MAX_BAND, Band, Card, Formula

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import say
+from wargym.envs.core.names import read_name
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
-from wargym.envs.ground.names import read_name
 from wargym.envs.passe_a_dix.codes import Ending, EventKind, Phase
 from wargym.envs.passe_a_dix.files.maps import Map
 from wargym.envs.passe_a_dix.narration import TERRAIN_NAMES, band_in_play

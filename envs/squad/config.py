@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from wargym.envs.core.config import SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.names import write_name
 from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
-from wargym.envs.ground.names import write_name
 from wargym.envs.ground.survey import survey
 from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
 from wargym.envs.squad.files.army import Army, Profile, Values, listed, load_army

@@ -5,8 +5,8 @@ import math
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import figure, plural, say
 from wargym.envs.core.menu import MAX_POINTS, Command
+from wargym.envs.core.names import read_name
 from wargym.envs.ground.drawing import spot_of
-from wargym.envs.ground.names import read_name
 from wargym.envs.squad.codes import Act, Aim, EventKind, Fright, Gait, Going, Outcome, Phase
 from wargym.envs.squad.files.mission import KINDS
 from wargym.envs.squad.referee import Decision, Landmark, decision, landmark

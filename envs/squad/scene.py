@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from wargym.envs.core.events import Event
 from wargym.envs.core.language import say
+from wargym.envs.core.names import read_name
 from wargym.envs.core.state import GAME_OVER
 from wargym.envs.ground.drawing import base_shapes, spot_of, terrain_shapes
-from wargym.envs.ground.names import read_name
 from wargym.envs.render.scene import (
     INK,
     PAPER,

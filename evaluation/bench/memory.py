@@ -20,7 +20,7 @@ def peak_bytes(game: Game, games: int) -> int:
     """The most held at once while a batch is made and stepped, apart from the maps that all batches share."""
     bot = CompiledBot(game, "scripted")
     bot.act(Batch(game))
-    with _tracing():
+    with tracing():
         batch = Batch(game, games)
         batch.step(bot.act(batch))
         return tracemalloc.get_traced_memory()[1]
@@ -30,7 +30,7 @@ def bytes_leaked(game: Game, steps: int = 1_000_000) -> int:
     """What is still held after that many steps, and was not before."""
     batch, bot = Batch(game, _LEAK_BATCH), CompiledBot(game, "scripted")
     batch.step(bot.act(batch))
-    with _tracing():
+    with tracing():
         for _ in range(steps // _LEAK_BATCH):
             batch.step(bot.act(batch))
         gc.collect()
@@ -38,7 +38,7 @@ def bytes_leaked(game: Game, steps: int = 1_000_000) -> int:
 
 
 @contextmanager
-def _tracing() -> Iterator[None]:
+def tracing() -> Iterator[None]:
     tracemalloc.start()
     try:
         yield

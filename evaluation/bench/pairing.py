@@ -14,6 +14,7 @@ from wargym.agents.pairing import Draft, Sheet
 from wargym.envs.core.batch import Batch
 from wargym.envs.pairing.config import sheet_of
 from wargym.envs.pairing.game import GAME
+from wargym.evaluation.bench.memory import tracing
 
 _SLOWEST_ADVANTAGE = 8  # the time levels off at about this many points
 _REPEAT_SECONDS = 0.2  # a solve is repeated until it has taken this long, and the median is given
@@ -48,12 +49,9 @@ def _long_solves(eight: Sheet, scenarios: Sheet) -> dict[str, float]:
     }
     figures = {}
     for name, (sheet, rules) in solves.items():
-        tracemalloc.start()
-        try:
+        with tracing():
             figures[f"{name}_seconds"] = _seconds(sheet, **rules)
             figures[f"{name}_megabytes"] = tracemalloc.get_traced_memory()[1] / 1e6
-        finally:
-            tracemalloc.stop()
     return figures
 
 

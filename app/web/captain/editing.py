@@ -95,12 +95,8 @@ def change_rules(match: SavedMatch, change: RulesChange) -> None:
 
 def restore(match: SavedMatch) -> None:
     if before := match.before:
-        match.rules, match.live, match.practice, match.before = (
-            before.rules,
-            before.live,
-            before.practice,
-            None,
-        )
+        match.rules, match.live, match.practice = before.rules, before.live, before.practice
+        match.before = None
         check_fit(match)
 
 

@@ -11,9 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from wargym.envs.core.config import Document, Readable, Section, Source, label_of, load_document
 from wargym.envs.core.errors import InputError, errors_at, unknown
-from wargym.envs.core.names import Name
+from wargym.envs.core.names import Name, write_name
 from wargym.envs.core.records import Codes
-from wargym.envs.ground.names import write_name
 from wargym.envs.passe_a_dix.rules.profile import (
     COLUMNS,
     MAX_BAND,

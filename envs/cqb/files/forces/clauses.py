@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from wargym.envs.core.errors import InputError
+from wargym.envs.core.names import write_name
 from wargym.envs.cqb.files.forces.keywords import Held, Simulated
 from wargym.envs.cqb.files.forces.names import key_of
 from wargym.envs.cqb.files.forces.parts import Condition, Part
 from wargym.envs.cqb.rules.clauses import FIRST_ACTION, MAX_CLAUSES, MAX_MARKS, Count, Effect, Fact, Trigger
 from wargym.envs.cqb.rules.measure import BEYOND
-from wargym.envs.ground.names import write_name
 
 
 @dataclass
