@@ -3,7 +3,7 @@
 import inspect
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -13,7 +13,10 @@ from pydantic_core import to_jsonable_python
 from wargym.agents.loading import agent_names
 from wargym.envs.core.config import shipped_names
 from wargym.envs.core.game import Game, Measure
-from wargym.envs.core.records import Array, Record
+from wargym.envs.core.records import Array, Codes, Record
+from wargym.envs.cqb.files.forces.parts import written
+from wargym.envs.cqb.rules.clauses import Effect, Fact, Trigger
+from wargym.envs.cqb.rules.profile import Ability, Keyword
 from wargym.envs.registry import REGISTRY, get_game
 from wargym.evaluation.studies.general import Plan, Question
 from wargym.evaluation.suite import SUITES, load_suite
@@ -133,8 +136,20 @@ def game_page(game: Game) -> str:
     return page(f"Reference: {game.name}", game.name, sections)
 
 
+def cqb_words() -> str:
+    def listed(codes: Iterable[Codes], spell: Callable[[str], str]) -> str:
+        return table(("Word", "Meaning"), ((f"`{spell(written(code))}`", code.text) for code in codes))
+
+    of_clauses = {"Triggers": Trigger, "Facts": Fact, "Effects": Effect}
+    printed = {"Keywords of weapons": Keyword, "Keywords of models": Ability}
+    sections = {title: listed(codes, str.lower) for title, codes in of_clauses.items()}
+    sections |= {title: listed(codes, str.upper) for title, codes in printed.items()}
+    return page("Reference: the words of CQB's forces", "cqb-files", sections)
+
+
 def pages() -> dict[Path, str]:
     texts = {name: game_page(get_game(name)) for name in GAMES} | {
+        "cqb-words": cqb_words(),
         "recipe": page("Reference: recipes", "training", {"Keys": config(Recipe)}),
         "study": page("Reference: studies", "studies", {"Keys": config(Plan), "Questions": config(Question)}),
         "benchmark": page("Reference: the benchmark", "benchmark", {name: tasks(name) for name in SUITES}),

@@ -21,7 +21,9 @@ _BIGGEST_USUAL_BASE = 60  # millimetres
 
 ForceSource = Annotated[
     str,
-    typer.Argument(metavar="FILE", help="A shipped name, a .toml file, or a .json, .ros or .rosz export."),
+    typer.Argument(
+        metavar="FILE", help="A shipped name, generated-SEED, a .toml file, or a .json, .ros or .rosz export."
+    ),
 ]
 
 
@@ -93,7 +95,8 @@ def _show_force(source: str, kind: "Kind", copy: Path | None, as_json: bool) -> 
 
 def _force_lines(report: dict[str, Any]) -> Iterator[str]:
     faction = f" ({report['faction']})" if report["faction"] else ""
-    yield f"{report['name']}{faction}: {len(report['models'])} models, {report['cost']} ducats"
+    size = len(report["models"])
+    yield f"{report['name']}{faction}: {size} model{'s' * (size != 1)}, {report['cost']} ducats"
     for model, alike in groupby(report["models"]):
         count = len(list(alike))
         title = f"{count} × {model['name']}" if count > 1 else model["name"]

@@ -122,7 +122,7 @@ def survey(folder):
     for scope, found in verdicts.items():
         names = {
             verdict: sorted(rule for rule in found if found[rule] == verdict)
-            for verdict in set(found.values())
+            for verdict in ("simulated", "not simulated", "left out")
         }
         print(f"{scope}: {len(names['simulated'])} of {len(found) - len(names['left out'])} simulated")
         for verdict in ("not simulated", "left out"):
