@@ -17,7 +17,8 @@ from wargym.envs.cqb.rules.attacks import STRAYS_UP_TO
 from wargym.envs.cqb.rules.clauses import FIRST_ACTION
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.rolls import KEPT, SUCCESS
-from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Phase, Setup, Stride
+from wargym.envs.cqb.state import HORDE, RELIC, Crawl, Phase, Setup, Step, Stride
+from wargym.envs.ground.bodies import gap_between
 from wargym.envs.ground.layout import clear_run
 
 
@@ -58,6 +59,8 @@ def the(setup: Setup, model: int) -> str:
 def inches(length: float) -> str:
     """To the nearest half."""
     halves = round(2 * float(length))
+    if halves in (1, 3):  # which are singular in French
+        return say("0.5 inches") if halves == 1 else say("1.5 inches")
     if halves % 2:
         return say("{n}.5 inches", n=halves // 2)
     return plural(halves // 2, "{n} inch", "{n} inches")
@@ -209,9 +212,23 @@ def describe(state: Crawl, setup: Setup, command: Command) -> str:
     title = headline(state, setup, command, foreseen)
     facts = [*whereto(state, setup, command, foreseen), *odds_of(command, foreseen), *cautions(foreseen)]
     if state.phase >= Phase.GUARD:
-        roll = "on the injury roll against {name}" if foreseen.injures else "on the roll of {name}"
-        facts.insert(0, say(roll, name=the(setup, foreseen.subject)))
+        facts.insert(0, _roll_in_hand(setup, foreseen))
     return say("{order}: {facts}", order=title, facts=", ".join(facts)) if facts else title
+
+
+def _roll_in_hand(setup: Setup, foreseen: Forecast) -> str:
+    roll = "on the injury roll against {name}" if foreseen.injures else "on the roll of {name}"
+    return say(roll, name=the(setup, foreseen.subject))
+
+
+def spending(state: Crawl, setup: Setup, command: Command) -> str:
+    """A SPEND, as news of who spends."""
+    return say(
+        "{force} spends {markers} {roll}",
+        force=force_name(setup, state.to_move),
+        markers=plural(command.option, "{n} marker", "{n} markers"),
+        roll=_roll_in_hand(setup, foresee(state, setup, command)),
+    )
 
 
 def headline(
@@ -247,7 +264,8 @@ def _order_template(state: Crawl, command: Command) -> str:
         case Order.USE:
             return _SPECIALS[command.option]
         case Order.MOVE if state.phase == Phase.EVADE:
-            return "{actor} evades"
+            is_charged = state.tasks[state.task_count - 1].step == Step.CHARGE_MOVE
+            return "{actor} evades" if is_charged else "{actor} moves"
         case Order.MOVE:
             return _MOVES[state.models[command.actor].deeds.stride]
         case Order.DEPLOY if alone:
@@ -270,6 +288,37 @@ def goal_of(setup: Setup, command: Command) -> str:
     return template and say(template, target=the(setup, command.target), number=int(command.target) + 1)
 
 
+def reason_for(state: Crawl, setup: Setup, command: Command, by_the_book: bool) -> str:
+    """What in the position speaks for an order of the Horde's. A search or a network gives no reason."""
+    match command.kind:
+        case Order.MOVE:
+            return f"{goal_of(setup, command)}."
+        case Order.DASH:
+            return say("It wants to go further than one move.")
+        case Order.RETREAT:
+            return say("It wants to get out of this melee.")
+        case Order.USE:
+            return say("It has this action to spare.")
+        case Order.CHARGE if by_the_book:
+            return say("By the book: it charges the nearest enemy that it can.")
+        case Order.SHOOT if by_the_book:
+            return say("By the book: with no charge to make, it shoots the nearest enemy that it can.")
+        case Order.FIGHT if by_the_book:
+            return say("By the book: a model in melee fights.")
+    if command.target != NOBODY:
+        victim, target = state.models[command.target], the(setup, command.target)
+        enemies = state.bodies.on_table[: setup.first[HORDE]].nonzero()[0].tolist()
+        if victim.relic:
+            return say("{target} carries a relic.", target=target)
+        if victim.down:
+            return say("{target} is already Down.", target=target)
+        if victim.blood or victim.infection:
+            return say("{target} is already wounded.", target=target)
+        if command.target == min(enemies, key=partial(gap_between, state.bodies, int(command.actor))):
+            return say("{target} is the nearest enemy.", target=target)
+    return say("Of the targets open to it, it rates this one best.")
+
+
 def whereto(state: Crawl, setup: Setup, command: Command, foreseen: Forecast) -> list[str]:
     """Where a command ends, or where it is aimed."""
     order, aim = command.kind, command.points[0]
@@ -288,7 +337,8 @@ def whereto(state: Crawl, setup: Setup, command: Command, foreseen: Forecast) ->
 def odds_of(command: Command, foreseen: Forecast, in_hand: bool = False) -> list[str]:
     """Its distance and its chances. With `in_hand`, the dice are told as a player picks them up."""
     order, chance, kill = command.kind, percent(foreseen.chance), percent(foreseen.kill)
-    facts = [inches(foreseen.inches)] if order in (Order.LEAVE, Order.CHARGE, Order.SHOOT) else []
+    has_length = order in (Order.LEAVE, Order.CHARGE, Order.SHOOT) and round(2 * foreseen.inches)
+    facts = [inches(foreseen.inches)] if has_length else []
     if order == Order.CHARGE:
         if foreseen.chance == 0:
             return [say("cannot get there")]

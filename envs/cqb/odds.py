@@ -161,7 +161,9 @@ def reported_attack(task: Task, state: Crawl, setup: Setup, model: int, slot: in
     """An attack of which only the weapon is known. One that can do both strikes in melee, and else shoots."""
     weapon = weapon_of(setup, model, slot)
     strikes = weapon.melee and (weapon.range == 0 or is_engaged(state, model))
-    return imagine(task, Order.FIGHT if strikes else Order.SHOOT, model, target, slot)
+    imagine(task, Order.FIGHT if strikes else Order.SHOOT, model, target, slot)
+    task.x, task.y, _ = aimed_at(state, task)
+    return task
 
 
 @kernel

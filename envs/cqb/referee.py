@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from wargym.envs.core.errors import InputError, unknown
 from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.language import say
-from wargym.envs.core.memory import local
+from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.menu import Command, make_command
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Injury, Order, Refusal
+from wargym.envs.cqb.codes import EventKind, Injury, Order, Refusal
 from wargym.envs.cqb.menu.errands import advise, plan_errands
 from wargym.envs.cqb.narration import model_name
 from wargym.envs.cqb.odds import reported_attack
@@ -23,15 +26,27 @@ from wargym.envs.cqb.rules.activation import (
     rouse,
 )
 from wargym.envs.cqb.rules.chances import imagine
-from wargym.envs.cqb.rules.clauses import FIRST_ACTION
+from wargym.envs.cqb.rules.clauses import FIRST_ACTION, Effect, Fact, Trigger
 from wargym.envs.cqb.rules.deployment import may_deploy
 from wargym.envs.cqb.rules.injury import inflict, softened
 from wargym.envs.cqb.rules.kit import holds
-from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS, TOUCHING, is_engaged
+from wargym.envs.cqb.rules.markers import spend, spendable
+from wargym.envs.cqb.rules.measure import ENGAGED, MARKER_RADIUS, TOUCHING, is_engaged, nearest_enemy
+from wargym.envs.cqb.rules.modifiers import on_injury
 from wargym.envs.cqb.rules.movement import DOORWAY, arrive
+from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.relics import remove, take_relic
 from wargym.envs.cqb.rules.resolution import resolve_tasks
-from wargym.envs.cqb.rules.specials import FIRST_SPECIAL, LAST_SPECIAL
+from wargym.envs.cqb.rules.specials import (
+    FIRST_SPECIAL,
+    LAST_SPECIAL,
+    begin_special,
+    is_aimed,
+    perform,
+    special_refusal,
+    special_target_refusal,
+)
+from wargym.envs.cqb.rules.tasks import announce_outcome
 from wargym.envs.cqb.rules.tokens import REVEAL, reveal
 from wargym.envs.cqb.rules.turn import (
     carry_on,
@@ -47,6 +62,7 @@ from wargym.envs.cqb.state import (
     MAX_MODELS,
     MAX_VERDICTS,
     NO_WEAPON,
+    RELIC,
     RELICS_PER_CRATE,
     TOKENS,
     Claim,
@@ -61,6 +77,22 @@ from wargym.envs.cqb.state import (
 from wargym.envs.ground.bodies import is_free, nearest_free
 
 _SKETCHY = 1.25  # inches by which a finger may miss the place where a miniature stands
+_MISSED = -1  # in place of an Injury
+
+
+class Special(NamedTuple):
+    """A special action that a model has yet to take."""
+
+    option: int
+    targets: dict[int, Refusal]  # the likeliest first, each with what the map has against it; or only NOBODY
+    aimed: bool  # it takes a point
+    has_critical: bool  # which does more than a success
+
+
+class ForcedCharge(NamedTuple):
+    table: Table  # a copy, on which the model has activated and has yet to charge
+    command: Command
+    clause: int  # that forces it
 
 
 class Editor:
@@ -159,7 +191,13 @@ class Referee(Editor):
         """Make a change and play on to the next decision. `dice` and errors are as for `Table.play`."""
 
         def changed() -> None:
+            state = self.state
+            asked = int(state.task_count) if state.phase >= Phase.EVADE else 0
             change()
+            if 0 < asked < state.task_count:  # what the change sets off waits for the answer
+                state.tasks[asked - 1 : state.task_count] = np.roll(
+                    state.tasks[asked - 1 : state.task_count], -1
+                )
             self._check_relics()
             self.play_on()
 
@@ -216,9 +254,23 @@ class Referee(Editor):
         return [model for model in pair if model != NOBODY and self.state.bodies.on_table[model]]
 
     def evader(self) -> int:
-        """The charged model that is being asked to evade, or NOBODY."""
+        """The model that may move out of turn, because it is charged or by an ability; or NOBODY."""
         state = self.state
         return int(state.tasks[state.task_count - 1].target) if state.phase == Phase.EVADE else NOBODY
+
+    def inches_to_evade(self) -> int:
+        return int(self.state.tasks[self.state.task_count - 1].option)
+
+    def markers_against(self, model: int, *, spent: bool = False) -> int:
+        """How many of its markers can hinder its likeliest attack. With `spent`, they are removed."""
+        slot = next(iter(self.weapons_of(self.present(model))), RELIC)
+        return hinder(self.state, self.setup, model, slot, spent)
+
+    def misses_matter(self) -> bool:
+        """Whether a model of the Horde's on the table has an ability that answers a miss."""
+        rows, horde = self.setup.clauses.rows, slice(self.setup.first[HORDE], self.setup.end[HORDE])
+        owners = rows["slots"][rows["trigger"] == Trigger.IS_MISSED].any(axis=0)
+        return bool((owners[horde] & self.state.bodies.on_table[horde]).any())
 
     def is_tough(self, model: int) -> bool:
         """Whether it would survive its next Out of Action."""
@@ -286,10 +338,64 @@ class Referee(Editor):
 
     def activate(self, model: int) -> None:
         """Allies may take their turns in any order."""
-        state = self.state
         if not self.may_activate(self.number(model)):
             raise InputError(say("{name} cannot activate now.", name=model_name(self.setup, model)))
-        begin_acting(state, self.setup, model)
+        self._begin_in_place(model)
+
+    def _begin_in_place(self, model: int) -> None:
+        """An ability that forces a charge is announced, but the charge is left for the players to make."""
+        begin_acting(self.state, self.setup, model)
+        deeds = self.state.models[model].deeds
+        moved, deeds.moved = deeds.moved, True
+        self.play_on()
+        deeds.moved = moved
+
+    def forced_charge(self, activation: Command) -> ForcedCharge | None:
+        """The charge that an ability would make a model declare as it activates."""
+        trial, model, rows = self.table.copy(), int(activation.actor), self.setup.clauses.rows
+        events, state = trial.play(activation), trial.position
+        abilities = [event.value for event in events if event.kind == EventKind.ABILITY]
+        targets = [event.target for event in events if event.kind == EventKind.CHARGED]
+        targets += [task.target for task in state.tasks[: state.task_count] if task.step == Step.CHARGE_MOVE]
+        if not targets:
+            return None
+        roused = Referee(self.table.copy())
+        roused._begin_in_place(model)
+        clause = next(int(row) for row in abilities if rows[row].effect == Effect.CHARGE)
+        return ForcedCharge(roused.table, make_command(Order.CHARGE, model, int(targets[0])), clause)
+
+    def specials_of(self, model: int) -> list[Special]:
+        """Those left to a model that is acting."""
+        state, setup = self.state, self.setup
+        options = special_actions(setup, model) if state.phase == Phase.ACT and model in self.acting() else []
+        specials = [
+            Special(
+                option, self._targets(model, option), is_aimed(setup, option), _has_critical(setup, option)
+            )
+            for option in options
+            if not special_refusal(state, setup, model, option)
+        ]
+        return [special for special in specials if special.targets]
+
+    def _targets(self, model: int, option: int) -> dict[int, Refusal]:
+        bodies, action = self.state.bodies, self.setup.clauses.rows[max(option - FIRST_ACTION, 0)]
+        others = bodies.on_table[:MAX_MODELS].nonzero()[0].tolist()
+        if option >= FIRST_ACTION and action.about_other:
+            others = [other for other in others if action.others[other]]
+        others.sort(key=lambda other: (other == model, self._gap(model, bodies.x[other], bodies.y[other])))
+        refusals = [
+            (other, Refusal.of(special_target_refusal(self.state, self.setup, model, option, other)))
+            for other in (NOBODY, *others)
+        ]
+        refusals.sort(key=lambda pair: pair[1] != Refusal.NONE)
+        return {other: refusal for other, refusal in refusals if refusal != Refusal.NO_TARGET}
+
+    def use(self, command: Command, critical: bool = False) -> None:
+        """A special action whose roll has succeeded. Its range and sight are for the players to judge."""
+        specials = self.specials_of(self.present(int(command.actor)))
+        if not any(each.option == command.option and command.target in each.targets for each in specials):
+            raise InputError(say("{name} cannot do that now.", name=model_name(self.setup, command.actor)))
+        take_effect(self.state, self.setup, command, critical)
 
     def end_move(self, model: int) -> None:
         if self.state.bodies.on_table[self.number(model)]:
@@ -315,12 +421,16 @@ class Referee(Editor):
         if activated is not None:
             self.set_activated(model, activated)
 
-    def injure(self, model: int, injury: Injury, weapon: tuple[int, int] | None = None) -> None:
-        """A line of the injury table, before TOUGH and its like. `weapon` is an attacker and its slot."""
+    def injure(self, model: int, injury: Injury | None, weapon: tuple[int, int] | None = None) -> None:
+        """A line of the injury table before TOUGH and its like, or None for a miss.
+
+        `weapon` is an attacker and its slot.
+        """
         attacker, slot = weapon or (NOBODY, 0)
         if weapon and not holds(self.state, self.setup, self.present(attacker), slot):
             raise InputError(say(Refusal.NO_WEAPON.text))
-        suffer(self.state, self.setup, self.present(model), int(injury), attacker, slot)
+        rolled = _MISSED if injury is None else int(injury)
+        suffer(self.state, self.setup, self.present(model), rolled, attacker, slot)
 
     def leave(self, model: int) -> None:
         """A band's model walks out. One of the Horde's goes back in the box, and may be revealed again."""
@@ -405,6 +515,12 @@ def special_actions(setup: Setup, model: int) -> list[int]:
     return own + [FIRST_ACTION + row for row in range(setup.clauses.actions) if rows[row].slots[model]]
 
 
+def _has_critical(setup: Any, option: int) -> bool:
+    rows = setup.clauses.rows
+    effects = rows[(rows["trigger"] == Trigger.THEN) & (rows["action"] == option - FIRST_ACTION)]
+    return option == Ability.LAY_ON_HANDS or bool(((effects["facts"] >> Fact.CRITICAL) & 1).any())
+
+
 def playable_models(state: Crawl, setup: Setup) -> list[int]:
     """The models that the seat to move may deploy, activate or act with."""
     own = range(setup.first[state.to_move], setup.end[state.to_move])
@@ -436,8 +552,36 @@ def suffer(state: Crawl, setup: Setup, model: int, rolled: int, attacker: int, s
     hit = imagine(local(Task), Order.USE, model if state.active == NOBODY else state.active, model, NO_WEAPON)
     if attacker != NOBODY:
         reported_attack(hit, state, setup, attacker, slot, model)
-    hit.step = Step.INJURY_ROLL
-    inflict(state, setup, hit, rolled)
+        deeds = state.models[attacker].deeds  # so that a hint offers only what is left
+        if hit.order == Order.FIGHT:
+            deeds.fought = True
+        else:
+            deeds.shoot_actions, deeds.gun = 1, slot
+    if rolled != _MISSED:
+        hit.step = Step.INJURY_ROLL
+        on_injury(state, setup, Effect.INJURY_DICE, hit, True)
+        on_injury(state, setup, Effect.INJURY_MODIFIER, hit, True)
+        inflict(state, setup, hit, rolled)
+    elif attacker != NOBODY:
+        announce_outcome(state, setup, Trigger.IS_MISSED, hit)
+
+
+@kernel
+def hinder(state: Crawl, setup: Setup, model: int, slot: int, spent: bool) -> int:
+    roll = reported_attack(local(Task), state, setup, model, slot, nearest_enemy(state, model)[0])
+    markers = spendable(state, setup, roll, Phase.HINDER)
+    if spent:
+        spend(state, setup, roll, markers, False)
+    return markers
+
+
+@kernel
+def take_effect(state: Crawl, setup: Setup, command: Command, critical: bool) -> None:
+    action = local(Task)
+    copy_into(action, begin_special(state, setup, command.actor, command.option, command.target))
+    state.task_count -= 1
+    action.x, action.y, action.critical = command.points[0, 0], command.points[0, 1], critical
+    perform(state, setup, action)
 
 
 @kernel

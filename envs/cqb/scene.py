@@ -100,8 +100,8 @@ def _initials(name: str) -> str:
     """Li for a Lieutenant, ST for a Shock Trooper and T12 for Grail Thrall 12."""
     words = name.split()
     if len(words) > 1 and words[-1].isdigit():
-        return words[-2][0] + words[-1]
-    return words[0][0] + words[-1][0] if len(words) > 1 else name[:2]
+        return next((word for word in words[::-1] if word[0].isupper()), words[-2])[0] + words[-1]
+    return (words[0][0] + words[-1][0]).upper() if len(words) > 1 else name[:2]
 
 
 def _piece(state: Any, setup: Any, number: int) -> Piece:

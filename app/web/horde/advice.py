@@ -2,13 +2,14 @@
 
 from wargym.agents.loading import load_agent
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.language import say
+from wargym.envs.core.language import say, sentence
+from wargym.envs.core.menu import make_command
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.codes import Injury, Order
+from wargym.envs.cqb.codes import Injury, Order, Refusal
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.narration import cautions, headline, odds_of, weapon_name
-from wargym.envs.cqb.odds import attacks_on, injury_needs
-from wargym.envs.cqb.referee import Referee
+from wargym.envs.cqb.odds import attacks_on, foresee, injury_needs
+from wargym.envs.cqb.referee import Referee, special_actions
 from wargym.envs.cqb.state import HORDE, Phase
 from wargym.web.horde.news import way_of
 from wargym.web.horde.session import Session
@@ -38,6 +39,11 @@ def activation_of(session: Session) -> Json:
         "weapons": weapons,
         "at_exit": [actor for actor in actors if state.models[actor].relic and referee.is_at_exit(actor)],
         "at_relics": [actor for actor in actors if referee.is_at_relics(actor, moves=2)],
+        "markers": {actor: referee.markers_against(actor) for actor in actors},
+        "specials": {
+            actor: len(referee.specials_of(actor)) for actor in actors if special_actions(setup, actor)
+        },
+        "misses_matter": referee.misses_matter(),
         "ends_quietly": session.ends_quietly(),
         "steal": steal.shown() if steal and steal.steal else None,
     }
@@ -59,6 +65,28 @@ def odds_for(table: Table, model: int, target: int) -> list[Json]:
         for command, foreseen in attacks_on(
             referee.state, referee.setup, *map(referee.present, (model, target))
         )
+    ]
+
+
+def specials_for(table: Table, model: int) -> list[Json]:
+    """The special actions left to an acting model, each with the words for every target."""
+    referee = Referee(table)
+
+    def aim(option: int, target: int, refusal: Refusal) -> Json:
+        command = make_command(Order.USE, model, target, option=option)
+        foreseen = foresee(referee.state, referee.setup, command)
+        is_unsure = refusal in (Refusal.OUT_OF_RANGE, Refusal.OUT_OF_SIGHT)
+        return {
+            "target": target,
+            "title": headline(referee.state, referee.setup, command, named=False),
+            "odds": sentence(" · ".join([*odds_of(command, foreseen, in_hand=True), *cautions(foreseen)])),
+            "rolled": bool(foreseen.rolled),
+            "doubt": say("On the map, {refusal}.", refusal=say(refusal.text)) if is_unsure else "",
+        }
+
+    return [
+        special._asdict() | {"targets": [aim(special.option, *each) for each in special.targets.items()]}
+        for special in referee.specials_of(referee.present(model))
     ]
 
 

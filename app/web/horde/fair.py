@@ -27,6 +27,7 @@ Group = Literal["new", "seasoned"]
 STAND_INS: dict[Group, str] = {"new": "easy", "seasoned": STAND_IN}
 
 TOLERANCE = 0.05  # a proposal's whole 95% interval lies this near to the chance asked for
+LEAST_GAMES = 1200  # for a proposal, since a setting is picked because its first games looked right
 ENOUGH_GAMES = 3000  # for one setting
 
 # Each from the kindest to the harshest. `champion` searches, so too few of its games would end in time.
@@ -61,7 +62,7 @@ class Trial:
         return math.sqrt((mean - wanted) ** 2 + mean * (1 - mean) / (self.games + 3))
 
     def fits(self, wanted: float) -> bool:
-        return all(abs(end - wanted) <= TOLERANCE for end in self.interval)
+        return self.games >= LEAST_GAMES and all(abs(end - wanted) <= TOLERANCE for end in self.interval)
 
     def is_open(self, wanted: float) -> bool:
         """Whether more games might show that it fits."""

@@ -6,6 +6,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from wargym.envs.core.events import MOVED, ROLLED, Event
 from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
@@ -13,6 +15,7 @@ from wargym.envs.cqb.codes import EventKind, Injury, Nerve, Order
 from wargym.envs.cqb.narration import crate_letter, heading, inches, model_name, place, the, whereabouts
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.rolls import SUCCESS
+from wargym.envs.cqb.state import Fate
 from wargym.web.history import Line
 from wargym.web.horde.steps import Chore, Trail, in_every_language
 
@@ -20,6 +23,10 @@ REVEALS = (EventKind.REVEALED, EventKind.ECHO)
 
 _RESULTS = (EventKind.ROLL, EventKind.INJURY, EventKind.STRAYED, EventKind.MORALE)
 _MARKERS = ["blood", "infection", "blessings"]
+_VANISHINGS = {  # the ways off the table that have no event
+    Fate.FREED: "take {actor} off the table: it is no loss",
+    Fate.SWALLOWED: "take {actor} off the table: it has been swallowed",
+}
 
 
 def line(tell: Callable[[], str], dice: Sequence[tuple[int, int]] = ()) -> list[Line]:
@@ -68,9 +75,13 @@ def tell(
                 dice = []
     chargers = {int(event.actor) for event in events if event.kind == EventKind.CHARGED}
     movers = {int(event.actor) for event in events if event.kind == MOVED} - chargers - {ordered}
-    changed = (state.models[_MARKERS] != before.models[_MARKERS]) & state.bodies.on_table[: len(state.models)]
+    present, was_present = (position.bodies.on_table[: len(state.models)] for position in (state, before))
+    is_marked = np.any([state.models[kind] for kind in _MARKERS], axis=0)
+    changed = present & ((state.models[_MARKERS] != before.models[_MARKERS]) | (is_marked & ~was_present))
+    vanished = was_present & np.isin(state.models["fate"], list(_VANISHINGS))
     for words in (
-        *(partial(_move, state, setup, model) for model in movers),
+        *(partial(_move, state, setup, model) for model in movers if present[model]),
+        *(partial(_vanishing, state, setup, model) for model in vanished.nonzero()[0]),
         *(partial(_markers, state, setup, model) for model in changed.nonzero()[0]),
     ):
         yield line(words)[0], None
@@ -160,6 +171,9 @@ def _happening(table: Table, before: Any, events: Sequence[Event], event: Event)
             state.models[event.target].reprieved and not before.models[event.target].reprieved
         ):
             return say("{result}, since it survives its first Out of Action", result=_result(table, event))
+        case EventKind.DISGORGED:
+            spot = place(state, setup, event.x, event.y, event.target)
+            return say("{result}: lay it {place}", result=_result(table, event), place=spot)
         case EventKind.MORALE if event.value == Nerve.FLEEING:
             return say("{result}: take all its models off the table", result=_result(table, event))
     return "".join(table.narrate([event]))
@@ -188,6 +202,10 @@ def _move(state: Any, setup: Any, model: int) -> str:
     return say(
         "move {actor}: it ends {place}", actor=the(setup, model), place=whereabouts(state, setup, model)
     )
+
+
+def _vanishing(state: Any, setup: Any, model: int) -> str:
+    return say(_VANISHINGS[Fate.of(state.models[model].fate)], actor=the(setup, model))
 
 
 def _markers(state: Any, setup: Any, model: int) -> str:

@@ -9,7 +9,7 @@ from wargym.envs.core.events import MOVED, ROLLED, Event
 from wargym.envs.core.language import ENGLISH, plural, say, sentence
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.codes import EventKind, Injury, Nerve, Order
-from wargym.envs.cqb.narration import crate_letter, force_name, the
+from wargym.envs.cqb.narration import ability_name, crate_letter, force_name, the
 from wargym.envs.cqb.rules.rolls import KEPT, SUCCESS
 from wargym.envs.cqb.rules.tokens import ELITE_FROM
 from wargym.web.horde.news import REVEALS, injury_name, roll_name, tell_rolls
@@ -52,18 +52,21 @@ def roll_wanted(
         return _reveals(events[first:]).model_copy(update={"so_far": so_far})
     strays = into_melee and given == 0
     count = count if kind in _THROWN_TOGETHER and not strays else 1
-    # Raising one die at a time passes through every total, whichever dice are kept.
-    throws = [[min(max(pips - 5 * die, 0), 5) + 1 for die in range(count)] for pips in range(5 * count + 1)]
-    readings = [_read(setup, trial(faces)[first + count :], faces, strays) for faces in throws]
+
+    def read(faces: list[int]) -> _Reading:
+        return _read(setup, trial(faces)[first + count :], faces, strays, evades=cause is None)
+
+    # Raising the dice by turns, a pip at a time, passes through every total, whichever are kept.
+    readings = [read([1 + (pips + die) // count for die in range(count)]) for pips in range(5 * count + 1)]
     results = [_result(list(alike)) for _, alike in groupby(readings, lambda reading: reading[:2])]
-    if len(results) == 1 and kind in (EventKind.STEAL, EventKind.TOKEN_PLACED):
+    if len(results) == 1:
         return None
     return Roll(
         count=count,
         purpose=in_every_language(
             lambda: sentence(say("shot into melee") if strays else _purpose(setup, cause))
         ),
-        handful=in_every_language(lambda: _handful(readings, kind in _SUMMED)),
+        handful=_handful(read, count, kind in _SUMMED),
         results=results,
         so_far=so_far,
         steal=bool(kind == EventKind.STEAL),
@@ -96,7 +99,7 @@ def _elites(count: int) -> str:
     return plural(count, "{n} elite", "{n} elites") if count else say("No elite")
 
 
-def _read(setup: Any, events: Sequence[Event], faces: list[int], strays: bool) -> _Reading:
+def _read(setup: Any, events: Sequence[Event], faces: list[int], strays: bool, evades: bool) -> _Reading:
     events = list(takewhile(lambda event: event.kind != ROLLED, events))
     kinds = [event.kind for event in events]
     spots = [
@@ -111,18 +114,25 @@ def _read(setup: Any, events: Sequence[Event], faces: list[int], strays: bool) -
     def label() -> str:
         if strays:
             return say("At a friend") if EventKind.STRAYED in kinds else say("At its target")
-        return sentence(_label(setup, events, total))
+        if evades:  # only a skirmisher's die is followed by a question, and by no event
+            return plural(_halved(total), "{n} inch to evade", "{n} inches to evade")
+        return sentence(_label(setup, events, total)) if events else str(total)
 
     return _Reading(in_every_language(label), spots, None if EventKind.MORALE in kinds[:1] else total, faces)
 
 
+def _halved(face: int) -> int:
+    """A D6 read as a D3."""
+    return (face + 1) // 2
+
+
 def _label(setup: Any, events: Sequence[Event], face: int) -> str:
-    if not events:  # only a skirmisher's die is followed by a question, and by no event
-        return plural((face + 1) // 2, "{n} inch to evade", "{n} inches to evade")
     event = events[0]
     match event.kind:
         case EventKind.ROLL:
-            return roll_name(event)
+            return roll_name(event) if event.value else say("any die shows 1")
+        case EventKind.ABILITY if setup.clauses.rows[event.value].die == _halved(6):
+            return f"D3 = {_halved(face)}"
         case EventKind.INJURY_ROLL:
             return injury_name(Injury.of(int(event.x)))
         case EventKind.STEAL:
@@ -132,7 +142,7 @@ def _label(setup: Any, events: Sequence[Event], face: int) -> str:
         case EventKind.MORALE:
             return say("failed: under {n}", n=SUCCESS)
         case EventKind.TOKEN_PLACED:
-            return plural((face + 1) // 2, "{n} token", "{n} tokens")
+            return plural(_halved(face), "{n} token", "{n} tokens")
     for charge in events:
         if charge.kind == EventKind.CHARGED:
             return say("it arrives") if charge.value else say("short")
@@ -141,25 +151,22 @@ def _label(setup: Any, events: Sequence[Event], face: int) -> str:
 
 def _result(alike: Sequence[_Reading]) -> Result:
     low, high = alike[0].total, alike[-1].total
-    span = (
-        ""
-        if low is None or alike[0].label[ENGLISH] == str(low)
-        else str(low)
-        if low == high
-        else f"{low}–{high}"
+    span = str(low) if low == high else f"{low}–{high}"
+    return Result(
+        label=alike[0].label,
+        span=span if low and span != alike[0].label[ENGLISH] else "",
+        dice=alike[-1].faces,
     )
-    return Result(label=alike[0].label, span=span, dice=alike[-1].faces)
 
 
-def _handful(readings: Sequence[_Reading], summed: bool) -> str:
-    count = len(readings[0].faces)
-    kept = (readings[0].total or KEPT) if summed else 1  # the total of all ones
+def _handful(read: Callable[[list[int]], _Reading], count: int, summed: bool) -> dict[str, str]:
+    kept = (read([1] * count).total or KEPT) if summed else 1
     if kept >= count:
-        return f"{count}D6"
-    sixes, all_sixes = readings[5 * kept], readings[-1]
+        return {ENGLISH: f"{count}D6"}
+    sixes, all_sixes = read([6] * kept + [2] * (count - kept)), read([6] * count)
     if (sixes.label, sixes.total) == (all_sixes.label, all_sixes.total):
-        return say("{n}D6: keep the best {kept}", n=count, kept=kept)
-    return say("{n}D6: keep the worst {kept}", n=count, kept=kept)
+        return in_every_language(lambda: say("{n}D6: keep the best {kept}", n=count, kept=kept))
+    return in_every_language(lambda: say("{n}D6: keep the worst {kept}", n=count, kept=kept))
 
 
 def _purpose(setup: Any, cause: Event | None) -> str:
@@ -173,6 +180,8 @@ def _purpose(setup: Any, cause: Event | None) -> str:
             return say("new tokens at crate {letter}", letter=crate_letter(cause.target))
         case EventKind.MORALE:
             return say("morale of {force}", force=force_name(setup, cause.actor))
+        case EventKind.ABILITY:
+            return say("{actor}: {result}", actor=actor, result=ability_name(setup, cause.value))
         case EventKind.INJURY_ROLL:
             return say("injury roll against {target}", target=target)
         case EventKind.ROLL if cause.target in (Order.SHOOT, Order.FIGHT):

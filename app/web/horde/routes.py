@@ -14,7 +14,7 @@ from wargym.envs.cqb.state import HORDE
 from wargym.web import compiling
 from wargym.web.history import Outline, check_imported, seal
 from wargym.web.horde import library, photos
-from wargym.web.horde.advice import hint_for, odds_for
+from wargym.web.horde.advice import hint_for, odds_for, specials_for
 from wargym.web.horde.fair import Group, fair_fight, notch
 from wargym.web.horde.files import checked
 from wargym.web.horde.scenario import Choices, Level
@@ -113,7 +113,7 @@ def rematch(store: TheStore, id: str, wish: Rematch) -> Response:
 def _create(store: Store, body: Body, level: Level, own_dice: bool, seed: int) -> Response:
     with speaking_of(GAME):
         first = Session.new(body.scenario, level, own_dice, seed).step()
-    title = " · ".join(file["name"] for file in (body.scenario.map, body.scenario.horde))[:80]
+        title = " · ".join(say(file["name"]) for file in (body.scenario.map, body.scenario.horde))[:80]
     return reply({"id": store.create(EVENING, title, body.model_dump(by_alias=True), [first.stored()]).id})
 
 
@@ -148,6 +148,12 @@ def undo(store: TheStore, id: str, change: Change) -> Response:
 def odds(store: TheStore, id: str, model: int, target: int) -> Response:
     with speaking_of(GAME):
         return reply(odds_for(_open(store, *store.read(id, EVENING)).table, model, target))
+
+
+@router.get("/evenings/{id}/specials")
+def specials(store: TheStore, id: str, model: int) -> Response:
+    with speaking_of(GAME):
+        return reply(specials_for(_open(store, *store.read(id, EVENING)).table, model))
 
 
 @router.get("/evenings/{id}/hint")

@@ -10,14 +10,14 @@ import numpy as np
 
 from wargym.agents.loading import load_agent
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.events import NOBODY, Event
+from wargym.envs.core.events import MOVED, NOBODY, ROLLED, Event
 from wargym.envs.core.language import say
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import named
 from wargym.envs.core.table import MoreDiceError, RefusedError, Table
 from wargym.envs.cqb.codes import Order
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.narration import the
+from wargym.envs.cqb.narration import ability_name, reason_for, spending, the
 from wargym.envs.cqb.odds import foresee
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.state import HORDE, Phase
@@ -178,12 +178,19 @@ class Session:
 
         A model is activated together with its first action, so that an overruling may bring out another.
         """
-        trial, commands = self.table.copy(), [self._decide(self.table)]
+        trial, commands, before = self.table.copy(), [self._decide(self.table)], self.table.position
+        todo: list[Update] = [Play(order=history.Order.of(commands[0]))]
         if commands[0].kind == Order.ACTIVATE:
-            trial.play(commands[0])
-            if trial.position.phase == Phase.ACT and trial.position.to_move == HORDE:
+            if forced := Referee(self.table).forced_charge(commands[0]):
+
+                def why() -> str:
+                    return say("{ability} makes it charge.", ability=ability_name(trial.setup, forced.clause))
+
+                return todo, card_for(forced.table, forced.command, before, why)
+            is_foreseen = not any(event.kind in (ROLLED, MOVED) for event in trial.play(commands[0]))
+            if is_foreseen and trial.position.phase == Phase.ACT and trial.position.to_move == HORDE:
                 commands.append(self._decide(trial))
-        todo: list[Update] = [Play(order=history.Order.of(command)) for command in commands]
+                todo.append(Play(order=history.Order.of(commands[1])))
         last = commands[-1]
         if not Order.MOVE <= last.kind <= Order.USE:
             if len(commands) > 1:
@@ -194,7 +201,8 @@ class Session:
             return todo, None
         if last.kind == Order.MOVE and foresee(trial.position, trial.setup, last).inches < _LEAST_MOVE:
             return todo, None
-        return todo, card_for(trial, last, self.table.position, self.level == "rulebook")
+        reason = partial(reason_for, trial.position, trial.setup, last, self.level == "rulebook")
+        return todo, card_for(trial, last, before, reason)
 
     def _decide(self, table: Table) -> Command:
         offers = table.offers()
@@ -229,6 +237,8 @@ class Session:
         table, command, card = self.table, play.order.command(), self.prompt.card
         if table.refusal(command) or command.kind in (Order.PASS, Order.ACTIVATE, Order.CREEP):
             return []
+        if command.kind == Order.SPEND:
+            return line(lambda: spending(table.position, table.setup, command))
         if command.kind > Order.USE:
             return line(lambda: table.describe(command))
         if card and any(play is pending for pending in self.prompt.todo):

@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from wargym.envs.core.events import Event
+from wargym.envs.core.events import NOBODY, Event
 from wargym.envs.core.language import say
+from wargym.envs.core.menu import Command, make_command
+from wargym.envs.cqb import codes
 from wargym.envs.cqb.codes import Injury
-from wargym.envs.cqb.narration import force_name, model_name, the, whereabouts
+from wargym.envs.cqb.narration import force_name, headline, model_name, the, whereabouts
 from wargym.envs.cqb.referee import Referee
 from wargym.envs.cqb.rules.profile import MAX_BANDS, MAX_CRATES
 from wargym.envs.cqb.state import (
@@ -115,15 +117,50 @@ class Done(Report):
 
 
 class Injure(Report):
-    """A line of the injury table. With a weapon, its own effects and its bearer's follow too."""
+    """A line of the injury table, or a miss. With a weapon, its own effects and its bearer's follow too."""
 
     do: Literal["injure"] = "injure"
     model: Model
-    injury: Literal["MINOR", "DOWN", "OUT_OF_ACTION"]
+    injury: Literal["MISS", "NO_EFFECT", "MINOR", "DOWN", "OUT_OF_ACTION"]
     weapon: tuple[Model, int] | None = None  # the attacker, and its slot
 
     def change(self, referee: Referee) -> None:
-        referee.injure(self.model, Injury[self.injury], self.weapon)
+        referee.injure(self.model, None if self.injury == "MISS" else Injury[self.injury], self.weapon)
+
+    def told(self, referee: Referee) -> str:
+        missed = self.injury == "MISS"
+        return say("the attack misses {target}", target=the(referee.setup, self.model)) if missed else ""
+
+
+class Use(Report):
+    """A band's model has passed the roll, if any, of a special action."""
+
+    do: Literal["use"] = "use"
+    model: Model
+    option: Annotated[int, Field(ge=0, lt=128)]
+    target: Annotated[int, Field(ge=NOBODY, lt=MAX_MODELS)] = NOBODY
+    to: Spot | None = None
+    critical: bool = False
+
+    def command(self) -> Command:
+        points = [self.to] if self.to else []
+        return make_command(codes.Order.USE, self.model, self.target, option=self.option, points=points)
+
+    def change(self, referee: Referee) -> None:
+        referee.use(self.command(), self.critical)
+
+    def told(self, referee: Referee) -> str:
+        return headline(referee.state, referee.setup, self.command())
+
+
+class Spend(Report):
+    """The Horde has spent the markers of a band's model on a roll that the players made."""
+
+    do: Literal["spend"] = "spend"
+    model: Model
+
+    def change(self, referee: Referee) -> None:
+        referee.markers_against(self.model, spent=True)
 
 
 class Mark(Report):
@@ -281,6 +318,19 @@ class Overrule(Report):
 
 
 Correction = (
-    Stand | Part | Injure | Mark | Carry | Leave | PutToken | Reveal | Stock | SetForce | Turn | Overrule
+    Stand
+    | Part
+    | Injure
+    | Use
+    | Spend
+    | Mark
+    | Carry
+    | Leave
+    | PutToken
+    | Reveal
+    | Stock
+    | SetForce
+    | Turn
+    | Overrule
 )
 Update = Annotated[Play | Begin | Activate | EndMove | Done | Correction, Field(discriminator="do")]

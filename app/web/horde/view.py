@@ -125,12 +125,11 @@ def _cache(state: Any, setup: Any, number: int) -> Json:
 def _question(table: Table) -> Json:
     """What the rules ask of the players in the middle of the Horde's action."""
     state, offers = table.position, table.offers()
-    foreseen, task = foresee(state, table.setup, offers[min(offers)]), state.tasks[state.task_count - 1]
+    foreseen = foresee(state, table.setup, offers[min(offers)])
     subject = the(table.setup, foreseen.subject)
     if state.phase == Phase.EVADE:
-        text = say(
-            "{subject} may evade {inches}: drag it if it does.", subject=subject, inches=inches(task.option)
-        )
+        length = inches(Referee(table).inches_to_evade())
+        text = say("{subject} may move {inches}: drag it if it does.", subject=subject, inches=length)
         answers = [{"action": min(offers), "text": say("Done"), "odds": ""}]
     else:
         text = {

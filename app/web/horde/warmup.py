@@ -1,6 +1,7 @@
 """A few taps of an evening that nobody sees, so that no kernel is compiled while players wait."""
 
-from wargym.envs.cqb.codes import Injury
+from wargym.envs.core.menu import make_command
+from wargym.envs.cqb.codes import Injury, Order
 from wargym.envs.cqb.files.maps.checks import Walks
 from wargym.envs.cqb.files.maps.load import generate_map
 from wargym.envs.cqb.narration import whereabouts
@@ -24,7 +25,9 @@ def warm_up(scenario: Scenario) -> None:
     referee.may_activate(1)
     referee.injure(1, Injury.MINOR)
     referee.is_tough(0)
-    referee.weapons_of(0)
+    referee.markers_against(0)
+    special = referee.specials_of(0)[0]
+    Referee(table.copy()).use(make_command(Order.USE, 0, next(iter(special.targets)), option=special.option))
     injury_needs(table.position, table.setup, 0, 0, 1)
     attacks_on(table.position, table.setup, 0, 1)
     whereabouts(table.position, table.setup, 0)

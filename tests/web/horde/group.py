@@ -77,9 +77,9 @@ class Group:
     def undo(self):
         self.game = self.api.post(f"{self.path}/undo", json={"revision": self.game["revision"]}).json()
 
-    def face(self, gap, model="Ghoul 1"):
+    def face(self, gap, model="Ghoul 1", of="Ann"):
         """Stand Ann alone, and one of the Horde's that many inches north of her."""
-        self.do("stand", model="Ann", to=(11, 20))
+        self.do("stand", model=of, to=(11, 20))
         self.do("stand", model=model, to=(11, 20 - gap - 2 * RADIUS))
 
     def steal(self):

@@ -16,6 +16,8 @@ def result_of(roll, faces):
     """The button that a player would read off these dice, from the words on the screen alone."""
     if "elite" in roll["handful"]:
         return sum(face >= 5 for face in faces)
+    if roll["results"][0]["label"] == "Any die shows 1" and 1 in faces:
+        return 0
     kept = re.search(r"keep the (best|worst) (\d)", roll["handful"])
     total = sum(sorted(faces, reverse=kept[1] == "best")[: int(kept[2])] if kept else faces)
     if roll["purpose"].startswith("Morale"):

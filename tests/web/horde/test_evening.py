@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from tests.release.formats import STORED
 from tests.web.horde.group import BAND, CRATES, RADIUS, RIFLEMEN, SOLDIER, open_floor
 from wargym.web.history import Step, seal
 
@@ -322,10 +323,13 @@ def whim(game, dice):
     return {"do": {"deploy": "begin", "act": "done"}.get(game["stage"], "go")}
 
 
-@pytest.mark.parametrize("horde", ["grail", "heretics"])
-def test_no_order_of_taps_breaks_an_evening(api, group, horde):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("horde", "band"), [("grail", "pilgrims"), ("heretics", "grail"), ("court", "sultanate")]
+)
+def test_no_order_of_taps_breaks_an_evening(api, group, horde, band):
     dice = random.Random(horde)
-    choices = {"horde": horde, "bands": ["pilgrims", "grail"], "level": "easy", "leftovers_act": True}
+    choices = {"horde": horde, "bands": [band, "court"], "level": "easy", "leftovers_act": True}
     group.open(api.post("/horde/evenings", json={"choices": choices, "seed": 5}).json()["id"])
     for _ in range(TAPS):
         if group.game["stage"] != "over":
@@ -334,3 +338,15 @@ def test_no_order_of_taps_breaks_an_evening(api, group, horde):
             group.game = response.json() if response.is_success else group.game
     # An import checks the game's invariants after every step.
     assert api.post("/documents", json=api.get(f"/documents/{group.game['id']}/export").json()).is_success
+
+
+@pytest.mark.parametrize(("name", "rules"), [("saves/evening", "v0"), ("evening-with-results", "v1")])
+def test_a_stored_evening_goes_on_under_the_rules_that_it_began_with(api, group, name, rules):
+    group.open(api.post("/documents", content=(STORED / f"{name}.wargym.json").read_bytes()).json()["id"])
+    if rules == "v1":
+        assert (group.asked[0], group.game["limits"]["turns"]) == ("Injury roll against Ann", 5)
+        group.do("go", result=1)
+        assert group["Ann"]["down"]
+    group.do("mark", model="Bea", blood=2)
+    file = api.get(f"/documents/{group.game['id']}/export").json()
+    assert (group["Bea"]["blood"], file["body"]["muster"]["rules"]) == (2, rules)

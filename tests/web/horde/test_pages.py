@@ -16,6 +16,8 @@ from tests.web.horde.players import INJURIES, Players
 from wargym.envs.cqb.files.forces.force import read_force
 from wargym.web.horde.fair import DIALS
 
+pytestmark = pytest.mark.slow
+
 SLANTED = [(200, 100), (600, 100), (760, 560), (40, 560)]  # the table's corners in an 800 × 600 photo
 
 
@@ -126,6 +128,17 @@ def once_each(look):
     return check
 
 
+def in_french_too(look, open_page):
+    def check(page, name):
+        look(page, name)
+        french = open_page("phone", page.url.partition("#/")[2], "fr")
+        expect(french.locator(".horde-stage[data-revision]")).to_be_visible()
+        look(french, f"{name}-fr")
+        french.close()
+
+    return check
+
+
 def begin(api, seed, **choices):
     return (
         "horde/evening/" + api.post("/horde/evenings", json={"choices": choices, "seed": seed}).json()["id"]
@@ -219,7 +232,6 @@ def muster_forces(page, look):
     press(page, "Ready")
 
 
-@pytest.mark.slow
 def test_an_evening_begins_from_a_blank_table(page, api, look):
     api.put("/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": {}})
     page.get_by_role("link", name="The Horde at a real table").click()
@@ -253,12 +265,13 @@ def test_an_evening_begins_from_a_blank_table(page, api, look):
     assert page.evaluate("gestures") == 4
 
 
-@pytest.mark.slow
 def test_a_default_evening_with_the_groups_own_dice_takes_160_taps_at_most(open_page, api, look):
+    look = in_french_too(look, open_page)
     hand = Hand(page := open_page("phone", begin(api, 1, own_dice=True)), api, look)
     count_taps(page)
     game = Players(api, hand.game, hand.tap).play()
-    assert page.evaluate("gestures") <= 160
+    print("taps:", taps := page.evaluate("gestures"))
+    assert taps <= 160
     expect(page.locator(".horde-end h2")).to_have_text(
         "The relics are saved" if game["won"] else "The Horde wins"
     )
@@ -268,7 +281,6 @@ def test_a_default_evening_with_the_groups_own_dice_takes_160_taps_at_most(open_
     assert Hand(page, api).game["limits"]["steal"] == 5
 
 
-@pytest.mark.slow
 def test_two_phones_take_turns_through_an_evening_of_fifteen_sultanate_models(open_page, api, look):
     band = dict(read_force("sultanate", "band").document)
     *others, last = band["models"]
@@ -289,10 +301,10 @@ def test_two_phones_take_turns_through_an_evening_of_fifteen_sultanate_models(op
     for hand in hands:
         expect(hand.page.locator(".horde-end")).to_be_visible()
     # A drag and an end for each of 60 activations at most, and the orders in between.
-    assert players.taps <= sum(hand.page.evaluate("gestures") for hand in hands) < 3.5 * 15 * 4
+    print("taps:", taps := sum(hand.page.evaluate("gestures") for hand in hands))
+    assert players.taps <= taps < 3.5 * 15 * 4
 
 
-@pytest.mark.slow
 def test_doubling_every_tap_ends_in_the_same_position(open_page, api):
     ends = []
     for doubles in (False, True):
@@ -343,6 +355,38 @@ def test_each_piece_of_a_melee_of_eight_is_apart_and_a_fallen_enemy_keeps_its_ro
     assert hand.game["active"] == [0]
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_an_ability_is_reported_and_each_sheet_fits_a_phone(open_page, api, group, look, language):
+    prophet = {"unit": "War Prophet", "kit": ["Pistol", "Sword/Axe"]}
+    group.begin(band={"name": "Pilgrims", "models": [prophet, {"unit": "Trench Pilgrim", "count": 2}]}).face(
+        2, model="Ghoul 1", of=0
+    )
+    group.do("mark", model=0, blood=2)
+    group.do("activate", model=0)
+    hand = Hand(page := open_page("phone", f"horde/evening/{group.game['id']}", language), api)
+    look(page, f"horde-acting-{language}")
+    sheets = {
+        "profile": ".horde-actor .horde-name",
+        "chances": ".horde-enemies .horde-name",
+        "pencil": ".horde-side footer .button >> nth=1",
+        "evening": "header .button >> nth=-1",
+    }
+    for name, opener in sheets.items():
+        page.locator(opener).click()
+        expect(page.locator("dialog[open]")).to_be_visible()
+        if name == "chances":
+            expect(page.locator(".horde-odds li").first).to_be_visible()
+        look(page, f"horde-{name}-{language}")
+        page.keyboard.press("Escape")
+    page.locator(".horde-actor .button").first.click()
+    healing = page.locator("dialog section").first
+    healing.locator("select").select_option(index=0)
+    look(page, f"horde-specials-{language}")
+    healing.locator(".button").last.click()
+    hand.then()
+    assert hand.game["models"][0]["blood"] == 0  # a critical heals three
+
+
 def test_a_bad_number_in_a_band_is_marked_and_loses_no_later_edit(open_page, api, look):
     page = open_page("phone", f"horde/band/{keep(api, 'band', BAND)}")
     page.get_by_text("Change its profile").click()
@@ -358,7 +402,6 @@ def test_a_bad_number_in_a_band_is_marked_and_loses_no_later_edit(open_page, api
     expect(page.locator("footer")).to_contain_text("4 models")
 
 
-@pytest.mark.slow
 def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group, look):
     rifles = {**RIFLEMEN["standard"], "movement": 0.4, "keywords": ["Howl"]}
     group.begin(horde={**RIFLEMEN, "standard": rifles}).face(7.9)
@@ -429,7 +472,6 @@ def test_a_late_check_of_a_band_does_not_replace_a_newer_one(open_page, api):
     assert "6 models" in page.locator("footer").inner_text()
 
 
-@pytest.mark.slow
 def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, look):
     api.put("/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": {}})
     page = open_page("phone", "horde", "fr")

@@ -8,6 +8,7 @@ import { plural, t } from "/static/words.js";
 import { inches, signed } from "./controls.js";
 import { colourOf, condition, injuryButtons, reminders } from "./models.js";
 import { oddsSheet, sheetFor } from "./sheets.js";
+import { openSpecials } from "./specials.js";
 
 const NEAR = 13; // inches: the longest charge, and the inch that engages
 const ENEMIES_LISTED = 3;
@@ -29,7 +30,8 @@ export function act(evening, game) {
   const options = weapons.map(({ name }, index) => [index, t("With: {weapon}", { weapon: name })]);
   const rows = listed.map((number) => enemyRow(evening, game.models[number], gap(game.models[number]), weapon));
   return [
-    [game.forces[game.to_move].shaken && h("small.bad", t("The band is Shaken: every roll is risky.")), reminders(game, actors)],
+    [game.forces[game.to_move].shaken && h("small.bad", t("The band is Shaken: every roll is risky.")), reminders(game, actors),
+      game.activation.misses_matter && rows.length > 0 && h("small.muted", t("An enemy can answer a miss. Tap its name to report one."))],
     ending(evening, game.activation),
     h("div.horde-pad",
       actors.map((model) => actorRow(evening, model)),
@@ -63,16 +65,17 @@ function ending(evening, { steal, ends_quietly }) {
 
 function actorRow(evening, model) {
   const { game } = evening;
-  const markers = model.blood + model.infection;
+  const [markers, specials] = [game.activation.markers[model.number], game.activation.specials[model.number]];
   const send = (request) => () => evening.send({ model: model.number, ...request });
   evening.turn.mayTake ||= !model.relic && game.activation.at_relics.includes(model.number);
   return [
     markers > 0 && h("div.notice.horde-line",
       h("small.grow", plural(markers, "If it rolls, the Horde spends its marker: −1 DICE.", "If it rolls, the Horde spends its {n} markers: −{n} DICE.")),
-      button(t("Spent"), send({ do: "mark", blood: 0, infection: 0 }), { kind: "small" })),
+      button(t("Spent"), send({ do: "spend" }), { kind: "small" })),
     h("div.horde-actor", { style: { "--colour": colourOf(game, model.seat) } },
       h("button.horde-name", { type: "button", onclick: () => evening.open(sheetFor({ kind: "model", number: model.number })) },
         h("h2", model.name), condition(model), icon("next")),
+      specials !== undefined && button(t("Ability"), () => openSpecials(evening, model), { kind: "small", disabled: specials === 0 }),
       evening.turn.mayTake && button(t("Takes a relic"), send({ do: "carry", relic: true }), { kind: "small", disabled: model.relic })),
   ];
 }
@@ -81,9 +84,9 @@ function actorRow(evening, model) {
 function enemyRow(evening, enemy, gap, weapon) {
   const needs = weapon?.needs[enemy.number];
   const facts = [inches(gap), enemy.armour !== 0 && t("Armour {n}", { n: signed(enemy.armour) }), needs?.dice && t("{dice} INJURY DICE", { dice: signed(needs.dice) })];
-  const onclick = () => evening.open(oddsSheet(weapon?.attacker ?? evening.game.active[0], enemy.number));
+  const onclick = () => evening.open(oddsSheet(weapon?.attacker ?? evening.game.active[0], enemy.number, weapon));
   return h("li", { class: enemy.number === evening.picked && "picked", "aria-label": enemy.name },
     h("button.horde-name", { type: "button", disabled: !enemy.on_table, onclick },
-      h("span", h("b", enemy.name), h("small.muted", enemy.on_table ? [condition(enemy), " ", facts.filter(Boolean).join(" · ")] : t("Out of Action")))),
+      h("span", h("b", enemy.name.split(/(?= \d+$)/).map((part) => h("span", part))), h("small.muted", enemy.on_table ? [condition(enemy), " ", facts.filter(Boolean).join(" · ")] : t("Out of Action")))),
     injuryButtons(evening, enemy, weapon));
 }

@@ -54,7 +54,7 @@ function choose(evening, game) {
   const ready = game.models.filter((model) => model.may_activate).sort((a, b) => (b.seat === game.to_move) - (a.seat === game.to_move));
   return [
     [
-      ready.some((model) => model.number === named) && h("p.notice", t("Hold Your Fire: {name} must activate next.", { name: game.models[named].name })),
+      ready.some((model) => model.number === named) && h("p.notice", t("{name} must activate next.", { name: game.models[named].name })),
       h("div.horde-chips", ready.map((model) => modelChip(game, model, () => evening.send({ do: "activate", model: model.number })))),
     ],
     h("div.horde-next.grow", h("h3", t("{name} to play", { name })), h("small.muted", t("Drag a model, or tap its name."))),
@@ -63,10 +63,11 @@ function choose(evening, game) {
 
 function order(evening, game) {
   const { order: card, roll } = game;
-  const label = roll ? t("Roll for us") : card.rolls ? t("Roll") : t("It has moved");
+  const rolls = card?.rolls && !game.own_dice;
+  const label = roll ? t("Roll for us") : rolls ? t("Roll") : card.kind === "MOVE" ? t("It has moved") : t("Carry it out");
   return [
     card && orderCard(evening, game, card),
-    button(label, () => evening.send({ do: "go" }), { kind: roll ? "grow" : "primary grow", icon: roll || card.rolls ? "dice" : "check" }),
+    button(label, () => evening.send({ do: "go" }), { kind: roll ? "grow" : "primary grow", icon: roll || rolls ? "dice" : "check" }),
     roll && resultPad(evening, roll),
   ];
 }

@@ -70,7 +70,7 @@ function enemiesOf(models, model) {
   return models.filter((other) => (other.seat > 0) !== (models[model].seat > 0) && other.on_table).sort((a, b) => away(a) - away(b));
 }
 
-export function oddsSheet(model, likelyTarget) {
+export function oddsSheet(model, likelyTarget, weapon) {
   return (evening) => {
     const { models } = evening.game;
     const [enemies, list] = [enemiesOf(models, model), h("ul.horde-odds")];
@@ -83,8 +83,10 @@ export function oddsSheet(model, likelyTarget) {
     const options = enemies.map(({ number, name }) => [number, name]);
     return [
       t("Its odds"),
-      field(t("From {name} to", { name: models[model].name }), select(options, target.number, (other) => evening.open(oddsSheet(model, other)))),
+      field(t("From {name} to", { name: models[model].name }), select(options, target.number, (other) => evening.open(oddsSheet(model, other, weapon)))),
       list,
+      weapon && h("div.horde-fields", [[t("It missed"), "MISS"], [t("No effect"), "NO_EFFECT"]].map(([label, injury]) =>
+        closing(evening, label, { do: "injure", model: target.number, injury, weapon: [weapon.attacker, weapon.slot] }))),
       button(t("Profile and markers of {name}", { name: target.name }), () => evening.open(sheetFor({ kind: "model", number: target.number })), SMALL),
     ];
   };

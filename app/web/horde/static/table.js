@@ -160,7 +160,8 @@ function trailShapes({ points }) {
 function orderShapes({ order: { arrow, actor, target, kind }, models }) {
   if (arrow.length < 2) return [];
   const [[x, y], { radius }] = [arrow.at(-1), models[actor]];
-  const points = shortened(arrow, radius + 0.3, (kind === "MOVE" ? 0 : models[target].radius) + 0.45);
+  if (kind === "FIGHT") return []; // the rings say who, and an arrow would hide their labels
+  const points = shortened(arrow, radius + 0.3, (models[target]?.radius ?? 0) + 0.45);
   return [
     kind === "MOVE" && { x, y, radius, fill: `${ORDER}30`, outline: ORDER, width: 0.08 },
     { points, colour: HALO, width: 0.3 },
