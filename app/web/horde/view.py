@@ -8,6 +8,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.language import say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
+from wargym.envs.cqb.files.forces.names import translated
 from wargym.envs.cqb.files.forces.report import describe
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.narration import crate_letter, force_name, headline, inches, model_name, odds_of, the
@@ -96,6 +97,10 @@ def _models(session: Session) -> list[Json]:
     columns["tough"] = [referee.is_tough(number) for number in range(len(sheets))]
     columns["elite"] = [number >= setup.first_elite for number in range(len(sheets))]
     columns["ready"] = [referee.is_ready(number) for number in range(len(sheets))]
+    columns["traits"] = [
+        [translated(name) for name in (*(item["name"] for item in sheet["items"][1:]), *sheet["keywords"])]
+        for sheet in sheets
+    ]
     return [
         sheet
         | {name: column[number] for name, column in columns.items()}

@@ -7,6 +7,8 @@ from tests.web.horde.players import result_of
 from tests.web.horde.test_evening import SLOW_RIFLEMEN
 from tests.web.horde.test_forgiving import labels
 
+pytestmark = pytest.mark.slow
+
 
 def band_with(*keywords, **more):
     ann = {**SOLDIER, "name": "Ann", "keywords": keywords, **more}

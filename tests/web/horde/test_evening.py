@@ -9,6 +9,8 @@ from tests.release.formats import STORED
 from tests.web.horde.group import BAND, CRATES, RADIUS, RIFLEMEN, SOLDIER, open_floor
 from wargym.web.history import Step, seal
 
+pytestmark = pytest.mark.slow
+
 TAPS = 100
 SLOW_RIFLEMEN = {**RIFLEMEN, "standard": {**RIFLEMEN["standard"], "movement": 0.25}}
 
@@ -323,7 +325,6 @@ def whim(game, dice):
     return {"do": {"deploy": "begin", "act": "done"}.get(game["stage"], "go")}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("horde", "band"), [("grail", "pilgrims"), ("heretics", "grail"), ("court", "sultanate")]
 )

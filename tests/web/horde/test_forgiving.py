@@ -9,6 +9,8 @@ from tests.web.horde.group import BAND, CRATES, RIFLEMEN, SOLDIER, open_floor
 from tests.web.horde.players import Players, result_of
 from tests.web.horde.test_evening import SLOW_RIFLEMEN
 
+pytestmark = pytest.mark.slow
+
 
 def labels(roll):
     return [(result["label"], result["span"]) for result in roll["results"]]
@@ -175,7 +177,6 @@ def test_a_house_rule_past_its_limit_is_refused(api, rules):
     assert api.post("/horde/evenings", json={"choices": {"house_rules": rules}}).status_code == 422
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("own_dice", "most"), [(False, 113), (True, 160)])
 def test_a_default_evening_takes_few_taps(api, group, own_dice, most):
     taps = []

@@ -11,6 +11,8 @@ from tests.web.hands import client
 from tests.web.horde.group import BAND, keep, open_floor
 from wargym.web.process import serving
 
+pytestmark = pytest.mark.slow
+
 PATROL = 'name = "Équipe"\n[[models]]\nunit = "Lieutenant"\nkit = ["Pistol"]\n'
 
 

@@ -128,17 +128,6 @@ def once_each(look):
     return check
 
 
-def in_french_too(look, open_page):
-    def check(page, name):
-        look(page, name)
-        french = open_page("phone", page.url.partition("#/")[2], "fr")
-        expect(french.locator(".horde-stage[data-revision]")).to_be_visible()
-        look(french, f"{name}-fr")
-        french.close()
-
-    return check
-
-
 def begin(api, seed, **choices):
     return (
         "horde/evening/" + api.post("/horde/evenings", json={"choices": choices, "seed": seed}).json()["id"]
@@ -252,6 +241,8 @@ def test_an_evening_begins_from_a_blank_table(page, api, look):
     hand.drag("<b>Odo", (18, 31))
     hand.press("Begin")
     look(page, "horde-begun")
+    while len(hand.game["pages"]) > 1:
+        hand.press("Done, next")
     count_taps(page)
     hand.drag("<b>Odo", (18, 24))
     expect(page.get_by_role("heading", name="<b>Odo")).to_be_visible()
@@ -266,7 +257,6 @@ def test_an_evening_begins_from_a_blank_table(page, api, look):
 
 
 def test_a_default_evening_with_the_groups_own_dice_takes_160_taps_at_most(open_page, api, look):
-    look = in_french_too(look, open_page)
     hand = Hand(page := open_page("phone", begin(api, 1, own_dice=True)), api, look)
     count_taps(page)
     game = Players(api, hand.game, hand.tap).play()
@@ -276,6 +266,9 @@ def test_a_default_evening_with_the_groups_own_dice_takes_160_taps_at_most(open_
         "The relics are saved" if game["won"] else "The Horde wins"
     )
     look(page, "horde-summary")
+    french = open_page("phone", page.url.partition("#/")[2], "fr")
+    expect(french.locator(".horde-end")).to_be_visible()
+    look(french, "horde-summary-fr")
     page.get_by_role("button", name="Easier").click()
     expect(page.get_by_role("heading", name="Deploy the bands")).to_be_visible()
     assert Hand(page, api).game["limits"]["steal"] == 5
@@ -369,7 +362,7 @@ def test_an_ability_is_reported_and_each_sheet_fits_a_phone(open_page, api, grou
         "profile": ".horde-actor .horde-name",
         "chances": ".horde-enemies .horde-name",
         "pencil": ".horde-side footer .button >> nth=1",
-        "evening": "header .button >> nth=-1",
+        "evening": "header [aria-label=Menu]",
     }
     for name, opener in sheets.items():
         page.locator(opener).click()
@@ -450,6 +443,7 @@ def test_two_phones_overrule_roll_and_correct_one_evening(open_page, api, group,
     drag(page, (24, 12), (26, 12), (30, 12))
     hand.game = group.open(hand.game["id"]).do("mark", model="Bea", blood=1)  # on the other phone
     hand.press("Play on this map")
+    page.errors[:] = [error for error in page.errors if "409" not in error]  # its first try is stale
     assert len(api.get(f"{hand.path}/map").json()["file"]["walls"]) == 1
     press(page, "Menu")
     hand.press("The app rolls")

@@ -18,7 +18,7 @@ export function act(evening, game) {
   const actors = game.active.map((number) => game.models[number]).filter((model) => model.on_table);
   const stand = JSON.stringify([game.turn, actors.map(({ number, x, y }) => [number, x, y])]);
   if (evening.turn.stand !== stand) evening.turn = { stand, listed: [] };
-  if (leaver !== undefined && !evening.turn.stays) return askToLeave(evening, game.models[leaver]);
+  const leaving = leaver !== undefined && !evening.turn.stays && game.models[leaver]; // it may have attacked first
 
   const weapon = weapons[evening.turn.weapon ?? 0];
   const gap = (enemy) => Math.max(0, Math.min(...actors.map(({ x, y, radius }) => distance([x, y], [enemy.x, enemy.y]) - radius - enemy.radius)));
@@ -32,23 +32,21 @@ export function act(evening, game) {
   return [
     [game.forces[game.to_move].shaken && h("small.bad", t("The band is Shaken: every roll is risky.")), reminders(game, actors),
       game.activation.misses_matter && rows.length > 0 && h("small.muted", t("An enemy can answer a miss. Tap its name to report one."))],
-    ending(evening, game.activation),
+    leaving ? leaveOrStay(evening, leaving) : ending(evening, game.activation),
     h("div.horde-pad",
-      actors.map((model) => actorRow(evening, model)),
+      !leaving && actors.map((model) => actorRow(evening, model)),
       partner && button(t("{name} acts with it", { name: partner.name }), () => evening.send({ do: "activate", model: partner.number }), { kind: "small" }),
       rows.length > 0 && options.length > 1 &&
         select(options, evening.turn.weapon ?? 0, (index) => evening.set({ turn: { ...evening.turn, weapon: index } }), { "aria-label": t("Weapon") }),
-      rows.length > 0 ? h("ul.horde-enemies", rows) : h("small.muted", t("No enemy is near. Drag it again if it dashes."))),
+      rows.length > 0 ? h("ul.horde-enemies", rows) : !leaving && h("small.muted", t("No enemy is near. Drag it again if it dashes.")),
+      leaving && h("h2", t("Does {name} leave the table with its relic?", { name: leaving.name }))),
   ];
 }
 
-function askToLeave(evening, model) {
+function leaveOrStay(evening, model) {
   return [
-    h("h2", t("Does {name} leave the table with its relic?", { name: model.name })),
-    [
-      button(t("It stays"), () => evening.set({ turn: { ...evening.turn, stays: true } }), { kind: "grow" }),
-      button(t("It leaves"), () => evening.send({ do: "leave", model: model.number }), { kind: "primary grow" }),
-    ],
+    button(t("It stays"), () => evening.set({ turn: { ...evening.turn, stays: true } }), { kind: "grow" }),
+    button(t("It leaves"), () => evening.send({ do: "leave", model: model.number }), { kind: "primary grow" }),
   ];
 }
 

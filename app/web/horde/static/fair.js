@@ -44,7 +44,7 @@ export function askForFairFight(choices, choose) {
       !found && h("p.notice", failure),
       h("b.horde-chance", percent(wins / games)),
       h("small.muted.horde-centred", t("of {games} games were won (95% interval: {low} to {high})", { games: number(games), low: percent(low), high: percent(high) })),
-      changes.length > 0 ? h("ul.horde-changes", changes.map((change) => h("li", change))) : h("p.horde-centred", t("Nothing needs changing.")),
+      changes.length > 0 ? h("ul.horde-changes", changes.map((change) => h("li", change))) : h("p.horde-centred", found ? t("Nothing needs changing.") : t("No change.")),
       button(t("Play with this"), use, { kind: "primary" }),
       button(t("Try again"), ask));
   }

@@ -27,7 +27,7 @@ function modelSheet(evening, number) {
   return [
     model.name,
     h("div.horde-figures", stats.map(([label, value]) => h("div", h("b", value), h("small.muted", label)))),
-    h("small.muted", [...model.items.slice(1).map((item) => item.name), ...model.keywords].join(", ")),
+    h("small.muted", model.traits.join(", ")),
     reminders(game, [model]),
     h("div.horde-line.horde-even", injuryButtons(evening, model)),
     h("div", markers(t("Blood"), "blood"), markers(t("Infection"), "infection"), markers(t("Blessings"), "blessings")),
