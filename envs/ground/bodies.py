@@ -46,6 +46,16 @@ def gap_between(bodies: Bodies, first: int, second: int) -> float:
 
 
 @kernel
+def standing(bodies: Bodies, first: int, end: int) -> Set:
+    """Those on the table of up to 16 bodies, among the first 56. A loop over them has no test to guess."""
+    bits = (
+        as_bits(lanes(bodies.on_table, first) > 0)
+        | as_bits(lanes(bodies.on_table, first + LANES) > 0) << LANES
+    )
+    return (bits << first) & ((1 << end) - 1), 0
+
+
+@kernel
 def around(bodies: Bodies, disc: Base, inches: float, but_side: int) -> Set:
     """The bodies on the table, but for one side's, that are within about so many inches of a base.
 

@@ -20,13 +20,22 @@ from numpy.typing import NDArray
 LANES = 8
 HALF_SET = 7 * LANES  # members in each word of a `Set`
 
-Lanes = NDArray[Any]  # of 32-bit floats, or of truths after a comparison
+Lanes = NDArray[Any]  # of floats, or of truths after a comparison
 Set = tuple[int, int]
 
 
 def lanes(numbers: Any, first: int) -> Lanes:
     """Eight numbers of an array, which must have that many from `first` on."""
     return np.asarray(numbers[first : first + LANES], np.float32)
+
+
+def wide(numbers: Any, first: int) -> Lanes:
+    """The same in 64 bits, which gives what plain arithmetic does, to the last bit."""
+    return np.asarray(numbers[first : first + LANES], np.float64)
+
+
+def root(squares: Lanes) -> Lanes:
+    return np.sqrt(squares)
 
 
 def least(first: Lanes, second: Lanes | float) -> Lanes:
@@ -51,13 +60,14 @@ def lowest_bit(bits: int) -> int:
     return int(bits & -bits).bit_length() - 1
 
 
-_FLOATS, _TRUTHS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(1), LANES)
+def count_bits(bits: int) -> int:
+    return int(bits).bit_count()
 
 
 class _LanesType(types.Type):
-    def __init__(self, truths: bool) -> None:
-        self.truths = truths
-        super().__init__("truth_lanes" if truths else "float_lanes")
+    def __init__(self, number: Any, lane: Any) -> None:
+        self.number, self.vector = number, ir.VectorType(lane, LANES)
+        super().__init__(f"{number}_lanes")
 
 
 class _MembersType(types.SimpleIteratorType):
@@ -65,13 +75,14 @@ class _MembersType(types.SimpleIteratorType):
         super().__init__("members", types.int64)
 
 
-_floats, _truths = _LanesType(truths=False), _LanesType(truths=True)
+_floats, _doubles = _LanesType(types.float32, ir.FloatType()), _LanesType(types.float64, ir.DoubleType())
+_truths, _NUMBERS = _LanesType(types.boolean, ir.IntType(1)), (_floats, _doubles)
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _LanesType) -> None:
-        super().__init__(manager, kind, _TRUTHS if kind.truths else _FLOATS)
+        super().__init__(manager, kind, kind.vector)
 
 
 @register_model(_MembersType)
@@ -80,26 +91,26 @@ class _MembersModel(models.PrimitiveModel):
         super().__init__(manager, kind, ir.IntType(128).as_pointer())
 
 
-def _spread(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+def _spread(context: Any, builder: Any, into: _LanesType, kind: Any, value: Any) -> Any:
     """A plain number stands for itself in every lane."""
-    if isinstance(kind, _LanesType):
+    if kind == into:
         return value
-    number, word = context.cast(builder, value, kind, types.float32), ir.IntType(32)
-    first = builder.insert_element(_FLOATS(None), number, word(0))
+    number, word = context.cast(builder, value, kind, into.number), ir.IntType(32)
+    first = builder.insert_element(into.vector(None), number, word(0))
     return builder.shuffle_vector(first, first, ir.VectorType(word, LANES)(None))
 
 
-def _define(function: Any, takes: _LanesType, gives: _LanesType, build: Callable[..., Any]) -> None:
+def _define(function: Any, takes: tuple[_LanesType, ...], build: Any, gives: Any = None) -> None:
     """Give a function of two arguments its meaning when either is lanes."""
 
     def typer(first: Any, second: Any) -> Any:
-        fitting = all(kind == takes or isinstance(kind, types.Number) for kind in (first, second))
-        return gives if fitting and takes in (first, second) else None
+        kinds = {kind for kind in (first, second) if not isinstance(kind, types.Number)}
+        return gives or kinds.pop() if len(kinds) == 1 and kinds.issubset(takes) else None
 
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return build(
-            builder, *(_spread(context, builder, *arg) for arg in zip(signature.args, args, strict=True))
-        )
+        into = next(kind for kind in signature.args if kind in takes)
+        pairs = zip(signature.args, args, strict=True)
+        return build(builder, *(_spread(context, builder, into, *pair) for pair in pairs))
 
     type_callable(function)(lambda _context: typer)
     for kinds in ((_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)):
@@ -116,27 +127,48 @@ def _choice(sign: str) -> Callable[..., Any]:
     )
 
 
-_define(operator.add, _floats, _floats, ir.IRBuilder.fadd)
-_define(operator.sub, _floats, _floats, ir.IRBuilder.fsub)
-_define(operator.mul, _floats, _floats, ir.IRBuilder.fmul)
-_define(operator.lt, _floats, _truths, _comparison("<"))
-_define(operator.gt, _floats, _truths, _comparison(">"))
-_define(operator.ne, _floats, _truths, _comparison("!="))
-_define(operator.and_, _truths, _truths, ir.IRBuilder.and_)
-_define(operator.or_, _truths, _truths, ir.IRBuilder.or_)
-_define(least, _floats, _floats, _choice("<"))
-_define(most, _floats, _floats, _choice(">"))
+_define(operator.add, _NUMBERS, ir.IRBuilder.fadd)
+_define(operator.sub, _NUMBERS, ir.IRBuilder.fsub)
+_define(operator.mul, _NUMBERS, ir.IRBuilder.fmul)
+_define(operator.lt, _NUMBERS, _comparison("<"), _truths)
+_define(operator.le, _NUMBERS, _comparison("<="), _truths)
+_define(operator.gt, _NUMBERS, _comparison(">"), _truths)
+_define(operator.ge, _NUMBERS, _comparison(">="), _truths)
+_define(operator.ne, _NUMBERS, _comparison("!="), _truths)
+_define(operator.and_, (_truths,), ir.IRBuilder.and_)
+_define(operator.or_, (_truths,), ir.IRBuilder.or_)
+_define(least, _NUMBERS, _choice("<"))
+_define(most, _NUMBERS, _choice(">"))
+
+
+def _loader(into: _LanesType) -> Any:
+    @intrinsic
+    def load(_typing: Any, numbers: Any, first: Any) -> Any:
+        def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+            start = builder.gep(context.make_array(numbers)(context, builder, args[0]).data, [args[1]])
+            vector = ir.VectorType(context.get_data_type(numbers.dtype), LANES)
+            loaded = builder.load(builder.bitcast(start, vector.as_pointer()), align=1)
+            convert = builder.fpext if isinstance(numbers.dtype, types.Float) else builder.sitofp
+            return loaded if numbers.dtype == into.number else convert(loaded, into.vector)
+
+        return into(numbers, types.intp), lower
+
+    return load
 
 
 @intrinsic
-def _lanes(_typing: Any, numbers: Any, first: Any) -> Any:
-    def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        start = builder.gep(context.make_array(numbers)(context, builder, args[0]).data, [args[1]])
-        vector = ir.VectorType(context.get_data_type(numbers.dtype), LANES)
-        loaded = builder.load(builder.bitcast(start, vector.as_pointer()), align=1)
-        return loaded if numbers.dtype == types.float32 else builder.sitofp(loaded, _FLOATS)
+def _root(_typing: Any, squares: Any) -> Any:
+    def lower(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        shape = ir.FunctionType(squares.vector, [squares.vector])
+        name = f"llvm.sqrt.v{LANES}f{squares.number.bitwidth}"
+        return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
-    return _floats(numbers, types.intp), lower
+    return squares(squares), lower
+
+
+@intrinsic
+def _count_bits(_typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
 
 @intrinsic
@@ -167,4 +199,5 @@ def _next_member(_context: Any, builder: Any, _signature: Any, args: Any, result
 
 
 if not config.DISABLE_JIT:
-    lanes, as_bits, members, lowest_bit = _lanes, _as_bits, _members, trailing_zeros
+    lanes, wide, root, as_bits = _loader(_floats), _loader(_doubles), _root, _as_bits
+    members, lowest_bit, count_bits = _members, trailing_zeros, _count_bits

@@ -37,6 +37,7 @@ WORDS = -(-MAX_EDGES // WORD)
 MAX_BLOCKS = MAX_EDGES // LANES
 BLOCK_WORDS = -(-MAX_BLOCKS // WORD)
 PIXELS = 4  # to the inch, in the picture of which piece is where
+MIXED = 255  # a square inch whose pixels are not all alike
 TICKS = 64  # to the inch, in the tables of distances
 
 Window = tuple[int, int, int, int]  # the first and last column, then the first and last row
@@ -88,6 +89,16 @@ class EdgeIndex(Record):
     blocks: Array[EdgeBlock] = sized(MAX_BLOCKS)
 
 
+class Outlines(Record):
+    """A circle round each tall piece, on a table that has no more than eight."""
+
+    complete: Bool
+    x: Array[Float32] = sized(LANES)
+    y: Array[Float32] = sized(LANES)
+    radius: Array[Float32] = sized(LANES)
+    height: Array[Float32] = sized(LANES)
+
+
 class Corner(Record):
     """A spot where the shortest ways bend round terrain."""
 
@@ -124,6 +135,7 @@ class Ground(Record):
     post_columns: Int32
     pixel_columns: Int32
     slows: Bool  # whether any piece has a cost or a toll
+    outlines: Outlines
     solid: Array[Int64] = sized(WORDS)  # edges that block movement
     tall: Array[Int64] = sized(WORDS)  # edges that have a height
     covering: Array[Int64] = sized(WORDS)  # edges that give cover
@@ -131,8 +143,12 @@ class Ground(Record):
     bands: Array[Int64] = sized(WORDS, 4, LONG_SIDE + 1)
     barriers: EdgeIndex  # of the solid edges
     screens: EdgeIndex  # of the tall ones
+    covers: EdgeIndex  # of those that give cover
     pieces: Array[Piece] = sized(MAX_PIECES)
     edges: Array[Edge] = sized(MAX_EDGES)
+    squares: Array[UInt8] = sized(
+        MAX_POSTS
+    )  # `pixels` by the inch, which is small enough to stay in the cache
     pixels: Array[UInt8] = sized((PIXELS * SHORT_SIDE + 1) * (PIXELS * LONG_SIDE + 1))  # a piece, plus 1
     roadmaps: Array[Roadmap] = sized(MAX_SIZES)
     tables: Array[UInt16] = sized(TABLE_ENTRIES)
@@ -185,7 +201,19 @@ def piece_at(ground: Ground, x: float, y: float) -> int:
     """The piece under a point, to an eighth of an inch, or NOBODY."""
     if not (0 <= x <= ground.width and 0 <= y <= ground.depth):
         return NOBODY
+    square = int(ground.squares[int(y) * ground.post_columns + int(x)])
+    if square != MIXED:
+        return square - 1
     return int(ground.pixels[int(y * PIXELS) * ground.pixel_columns + int(x * PIXELS)]) - 1
+
+
+@kernel
+def is_all_alike(ground: Ground, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """True if no edge is near a straight run, so that the same piece is underfoot all the way, or none."""
+    box, bits = window(x, y, to_x, to_y, 1.5 / PIXELS), 0
+    for word in range(ground.words):
+        bits |= edges_in(ground, box, word)
+    return bits == 0
 
 
 @kernel
@@ -195,7 +223,7 @@ def on_the_table(ground: Ground, disc: Base) -> bool:
 
 
 @kernel
-def _overlapped(block: EdgeBlock, x: float, y: float, radius: float) -> Lanes:
+def overlapped(block: EdgeBlock, x: float, y: float, radius: float) -> Lanes:
     """The edges that a base is on."""
     dx, dy = x - lanes(block.x, 0), y - lanes(block.y, 0)
     east, south = lanes(block.east, 0), lanes(block.south, 0)
@@ -215,7 +243,7 @@ def fits(ground: Ground, disc: Base) -> bool:
         bits = edges_in(ground.barriers, box, word)
         while bits:
             block, bits = first_block(ground.barriers, word, bits), bits & (bits - 1)
-            if as_bits(_overlapped(block, x, y, radius)):
+            if as_bits(overlapped(block, x, y, radius)):
                 return False
     piece = piece_at(ground, x, y)
     return piece == NOBODY or not ground.pieces[piece].blocks_move
@@ -272,7 +300,7 @@ def clear_run(ground: Ground, disc: Base, to_x: float, to_y: float) -> bool:
         bits = edges_in(ground.barriers, box, word)
         while bits:
             block, bits = first_block(ground.barriers, word, bits), bits & (bits - 1)
-            if as_bits(_swept(block, disc, east, south, span) | _overlapped(block, to_x, to_y, radius)):
+            if as_bits(_swept(block, disc, east, south, span) | overlapped(block, to_x, to_y, radius)):
                 return False
     return True
 

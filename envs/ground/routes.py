@@ -4,8 +4,8 @@ from wargym.envs.core.events import NOBODY, Log, emit_move, listening
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float64, Int64, Record, sized
 from wargym.envs.ground.bodies import Bodies, in_the_way, place
-from wargym.envs.ground.geometry import FAR, SLACK, along, length
-from wargym.envs.ground.layout import PIXELS, Ground, piece_at
+from wargym.envs.ground.geometry import FAR, SLACK, heading, length
+from wargym.envs.ground.layout import PIXELS, Ground, is_all_alike, piece_at
 
 MAX_WAYPOINTS = 40
 
@@ -27,6 +27,8 @@ class Route(Record):
     x: Array[Float64] = sized(MAX_WAYPOINTS)
     y: Array[Float64] = sized(MAX_WAYPOINTS)
     inches: Array[Float64] = sized(MAX_WAYPOINTS)  # from the start, which is waypoint 0
+    east: Array[Float64] = sized(MAX_WAYPOINTS)  # the way on from each
+    south: Array[Float64] = sized(MAX_WAYPOINTS)
 
 
 @kernel
@@ -54,6 +56,7 @@ def extend(route: Route, x: float, y: float) -> None:
     if leg > 0 and route.count < MAX_WAYPOINTS:
         route.x[route.count], route.y[route.count] = x, y
         route.inches[route.count] = route_length(route) + leg
+        route.east[route.count - 1], route.south[route.count - 1], _ = heading(x - from_x, y - from_y)
         route.count += 1
 
 
@@ -62,7 +65,7 @@ def point_at(route: Route, inches: float) -> tuple[float, float]:
     for leg in range(route.count - 1):
         if inches < route.inches[leg + 1]:
             part = inches - route.inches[leg]
-            return along(route.x[leg], route.y[leg], route.x[leg + 1], route.y[leg + 1], part)
+            return route.x[leg] + route.east[leg] * part, route.y[leg] + route.south[leg] * part
     return route_end(route)
 
 
@@ -73,12 +76,24 @@ def piece_along(ground: Ground, route: Route, inches: float) -> int:
 
 
 @kernel
+def _keeps_to_the_open(ground: Ground, route: Route, inches: float) -> bool:
+    """True if so many inches of a route are far from all terrain, which spares looking at each pace."""
+    for leg in range(route.count - 1):
+        x, y = point_at(route, min(inches, route.inches[leg + 1]))
+        if route.inches[leg] <= inches and not is_all_alike(ground, route.x[leg], route.y[leg], x, y):
+            return False
+    return piece_at(ground, route.x[0], route.y[0]) == NOBODY
+
+
+@kernel
 def first_entry(ground: Ground, route: Route, after: float) -> tuple[int, float]:
     """The next piece that the base's centre enters beyond `after` inches, and where; or NOBODY.
 
     With a negative `after`, the piece that it starts on counts, at 0 inches.
     """
     whole = route_length(route)
+    if _keeps_to_the_open(ground, route, whole):
+        return NOBODY, whole
     inches, underfoot = (-_PACE, NOBODY) if after < 0 else (after, piece_along(ground, route, after))
     while inches < whole:
         inches = min(inches + _PACE, whole)
@@ -93,7 +108,7 @@ def first_entry(ground: Ground, route: Route, after: float) -> tuple[int, float]
 def affordable(ground: Ground, route: Route, allowance: float) -> tuple[float, float]:
     """How many inches of a route an allowance pays for, and what they cost."""
     whole = route_length(route)
-    if route.ignores_rough or not ground.slows:
+    if route.ignores_rough or not ground.slows or _keeps_to_the_open(ground, route, allowance + _PACE):
         return min(whole, allowance), min(whole, allowance)
     inches, cost, underfoot = 0.0, 0.0, piece_along(ground, route, 0.0)
     while inches < whole:

@@ -9,17 +9,18 @@ import math
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.geometry import TOUCH, Base, clamp, heading
-from wargym.envs.ground.lanes import as_bits, lanes, least, lowest_bit, most
+from wargym.envs.ground.lanes import as_bits, lanes, least, lowest_bit, members, most
 from wargym.envs.ground.layout import (
     Edge,
     EdgeBlock,
     Ground,
+    Outlines,
     all_in_frame,
     edges_in,
     first_block,
-    first_edge,
     gap_to_edge,
     in_frame,
+    overlapped,
     piece_at,
     window,
 )
@@ -132,11 +133,23 @@ def _across(
 
 
 @kernel
+def _misses(outlines: Outlines, viewer: Base, target: Base, height: float) -> bool:
+    """Whether the middle line stays outside the circles of all high pieces."""
+    run_x, run_y = target[0] - viewer[0], target[1] - viewer[1]
+    dx, dy = lanes(outlines.x, 0) - viewer[0], lanes(outlines.y, 0) - viewer[1]
+    share = least(most((dx * run_x + dy * run_y) * (1 / (run_x * run_x + run_y * run_y + 1e-9)), 0), 1)
+    dx, dy, radius = dx - share * run_x, dy - share * run_y, lanes(outlines.radius, 0)
+    return not as_bits((dx * dx + dy * dy < radius * radius) & (lanes(outlines.height, 0) > height))
+
+
+@kernel
 def sees(ground: Ground, viewer: Base, target: Base, height: float) -> bool:
     """Whether any line between two bases is clear of terrain higher than `height`.
 
     Mostly the middle line is clear, or one edge masks them all, and the lines need not be counted.
     """
+    if ground.outlines.complete and _misses(ground.outlines, viewer, target, height):
+        return True
     east, south, span = heading(target[0] - viewer[0], target[1] - viewer[1])
     crossed, widest = 0, max(viewer[2], target[2])
     box = window(viewer[0], viewer[1], target[0], target[1], widest)
@@ -159,16 +172,20 @@ def cover_from(ground: Ground, attacker: Base, target: Base, within: float) -> i
     """
     best = piece_at(ground, target[0], target[1])
     grade = 0 if best == NOBODY else ground.pieces[best].cover
+    reach, widest = target[2] + within + 2 * TOUCH, (attacker[0], attacker[1], max(attacker[2], target[2]))
     east, south, span = heading(target[0] - attacker[0], target[1] - attacker[1])
-    box = window(target[0], target[1], target[0], target[1], target[2] + within + TOUCH)
-    for word in range(ground.words):
-        bits = edges_in(ground, box, word) & ground.covering[word]
-        while bits:
-            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
-            if (
-                ground.pieces[edge.piece].cover > grade
-                and gap_to_edge(edge, target) <= within + TOUCH
-                and _masked_by_edge(edge, attacker, target, east, south, span)
-            ):
-                best, grade = edge.piece, ground.pieces[edge.piece].cover
+    box = window(target[0], target[1], target[0], target[1], reach)
+    for word in range(ground.covers.words):
+        blocks = edges_in(ground.covers, box, word)
+        while blocks:
+            block, blocks = first_block(ground.covers, word, blocks), blocks & (blocks - 1)
+            near = as_bits(overlapped(block, target[0], target[1], reach))
+            for lane in members((near & _in_the_corridor(block, widest, east, south, span, -1.0), 0)):
+                edge = ground.edges[block.edge[lane]]
+                if (
+                    ground.pieces[edge.piece].cover > grade
+                    and gap_to_edge(edge, target) <= within + TOUCH
+                    and _masked_by_edge(edge, attacker, target, east, south, span)
+                ):
+                    best, grade = edge.piece, ground.pieces[edge.piece].cover
     return best if grade > 0 else NOBODY

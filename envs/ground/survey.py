@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.geometry import base, length
+from wargym.envs.ground.geometry import TOUCH, base, length
 from wargym.envs.ground.lanes import LANES
 from wargym.envs.ground.layout import (
     BLOCK_WORDS,
@@ -20,6 +20,7 @@ from wargym.envs.ground.layout import (
     MAX_LISTED,
     MAX_PIECES,
     MAX_SIZES,
+    MIXED,
     PIXELS,
     SHORT_SIDE,
     TABLE_ENTRIES,
@@ -64,6 +65,7 @@ def survey(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
     record.post_columns = math.ceil(terrain.width) + 1
     _record_pieces(record, terrain)
     _index_edges(record)
+    _outline(record.outlines, [piece for piece in terrain.pieces if piece.kind.height > 0])
     _paint(record, terrain)
     most = min(len(sizes), MAX_SIZES)
     attempts = [(_FINE_BEND, most), *((_COARSE_BEND, count) for count in range(most, min(most, 2) - 1, -1))]
@@ -144,6 +146,16 @@ def _index_edges(ground: Any) -> None:
     ground.bands[:] = _bit_set(_bands(edges)).transpose(2, 0, 1)
     _make_blocks(ground.barriers, edges, np.flatnonzero(pieces["blocks_move"]))
     _make_blocks(ground.screens, edges, np.flatnonzero(pieces["height"] > 0))
+    _make_blocks(ground.covers, edges, np.flatnonzero(pieces["cover"] > 0))
+
+
+def _outline(outlines: Any, pieces: Sequence[Area | Wall]) -> None:
+    outlines.complete = len(pieces) <= LANES
+    for lane, piece in enumerate(pieces[:LANES]):
+        ends = np.reshape(_sides(piece), (-1, 2))
+        middle = outlines.x[lane], outlines.y[lane] = (ends.min(axis=0) + ends.max(axis=0)) / 2
+        outlines.radius[lane] = max(math.dist(middle, end) for end in ends) + _half_thickness(piece) + TOUCH
+        outlines.height[lane] = piece.kind.height
 
 
 def _bands(edges: NDArray[Any]) -> NDArray[Any]:
@@ -197,6 +209,10 @@ def _paint(ground: Any, terrain: Terrain) -> None:
         right, bottom = np.clip((ends.max(axis=0) + half) * PIXELS + 1, 0, (columns, rows)).astype(int)
         x, y = (np.arange(left, right) + 0.5) / PIXELS, (np.arange(top, bottom)[:, None] + 0.5) / PIXELS
         picture[top:bottom, left:right][_covers(piece, x, y)] = index + 1
+    padded = np.pad(picture, ((0, -rows % PIXELS), (0, PIXELS * ground.post_columns - columns)), "edge")
+    squares = padded.reshape(-1, PIXELS, ground.post_columns, PIXELS)
+    low, high = squares.min(axis=(1, 3)).ravel(), squares.max(axis=(1, 3)).ravel()
+    ground.squares[: len(low)] = np.where(low == high, low, MIXED)
 
 
 def _covers(piece: Area | Wall, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:

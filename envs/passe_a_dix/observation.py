@@ -5,13 +5,19 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.lanes import members
 from wargym.envs.passe_a_dix.codes import DECISIONS, Phase
 from wargym.envs.passe_a_dix.menu.features import AP, ATTRIBUTE, LIFE, POINTS
 from wargym.envs.passe_a_dix.menu.prospects import banked, best_catcher
 from wargym.envs.passe_a_dix.rules.activation import current_order
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLES, as_seen_by, from_centre
 from wargym.envs.passe_a_dix.rules.melee import choosing, may_play
-from wargym.envs.passe_a_dix.rules.models import first_of, is_present, life_left, seat_of
+from wargym.envs.passe_a_dix.rules.models import (
+    first_of,
+    life_left,
+    present,
+    seat_of,
+)
 from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
 from wargym.envs.passe_a_dix.rules.profile import CARDS, MAX_BAND
 from wargym.envs.passe_a_dix.rules.shooting import is_armed
@@ -88,11 +94,9 @@ def observe(state: State, setup: Setup, seat: int, view: View) -> None:
     view.time, view.own_go, view.passed = state.turn / setup.turns, state.player == seat, state.passes
     for whose in range(2):
         view.sides[whose].score = min(state.scores[seat ^ whose] / setup.points_to_win, LARGEST)
-        for rank in range(MAX_BAND):
-            index = (seat ^ whose) * MAX_BAND + rank
-            if is_present(state, index):
-                observe_model(state, seat, index, view.models[whose, rank])
-                count_model(state, index, view.sides[whose])
+        observe_side(state, seat ^ whose, view.sides[whose])
+        for index in members(present(state, seat ^ whose)):
+            observe_model(state, seat, index, view.models[whose, index - (seat ^ whose) * MAX_BAND])
     view.lead = view.sides[0].score - view.sides[1].score
     for number in range(PEBBLES):
         pebble = view.pebbles[number]
@@ -119,16 +123,21 @@ def observe_model(state: State, seat: int, index: int, view: ModelView) -> None:
 
 
 @kernel
-def count_model(state: State, index: int, view: SideView) -> None:
-    model, share = state.models[index], 1 / MAX_BAND
-    view.models += share
-    view.across_midline += share * (as_seen_by(seat_of(index), state.bodies.y[index]) > MIDLINE)
-    view.fighting += share * (model.foes != 0)
-    view.shooters += share * is_armed(model)
-    view.life += share * life_left(model) / LIFE
-    view.might = min(view.might + model.profile.combat * model.profile.ap * life_left(model) / MIGHT, LARGEST)
-    view.ap += share * model.ap / 2
-    view.waiting += share * model.ap / 2 * (not model.activated)
+def observe_side(state: State, seat: int, view: SideView) -> None:
+    models = across = fighting = shooters = life = might = ap = waiting = 0
+    for index in members(present(state, seat)):
+        model = state.models[index]
+        models, across = models + 1, across + (as_seen_by(seat, state.bodies.y[index]) > MIDLINE)
+        fighting, shooters = fighting + (model.foes != 0), shooters + is_armed(model)
+        life, might = (
+            life + life_left(model),
+            might + model.profile.combat * model.profile.ap * life_left(model),
+        )
+        ap, waiting = ap + model.ap, waiting + model.ap * (not model.activated)
+    view.models, view.across_midline = models / MAX_BAND, across / MAX_BAND
+    view.fighting, view.shooters = fighting / MAX_BAND, shooters / MAX_BAND
+    view.life, view.might = life / (LIFE * MAX_BAND), min(might / MIGHT, LARGEST)
+    view.ap, view.waiting = ap / (2 * MAX_BAND), waiting / (2 * MAX_BAND)
 
 
 @kernel

@@ -9,6 +9,7 @@ from wargym.envs.ground.geometry import gap
 from wargym.envs.ground.routes import Route
 from wargym.envs.passe_a_dix.codes import Order, Phase
 from wargym.envs.passe_a_dix.menu.forecasts import (
+    Duel,
     aim_chance,
     charge_chance,
     expected_exchange,
@@ -17,6 +18,7 @@ from wargym.envs.passe_a_dix.menu.forecasts import (
     expected_strike,
     formula_chance,
     right_chance,
+    weigh_duel,
 )
 from wargym.envs.passe_a_dix.menu.prospects import banked, points_now
 from wargym.envs.passe_a_dix.rules.activation import current_order
@@ -49,7 +51,9 @@ def _forecast(state: State, setup: Setup, order: Command, odds: Forecast) -> Non
     kind, index, target = order.kind, order.actor, order.target
     odds.chance = 1.0
     if kind == Order.PLAY_CARD:
-        odds.damage, odds.harm = expected_exchange(state, setup, choosing(state), order.option)
+        duel = local(Duel)
+        weigh_duel(duel, state)
+        odds.damage, odds.harm = expected_exchange(duel, state, setup, choosing(state), order.option)
     elif kind == Order.THROW:
         odds.chance, odds.points = _throw(state, setup, order)
     elif kind == Order.SHOOT and state.phase == Phase.REACT:

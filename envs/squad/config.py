@@ -128,7 +128,7 @@ def _record_armies(setup: Any, armies: list[Army]) -> None:
             for records in (setup.profiles, setup.model_names):
                 records[first : first + count] = records[first]
         model, first_unit = model + len(roster), first_unit + len(army.units)
-    setup.model_count = model
+    setup.model_count, setup.moves = model, setup.profiles["move"]
 
 
 def _record_profile(record: Any, profile: Profile) -> None:

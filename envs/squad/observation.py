@@ -125,12 +125,18 @@ def _observe_side(state: Battle, setup: Setup, seat: int, whose: int, view: View
     for unit in numbers(army.units):
         count, cost, ap, hampered, x, y = 0, 0, 0, 0, 0.0, 0.0
         for index in members_of(setup, unit):
-            model = state.models[index]
-            if alive(state, index):
-                count, cost, ap = count + 1, cost + setup.profiles[index].cost, ap + model.ap
-                hampered += model.wounded | model.stunned | model.disoriented
-                x, y = x + state.bodies.x[index], y + state.bodies.y[index]
-                points += model.command_points
+            model, stands = (
+                state.models[index],
+                int(alive(state, index)),
+            )  # a factor, and not a branch to guess
+            count, cost, ap = (
+                count + stands,
+                cost + stands * setup.profiles[index].cost,
+                ap + stands * model.ap,
+            )
+            hampered += stands * (model.wounded | model.stunned | model.disoriented)
+            x, y = x + stands * state.bodies.x[index], y + stands * state.bodies.y[index]
+            points += stands * model.command_points
         if count:
             place = view.units[whose * MAX_UNITS + unit - army.units.first]
             place.worth, place.ap, place.hampered = cost / army.cost, min(ap / 10, MOST), hampered / count
@@ -149,10 +155,11 @@ def _observe_actor(state: Battle, setup: Setup, seat: int, index: int, seen: Act
     seen.power = model.power / 4
     seen.hunted, seen.quickness = is_hunted(setup, index), quickness(state, setup, index)
     seen.pace = pace_needed(state, setup, index)
+    mates = undecided = 0
     for mate in members_of(setup, profile.unit):
-        if mate != index and alive(state, mate):
-            seen.squad += 1 / 4
-            seen.undecided += (not state.models[mate].done) / 4
+        is_mate = (mate != index) & alive(state, mate)
+        mates, undecided = mates + is_mate, undecided + (is_mate & (not state.models[mate].done))
+    seen.squad, seen.undecided = mates / 4, undecided / 4
 
 
 @kernel

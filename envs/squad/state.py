@@ -10,7 +10,8 @@ from wargym.envs.core.limits import Below
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Int64, Record, UInt8, sized
 from wargym.envs.core.state import GameState
-from wargym.envs.ground.bodies import Bodies
+from wargym.envs.ground.bodies import Bodies, around, base_of
+from wargym.envs.ground.lanes import Set
 from wargym.envs.ground.layout import Ground
 from wargym.envs.squad.codes import Fright, Outcome, Phase, Pick
 
@@ -108,6 +109,7 @@ class Setup(Record):
     armies: Array[Army] = sized(SIDES)
     units: Array[Span] = sized(SIDES * MAX_UNITS)  # their models
     profiles: Array[Profile] = sized(MAX_MODELS)
+    moves: Array[Float32] = sized(MAX_MODELS)  # each profile's Move again, to be read eight at a time
     mission_name: Array[UInt8] = sized(4 * NAME_LETTERS)
     army_names: Array[UInt8] = sized(SIDES, 4 * NAME_LETTERS)
     model_names: Array[UInt8] = sized(MAX_MODELS, 4 * NAME_LETTERS)
@@ -190,7 +192,23 @@ def numbers(span: Span) -> range:
 
 @kernel
 def _between(first: int, end: int) -> range:
-    return range(first, end)
+    return range(max(first, 0), end)  # then no index needs a test for its sign
+
+
+@kernel
+def as_set(span: Span) -> int:
+    return _below(span.end) - _below(span.first)
+
+
+@kernel
+def _below(number: int) -> int:
+    return (1 << number) - 1
+
+
+@kernel
+def enemies_near(state: Battle, model: int, inches: float) -> Set:
+    """Those on the table that may be within so many inches, which the caller then measures."""
+    return around(state.bodies, base_of(state.bodies, model), inches, state.bodies.side[model])[0], 0
 
 
 @kernel

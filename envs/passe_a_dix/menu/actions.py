@@ -7,6 +7,7 @@ from wargym.envs.core.menu import Command, Menu, offer
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.destinations import away_from, cover_spot
 from wargym.envs.ground.geometry import Base, along, base, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.passe_a_dix.codes import Order, Phase, Refusal
 from wargym.envs.passe_a_dix.menu.declarations import describe_melee, offer_actions
 from wargym.envs.passe_a_dix.menu.destinations import nearest_pebble
@@ -21,17 +22,19 @@ from wargym.envs.passe_a_dix.menu.features import (
     describe_spot,
     describe_spot_among,
     describe_target,
-    is_within_charge,
     list_threats,
     locate,
     mark_target,
+    within_charge,
     would_win,
 )
 from wargym.envs.passe_a_dix.menu.forecasts import (
+    Duel,
     expected_exchange,
     expected_in_leaving,
     expected_shot,
     opposed_chance,
+    weigh_duel,
 )
 from wargym.envs.passe_a_dix.menu.places import behind_terrain
 from wargym.envs.passe_a_dix.menu.prospects import (
@@ -44,15 +47,14 @@ from wargym.envs.passe_a_dix.menu.set_up import offer_sides, offer_terrain, offe
 from wargym.envs.passe_a_dix.rules.activation import REACTIVATION, activation_refusal, current_order
 from wargym.envs.passe_a_dix.rules.alchemy import upgrade_refusal
 from wargym.envs.passe_a_dix.rules.deployment import spot_refusal, waiting
-from wargym.envs.passe_a_dix.rules.field import COMPASS, PEBBLE_RADIUS, ZONE, as_seen_by
+from wargym.envs.passe_a_dix.rules.field import COMPASS, PEBBLE_RADIUS, PEBBLES, ZONE, as_seen_by
 from wargym.envs.passe_a_dix.rules.melee import WEIGHT, choosing, is_attack, is_paid, may_play
 from wargym.envs.passe_a_dix.rules.models import (
+    among,
     band_of,
-    enemies_of,
     first_of,
-    friends_of,
     is_bearer,
-    is_present,
+    present,
     reflex_roll,
     seat_of,
 )
@@ -108,14 +110,19 @@ def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
 def offer_lanes(state: State, setup: Setup, menu: Menu[Features]) -> None:
     """The next model of the list, as far forward as it can stand in each lane."""
     index = first_of(waiting(state, state.to_move, state.deploying))
+    threats, covered = local(Threats), pebbles_in_a_run(state, state.to_move)
+    list_threats(threats, state, index)
     for lane in range(LANES):
         found, spot = room_in_lane(state, setup, index, (lane + 1) * LANE_WIDTH)
         if found:
             command, row = offer(menu, lane, Order.DEPLOY, index, NOBODY), menu.features[lane]
             command.points[0, 0], command.points[0, 1] = spot[0], spot[1]
-            describe_spot(row, state, index, spot)
+            describe_spot_among(row, state, threats, index, spot)
             row.activate, row.ap_left = 1.0, state.models[index].profile.ap / AP
-            row.shoot, row.takes_pebble = is_armed(state.models[index]), is_first_in_line(state, index, spot)
+            row.shoot, row.takes_pebble = (
+                is_armed(state.models[index]),
+                is_first_in_line(state, index, spot, covered),
+            )
 
 
 @kernel
@@ -130,16 +137,22 @@ def room_in_lane(state: State, setup: Setup, index: int, middle: float) -> tuple
 
 
 @kernel
-def is_first_in_line(state: State, index: int, spot: Base) -> bool:
-    """Whether a run from there would reach a pebble that no friend's would."""
-    pebble = pebble_base(state.pebbles[nearest_pebble(state, spot, 0)])
-    for friend in friends_of(index):
-        if (
-            is_present(state, friend)
-            and gap(base_of(state.bodies, friend), pebble) < state.models[friend].profile.run
-        ):
-            return False
-    return gap(spot, pebble) < state.models[index].profile.run
+def pebbles_in_a_run(state: State, seat: int) -> int:
+    """The set of those that a run of one of the seat's models would reach."""
+    pebbles = 0
+    for index in members(present(state, seat)):
+        for number in range(PEBBLES):
+            inches = gap(base_of(state.bodies, index), pebble_base(state.pebbles[number]))
+            pebbles |= int(inches < state.models[index].profile.run) << number
+    return pebbles
+
+
+@kernel
+def is_first_in_line(state: State, index: int, spot: Base, covered: int) -> bool:
+    """Whether a run from there would reach a pebble that is not in the set `covered`."""
+    number = nearest_pebble(state, spot, 0)
+    in_reach = gap(spot, pebble_base(state.pebbles[number])) < state.models[index].profile.run
+    return in_reach and not among(covered, number)
 
 
 @kernel
@@ -148,7 +161,7 @@ def offer_activations(state: State, setup: Setup, menu: Menu[Features]) -> None:
     list_threats(threats, state, state.player * MAX_BAND)
     weigh_stakes(stakes, state, setup, state.player)
     weigh_stakes(hopes, state, setup, 1 - state.player)
-    for index in band_of(state.player):
+    for index in members(present(state, state.player)):
         if activation_refusal(state, index) == Refusal.NONE:
             slot, model = 1 + index % MAX_BAND, state.models[index]
             offer(menu, slot, Order.ACTIVATE, index, NOBODY)
@@ -178,17 +191,17 @@ def describe_reach(row: Features, state: State, stakes: Stakes, index: int, ap: 
         profile.walk * (ap - 2) + profile.run if ap > 1 else profile.walk,
     )
     row.takes_pebble = number != NOBODY and gap(own, pebble_base(state.pebbles[number])) < inches
-    for enemy in enemies_of(index):
-        if is_present(state, enemy) and is_within_charge(state, index, base_of(state.bodies, enemy)):
-            row.target_bears = max(row.target_bears, is_bearer(state.models[enemy]))
-            row.stake = max(row.stake, stakes.points[enemy] / POINTS)
+    for enemy in members(within_charge(state, index)):
+        row.target_bears = max(row.target_bears, is_bearer(state.models[enemy]))
+        row.stake = max(row.stake, stakes.points[enemy] / POINTS)
 
 
 @kernel
 def offer_cards(state: State, setup: Setup, menu: Menu[Features]) -> None:
     role = choosing(state)
     index, other = state.exchange.fighters[role], state.exchange.fighters[1 - role]
-    model, enemy = state.models[index], state.models[other]
+    model, enemy, duel = state.models[index], state.models[other], local(Duel)
+    weigh_duel(duel, state)
     for card in range(CARDS):
         if may_play(state, role, card):
             offer(menu, card, Order.PLAY_CARD, index, other).option = card
@@ -199,7 +212,7 @@ def offer_cards(state: State, setup: Setup, menu: Menu[Features]) -> None:
             describe_target(row, enemy)
             if is_attack(card):
                 row.chance = opposed_chance(setup, reflex_roll(model, -WEIGHT[card]), reflex_roll(enemy, 0))
-            damage, harm = expected_exchange(state, setup, role, card)
+            damage, harm = expected_exchange(duel, state, setup, role, card)
             row.damage, row.harm = damage / DAMAGE, harm / DAMAGE
 
 
@@ -285,8 +298,8 @@ def describe_landing(row: Features, state: State, spot: Base) -> None:
     """Supposing that the nearest model that may catch it does."""
     seat, catcher = state.to_move, nearest_catcher(state, spot, 0)
     locate(row, seat, spot)
-    for index in band_of(seat):
-        if is_present(state, index) and not is_bearer(state.models[index]):
+    for index in members(present(state, seat)):
+        if not is_bearer(state.models[index]):
             row.to_pebble = max(row.to_pebble, 1 / (2 + gap(spot, base_of(state.bodies, index))))
     if catcher != NOBODY:
         row.takes_pebble = 1.0 if seat_of(catcher) == seat else -1.0

@@ -6,9 +6,10 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Command, Menu, offer
-from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.core.records import Array, Float32, Int64, Record, sized
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.distances import walking_distance
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.routes import Route
 from wargym.envs.passe_a_dix.codes import Order, Refusal
 from wargym.envs.passe_a_dix.menu.destinations import Mover, offer_moves
@@ -20,9 +21,9 @@ from wargym.envs.passe_a_dix.menu.features import (
     describe_spot,
     describe_spot_among,
     describe_target,
-    is_within_charge,
     list_threats,
     mark_target,
+    within_charge,
     would_win,
 )
 from wargym.envs.passe_a_dix.menu.forecasts import (
@@ -69,6 +70,7 @@ from wargym.envs.passe_a_dix.rules.models import (
     is_present,
     life_left,
     only,
+    present,
     reach_of,
     seat_of,
 )
@@ -85,18 +87,25 @@ OVERREACH = 3.0  # throws are offered up to this far beyond the thrower's limit
 
 
 class Shortlist(Record):
-    merit: Array[Float32] = sized(MODELS)  # positive for each candidate
+    candidates: Int64  # a set
+    merit: Array[Float32] = sized(MODELS)  # positive for each
+
+
+@kernel
+def consider(shortlist: Shortlist, index: int, merit: float) -> None:
+    shortlist.candidates |= only(index)
+    shortlist.merit[index] = merit
 
 
 @kernel
 def take_best(shortlist: Shortlist) -> int:
     """Remove and return the best candidate, or NOBODY."""
     best, most = NOBODY, 0.0
-    for index in range(MODELS):
+    for index in members((shortlist.candidates, 0)):
         if shortlist.merit[index] > most:
             best, most = index, shortlist.merit[index]
     if best != NOBODY:
-        shortlist.merit[best] = 0.0
+        shortlist.candidates &= ~only(best)
     return best
 
 
@@ -168,10 +177,10 @@ def offer_all_in_place(state: State, setup: Setup, menu: Menu[Features], stakes:
 @kernel
 def offer_throws(state: State, setup: Setup, menu: Menu[Features], index: int) -> None:
     shortlist, arm, slot = local(Shortlist), arm_of(state.models[index]), THROWS
-    for friend in friends_of(index):
+    for friend in members(present(state, seat_of(index))):
         distance = gap_between(state.bodies, index, friend)
-        if is_present(state, friend) and friend != index and distance <= arm + OVERREACH:
-            shortlist.merit[friend] = points_now(state, setup, index, friend) + 1 / (TABLE + distance)
+        if friend != index and distance <= arm + OVERREACH:
+            consider(shortlist, friend, points_now(state, setup, index, friend) + 1 / (TABLE + distance))
     while slot < ATTACKS:
         friend = take_best(shortlist)
         if friend == NOBODY:
@@ -223,9 +232,8 @@ def could_engage(state: State, setup: Setup, index: int, enemy: int) -> bool:
 @kernel
 def offer_charges(state: State, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
     shortlist, model, own, slot = local(Shortlist), state.models[index], base_of(state.bodies, index), ATTACKS
-    for enemy in enemies_of(index):
-        if is_present(state, enemy) and is_within_charge(state, index, base_of(state.bodies, enemy)):
-            shortlist.merit[enemy] = urgency(state, stakes, index, enemy)
+    for enemy in members(within_charge(state, index)):
+        consider(shortlist, enemy, urgency(state, stakes, index, enemy))
     while slot < SHOTS:
         enemy = take_best(shortlist)
         if enemy == NOBODY:
@@ -255,9 +263,9 @@ def charge_length(state: State, setup: Setup, index: int, enemy: int) -> float:
 @kernel
 def offer_shots(state: State, setup: Setup, menu: Menu[Features], stakes: Stakes, index: int) -> None:
     shortlist, slot = local(Shortlist), SHOTS
-    for enemy in enemies_of(index):
-        if is_present(state, enemy) and in_range(state, index, enemy):
-            shortlist.merit[enemy] = urgency(state, stakes, index, enemy)
+    for enemy in members(present(state, 1 - seat_of(index))):
+        if in_range(state, index, enemy):
+            consider(shortlist, enemy, urgency(state, stakes, index, enemy))
     while slot < CONCENTRATE:
         enemy = take_best(shortlist)
         if enemy == NOBODY:
@@ -307,7 +315,7 @@ def offer_authority(state: State, setup: Setup, menu: Menu[Features], index: int
     for friend in friends_of(index):
         model = state.models[friend]
         if authority_refusal(state, index, friend) == Refusal.NONE:
-            shortlist.merit[friend] = 1 + 2 * is_bearer(model) + (model.foes != 0 or is_armed(model))
+            consider(shortlist, friend, 1 + 2 * is_bearer(model) + (model.foes != 0 or is_armed(model)))
     for slot in range(COMMANDS, MOVES):
         friend = take_best(shortlist)
         if friend != NOBODY:

@@ -11,6 +11,7 @@ from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.destinations import Found, away_from
 from wargym.envs.ground.distances import Course, course_to, stride_along
 from wargym.envs.ground.geometry import Base, along, base, gap, length
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.routes import Route, route_end
 from wargym.envs.ground.walking import walk_toward
 from wargym.envs.passe_a_dix.codes import Order
@@ -46,8 +47,8 @@ from wargym.envs.passe_a_dix.rules.models import (
     among,
     enemies_of,
     is_bearer,
-    is_present,
     only,
+    present,
     seat_of,
 )
 from wargym.envs.passe_a_dix.rules.movement import set_out
@@ -91,8 +92,8 @@ def offer_moves(state: State, setup: Setup, menu: Menu[Features], mover: Mover) 
         offer_places(state, setup, menu, mover)
     else:
         offer_posts(state, setup, menu, mover)
-    enemy = nearest_enemy(state, index)
-    if enemy != NOBODY and (is_bearer(model) or menu.features[0].threat > 0):
+    enemy = nearest_enemy(state, index) if is_bearer(model) or menu.features[0].threat > 0 else NOBODY
+    if enemy != NOBODY:
         x, y = away_from(setup.ground, own, state.bodies.x[enemy], state.bodies.y[enemy], model.profile.walk)
         offer_move(state, setup, menu, mover, RETREAT, Order.WALK, x, y)
     if model.components < model.profile.capacity and not model.harvested:
@@ -281,19 +282,21 @@ def beside(pebble: Pebble, own: Base, side: float) -> tuple[float, float]:
 @kernel
 def nearest_enemy(state: State, index: int) -> int:
     found, nearest = NOBODY, math.inf
-    for enemy in enemies_of(index):
-        if is_present(state, enemy) and gap_between(state.bodies, index, enemy) < nearest:
-            found, nearest = enemy, gap_between(state.bodies, index, enemy)
+    for enemy in members(present(state, 1 - seat_of(index))):
+        inches = gap_between(state.bodies, index, enemy)
+        found, nearest = (enemy, inches) if inches < nearest else (found, nearest)
     return found
 
 
 @kernel
 def offer_hunt(state: State, setup: Setup, menu: Menu[Features], mover: Mover) -> None:
     """Toward the nearest enemy with a pebble, or if none has one the nearest of all."""
-    quarry, nearest = nearest_enemy(state, mover.index), math.inf
+    quarry, nearest = NOBODY, math.inf
     for enemy in enemies_of(mover.index):
         if is_bearer(state.models[enemy]) and gap_between(state.bodies, mover.index, enemy) < nearest:
             quarry, nearest = enemy, gap_between(state.bodies, mover.index, enemy)
+    if quarry == NOBODY:
+        quarry = nearest_enemy(state, mover.index)
     offer_approach(state, setup, menu, mover, HUNT, quarry, mover.index)
 
 

@@ -4,24 +4,25 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import ActionFeatures
-from wargym.envs.core.records import Array, Float32, Float64, Int64, Record, sized
+from wargym.envs.core.records import Array, Float32, Int64, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, gap
+from wargym.envs.ground.lanes import LANES, Set, as_bits, count_bits, members, root, wide
 from wargym.envs.passe_a_dix.menu.prospects import Stakes
 from wargym.envs.passe_a_dix.rules.activation import REACTIVATION
 from wargym.envs.passe_a_dix.rules.field import PEBBLES, TABLE, from_centre
 from wargym.envs.passe_a_dix.rules.models import (
     combat,
-    enemies_of,
     health,
     is_bearer,
     is_enemy,
     life_left,
+    models_near,
+    present,
     reach_of,
     seat_of,
 )
 from wargym.envs.passe_a_dix.rules.pebbles import pebble_base
-from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 from wargym.envs.passe_a_dix.state import Model, Setup, State
 
 ACTIONS = 35
@@ -76,17 +77,15 @@ class Features(ActionFeatures):
     target_ap: Float32  # the target's AP left, over 4
 
 
-class Threat(Record):
-    x: Float64
-    y: Float64
-    radius: Float64
-    charge: Float64  # with any Reach
-    coming: Float64  # and with the walks that it could still make before charging this turn
-
-
 class Threats(Record):
+    """The enemies on the table, field by field."""
+
     count: Int64
-    enemies: Array[Threat] = sized(MAX_BAND)
+    x: Array[Float32] = sized(2 * LANES)
+    y: Array[Float32] = sized(2 * LANES)
+    radius: Array[Float32] = sized(2 * LANES)
+    charge: Array[Float32] = sized(2 * LANES)  # with any Reach
+    coming: Array[Float32] = sized(2 * LANES)  # and with the walks that it could still make this turn
 
 
 @kernel
@@ -97,14 +96,16 @@ def locate(row: Features, seat: int, spot: Base) -> None:
 
 @kernel
 def list_threats(threats: Threats, state: State, index: int) -> None:
-    for enemy in enemies_of(index):  # `&` and not `and`, nor `if`: these branches are too hard to predict
-        model, threat = state.models[enemy], threats.enemies[threats.count]
-        walks = model.ap - REACTIVATION * model.activated - 1
-        free = (walks >= 0) & (model.foes == 0) & (not model.halted)
-        threat.x, threat.y, threat.radius = base_of(state.bodies, enemy)
-        threat.charge = model.profile.charge + reach_of(model)
-        threat.coming = threat.charge + walks * model.profile.walk if free else -TABLE
-        threats.count += state.bodies.on_table[enemy]
+    for enemy in members(present(state, 1 - seat_of(index))):
+        model, place = state.models[enemy], threats.count
+        walks, charge = model.ap - REACTIVATION * model.activated - 1, model.profile.charge + reach_of(model)
+        free = (walks >= 0) & (model.foes == 0) & (not model.halted)  # `and` would be a branch to guess
+        threats.x[place], threats.y[place], threats.radius[place] = base_of(state.bodies, enemy)
+        threats.charge[place], threats.coming[place] = (
+            charge,
+            charge + walks * model.profile.walk if free else -TABLE,
+        )
+        threats.count += 1
 
 
 @kernel
@@ -120,19 +121,21 @@ def describe_spot_among(row: Features, state: State, threats: Threats, index: in
     """The same, for a menu of many spots, which lists the threats once."""
     locate(row, seat_of(index), spot)
     describe_model(row, state.models[index])
-    row.to_pebble = row.to_bearer = 0.0
+    to_pebble = to_bearer = TABLE
     for number in range(PEBBLES):
         pebble = state.pebbles[number]
         if pebble.bearer == NOBODY:
-            row.to_pebble = max(row.to_pebble, 1 - gap(spot, pebble_base(pebble)) / TABLE)
+            to_pebble = min(to_pebble, gap(spot, pebble_base(pebble)))
         elif is_enemy(state, index, pebble.bearer):
-            row.to_bearer = max(row.to_bearer, 1 - gap(spot, base_of(state.bodies, pebble.bearer)) / TABLE)
-    near, coming = 0, 0
-    for place in range(threats.count):
-        threat = threats.enemies[place]
-        inches = gap((threat.x, threat.y, threat.radius), spot)
-        near, coming = near + (inches <= threat.charge), coming + (inches <= threat.coming)
-    row.threat, row.danger = near / CHARGERS, coming / CHARGERS
+            to_bearer = min(to_bearer, gap(spot, base_of(state.bodies, pebble.bearer)))
+    row.to_pebble, row.to_bearer = 1 - to_pebble / TABLE, 1 - to_bearer / TABLE
+    near, coming, listed = 0, 0, (1 << threats.count) - 1
+    for first in range(0, threats.count, LANES):
+        dx, dy = spot[0] - wide(threats.x, first), spot[1] - wide(threats.y, first)
+        inches = root(dx * dx + dy * dy) - wide(threats.radius, first) - spot[2]
+        near |= as_bits(inches <= wide(threats.charge, first)) << first
+        coming |= as_bits(inches <= wide(threats.coming, first)) << first
+    row.threat, row.danger = count_bits(near & listed) / CHARGERS, count_bits(coming & listed) / CHARGERS
 
 
 @kernel
@@ -167,7 +170,10 @@ def would_win(state: State, setup: Setup, seat: int, gain: int) -> bool:
 
 
 @kernel
-def is_within_charge(state: State, index: int, spot: Base) -> bool:
-    """As the crow flies."""
-    model = state.models[index]
-    return gap(base_of(state.bodies, index), spot) <= model.profile.charge + reach_of(model)
+def within_charge(state: State, index: int) -> Set:
+    """The enemies that are, as the crow flies."""
+    own, model, enemies = base_of(state.bodies, index), state.models[index], 0
+    inches = model.profile.charge + reach_of(model)
+    for enemy in members(models_near(state, own, inches, seat_of(index))):
+        enemies |= int(gap(own, base_of(state.bodies, enemy)) <= inches) << enemy
+    return enemies, 0

@@ -5,13 +5,16 @@ from typing import Any
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
+from wargym.envs.core.records import Array, Float64, Int64, Record, sized
 from wargym.envs.ground.bodies import gap_between
 from wargym.envs.passe_a_dix.codes import Order
 from wargym.envs.passe_a_dix.rules.alchemy import alchemy_dice, mastery
 from wargym.envs.passe_a_dix.rules.blows import GLANCING, armour, melee_damage, needed_to_strike
 from wargym.envs.passe_a_dix.rules.melee import WEIGHT, bonus_dice, is_attack, may_play
 from wargym.envs.passe_a_dix.rules.models import (
+    among,
     burden,
     combat,
     enemies_of,
@@ -33,6 +36,21 @@ from wargym.envs.passe_a_dix.rules.shooting import (
     useful_cover,
 )
 from wargym.envs.passe_a_dix.state import EYE_RANGE, EYE_STEPS, Setup, State
+
+
+class Blows(Record):
+    """What all of one model's blows at another have in common."""
+
+    colour: Int64
+    damage: Array[Float64] = sized(COLUMNS + 2)  # by column, from one left of the first
+
+
+class Duel(Record):
+    """For the attacker and the defender of an exchange."""
+
+    blows: Array[Blows] = sized(2)
+    needed: Array[Int64] = sized(2)
+    cards: Array[Int64] = sized(2)  # the set that each may play
 
 
 @kernel
@@ -74,15 +92,29 @@ def opposed_chance(setup: Setup, one: tuple[int, int, int], other: tuple[int, in
 
 
 @kernel
+def weigh_blows(blows: Blows, state: State, index: int, target: int) -> None:
+    model, tough, life = state.models[index], armour(state, index, target), life_left(state.models[target])
+    blows.colour = health(model)
+    for place in range(COLUMNS + 2):
+        blows.damage[place] = min(melee_damage(model, place - 1, tough), life)
+
+
+@kernel
+def mean_damage(blows: Blows, setup: Setup, bonus: int, shift: int, needed: int) -> float:
+    chances: Any = setup.odds.hits[blows.colour, capped(bonus), max(0, min(needed, HIGHEST))]
+    damage, first = 0.0, max(1 + shift, 0)
+    for column in range(COLUMNS):
+        damage += chances[column] * blows.damage[first + column]
+    return damage
+
+
+@kernel
 def expected_blow(
     state: State, setup: Setup, index: int, target: int, bonus: int, shift: int, needed: int
 ) -> float:
-    model, tough, life = state.models[index], armour(state, index, target), life_left(state.models[target])
-    chances: Any = setup.odds.hits[health(model), capped(bonus), max(0, min(needed, HIGHEST))]
-    damage = 0.0
-    for column in range(COLUMNS):
-        damage += chances[column] * min(melee_damage(model, column + shift, tough), life)
-    return damage
+    blows = local(Blows)
+    weigh_blows(blows, state, index, target)
+    return mean_damage(blows, setup, bonus, shift, needed)
 
 
 @kernel
@@ -91,30 +123,38 @@ def expected_strike(state: State, setup: Setup, index: int, target: int, bonus: 
 
 
 @kernel
-def expected_of_card(state: State, setup: Setup, role: int, card: int, against: int) -> float:
+def weigh_duel(duel: Duel, state: State) -> None:
+    for role in range(2):
+        index, target = state.exchange.fighters[role], state.exchange.fighters[1 - role]
+        weigh_blows(duel.blows[role], state, index, target)
+        duel.needed[role] = needed_to_strike(state, index, target)
+        for card in range(CARDS):
+            duel.cards[role] |= int(may_play(state, role, card)) << card
+
+
+@kernel
+def expected_of_card(duel: Duel, state: State, setup: Setup, role: int, card: int, against: int) -> float:
     """The damage that a card deals against another, leaving out ripostes, Follow-up and who is first."""
     if not is_attack(card):
         return 0.0
     index, target = state.exchange.fighters[role], state.exchange.fighters[1 - role]
     bonus = bonus_dice(state, role, card, against)
     if against != Card.PARRY:
-        return expected_strike(state, setup, index, target, bonus, WEIGHT[card])
+        return mean_damage(duel.blows[role], setup, bonus, WEIGHT[card], duel.needed[role])
     attacker, parrier = state.models[index], state.models[target]
     attack = health(attacker), bonus, combat(attacker)
     parry = health(parrier), bonus_dice(state, 1 - role, against, card), combat(parrier)
-    return opposed_chance(setup, attack, parry) * expected_blow(
-        state, setup, index, target, 0, WEIGHT[card], 0
-    )
+    return opposed_chance(setup, attack, parry) * mean_damage(duel.blows[role], setup, 0, WEIGHT[card], 0)
 
 
 @kernel
-def expected_exchange(state: State, setup: Setup, role: int, card: int) -> tuple[float, float]:
+def expected_exchange(duel: Duel, state: State, setup: Setup, role: int, card: int) -> tuple[float, float]:
     """Damage dealt and taken, against an opponent who picks evenly, and is Inactive only if it must be."""
     damage, harm, cards = 0.0, 0.0, 0
     for against in range(CARDS - 1, -1, -1):
-        if may_play(state, 1 - role, against) and (against != Card.INACTIVE or cards == 0):
-            damage += expected_of_card(state, setup, role, card, against)
-            harm += expected_of_card(state, setup, 1 - role, against, card)
+        if among(duel.cards[1 - role], against) and (against != Card.INACTIVE or cards == 0):
+            damage += expected_of_card(duel, state, setup, role, card, against)
+            harm += expected_of_card(duel, state, setup, 1 - role, against, card)
             cards += 1
     return damage / cards, harm / cards
 

@@ -7,9 +7,17 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.destinations import Found, hiding_spot
 from wargym.envs.ground.geometry import Base, along, base, clamp, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.passe_a_dix.menu.prospects import WITHIN_ARM, Outlook
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, TABLE, ZONE, as_seen_by, half_of, touches_zone
-from wargym.envs.passe_a_dix.rules.models import enemies_of, friends_of, is_bearer, is_present, seat_of
+from wargym.envs.passe_a_dix.rules.models import (
+    enemies_of,
+    friends_of,
+    is_bearer,
+    is_present,
+    models_near,
+    seat_of,
+)
 from wargym.envs.passe_a_dix.rules.sight import seen_at
 from wargym.envs.passe_a_dix.rules.terrain import HEIGHT, has_room, piece_base
 from wargym.envs.passe_a_dix.rules.throws import LONGEST_ESTIMATE
@@ -43,6 +51,8 @@ def longest_throw(state: State, setup: Setup, outlook: Outlook, pebble: Base) ->
                 entry.arm,
                 entry.weight,
             )
+        if outlook.count and touches_zone(seat, other):
+            continue
         side = -half_of(other) if half_of(other) else 1 - 2 * seat
         for depth in DEPTHS:
             y = MIDLINE + side * depth
@@ -140,11 +150,7 @@ def nearest_post(state: State, index: int, posts: tuple[tuple[float, float], ...
 
 @kernel
 def is_held(state: State, index: int, post: Base) -> bool:
-    for friend in friends_of(index):
-        if (
-            friend != index
-            and is_present(state, friend)
-            and gap(post, base_of(state.bodies, friend)) < POST_WIDTH
-        ):
+    for friend in members(models_near(state, post, POST_WIDTH, 1 - seat_of(index))):
+        if friend != index and gap(post, base_of(state.bodies, friend)) < POST_WIDTH:
             return True
     return False

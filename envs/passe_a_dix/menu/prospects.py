@@ -5,12 +5,25 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int64, Record, sized
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, along, base, clamp, gap, length
-from wargym.envs.ground.lanes import members
+from wargym.envs.ground.lanes import LANES, as_bits, members, wide
 from wargym.envs.passe_a_dix.codes import Refusal
 from wargym.envs.passe_a_dix.menu.forecasts import right_chance
 from wargym.envs.passe_a_dix.rules.estimates import rounded_up
-from wargym.envs.passe_a_dix.rules.field import COMPASS, MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE, half_of
-from wargym.envs.passe_a_dix.rules.models import enemies_of, friends_of, is_bearer, is_friend, seat_of
+from wargym.envs.passe_a_dix.rules.field import (
+    COMPASS,
+    MIDLINE,
+    PEBBLE_RADIUS,
+    PEBBLES,
+    TABLE,
+    half_of,
+    touches_zone,
+)
+from wargym.envs.passe_a_dix.rules.models import (
+    enemies_of,
+    is_bearer,
+    present,
+    seat_of,
+)
 from wargym.envs.passe_a_dix.rules.profile import MAX_BAND
 from wargym.envs.passe_a_dix.rules.sight import in_sight, seen_at
 from wargym.envs.passe_a_dix.rules.terrain import has_room
@@ -25,7 +38,7 @@ WITHIN_ARM = 0.3  # the best throw is this much short of the limit
 
 class Partner(Record):
     index: Int64
-    half: Int64
+    half: Int64  # 0 if no throw with it could score
     arm: Float64  # of whichever of the two throws
     weight: Float64
     rival: Float64  # what a bearer can already expect with another catcher
@@ -100,8 +113,8 @@ def points_now(state: State, setup: Setup, index: int, target: int) -> float:
 @kernel
 def best_points_now(state: State, setup: Setup, index: int) -> float:
     best = 0.0
-    for friend in friends_of(index):
-        if is_bearer(state.models[index]) and is_friend(state, index, friend):
+    if is_bearer(state.models[index]):
+        for friend in members((friends_across(state, index, base_of(state.bodies, index)), 0)):
             points = points_now(state, setup, index, friend)
             if points > best and throw_refusal(state, setup, index, friend) == Refusal.NONE:
                 best = points
@@ -116,11 +129,12 @@ def readiness(state: State, index: int) -> float:
 @kernel
 def friends_across(state: State, index: int, spot: Base) -> int:
     """The set of those across the midline from the spot, found with no branch. No other throw can score."""
-    friends, half = 0, half_of(spot)
-    for friend in friends_of(index):
-        is_across = half * half_of(base_of(state.bodies, friend)) < 0
-        friends |= int(is_across & state.bodies.on_table[friend]) << friend
-    return friends
+    first, half, friends = seat_of(index) * MAX_BAND, half_of(spot), 0
+    for block in (first, first + LANES):
+        y, radius = wide(state.bodies.y, block), wide(state.bodies.radius, block)
+        in_blues, in_reds = as_bits(y - radius >= MIDLINE), as_bits(y + radius <= MIDLINE)
+        friends |= (in_blues * (half < 0) | in_reds * (half > 0)) << block
+    return friends & present(state, seat_of(index))[0]
 
 
 @kernel
@@ -163,11 +177,11 @@ def interception_stake(state: State, stakes: Stakes, index: int, spot: Base) -> 
 @kernel
 def list_partners(outlook: Outlook, state: State, setup: Setup, index: int, throwing: bool) -> None:
     outlook.index, outlook.throwing, outlook.count = index, throwing, 0
-    for friend in friends_of(index):
-        if friend != index and state.bodies.on_table[friend] and is_bearer(state.models[friend]) != throwing:
-            partner = outlook.partners[outlook.count]
+    for friend in members(present(state, seat_of(index))):
+        if friend != index and is_bearer(state.models[friend]) != throwing:
+            partner, spot = outlook.partners[outlook.count], base_of(state.bodies, friend)
             partner.index, partner.arm = friend, arm_of(state.models[index if throwing else friend])
-            partner.half = half_of(base_of(state.bodies, friend))
+            partner.half = half_of(spot) * (not touches_zone(seat_of(index), spot))
             partner.weight = readiness(state, friend) if throwing else 1.0
             partner.rival = 0.0 if throwing else best_catcher(state, setup, friend, index)[1]
             outlook.count += 1
@@ -203,6 +217,8 @@ def best_station(
     own, found, best_x, best_y = base_of(state.bodies, outlook.index), False, 0.0, 0.0
     for place in range(outlook.count):
         partner = outlook.partners[place]
+        if partner.half * (own[1] - partner.half * allowance - MIDLINE) >= 0:
+            continue  # not even the straightest move would take it across from the partner
         for east, south in COMPASS:
             if partner.half * (own[1] + south * allowance - MIDLINE) >= 0:
                 continue  # no throw between the two would cross the midline

@@ -2,8 +2,9 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import gap_between
-from wargym.envs.ground.geometry import TOUCH
+from wargym.envs.ground.bodies import around, gap_between, standing
+from wargym.envs.ground.geometry import TOUCH, Base
+from wargym.envs.ground.lanes import Set, count_bits, lowest_bit
 from wargym.envs.passe_a_dix.rules.profile import COLUMNS, MAX_BAND, Circle, Skill, total_life
 from wargym.envs.passe_a_dix.rules.rolls import RED, WHITE, YELLOW
 from wargym.envs.passe_a_dix.state import MODELS, Model, State
@@ -46,10 +47,8 @@ def among(models: int, index: int) -> bool:
 
 @kernel
 def first_of(models: int) -> int:
-    for index in range(MODELS):
-        if among(models, index):
-            return index
-    return NOBODY
+    models &= only(MODELS) - 1
+    return lowest_bit(models) if models else NOBODY
 
 
 @kernel
@@ -68,11 +67,19 @@ def is_enemy(state: State, index: int, other: int) -> bool:
 
 
 @kernel
+def present(state: State, seat: int) -> Set:
+    return standing(state.bodies, seat * MAX_BAND, (seat + 1) * MAX_BAND)
+
+
+@kernel
+def models_near(state: State, spot: Base, inches: float, but_seat: int) -> Set:
+    """Those of any other seat that may be within so many inches, which the caller then measures."""
+    return around(state.bodies, spot, inches, but_seat)[0] & (only(MODELS) - 1), 0
+
+
+@kernel
 def survivors(state: State, seat: int) -> int:
-    count = 0
-    for index in band_of(seat):
-        count += state.bodies.on_table[index]
-    return count
+    return count_bits(present(state, seat)[0])
 
 
 @kernel

@@ -6,12 +6,22 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, base, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.routes import Route, begin, follow, route_end
 from wargym.envs.ground.walking import Obstacle, check_walk, walk_toward
 from wargym.envs.passe_a_dix.codes import EventKind, Order, Refusal
 from wargym.envs.passe_a_dix.rules.blows import GLANCING, strike
 from wargym.envs.passe_a_dix.rules.field import is_on_table
-from wargym.envs.passe_a_dix.rules.models import among, can_reach, enemies_of, has, is_present, reflex_roll
+from wargym.envs.passe_a_dix.rules.models import (
+    among,
+    can_reach,
+    enemies_of,
+    has,
+    is_present,
+    models_near,
+    reflex_roll,
+    seat_of,
+)
 from wargym.envs.passe_a_dix.rules.pebbles import uncover_pebbles
 from wargym.envs.passe_a_dix.rules.profile import Skill
 from wargym.envs.passe_a_dix.rules.rolls import opposed_roll
@@ -37,9 +47,8 @@ def end_of(state: State, route: Route, index: int) -> Base:
 @kernel
 def is_clear_of_enemies(state: State, index: int, spot: Base, allowed: int) -> bool:
     """Whether the model would touch none there, but for the set `allowed`."""
-    for enemy in enemies_of(index):
-        near = is_present(state, enemy) and gap(spot, base_of(state.bodies, enemy)) < CLEARANCE / 2
-        if near and not among(allowed, enemy):
+    for enemy in members(models_near(state, spot, CLEARANCE, seat_of(index))):
+        if gap(spot, base_of(state.bodies, enemy)) < CLEARANCE / 2 and not among(allowed, enemy):
             return False
     return True
 

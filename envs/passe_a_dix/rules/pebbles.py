@@ -4,11 +4,11 @@ import math
 
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.bodies import NO_SIDE, base_of
 from wargym.envs.ground.geometry import TOUCH, Base, base, gap
 from wargym.envs.passe_a_dix.codes import EventKind
 from wargym.envs.passe_a_dix.rules.field import MIDLINE, PEBBLE_RADIUS, PEBBLES, TABLE
-from wargym.envs.passe_a_dix.rules.models import among, is_bearer, only
+from wargym.envs.passe_a_dix.rules.models import among, is_bearer, models_near, only
 from wargym.envs.passe_a_dix.state import MODELS, Pebble, State
 
 
@@ -81,7 +81,8 @@ def uncover_pebbles(state: State) -> None:
     """No base may wholly cover a pebble on the ground: one that would is pushed out to its rim."""
     for number in range(PEBBLES):
         pebble = state.pebbles[number]
-        for index in range(MODELS if pebble.bearer == NOBODY else 0):
+        is_under = models_near(state, pebble_base(pebble), -PEBBLE_RADIUS, NO_SIDE)[0] != 0
+        for index in range(MODELS if is_under & (pebble.bearer == NOBODY) else 0):
             depth = -gap(base_of(state.bodies, index), pebble_base(pebble))
             if state.bodies.on_table[index] and depth >= 2 * PEBBLE_RADIUS - TOUCH:
                 pebble.x, pebble.y = at_feet(state, index, MIDLINE, MIDLINE)

@@ -4,10 +4,11 @@ import math
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.bodies import NO_SIDE, base_of
 from wargym.envs.ground.geometry import TOUCH, Base, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.sight import ALL_LINES, cover_from, masked_by_base, masked_by_terrain, sees
-from wargym.envs.passe_a_dix.rules.models import among, is_enemy, is_present
+from wargym.envs.passe_a_dix.rules.models import among, is_enemy, is_present, models_near
 from wargym.envs.passe_a_dix.rules.terrain import is_on_hill, masked_by_piece, piece_base
 from wargym.envs.passe_a_dix.state import MODELS, Model, Setup, State
 
@@ -30,15 +31,15 @@ def seen_at(state: State, setup: Setup, index: int, other: int, spot: Base) -> b
     """Whether the model would see the other on that spot. Only what is taller than both hides them."""
     own = base_of(state.bodies, index)
     height = max(state.models[index].height, height_at(state, setup, state.models[other], spot))
-    if state.tallest <= height and not state.laid.pieces:
-        return sees(setup.ground, own, spot, height)
-    masked = masked_by_terrain(setup.ground, own, spot, height)
+    masked = 0
     for piece in range(state.laid.pieces):
         masked |= masked_by_piece(state, piece, own, spot, height)
-    for third in range(MODELS):
-        if is_between(state, third, index, other) and state.models[third].profile.stature > height:
+    for third in range(MODELS if state.tallest > height else 0):
+        if state.models[third].profile.stature > height and is_between(state, third, index, other):
             masked |= masked_by_base(own, spot, base_of(state.bodies, third))
-    return masked != ALL_LINES
+    if not masked:
+        return sees(setup.ground, own, spot, height)
+    return masked | masked_by_terrain(setup.ground, own, spot, height) != ALL_LINES
 
 
 @kernel
@@ -53,7 +54,7 @@ def cover_at(state: State, setup: Setup, shooter: int, target: int, spot: Base) 
     Its player likes best an enemy, the nearest to the shooter, then TERRAIN, and last a friend.
     """
     own, cover, nearest = base_of(state.bodies, shooter), NOBODY, math.inf
-    for third in range(MODELS):
+    for third in members(models_near(state, spot, COVER_RANGE, NO_SIDE)):
         screen = base_of(state.bodies, third)
         if is_between(state, third, shooter, target) and gap(spot, screen) <= COVER_RANGE:
             fighting = among(state.models[target].foes, third) and gap(spot, screen) <= TOUCH

@@ -8,14 +8,24 @@ from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.ground.bodies import base_of
+from wargym.envs.ground.bodies import NO_SIDE, base_of
 from wargym.envs.ground.geometry import TOUCH, Base, base, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.routes import Route
 from wargym.envs.ground.walking import walk_toward
 from wargym.envs.passe_a_dix.codes import EventKind, Phase, Refusal
 from wargym.envs.passe_a_dix.rules.estimates import HAIR, announce, rounded_up, tell_measure, wrong_by
 from wargym.envs.passe_a_dix.rules.field import PEBBLE_RADIUS, half_of, is_on_table, touches_zone
-from wargym.envs.passe_a_dix.rules.models import among, health, is_alert, is_bearer, is_friend, only, seat_of
+from wargym.envs.passe_a_dix.rules.models import (
+    among,
+    health,
+    is_alert,
+    is_bearer,
+    is_friend,
+    models_near,
+    only,
+    seat_of,
+)
 from wargym.envs.passe_a_dix.rules.movement import end_of, is_clear_of_enemies, set_out, travel
 from wargym.envs.passe_a_dix.rules.pebbles import at_feet, let_go, pebble_base, take, uncover_pebbles
 from wargym.envs.passe_a_dix.rules.sight import in_sight
@@ -115,8 +125,8 @@ def landing_refusal(state: State, setup: Setup, x: float, y: float) -> int:
         return Refusal.NO_ROOM
     if gap(spot, base_of(state.bodies, state.stray.target)) > state.stray.spread + HAIR:
         return Refusal.TOO_WIDE
-    for index in range(MODELS):
-        if state.bodies.on_table[index] and gap(spot, base_of(state.bodies, index)) < -TOUCH:
+    for index in members(models_near(state, spot, 0.0, NO_SIDE)):
+        if gap(spot, base_of(state.bodies, index)) < -TOUCH:
             return Refusal.NO_ROOM
     return Refusal.NONE
 

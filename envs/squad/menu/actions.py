@@ -4,9 +4,10 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.menu import Menu, offer
-from wargym.envs.core.records import Array, Int8, Record, sized
+from wargym.envs.core.records import Array, Float64, Int8, Int64, Record, sized
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import FAR, TOUCH, along, base, gap
+from wargym.envs.ground.lanes import lowest_bit, members
 from wargym.envs.ground.sight import sees
 from wargym.envs.squad.codes import Act, Aim, Cover, Phase, Pick, Refusal
 from wargym.envs.squad.menu.destinations import offer_moves, offer_second_moves, offer_spot, refuge
@@ -16,8 +17,8 @@ from wargym.envs.squad.menu.formations import offer_deployments, offer_regroupin
 from wargym.envs.squad.menu.offers import SHORTLIST, Shortlist, add, consider, room_on
 from wargym.envs.squad.menu.outlook import Outlook, look_around
 from wargym.envs.squad.menu.picks import offer_deferring, offer_picks
-from wargym.envs.squad.rules.attacks import Attack, cover_against, cover_at, plan_attack, range_of
-from wargym.envs.squad.rules.missions import is_hunted, is_near_objective, way_to_score
+from wargym.envs.squad.rules.attacks import Attack, cover_against, cover_at, in_reach, plan_attack, range_of
+from wargym.envs.squad.rules.missions import is_hunted, on_objective, way_to_score
 from wargym.envs.squad.rules.morale import COHESION, nearest_in_squad
 from wargym.envs.squad.rules.movement import allowance_of
 from wargym.envs.squad.rules.reactions import is_attacked, is_ready, reaction_price, reaction_refusal
@@ -28,9 +29,9 @@ from wargym.envs.squad.state import (
     Battle,
     Setup,
     alive,
+    as_set,
     deploying,
     enemies_of,
-    peers_of,
     reacting,
 )
 
@@ -40,8 +41,12 @@ _MUCH_BETTER = 3.0  # what it takes for one target to displace an identical one
 _SHOOTERS = 3  # whose reactions are offered at once
 
 
-class Covers(Record):
-    grades: Array[Int8] = sized(MAX_MODELS)
+class Targets(Record):
+    """The enemies that one kind of attack may reach."""
+
+    models: Int64  # a set
+    difficulty: Array[Float64] = sized(MAX_MODELS)
+    cover: Array[Int8] = sized(MAX_MODELS)
 
 
 @kernel
@@ -98,16 +103,17 @@ def _offer_attacks(
     """On the commander to be killed and the easiest of the rest, but on only one of identical models."""
     if ability_refusal(state, setup, kind, model, 0) != Refusal.NONE:
         return
-    targets, covers = local(Shortlist), local(Covers)
-    for first in enemies_of(setup, model):
-        if first == setup.profiles[first].peers.first:
-            target, cover, key = _easiest_peer(state, setup, kind, model, first)
-            if target != NOBODY:
-                covers.grades[target] = cover
-                consider(targets, target, key + _PER_ARMOUR * setup.profiles[target].armour)
+    targets, near = local(Shortlist), local(Targets)
+    _list_targets(near, state, setup, kind, model)
+    while near.models:
+        peers = near.models & as_set(setup.profiles[lowest_bit(near.models)].peers)
+        near.models &= ~peers
+        target, key = _easiest_peer(near, state, setup, kind, model, peers)
+        if target != NOBODY:
+            consider(targets, target, key + _PER_ARMOUR * setup.profiles[target].armour)
     for index in range(min(targets.count, most, room_on(menu, setup))):
         target = targets.entries[index]
-        _offer_aims(state, setup, menu, kind, model, target, covers.grades[target], True)
+        _offer_aims(state, setup, menu, kind, model, target, near.cover[target], True)
 
 
 @kernel
@@ -116,10 +122,13 @@ def _offer_other_targets(state: Battle, setup: Setup, menu: Menu[Features], kind
     listed, others = 0, local(Shortlist)
     for action in range(1, menu.count if setup.v1 else 0):
         listed |= int(menu.commands[action].kind == kind) << menu.commands[action].target
-    for enemy in enemies_of(setup, model) if listed else range(0):
-        is_new = alive(state, enemy) and not (listed >> enemy) & 1
-        if is_new and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
-            consider(others, enemy, _difficulty(state, setup, model, enemy))
+    if not listed:
+        return
+    near = local(Targets)
+    _list_targets(near, state, setup, kind, model)
+    for enemy in members((near.models & ~listed, 0)):
+        if attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
+            consider(others, enemy, near.difficulty[enemy])
     for index in range(min(others.count, room_on(menu, setup))):
         target, has_spare = others.entries[index], room_on(menu, setup) > others.count - index
         cover = cover_against(state, setup, model, target) if kind == Act.SHOOT else 0
@@ -127,27 +136,29 @@ def _offer_other_targets(state: Battle, setup: Setup, menu: Menu[Features], kind
 
 
 @kernel
-def _difficulty(state: Battle, setup: Setup, model: int, enemy: int) -> float:
-    key = gap_between(state.bodies, model, enemy) + _WOUNDED * state.models[enemy].wounded
-    key -= FAR * is_hunted(setup, enemy)
+def _list_targets(near: Targets, state: Battle, setup: Setup, kind: int, model: int) -> None:
+    near.models = in_reach(state, setup, kind, model)[0]
+    for enemy in members((near.models, 0)):
+        key = gap_between(state.bodies, model, enemy) + _WOUNDED * state.models[enemy].wounded
+        near.difficulty[enemy] = key - FAR * is_hunted(setup, enemy)
     for objective in range(setup.mission.objective_count):
-        key += _ON_OBJECTIVE * is_near_objective(state, setup, objective, enemy, 0.0)
-    return key
+        for enemy in members((near.models & on_objective(state, setup, objective, 0.0), 0)):
+            near.difficulty[enemy] += _ON_OBJECTIVE
 
 
 @kernel
-def _easiest_peer(state: Battle, setup: Setup, kind: int, model: int, first: int) -> tuple[int, int, float]:
-    """The best target among identical models, or NOBODY; its cover; and its rank."""
-    best, its_cover, least = NOBODY, 0, FAR
-    for enemy in peers_of(setup, first):
-        if not alive(state, enemy):
-            continue
-        key = _difficulty(state, setup, model, enemy)
+def _easiest_peer(
+    near: Targets, state: Battle, setup: Setup, kind: int, model: int, peers: int
+) -> tuple[int, float]:
+    """The best target in a set of identical models, or NOBODY, and its rank."""
+    best, least = NOBODY, FAR
+    for enemy in members((peers, 0)):
+        key = near.difficulty[enemy]
         if key < least - _MUCH_BETTER and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
-            cover = cover_against(state, setup, model, enemy) if kind == Act.SHOOT else 0
-            if key + _PER_COVER * cover < least:
-                best, its_cover, least = enemy, cover, key + _PER_COVER * cover
-    return best, its_cover, least
+            near.cover[enemy] = cover_against(state, setup, model, enemy) if kind == Act.SHOOT else 0
+            if key + _PER_COVER * near.cover[enemy] < least:
+                best, least = enemy, key + _PER_COVER * near.cover[enemy]
+    return best, least
 
 
 @kernel

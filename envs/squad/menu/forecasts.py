@@ -5,7 +5,8 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import TOUCH, length
-from wargym.envs.ground.layout import piece_at
+from wargym.envs.ground.lanes import members
+from wargym.envs.ground.layout import is_all_alike, piece_at
 from wargym.envs.squad.codes import Act, Aim, Cover, Fright, Going, Refusal
 from wargym.envs.squad.menu.features import TENTHS, Features, bounded, stake_at
 from wargym.envs.squad.rules.attacks import (
@@ -20,8 +21,8 @@ from wargym.envs.squad.rules.missions import (
     HORIZON,
     full_wounds,
     is_hunted,
-    is_near_objective,
-    lead_on,
+    lead_among,
+    on_objective,
     way_to_score,
 )
 from wargym.envs.squad.rules.morale import has_cold_blood
@@ -29,7 +30,7 @@ from wargym.envs.squad.rules.movement import crossing_chance, penalty_of
 from wargym.envs.squad.rules.reactions import slowness
 from wargym.envs.squad.rules.refusals import attack_refusal
 from wargym.envs.squad.rules.rolls import chance_of, pass_chance
-from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, reacting
+from wargym.envs.squad.state import Battle, Setup, alive, enemies_near, reacting
 
 _STEP = 0.5  # between looks at the ground ahead
 
@@ -58,7 +59,7 @@ def expected_kills(
 def best_assault(state: Battle, setup: Setup, model: int) -> float:
     """The harm of the best assault that a model could make from where it stands."""
     best, (x, y, radius) = 0.0, base_of(state.bodies, model)
-    for enemy in enemies_of(setup, model):
+    for enemy in members(enemies_near(state, model, setup.profiles[model].move)):
         reach = setup.profiles[model].move + radius + state.bodies.radius[enemy]
         is_near = (state.bodies.x[enemy] - x) ** 2 + (state.bodies.y[enemy] - y) ** 2 <= reach * reach
         if is_near & alive(state, enemy) and is_armed(state, setup, model, Act.ASSAULT):
@@ -94,8 +95,9 @@ def judge_target(row: Features, state: Battle, setup: Setup, kind: int, model: i
     row.way, row.target_matters = min(way / HORIZON, 1.0), way == 0 or is_hunted(setup, target)
     row.stake = row.target_matters
     for objective in range(setup.mission.objective_count if way == 0 else 0):
-        if is_near_objective(state, setup, objective, target, 0.0):
-            lead = lead_on(state, setup, objective, setup.profiles[model].side)
+        models = on_objective(state, setup, objective, 0.0)
+        if (models >> target) & 1:
+            lead = lead_among(setup, models, setup.profiles[model].side)
             row.stake, row.margin = stake_at(lead, 0), lead / 4
 
 
@@ -129,6 +131,8 @@ def judge_aim(
 def risk_ahead(state: Battle, setup: Setup, model: int, to_x: float, to_y: float) -> float:
     """The chance that rough ground or a jump stops a straight move."""
     x, y, _ = base_of(state.bodies, model)
+    if is_all_alike(setup.ground, x, y, to_x, to_y):
+        return 0.0
     steps = int(length(to_x - x, to_y - y) / _STEP) + 1
     dx, dy = (to_x - x) / steps, (to_y - y) / steps
     underfoot, penalty, rough, jump = piece_at(setup.ground, x, y), 0, 1.0, 1.0

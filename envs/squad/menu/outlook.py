@@ -6,6 +6,7 @@ from wargym.envs.core.memory import clear
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Record, sized
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, gap
+from wargym.envs.ground.lanes import count_bits
 from wargym.envs.ground.sight import sees
 from wargym.envs.squad.codes import Act, Cover, Fright, Goal, Phase
 from wargym.envs.squad.menu.features import MOST, Features, bounded, stake_at
@@ -15,8 +16,8 @@ from wargym.envs.squad.rules.missions import (
     HORIZON,
     gap_to_objective,
     is_hunted,
-    is_near_objective,
-    lead_on,
+    lead_among,
+    on_objective,
     way_to_score,
 )
 from wargym.envs.squad.rules.morale import COHESION, has_cold_blood, threat_at
@@ -30,8 +31,8 @@ from wargym.envs.squad.state import (
     Battle,
     Setup,
     alive,
+    as_set,
     deploying,
-    enemies_of,
     is_undeployed,
     members_of,
     numbers,
@@ -87,15 +88,17 @@ def look_around(outlook: Outlook, state: Battle, setup: Setup, model: int) -> No
 @kernel
 def _size_up(foe: Foe, state: Battle, setup: Setup, model: int, unit: int) -> float:
     """Returns the distance to the unit, or FAR if it is no more."""
-    least, count, has_hunted = FAR, 0, False
-    for enemy in members_of(setup, unit):
-        if alive(state, enemy):
-            inches, count = gap_between(state.bodies, model, enemy), count + 1
-            has_hunted |= is_hunted(setup, enemy)
-            if inches < least:
-                foe.model, least = enemy, inches
+    nearest, least, count, has_hunted = 0, FAR, 0, False
+    for enemy in members_of(setup, unit):  # with no branch to guess
+        inches = gap_between(state.bodies, model, enemy) + 2 * FAR * (not alive(state, enemy))
+        count, has_hunted = (
+            count + alive(state, enemy),
+            has_hunted | (alive(state, enemy) & is_hunted(setup, enemy)),
+        )
+        nearest, least = (enemy, inches) if inches < least else (nearest, least)
     if count:
-        enemy, profile = foe.model, setup.profiles[foe.model]
+        foe.model = enemy = nearest
+        profile = setup.profiles[enemy]
         ap, worth = action_points(profile), wound_worth(setup, enemy)
         foe.matters = has_hunted or way_to_score(state, setup, enemy, base_of(state.bodies, enemy)) == 0
         if is_armed(state, setup, enemy, Act.SHOOT):
@@ -118,12 +121,9 @@ def _size_up(foe: Foe, state: Battle, setup: Setup, model: int, unit: int) -> fl
 def _expected_lead(state: Battle, setup: Setup, model: int, objective: int) -> float:
     if deploying(state):
         return _lead_facing(state, setup, objective)
-    coming = 0
-    for enemy in enemies_of(setup, model):
-        coming += is_near_objective(state, setup, objective, enemy, setup.profiles[enemy].move)
-        coming -= is_near_objective(state, setup, objective, enemy, 0.0)
-    lead = lead_on(state, setup, objective, setup.profiles[model].side)
-    return lead - is_near_objective(state, setup, objective, model, 0.0) - coming / 3
+    side, there = setup.profiles[model].side, on_objective(state, setup, objective, 0.0)
+    coming = on_objective(state, setup, objective, 1.0) & ~there & as_set(setup.armies[1 - side].models)
+    return lead_among(setup, there & ~(1 << model), side) - count_bits(coming) / 3
 
 
 @kernel

@@ -8,13 +8,22 @@ from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Int8, Record
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import TOUCH, Base, clamp, gap
+from wargym.envs.ground.lanes import Set
 from wargym.envs.ground.sight import cover_from, sees
 from wargym.envs.squad.codes import Act, Aim, Cover, EventKind, Refusal
 from wargym.envs.squad.rules.morale import suffer_dread
 from wargym.envs.squad.rules.movement import pile_up
 from wargym.envs.squad.rules.officers import pass_on_points
 from wargym.envs.squad.rules.rolls import NEVER, chance_of, ladder
-from wargym.envs.squad.state import LONGEST_RANGE, MODEL_HEIGHT, Battle, Pair, Profile, Setup
+from wargym.envs.squad.state import (
+    LONGEST_RANGE,
+    MODEL_HEIGHT,
+    Battle,
+    Pair,
+    Profile,
+    Setup,
+    enemies_near,
+)
 
 ESTIMATE_MARGIN = 2.0
 POWER_RANGE = 12.0
@@ -55,6 +64,12 @@ def is_armed(state: Battle, setup: Setup, model: int, kind: int) -> bool:
     if kind in (Act.BOLT, Act.DREAD):
         return state.models[model].power > 0
     return skill_of(profile, kind).attack > 0 and range_of(profile, kind) > 0
+
+
+@kernel
+def in_reach(state: Battle, setup: Setup, kind: int, attacker: int) -> Set:
+    """The enemies that are worth asking `target_refusal` about."""
+    return enemies_near(state, attacker, range_of(setup.profiles[attacker], kind) + TOUCH)
 
 
 @kernel
@@ -175,9 +190,8 @@ def resolve_attack(state: Battle, setup: Setup, command: Command, well_judged: b
     if not well_judged:
         emit(state.log, EventKind.MISJUDGED, attacker, target, 0)
         return
-    plan_attack(
-        attack, state, setup, kind, attacker, target, cover_against(state, setup, attacker, target), defends
-    )
+    cover = cover_against(state, setup, attacker, target) if kind == Act.SHOOT else Cover.NONE
+    plan_attack(attack, state, setup, kind, attacker, target, cover, defends)
     for _ in range(attack.dice):
         if d6(state.dice) < attack.hit:
             emit(state.log, EventKind.MISSED, attacker, target, 0)

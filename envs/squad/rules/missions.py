@@ -5,8 +5,9 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.state import finish
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, base, gap
+from wargym.envs.ground.lanes import LANES, as_bits, count_bits, lanes, wide
 from wargym.envs.squad.codes import EventKind, Goal, Outcome
-from wargym.envs.squad.state import SIDES, Battle, Profile, Setup, alive, army_of
+from wargym.envs.squad.state import SIDES, Battle, Profile, Setup, alive, army_of, as_set
 
 HORIZON = 36.0  # inches, beyond which all spots are as far from scoring
 
@@ -27,25 +28,26 @@ def gap_to_objective(setup: Setup, objective: int, spot: Base) -> float:
 
 
 @kernel
-def is_near_objective(state: Battle, setup: Setup, objective: int, model: int, inches: float) -> bool:
-    """Whether a model stands within so many inches of being on an objective."""
-    mission, (x, y, radius) = setup.mission, base_of(state.bodies, model)
-    apart = (x - mission.objectives[objective, 0]) ** 2 + (y - mission.objectives[objective, 1]) ** 2
-    return alive(state, model) & (apart <= (mission.objective_radius + radius + inches) ** 2)
+def on_objective(state: Battle, setup: Setup, objective: int, walks: float) -> int:
+    """The set of the models that stand on an objective, or within so many walks of it."""
+    mission, bodies, models = setup.mission, state.bodies, 0
+    for first in range(0, bodies.count, LANES):
+        dx = wide(bodies.x, first) - mission.objectives[objective, 0]
+        dy = wide(bodies.y, first) - mission.objectives[objective, 1]
+        reach = mission.objective_radius + wide(bodies.radius, first) + walks * wide(setup.moves, first)
+        models |= as_bits((dx * dx + dy * dy <= reach * reach) & (lanes(bodies.on_table, first) > 0)) << first
+    return models
 
 
 @kernel
-def presence(state: Battle, setup: Setup, objective: int, side: int) -> int:
-    count = 0
-    for model in army_of(setup, side):
-        count += is_near_objective(state, setup, objective, model, 0.0)
-    return count
+def lead_among(setup: Setup, models: int, side: int) -> int:
+    return 2 * count_bits(models & as_set(setup.armies[side].models)) - count_bits(models)
 
 
 @kernel
 def lead_on(state: Battle, setup: Setup, objective: int, side: int) -> int:
     """A side holds an objective where it has more models than the enemy."""
-    return presence(state, setup, objective, side) - presence(state, setup, objective, 1 - side)
+    return lead_among(setup, on_objective(state, setup, objective, 0.0), side)
 
 
 @kernel

@@ -2,9 +2,10 @@
 
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import base_of, gap_between
+from wargym.envs.ground.bodies import NO_SIDE, around, base_of, gap_between
 from wargym.envs.ground.destinations import away_from
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, base, gap
+from wargym.envs.ground.lanes import count_bits, lowest_bit, members
 from wargym.envs.squad.codes import Act, ColdBlood, EventKind, Fright
 from wargym.envs.squad.rules.movement import allowance_of, close_with, head_for
 from wargym.envs.squad.rules.rolls import passes, passes_test, two_dice
@@ -13,6 +14,7 @@ from wargym.envs.squad.state import (
     Setup,
     alive,
     army_of,
+    as_set,
     enemies_of,
     members_of,
     numbers,
@@ -26,15 +28,14 @@ COHESION = 0.8  # 2 cm
 @kernel
 def _chain_from(state: Battle, setup: Setup, start: int) -> tuple[int, int]:
     """The models linked to one by steps of 2 cm, as bits, and their number."""
-    chain, count, grown = 1 << start, 1, 1 << start
-    while grown:
-        newest, grown = grown, 0
-        for model in squad_of(setup, start):
-            for mate in squad_of(setup, start):
-                is_candidate = (newest >> model) & 1 and not (chain >> mate) & 1 and alive(state, mate)
-                if is_candidate and gap_between(state.bodies, model, mate) <= COHESION + TOUCH:
-                    chain, grown, count = chain | 1 << mate, grown | 1 << mate, count + 1
-    return chain, count
+    chain, newest, squad = 1 << start, 1 << start, as_set(setup.units[setup.profiles[start].unit])
+    while newest:
+        model, newest = lowest_bit(newest), newest & (newest - 1)
+        near = around(state.bodies, base_of(state.bodies, model), COHESION + TOUCH, NO_SIDE)[0]
+        for mate in members((near & squad & ~chain, 0)):
+            link = int(gap_between(state.bodies, model, mate) <= COHESION + TOUCH) << mate
+            chain, newest = chain | link, newest | link
+    return chain, count_bits(chain)
 
 
 @kernel

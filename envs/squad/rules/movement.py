@@ -6,6 +6,7 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, base, clamp, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.routes import (
     Route,
     begin,
@@ -20,7 +21,7 @@ from wargym.envs.ground.routes import (
 from wargym.envs.ground.walking import Obstacle, check_walk, walk_to_contact, walk_toward
 from wargym.envs.squad.codes import Act, EventKind, Going
 from wargym.envs.squad.rules.rolls import pass_chance, passes, two_dice
-from wargym.envs.squad.state import Battle, Setup, alive, enemies_of, peers_of, squad_of
+from wargym.envs.squad.state import Battle, Setup, alive, enemies_near, peers_of, squad_of
 
 KEEP_OFF = 0.25  # only an assault comes this near an enemy
 DISPERSAL = 1.0
@@ -43,10 +44,10 @@ def allowance_of(setup: Setup, kind: int, model: int, gait: int) -> float:
 @kernel
 def in_contact(state: Battle, setup: Setup, model: int) -> bool:
     bodies = state.bodies
-    for enemy in enemies_of(setup, model):
+    for enemy in members(enemies_near(state, model, TOUCH)):
         reach = bodies.radius[model] + bodies.radius[enemy] + TOUCH
         apart = (bodies.x[enemy] - bodies.x[model]) ** 2 + (bodies.y[enemy] - bodies.y[model]) ** 2
-        if apart <= reach * reach and alive(state, enemy):
+        if apart <= reach * reach:
             return True
     return False
 

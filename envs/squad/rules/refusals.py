@@ -5,16 +5,17 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import MAX_POINTS, Command
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import FAR, TOUCH, base, gap
+from wargym.envs.ground.lanes import members
 from wargym.envs.ground.routes import Route
 from wargym.envs.ground.walking import Obstacle
 from wargym.envs.squad.codes import Act, Aim, Gait, Phase, Refusal
-from wargym.envs.squad.rules.attacks import is_armed, target_refusal
+from wargym.envs.squad.rules.attacks import in_reach, is_armed, target_refusal
 from wargym.envs.squad.rules.deployment import deployment_refusal
 from wargym.envs.squad.rules.morale import strays
 from wargym.envs.squad.rules.movement import in_contact, obstacle_to, point_count
 from wargym.envs.squad.rules.officers import can_pay, commands, order_price
 from wargym.envs.squad.rules.reactions import may_react, reaction_refusal, readiness_refusal
-from wargym.envs.squad.state import Battle, Setup, alive, deploying, enemies_of, is_undeployed, reacting
+from wargym.envs.squad.state import Battle, Setup, alive, deploying, is_undeployed, reacting
 
 
 @kernel
@@ -180,8 +181,8 @@ def may_act(state: Battle, setup: Setup, kind: int, model: int) -> bool:
     """Whether a model can take a kind of action in its own turn, on some target or at some gait."""
     if not alive(state, model) or ability_refusal(state, setup, kind, model, Gait.WALK) != Refusal.NONE:
         return False
-    for enemy in enemies_of(setup, model) if is_attack(kind) else range(0):
-        if alive(state, enemy) and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
+    for enemy in members(in_reach(state, setup, kind, model) if is_attack(kind) else (0, 0)):
+        if attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
             return True
     return not is_attack(kind)
 
