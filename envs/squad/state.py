@@ -208,7 +208,8 @@ def _below(number: int) -> int:
 @kernel
 def enemies_near(state: Battle, model: int, inches: float) -> Set:
     """Those on the table that may be within so many inches, which the caller then measures."""
-    return around(state.bodies, base_of(state.bodies, model), inches, state.bodies.side[model])[0], 0
+    bodies = state.bodies
+    return around(bodies, base_of(bodies, model), inches, bodies.side[model])[0] & _below(bodies.count), 0
 
 
 @kernel

@@ -6,7 +6,7 @@ import pytest
 from tests.ground.probes import at, standing
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, around
-from wargym.envs.ground.lanes import members
+from wargym.envs.ground.lanes import as_bits, count_bits, members, root, wide
 
 
 @kernel
@@ -28,3 +28,15 @@ def test_the_bodies_around_a_spot_come_in_order(count, but_side):
     near = np.hypot(*(spots - 12).T) <= 7.5 + 1
     wanted = np.flatnonzero(near & bodies.on_table[:count] & (bodies.side[:count] != but_side))
     assert found[: list_around(found, bodies, at(12, 12), 7.5, but_side)].tolist() == wanted.tolist()
+
+
+@kernel
+def count_within(bodies, x: float, inches: float):
+    dx, dy = wide(bodies.x, 0) - x, wide(bodies.y, 0)
+    return count_bits(as_bits(root(dx * dx + dy * dy) <= inches))
+
+
+def test_wide_lanes_tell_apart_what_32_bits_cannot():
+    bodies = standing([(3, 4), (5, 0), (0, 5), (1, 1)], [(6, 8)] * 4)
+    assert count_within(bodies, 0.0, 5.0) == 4
+    assert count_within(bodies, -1e-12, 5.0) == 2
