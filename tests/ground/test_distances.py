@@ -36,6 +36,7 @@ def pairs(points):
     return [(point.real, point.imag) for point in points]
 
 
+@pytest.mark.slow
 def test_tabled_distances_are_right_to_half_an_inch():
     tabled, signed = [], []
     for seed, radius in enumerate([0.5, 0.5, 0.63, 0.79, 1.18]):
@@ -56,6 +57,7 @@ def test_tabled_distances_are_right_to_half_an_inch():
     assert np.mean(signed) >= 0.995
 
 
+@pytest.mark.slow
 def test_walks_round_walls_and_bases_are_right_to_half_an_inch():
     right = []
     for seed in range(8):
@@ -75,6 +77,7 @@ def test_walks_round_walls_and_bases_are_right_to_half_an_inch():
     assert np.mean(right) >= 0.99  # a winding way between bases may be missed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_no_walk_in_a_crowd_breaks_a_rule(seed):
     rng = np.random.default_rng(seed)

@@ -33,6 +33,7 @@ def test_the_largest_table_is_walked_either_way_up(width, depth):
     assert walking_distance(ground, at(10, 0.75), 46.0, 40.75) == pytest.approx(50 + 6, abs=0.5)
 
 
+@pytest.mark.slow
 def test_a_table_of_many_pillars_takes_every_size_of_base():
     pillars = [box(x, y, x + 2, y + 2) for x in range(3, 44, 6) for y in range(3, 68, 6)]
     ground = surveyed(Terrain(48, 72, pillars), [0.49, 0.63, 0.79, 0.98, 1.18])

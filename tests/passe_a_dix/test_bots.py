@@ -38,6 +38,7 @@ def features_of(table, kind, target):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("against", "share"), [("random", 0.9), ("greedy", 0.6)])
 def test_scripted_beats_the_baselines_and_scores_by_throwing(against, share):
     match = wargym.evaluate(GAME, "scripted", against, games=200)
@@ -45,6 +46,7 @@ def test_scripted_beats_the_baselines_and_scores_by_throwing(against, share):
     assert match.statistics["goal_average"].mean() > 12
 
 
+@pytest.mark.slow
 def test_a_decisive_mirror_match_is_even_and_seldom_drawn():
     match = wargym.evaluate(GAME, "scripted", "scripted", games=600, config="decisive")
     reds_share = (match.scores * (match.seats == 0) + (1 - match.scores) * (match.seats == 1)).mean()

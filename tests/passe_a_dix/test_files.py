@@ -123,6 +123,7 @@ SCALARS = st.integers(-300, 300) | st.floats() | st.booleans() | st.text(max_siz
 VALUES = SCALARS | st.lists(SCALARS, max_size=7) | st.dictionaries(st.text(max_size=5), SCALARS, max_size=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lists/avalon", "factions/avalon", "maps/dry-river"])
 @SEEDED
 @given(choices=st.data())

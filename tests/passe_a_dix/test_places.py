@@ -81,6 +81,7 @@ def test_each_seat_sees_the_entities_from_its_own_edge():
     assert table.observe(0, view="entities")["action_entities"][0, throw].tolist() == [KNIGHT, GARLAN]
 
 
+@pytest.mark.slow
 def test_an_exact_throw_is_sure_and_one_by_eye_has_the_normal_error():
     table = knights_go({KNIGHT: (8, 6), GARLAN: (8, 17)}, KNIGHT)
     throw = make_command(Order.THROW, KNIGHT, GARLAN, by_eye=True)

@@ -26,12 +26,14 @@ def row_of(table, kind, **fields):
     return table.menu[0].features[action]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mission", MISSIONS)
 @pytest.mark.parametrize(("rival", "least"), [("random", 0.9), ("greedy", 0.6)])
 def test_scripted_beats_the_lesser_bots(mission, rival, least):
     assert wargym.evaluate("squad", "scripted", rival, games=200, config={"mission": mission}).score >= least
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mission", MISSIONS)
 def test_a_mirror_match_is_even_and_decided_and_its_squads_keep_together(mission):
     batch = wargym.make_batch("squad", 800, config={"mission": mission}, autoreset=False)

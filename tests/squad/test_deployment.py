@@ -67,11 +67,13 @@ def test_a_command_for_the_first_turn_leaves_the_units_where_they_stand(table, c
     assert (table.position.undeployed, table.position.phase, spot(table)) == (0, phase, (15, 5))
 
 
+@pytest.mark.slow
 def test_before_they_deploy_the_models_stand_where_v0_has_them():
     old, new = (wargym.make_batch("squad", 20, 4, {"rules": rules}).state for rules in ("v0", "v1"))
     assert np.array_equal(old.bodies, new.bodies) and new.undeployed.all() and not old.undeployed.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["random", "scripted"])
 def test_bots_deploy_in_their_zones_and_in_cohesion(name):
     batch, bot = wargym.make_batch("squad", 100, autoreset=False), wargym.load_agent("squad", name)
