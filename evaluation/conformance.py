@@ -206,7 +206,7 @@ def looking_changes_nothing(game: Game) -> None:
         twin.restore(before)
         assert _same(batch, twin), "listing the actions again gave something else"
         seen = batch.observe(np.maximum(batch.to_move, 0))[batch.playing()]
-        assert np.array_equal(seen, batch.observation[batch.playing()]), "an illegal action has features"
+        assert np.array_equal(seen, batch.observation[batch.playing()]), "looking again gave another view"
         for name in driver_of(game).bots:
             CompiledBot(game, name).act(batch)
         assert np.array_equal(batch.state, before), "a bot or an observation changed the state"

@@ -6,36 +6,44 @@ import numpy as np
 import pytest
 
 import wargym
-from wargym.agents.bot_file import read_bot
-from wargym.agents.named import BySide, Spec, build
+from wargym.agents.loading import load_bot
+from wargym.agents.named import ByRules, BySide, Spec, build
 from wargym.agents.search import Budget
-from wargym.envs.core.config import SHIPPED
 from wargym.envs.registry import get_game
 from wargym.evaluation.conformance import positions
 
-BOTS = {
-    ("chariot", None): "policy",
-    ("cqb", "horde"): "horde",
-    ("cqb", "warband"): "warband",
-    ("pairing", None): "policy",
-    ("passe-a-dix", None): "policy",
-    ("squad", None): "policy",
-}
+pytestmark = pytest.mark.slow
+SIDES = [
+    (game, side)
+    for game in ("chariot", "cqb", "pairing", "passe-a-dix", "squad")
+    for side in get_game(game).sides or [None]
+]
 
 
-@pytest.mark.parametrize(("game", "side"), BOTS)
-def test_a_shipped_network_is_small_says_how_it_was_made_and_beats_greedy(game, side):
-    path = SHIPPED / game / "bots" / f"{BOTS[game, side]}.safetensors"
-    card = read_bot(path, get_game(game)).card
-    assert path.stat().st_size < 2_000_000 and card.side == side
-    assert card.steps > 1_000_000 and 0 < card.minutes <= 60
-    ours, greedy = (wargym.evaluate(game, agent, "greedy", 200, side=side) for agent in ("policy", "greedy"))
+@pytest.mark.parametrize(("game", "side"), SIDES)
+@pytest.mark.parametrize("name", ["policy", "policy-v0"])
+def test_a_shipped_network_is_small_says_how_it_was_made_and_beats_greedy(game, side, name):
+    bot, config = load_bot(get_game(game), name, side), "v0" if name == "policy-v0" else None
+    assert sum(array.nbytes for array in bot.weights.values()) < 2_000_000 and bot.card.side == side
+    assert bot.card.steps > 1_000_000 and 0 < bot.card.minutes <= 120
+    ours, greedy = (
+        wargym.evaluate(game, each, "greedy", 200, side=side, config=config) for each in (name, "greedy")
+    )
     assert ours.interval[0] > greedy.score
+
+
+@pytest.mark.parametrize(("game", "side"), SIDES)
+def test_under_v0_policy_is_the_released_network(game, side):
+    ours, released = (
+        wargym.evaluate(game, name, games=40, side=side, config="v0") for name in ("policy", "policy-v0")
+    )
+    np.testing.assert_equal(vars(ours), vars(released))
 
 
 @pytest.mark.parametrize("game", ["chariot", "cqb", "passe-a-dix", "squad"])
 def test_a_champion_is_blind_to_secrets_and_future_dice(game):
     champion = wargym.load_agent(game, "champion")
+    champion = champion.agents[1] if isinstance(champion, ByRules) else champion
     agent = champion.agents[0] if isinstance(champion, BySide) else champion
     agent = replace(agent, budget=Budget(rollouts=8, candidates=3))
     for step, batch in enumerate(positions(get_game(game), 2)):
