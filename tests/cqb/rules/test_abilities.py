@@ -123,6 +123,8 @@ DICE = [
     (having("Strength through Pain", blood=2), PLAIN, FIGHT, {}, 2),
     (having(blood=2), PLAIN, DASH, {"f": having("Lead by example")}, 0),
     (having("Counter-Charge"), PLAIN, FIGHT, {}, 0),
+    (having("Pahlavan", blood=2), PLAIN, DASH, {}, 0),
+    *((having(name), PLAIN, DASH, {}, 1) for name in ("Blitz", "Deliler", "Rapid Assault")),
 ]
 
 
@@ -177,6 +179,9 @@ INJURIES = [
     (PLAIN, having("Ceaseless Destruction"), SHOOT, {"u": having(at=(14, 13), blood=2)}, KILLED, OUT),
     (having("Aura of Lust"), ARMOURED, SHOOT, {}, KILLED, OUT),
     (having("Aura of Sloth"), PLAIN, SHOOT, {}, SCRATCH, DOWN),
+    (having("Death Wail"), PLAIN, SHOOT, {}, ONE_MORE, OUT),
+    (PLAIN, having("Mubarak"), SHOOT, {}, ONE_LESS, MINOR),
+    (having("The Price of Greed"), ARMOURED, SHOOT, {}, KILLED, DOWN),
     (having(gun=["Infernal Strike"]), PLAIN, SHOOT, {}, [3, 3, 3], OUT),
 ]
 
@@ -365,6 +370,9 @@ ACTIONS = [  # on T or F: the dice, and then its blood, infection and whether it
     ("Away, Serpents!", "T", PLAIN, HIT, (1, 0, True)),
     ("Day of His Wrath", "T", ARMOURED, HIT + FELLED, (1, 0, True)),
     ("Day of His Wrath", "T", ARMOURED, [*CRIT, 1, 4, 4], (1, 0, True)),
+    ("The Price of Greed", "T", PLAIN, HIT + FELLED, (1, 0, True)),
+    ("The Price of Greed", "T", ARMOURED, [*HIT, 1, 1, 4, 5], (1, 0, True)),
+    ("The Price of Greed", "T", ARMOURED, [*CRIT, 1, 1, 1, 4, 5], (1, 0, True)),
     ("Ravenous Infection", "T", PLAIN, [*HIT, NO_STEAL], (0, 1, False)),
     ("Nur Crest", "F", having(blood=1, infection=3), HIT, (0, 3, False)),
     ("Nur Crest", "F", having(blood=1, infection=3), CRIT, (0, 1, False)),
@@ -621,6 +629,13 @@ def test_the_markers_that_may_be_spent(meet, a, t, words, dice, answers):
     assert {(Order.of(offer.kind).name, offer.option) for offer in game.table.offers().values()} - {
         ("PASS", 0)
     } == answers
+
+
+def test_a_guiding_strike_that_draws_blood_helps_the_next_attack(meet):
+    game = meet(having("Guiding Strike"), f=PLAIN)
+    game.do(*attack(SHOOT), dice=HIT + SCRATCH)
+    game.activate("F")
+    assert game.net_dice(*attack(SHOOT, "F")) == 1
 
 
 def test_a_cadre_takes_the_hit(meet):
