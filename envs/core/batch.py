@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wargym.envs.core.driver import CALLER, ENTITY_NETWORK, Driver, Job, Slot, driver_of
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, errors_at
 from wargym.envs.core.game import ConfigSource, Game
 from wargym.envs.core.kernel import is_ready
-from wargym.envs.core.limits import check_limits
+from wargym.envs.core.limits import check_limits, in_todays_layout
 from wargym.envs.core.records import named
 from wargym.envs.core.seeds import checked_seed, mixed
 from wargym.envs.core.shaping import shaping_total
@@ -180,12 +180,19 @@ class Batch:
 
         Forced moves are then played, unless `hold` is set.
         """
+        states = in_todays_layout(self.game.state, states)
         if states.shape != self._states.shape or states.dtype.fields != self._states.dtype.fields:
             raise InputError(f"expected {self.num_envs} {self.game.name} states")
         self._check(states)
+        before = self.copy_states()
         self._states[:] = states
         self._point_at(0, 0)
-        self._run(Job.RESUME, self.rows(None), autoreset=False, hold=hold)
+        try:
+            self._resume(hold)
+        except InputError:
+            self._states[:] = before
+            self._resume(hold=True)
+            raise
 
     def observe(self, seat: ArrayLike, where: ArrayLike | None = None, view: View | None = None) -> Any:
         """A seat's observation, or one seat's for each game. Only the mover's has action features.
@@ -297,6 +304,11 @@ class Batch:
         if (self._empty_seats[mover] & (mover != GAME_OVER)).any():
             raise InputError("an impossible position: an empty seat is to move")
 
+    def _resume(self, hold: bool) -> None:
+        """List the actions of states that came from outside."""
+        with errors_at("an impossible position", RuntimeError):
+            self._run(Job.RESUME, self.rows(None), autoreset=False, hold=hold)
+
     def _point_at(self, book: int, rolls: int) -> None:
         """Say where events are written and given rolls are read. No address from outside is ever kept."""
         dice = self._states["dice"]
@@ -329,12 +341,23 @@ class Batch:
         return {name: getattr(self, name) for name in (*options, "_setups", "_states", "_outputs", "_slots")}
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
+        if "view" not in stored:
+            self._load_released(stored)
+            return
         vars(self).update(stored)
         self._setups = _read_only(self._setups)
         self._adopt(*(_take(stored[name], slice(None)) for name in ("_states", "_outputs", "_slots")))
         self._empty_seats = (self._states["team"] == EMPTY_SEAT).all(axis=0)
         self._check(self._states)
         self._point_at(0, 0)
+
+    def _load_released(self, stored: dict[str, Any]) -> None:
+        """A pickle from wargym 0.1, whose records had fewer fields."""
+        game, states = stored["game"], stored["_states"]
+        options = {name: stored[name] for name in ("threads", "autoreset", "illegal")}
+        Batch.__init__(self, game, len(states), 0, game.config.as_stored(stored["config"].given()), **options)
+        self.restore(states, hold=True)
+        self._slots["outcome"] = stored["_slots"]["outcome"]
 
     def __copy__(self) -> Self:
         return self.copy()

@@ -2,6 +2,7 @@
 
 A whole-number field gives its limits in its type: `Annotated[Int8, range(-1, 6)]`, `Annotated[Int8, Phase]`
 for a code, or `Annotated[Int8, Below("models")]` where a field of the setup is the limit.
+What must hold between fields goes in the state's `relations`.
 """
 
 from collections import defaultdict
@@ -14,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.records import Array, Record
+from wargym.envs.core.records import Array, Record, named
+from wargym.envs.core.state import GAME_OVER, GameState
 
 _LARGEST_NUMBER = float(np.finfo(np.float32).max)
 
@@ -39,8 +41,10 @@ class _Numbers:
     by_setup: dict[str, list[int]]  # those whose `high` is added to each field of the setup
 
 
-def check_limits(record: type[Record], states: NDArray[Any], setups: NDArray[Any]) -> None:
-    """Raise `InputError` for the first number that is not finite, or is outside its field's limits."""
+def check_limits(record: type[GameState], states: NDArray[Any], setups: NDArray[Any]) -> None:
+    """Raise `InputError` for the first number that is not finite, or is outside its limits, or
+    for the first of the record's `relations` that does not hold.
+    """
     states = np.ascontiguousarray(states).view(np.ndarray)
     if (wrong := (states["setup"] < 0) | (states["setup"] >= len(setups))).any():
         raise _impossible("setup", states["setup"][wrong][0], 0, len(setups) - 1)
@@ -55,6 +59,36 @@ def check_limits(record: type[Record], states: NDArray[Any], setups: NDArray[Any
         if not (inside := (values >= numbers.low) & (values <= high)).all():
             row, at = np.argwhere(~inside)[0]
             raise _impossible(numbers.places[at], values[row, at], numbers.low[at], high[row, at])
+    for words, holds in record.relations(named(states), named(setups)):
+        if not np.reshape(holds, (len(states), -1))[states["to_move"] != GAME_OVER].all():
+            raise InputError(f"an impossible position: it must hold that {words}")
+
+
+def in_todays_layout(record: type[Record], states: NDArray[Any]) -> NDArray[Any]:
+    """States that an earlier release stored, with zeros in the fields added since. Others are left alone."""
+    if states.dtype.fields == record.dtype.fields or not _is_earlier(states.dtype, record.dtype):
+        return states
+    widened = np.zeros(states.shape, record.dtype)
+    _fill(widened, np.asarray(states))
+    return widened
+
+
+def _is_earlier(old: np.dtype[Any], new: np.dtype[Any]) -> bool:
+    if old.ndim != new.ndim or np.greater(old.shape, new.shape).any():
+        return False
+    old, new = old.base, new.base
+    if old.names is None or new.names is None:
+        return old.names == new.names and np.can_cast(old, new)
+    is_start = old.names == new.names[: len(old.names)]
+    return is_start and all(_is_earlier(old[name], new[name]) for name in old.names)
+
+
+def _fill(new: NDArray[Any], old: NDArray[Any]) -> None:
+    new = new[tuple(map(slice, old.shape))]
+    for name in old.dtype.names or ():
+        _fill(new[name], old[name])
+    if old.dtype.names is None:
+        new[...] = old
 
 
 def _impossible(place: str, value: object, low: float, high: float) -> InputError:
@@ -65,7 +99,7 @@ def _impossible(place: str, value: object, low: float, high: float) -> InputErro
 @cache
 def _numbers_of(record: type[Record]) -> dict[np.dtype[Any], _Numbers]:
     groups = defaultdict(list)
-    for place, offset, kind, limits in _leaves(record, "", 0):
+    for place, offset, kind, limits in leaves(record):
         if kind == np.bool_:
             kind, limits = np.dtype(np.uint8), range(2)
         if isinstance(limits, Below):
@@ -87,7 +121,9 @@ def _numbers_of(record: type[Record]) -> dict[np.dtype[Any], _Numbers]:
     return numbers
 
 
-def _leaves(record: type[Record], prefix: str, start: int) -> Iterator[tuple[str, int, np.dtype[Any], Any]]:
+def leaves(
+    record: type[Record], prefix: str = "", start: int = 0
+) -> Iterator[tuple[str, int, np.dtype[Any], Any]]:
     """Each single number's name, offset, type and limits."""
     for name, hint in record.fields.items():
         hint = get_args(hint)[0] if get_origin(hint) is Array else hint
@@ -97,4 +133,4 @@ def _leaves(record: type[Record], prefix: str, start: int) -> Iterator[tuple[str
             if get_origin(hint) is Annotated:
                 yield place, at, field.base, next(iter(hint.__metadata__[1:]), None)
             else:
-                yield from _leaves(hint, f"{place}.", at)
+                yield from leaves(hint, f"{place}.", at)

@@ -1,6 +1,7 @@
 """The fields that every game's state begins with, and the ways that a game ends."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Any
 
 from wargym.envs.core.dice import Dice
 from wargym.envs.core.events import Log
@@ -12,6 +13,7 @@ GAME_OVER = -1
 EMPTY_SEAT = -1
 
 Seat = Annotated[Int8, range(-1, MAX_SEATS)]
+Relations = Iterable[tuple[str, Any]]
 
 
 class GameState(Record):
@@ -26,6 +28,14 @@ class GameState(Record):
     team: Array[Seat] = sized(MAX_SEATS)  # each seat's team, or EMPTY_SEAT
     outcome: Array[Float32] = sized(MAX_SEATS)  # once over, the share of the win of each seat's team
     result: Array[Float32] = sized(MAX_SEATS)  # once over, the reward: the outcome unless the game says more
+
+    @staticmethod
+    def relations(states: Any, setups: Any) -> Relations:
+        """What the kernels rely on between fields: its words, and whether it holds in each named state.
+
+        It is asked of unfinished games from outside, once each field is within its own limits.
+        """
+        return ()
 
 
 @kernel

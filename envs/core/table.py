@@ -1,14 +1,15 @@
 """One game, played by commands: for people, films and tests of the rules."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from typing_extensions import TypeVar
 
 from wargym.envs.core.batch import Batch
 from wargym.envs.core.dice import MAX_GIVEN, GivenRolls
-from wargym.envs.core.driver import Job
+from wargym.envs.core.driver import Driver, Job
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.events import Event, EventBook
 from wargym.envs.core.game import ConfigSource, Game, MenuRefusal
@@ -18,6 +19,8 @@ from wargym.envs.core.state import GAME_OVER, GameState
 from wargym.envs.render.scene import Scene
 
 State = TypeVar("State", bound=GameState, default=Any)
+
+_PAST_THE_ADDRESSES = (GameState.dtype.fields or {})["setup"][1]
 
 
 class RefusedError(InputError):
@@ -47,6 +50,7 @@ class Table(Batch, Generic[State]):
     """
 
     _listening = (0, 0)  # the addresses of the events' book and the given rolls, during a command
+    _sound: bytes | None = None  # the position when last known to be possible; None until it can be edited
 
     def __init__(
         self, game: Game, config: ConfigSource = None, seed: int | None = 0, number: int = 0
@@ -55,10 +59,12 @@ class Table(Batch, Generic[State]):
 
     @property
     def position(self) -> State:
+        self._sound = self._sound or self._bytes()
         return named(self._states)[0]
 
     @property
     def setup(self) -> Any:
+        self._check_edits()
         return self.setups[self.position.setup]
 
     @property
@@ -67,9 +73,33 @@ class Table(Batch, Generic[State]):
 
     def refresh(self) -> None:
         """An impossible position raises `InputError`."""
-        self._check(self._states)
-        self._point_at(*self._listening)
-        self._run(Job.RESUME, self.rows(None), autoreset=False, hold=True)
+        self._check_edits()
+        self._resume(hold=True)
+
+    def take(self, indices: ArrayLike) -> Self:
+        self._check_edits()
+        taken = super().take(indices)
+        taken._sound = None
+        return taken
+
+    def _check_edits(self) -> None:
+        """Called wherever a kernel is about to read the position, since `refresh` can be forgotten."""
+        if self._sound:
+            if (now := self._bytes()) != self._sound:
+                self._check(self._states)
+                self._sound = now
+            self._point_at(*self._listening)
+
+    def _bytes(self) -> bytes:
+        return self._states.tobytes()[_PAST_THE_ADDRESSES:]
+
+    def arrays(self, part: slice) -> tuple[NDArray[Any], ...]:
+        self._check_edits()
+        return super().arrays(part)
+
+    def _advance(self, autoreset: bool, hold: bool = False, driver: Driver | None = None) -> None:
+        super()._advance(autoreset, hold, driver)
+        self._sound = self._sound and self._bytes()
 
     def offers(self) -> dict[int, Command]:
         """The command behind each legal action."""
@@ -105,7 +135,6 @@ class Table(Batch, Generic[State]):
         """
         if self.over:
             raise RefusedError("the game is over")
-        self._check(self._states)
         if not np.isfinite([command.amount, *np.ravel(command.points)]).all():  # type: ignore[call-overload]
             raise RefusedError("a command's amount and points must be finite numbers")
 
@@ -138,6 +167,7 @@ class Table(Batch, Generic[State]):
             return self._listen(change, dice)
         except BaseException:
             self._states[:], self._slots[:], self._listening = *before, (0, 0)
+            self._point_at(0, 0)
             self.refresh()
             raise
 

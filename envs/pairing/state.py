@@ -1,9 +1,11 @@
 """The records of a draft. Side 0 is the sheet's rows, and every stored score is side 0's."""
 
-from typing import Annotated
+from typing import Annotated, Any
+
+import numpy as np
 
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Record, UInt8, sized
-from wargym.envs.core.state import GameState
+from wargym.envs.core.state import GameState, Relations
 from wargym.envs.pairing.codes import (
     CELL_SLOTS,
     LAST_HAND,
@@ -111,6 +113,39 @@ class State(GameState):
     survey: Survey
     match: Match  # under noise, its sheet is the truth, which neither seat knows
     estimates: Array[Float32] = sized(2, MAX_PLAYERS, MAX_PLAYERS)  # each seat's, under noise
+
+    @staticmethod
+    def relations(states: Any, setups: Any) -> Relations:
+        draft, match, size, sides = states.draft, states.match, np.bitwise_count, np.arange(2)
+        hands, thrown, clicked = draft.hands, draft.thrown, draft.clicked
+        made, players, step = states.battles.count[:, None], match.players[:, None], draft.step[:, None]
+        is_open = match.procedure[:, None] == Family.WARMACHINE
+        yield "each army is in its hand or in one battle", size(hands) == players - made
+        yield "a hand holds only its team's armies", hands >> players == 0
+        yield "the hands hold enough armies for a round", players - made >= 3 - is_open
+        yield "thrown and clicked armies come from their hand", (thrown | clicked) & ~hands == 0
+        yield "a side throws one army, which it does not click", (size(thrown) <= 1) & (thrown & clicked == 0)
+        throws = (step >= Step.CLICK) * (2 - is_open)
+        yield "the step follows from the throws", size(thrown).sum(axis=1, keepdims=True) == throws
+        clicks = 2 * (step == Step.CHOOSE) * size(thrown[:, ::-1])
+        yield "the step follows from the clicks", size(clicked) == clicks
+        asked = np.select(
+            [step == each for each in (Step.BLACKLIST, Step.THROW, Step.CLICK, Step.CHOOSE)],
+            [
+                sides == draft.holder[:, None],
+                ~is_open | (sides == (match.team_b[:, None] + made) % 2),
+                thrown[:, ::-1] != 0,
+                thrown != 0,
+            ],
+            False,
+        )
+        yield "the seat to move has a say", asked[np.arange(len(states)), states.to_move % 2]
+        choice = np.where(draft.step == Step.CHOOSE, clicked[:, 1], hands[:, 0] & ~thrown[:, 0])
+        hidden = (1 + (draft.step == Step.CLICK)) * (asked[:, 0] & (states.to_move == 1))
+        yield (
+            "the secret is a move of side 0",
+            (size(states.secret) == hidden) & (states.secret & ~choice == 0),
+        )
 
 
 class Setup(Record):

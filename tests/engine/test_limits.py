@@ -51,6 +51,7 @@ def test_an_impossible_position_is_refused_by_every_way_in(field, value):
     command = table.offers()[0]
     table.position[field] = value
     ways = [table.refresh, lambda: table.play(command), lambda: batch.restore(table.copy_states())]
+    ways += [table.copy, table.scene, lambda: table.observe(1), lambda: table.bot_actions(1, 0)]
     for way in (*ways, lambda: pickle.loads(pickle.dumps(table))):
         with pytest.raises(wargym.InputError, match="impossible position"):
             way()
@@ -65,6 +66,31 @@ def test_an_address_in_a_state_is_never_followed():
     for _ in range(24):
         batch.step(wargym.load_agent("hill", "greedy").act(batch))
     assert batch.outcome.sum() == 1
+
+
+def test_an_edit_is_checked_even_without_a_refresh():
+    table = wargym.make_table("hill")
+    position = table.position
+    position.log.book = position.dice.log.book = 8
+    table.step([4])
+    table.step([4])
+    position.setup = 1000
+    with pytest.raises(wargym.InputError, match="setup is 1000"):
+        table.step([4])
+
+
+def test_a_position_with_no_legal_action_is_refused_and_the_batch_stays_as_it_was():
+    batch = wargym.make_batch("hill")
+    before, states = batch.observation.copy(), batch.copy_states()
+    states.decisions = 2**30
+    with pytest.raises(wargym.InputError, match="impossible position"):
+        batch.restore(states)
+    assert batch.state.decisions[0] == 0 and np.array_equal(batch.observation, before)
+
+
+def test_the_states_of_another_game_are_refused():
+    with pytest.raises(wargym.InputError, match="expected 1 hill states"):
+        wargym.make_batch("hill").restore(Field.zeros(1))
 
 
 def test_given_rolls_may_be_an_array():
