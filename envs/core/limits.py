@@ -1,6 +1,6 @@
 """Checking states that come from outside, since kernels check no bounds.
 
-A whole-number field gives its limits in its type: `Annotated[Int8, range(-1, 6)]`, `Annotated[Int8, Phase]`
+A field gives its limits in its type: `Annotated[Int8, range(-1, 6)]`, `Annotated[Int8, Phase]`
 for a code, or `Annotated[Int8, Below("models")]` where a field of the setup is the limit.
 What must hold between fields goes in the state's `relations`.
 """
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.records import Array, Record, named
+from wargym.envs.core.records import Array, Codes, Record, named
 from wargym.envs.core.state import GAME_OVER, GameState
 
 _LARGEST_NUMBER = float(np.finfo(np.float32).max)
@@ -91,6 +91,10 @@ def _fill(new: NDArray[Any], old: NDArray[Any]) -> None:
         new[...] = old
 
 
+def ends_of(limits: range | type[Codes]) -> tuple[int, int]:
+    return (limits[0], limits[-1]) if isinstance(limits, range) else (0, len(limits) - 1)
+
+
 def _impossible(place: str, value: object, low: float, high: float) -> InputError:
     allowed = "a finite number" if high == _LARGEST_NUMBER else f"from {low:g} to {high:g}"
     return InputError(f"an impossible position: {place} is {value}, and must be {allowed}")
@@ -105,7 +109,7 @@ def _numbers_of(record: type[Record]) -> dict[np.dtype[Any], _Numbers]:
         if isinstance(limits, Below):
             ends = limits.start, limits.spare - 1, limits.field
         elif limits is not None:
-            ends = int(min(limits)), int(max(limits)), ""
+            ends = *ends_of(limits), ""
         elif kind.kind == "f":
             ends = -_LARGEST_NUMBER, _LARGEST_NUMBER, ""  # type: ignore[assignment]
         else:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from wargym.envs.core.memory import clear
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Record, record_dtype, sized
 
 MAX_POINTS = 4
+
+Inches = Annotated[Float32, range(-10_000, 10_001)]  # far past any table, yet soon walked in small steps
 
 
 class Command(Record):
@@ -23,7 +25,7 @@ class Command(Record):
     target: Int16
     option: Int16
     amount: Float32
-    points: Array[Float32] = sized(MAX_POINTS, 2)
+    points: Array[Inches] = sized(MAX_POINTS, 2)
 
 
 class ActionFeatures(Record):

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.menu import Inches
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int32, Record, sized
 from wargym.envs.ground.distances import settle
 from wargym.envs.ground.geometry import SLACK, TOUCH, Base, along, base, gap
 from wargym.envs.ground.lanes import HALF_SET, LANES, Set, as_bits, lanes, members
-from wargym.envs.ground.layout import Ground, clear_run, fits
+from wargym.envs.ground.layout import SHORT_SIDE, Ground, clear_run, fits
 
 MAX_BODIES = 2 * HALF_SET
 NO_SIDE = -1
@@ -22,9 +23,9 @@ _SPIRAL_SPOTS = 3600  # out to 12 inches
 
 class Bodies(Record):
     count: Annotated[Int32, range(MAX_BODIES + 1)]  # no body from this one on has been placed
-    x: Array[Float32] = sized(MAX_BODIES)
-    y: Array[Float32] = sized(MAX_BODIES)
-    radius: Array[Float32] = sized(MAX_BODIES)
+    x: Array[Inches] = sized(MAX_BODIES)
+    y: Array[Inches] = sized(MAX_BODIES)
+    radius: Array[Annotated[Float32, range(SHORT_SIDE // 2 + 1)]] = sized(MAX_BODIES)
     side: Array[Int8] = sized(MAX_BODIES)  # equal for friends
     on_table: Array[Bool] = sized(MAX_BODIES)
 
