@@ -19,7 +19,9 @@ from wargym.envs.core.agent import CompiledBot
 from wargym.envs.core.batch import Batch, View
 from wargym.envs.core.config import shipped_names
 from wargym.envs.core.driver import driver_of
+from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import OBSERVATION_BOUND, ConfigSource, Game
+from wargym.envs.core.limits import check_limits
 from wargym.envs.core.menu import make_command
 from wargym.envs.core.shaping import per_seat
 from wargym.envs.core.state import EMPTY_SEAT
@@ -92,9 +94,17 @@ def play_keeps_the_invariants_and_ends(game: Game) -> None:
             assert (batch.team[live, batch.to_move[live]] != EMPTY_SEAT).all(), "an empty seat is to move"
             assert not batch.state["result"][live].any(), "an unfinished game has a result"
             if step % 5 == 0:
+                _check_limits(batch)
                 _check_invariants(batch)
         _check_invariants(batch)
         _check_ending(batch)
+
+
+def _check_limits(batch: Batch) -> None:
+    try:
+        check_limits(batch.game.state, batch.state, batch.setups)
+    except InputError as error:
+        raise AssertionError(f"play has led to what could not be restored: {error}") from None
 
 
 def _check_invariants(batch: Batch) -> None:

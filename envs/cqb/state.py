@@ -1,10 +1,11 @@
 """What a game of CQB is made of: the fixed `Setup`, and the `Crawl` that play changes."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from wargym.envs.core.limits import Below
+from wargym.envs.core.menu import Inches
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int64, Record, UInt8, sized
-from wargym.envs.core.state import GameState
+from wargym.envs.core.state import GameState, Relations
 from wargym.envs.cqb.codes import Injury, Order
 from wargym.envs.cqb.rules.clauses import MAX_CLAUSES, Clauses, Trigger
 from wargym.envs.cqb.rules.profile import (
@@ -167,17 +168,17 @@ class Force(Record):
 
 class Token(Record):
     on_table: Bool
-    x: Float32
-    y: Float32
+    x: Inches
+    y: Inches
 
 
 class Cache(Record):
     """A crate, or a spot where a relic was dropped."""
 
     relics: Int8
-    x: Float32
-    y: Float32
-    radius: Float32
+    x: Inches
+    y: Inches
+    radius: Inches
 
 
 class Task(Record):
@@ -194,8 +195,8 @@ class Task(Record):
     asked: Annotated[Int8, Phase]  # the Phase of the last question about it
     marker_dice: Int8  # what the markers spent on it add
     bloodbath: Bool
-    x: Float32  # where it is aimed, or where it hit
-    y: Float32
+    x: Inches  # where it is aimed, or where it hit
+    y: Inches
     ordinal: Int8  # among its weapon's attacks in one action, from 1
     reaction: Bool  # an ability made this attack
     trigger: Annotated[Int8, Trigger]  # of an EVENT
@@ -226,6 +227,13 @@ class Crawl(GameState):
     marks: Array[Int64] = sized(MAX_MODELS)  # a bit for each mark that abilities have put on a model
     swallowed: Array[NumberFromOne] = sized(MAX_MODELS)  # the model that is inside each
     mines: Array[NumberFromOne] = sized(MAX_PIECES)  # who mined each piece of terrain
+
+    @staticmethod
+    def relations(states: Any, setups: Any) -> Relations:
+        tasks = states.tasks
+        takes = (tasks.step == Step.SUCCESS_ROLL) & (tasks.order == Order.TAKE)
+        yield "a relic is taken from a cache", ~takes | (tasks.target < MAX_CACHES)
+        yield "a question is about a task", (states.phase < Phase.EVADE) | (states.task_count > 0)
 
 
 class Landmark(Record):

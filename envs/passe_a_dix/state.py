@@ -1,14 +1,16 @@
 """The state of one game, and the setup that it is played on."""
 
-from typing import Annotated
+from typing import Annotated, Any
+
+import numpy as np
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.menu import Command
+from wargym.envs.core.menu import Command, Inches
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Record, sized
-from wargym.envs.core.state import GameState
+from wargym.envs.core.state import GameState, Relations
 from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.layout import Ground
-from wargym.envs.passe_a_dix.codes import Ending, Phase
+from wargym.envs.passe_a_dix.codes import Ending, Order, Phase
 from wargym.envs.passe_a_dix.rules.field import LAID_KINDS, PEBBLES, PIECES, TOKENS
 from wargym.envs.passe_a_dix.rules.profile import FORMULAS, MAX_BAND, MAX_PER_CARD, Band, Card, Profile
 from wargym.envs.passe_a_dix.rules.rolls import Odds
@@ -19,15 +21,18 @@ EYE_STEPS = 8  # entries of `Setup.accuracy` to the inch
 EYE_RANGE = 36
 ATTACKER, DEFENDER = 0, 1
 
+_AIMED = (Order.CHARGE, Order.ENGAGE, Order.FIGHT, Order.SHOOT, Order.THROW, Order.CAST)
+
 Side = Annotated[Int8, range(2)]
 ModelNumber = Annotated[Int8, range(NOBODY, MODELS)]
+Models = Annotated[Int32, range(1 << MODELS)]
 PebbleNumber = Annotated[Int8, range(NOBODY, PEBBLES)]
 OrderCount = Annotated[Int8, range(MAX_PER_CARD + 1)]
 
 
 class Token(Record):
-    x: Float32
-    y: Float32
+    x: Inches
+    y: Inches
     seat: Side
 
 
@@ -50,7 +55,7 @@ class Setup(Record):
 
 class Model(Record):
     profile: Profile
-    foes: Int32  # the set of enemies that it is in combat with
+    foes: Models  # the set of enemies that it is in combat with
     damage: Int8
     ap: Int8
     height: Int8  # its size for sight
@@ -75,8 +80,8 @@ class Model(Record):
 
 
 class Pebble(Record):
-    x: Float32  # where it lies, when nobody has it
-    y: Float32
+    x: Inches  # where it lies, when nobody has it
+    y: Inches
     bearer: ModelNumber
     best: Array[Int8] = sized(2)  # each seat's best throw with it this turn
 
@@ -84,8 +89,8 @@ class Pebble(Record):
 class Activation(Record):
     """A card's models act in rounds: all declare an action, then the actions are carried out in order."""
 
-    active: Int32  # the set of models that have not stopped
-    undeclared: Int32  # the set that has yet to declare this round
+    active: Models  # the set of models that have not stopped
+    undeclared: Models  # the set that has yet to declare this round
     wary: Int32  # the set that reacted to a shot this round, against which no shot is aimed
     arrived: Annotated[
         Int8, range(1 << MAX_PER_CARD)
@@ -144,7 +149,7 @@ class State(GameState):
     scores: Array[Int16] = sized(2)
     throws: Array[Int16] = sized(2)
     interceptions: Array[Int16] = sized(2)
-    undeployed: Int32  # a set
+    undeployed: Models  # a set
     deploying: Int8  # the card that is partly deployed, or NOBODY
     tokens_left: Array[Bool] = sized(TOKENS)
     pebbles: Array[Pebble] = sized(PEBBLES)
@@ -155,3 +160,34 @@ class State(GameState):
     casting: Casting
     bodies: Bodies
     laid: Laid
+
+    @staticmethod
+    def relations(states: Any, setups: Any) -> Relations:
+        phase, activation, laid, rows = states.phase, states.activation, states.laid, np.arange(len(states))
+        yield "a decision is in hand", phase != Phase.RESOLVE
+        yield "a piece is left to lay", (phase != Phase.LAY_TERRAIN) | (laid.pieces < PIECES)
+        yield "a token is left to lay", (phase != Phase.LAY_TOKEN) | (laid.token < TOKENS)
+
+        in_play = states.bodies.on_table[:, :MODELS] | _members(states.undeployed)
+        cards = states.models.profile.card.reshape(-1, 2, MAX_BAND)
+        mates = (cards[..., None] == cards[:, :, None]) & in_play.reshape(-1, 2, 1, MAX_BAND)
+        yield f"a card has at most {MAX_PER_CARD} models", mates.sum(axis=3) <= MAX_PER_CARD
+        active, undeclared = _members(activation.active), _members(activation.undeclared)
+        acting = np.maximum(active.sum(axis=1), activation.declared + undeclared.sum(axis=1))
+        yield "one card is active", acting <= MAX_PER_CARD
+
+        orders, declared = activation.orders, np.arange(MAX_PER_CARD) < activation.declared[:, None]
+        aimed = np.isin(orders.kind, _AIMED)
+        whole = np.isin(orders.actor, range(MODELS)) & (np.isin(orders.target, range(MODELS)) | ~aimed)
+        whole &= np.isin(orders.option, range(FORMULAS)) | (orders.kind != Order.CAST)
+        yield "an order names its models and its formula", whole | ~declared
+        yield "only declared orders have begun", activation.begun <= activation.declared
+        charges = declared & (orders.kind == Order.CHARGE)
+        yield "only charges have arrived", charges | ~_members(activation.arrived, MAX_PER_CARD)
+        kind = np.where(activation.begun > 0, orders.kind[rows, activation.begun - 1], Order.PASS)
+        yield "a reaction is to an attack", ~np.isin(phase, (Phase.REACT, Phase.DROP)) | np.isin(kind, _AIMED)
+        yield "an upgrade is of a formula", (phase != Phase.UPGRADE) | (kind == Order.CAST)
+
+
+def _members(sets: Any, count: int = MODELS) -> Any:
+    return sets[:, None] >> np.arange(count) & 1 == 1

@@ -4,7 +4,7 @@ from wargym.envs.core.events import NOBODY, emit, emit_at
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.codes import EventKind, Refusal
 from wargym.envs.cqb.rules.measure import MARKER_RADIUS, TOUCHING, cache_base
-from wargym.envs.cqb.state import HORDE, SEATS, Crawl, Fate, Setup
+from wargym.envs.cqb.state import HORDE, MAX_CACHES, SEATS, Crawl, Fate, Setup
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import Base, gap
 
@@ -36,7 +36,7 @@ def take_relic(state: Crawl, model: int, cache: int) -> None:
 @kernel
 def drop_relic(state: Crawl, setup: Setup, model: int) -> None:
     spot = int(setup.crate_count)
-    while spot < state.cache_count and state.caches[spot].relics > 0:
+    while spot < min(state.cache_count, MAX_CACHES - 1) and state.caches[spot].relics > 0:
         spot += 1
     state.cache_count = max(state.cache_count, spot + 1)
     cache = state.caches[spot]

@@ -9,8 +9,8 @@ from wargym.envs.cqb.state import MAX_TASKS, NO_WEAPON, Crawl, Setup, Step, Task
 @kernel
 def push(state: Crawl, step: int, order: int, actor: int, target: int, option: int) -> Task:
     """Add a task, to be resolved before those already there. The caller may fill in its other fields."""
-    task = state.tasks[state.task_count]
-    state.task_count += 1
+    state.task_count = min(state.task_count + 1, MAX_TASKS)  # only an edited state can fill the stack
+    task = in_hand(state)
     clear(task)
     task.step, task.order, task.actor, task.target, task.option = step, order, actor, target, option
     return task
