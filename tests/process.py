@@ -1,8 +1,10 @@
 """Running Python in a process of its own."""
 
+import faulthandler
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -20,3 +22,18 @@ def run_python(code, cwd=ROOT, **environment):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout, done.stderr
+
+
+@contextmanager
+def capped(seconds, gibibytes=2):
+    """End this process if the block hangs, even in compiled code, and let it hold only so much memory."""
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (gibibytes << 30, before[1]))
+    faulthandler.dump_traceback_later(seconds, exit=True)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+        resource.setrlimit(resource.RLIMIT_DATA, before)

@@ -29,15 +29,21 @@ def test_the_stored_playthroughs_still_play(game):
         assert_replays(f"{game}-v1")
 
 
-def test_play_stays_within_every_array(game):
-    run_python(
-        "import tests.conftest\n"
+@pytest.mark.slow
+def test_play_forged_states_and_spoilt_files_stay_within_every_array(game):
+    """All in one process, since bounds checks need a compile of their own."""
+    faults, _ = run_python(
+        "from tests.conformance import forging\n"
+        "from tests.release import spoiling\n"
         "from wargym.envs.registry import get_game\n"
         "from wargym.evaluation import conformance\n"
-        f"conformance.play_keeps_the_invariants_and_ends(get_game({game!r}))\n"
-        f"conformance.wild_commands_are_refused_or_keep_the_invariants(get_game({game!r}))\n",
+        f"game = get_game({game!r})\n"
+        "conformance.play_keeps_the_invariants_and_ends(game)\n"
+        "conformance.wild_commands_are_refused_or_keep_the_invariants(game)\n"
+        "print(*forging.faults(game, 400), *spoiling.faults(game.name, 40), sep='\\n', end='')\n",
         NUMBA_BOUNDSCHECK=1,
     )
+    assert faults == ""
 
 
 def test_stable_baselines3_accepts_it(game):

@@ -24,7 +24,8 @@ def two_nodes():
     with (
         patch.object(Node, "start_api_server"),
         TemporaryDirectory() as folder,
-        patch.dict(os.environ, RAY_TMPDIR=folder),
+        # Workers would otherwise run at a low priority, and starve beside the other tests.
+        patch.dict(os.environ, RAY_TMPDIR=folder, RAY_worker_niceness="0"),
     ):
         cluster = Cluster()
         try:

@@ -22,6 +22,8 @@ from wargym.evaluation.match import Fixture, play_all
 from wargym.evaluation.workers import Workers
 from wargym.training.sweep import Sweep
 
+pytestmark = pytest.mark.slow
+
 OWN_AGENT = """
 class Last:
     def act(self, batch, where=None):
@@ -162,7 +164,6 @@ def dies_once(before, after, seat):
     return after.result[np.arange(len(seat)), seat]
 
 
-@pytest.mark.slow
 def test_a_trial_whose_worker_dies_goes_on_from_its_checkpoint_against_a_bot_that_it_carries(
     cli, cluster, grave, monkeypatch
 ):

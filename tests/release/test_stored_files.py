@@ -1,22 +1,29 @@
 """A file that one release wrote or read, every later one reads."""
 
 import csv
+import gzip
 import json
+import pickle
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import httpx
 import numpy as np
 import pytest
+from fastapi.testclient import TestClient
 
 import wargym
 from tests.release.formats import FORMATS, STORED
+from tests.web.hands import finish
+from tests.web.solo.player import GAMES, Player, prepare
 from wargym.envs.core.files import csv_text
 from wargym.envs.pairing.files import read_sheet
 from wargym.envs.pairing.tournament.event import read_event
 from wargym.envs.registry import REGISTRY
 from wargym.training.sweep import Sweep
 from wargym.web.process import serving
+from wargym.web.server import create_app
+from wargym.web.store import Store
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -40,6 +47,7 @@ def test_a_stored_sheet_stored_results_and_stored_teams():
     assert (event.painting["Béarn"], event.penalties["Béarn"], event.withdrawn) == (65.5, 1, {"Corse"})
 
 
+@pytest.mark.slow
 def test_a_stored_bot_plays_as_it_did_and_its_run_and_sweep_resume(cli, tmp_path):
     trials = Sweep.open(shutil.copytree(STORED / "sweep", tmp_path / "sweep")).trials()
     for trial, expected in zip(trials, json.loads((STORED / "bot-chances.json").read_text()), strict=True):
@@ -60,8 +68,8 @@ def api_over(folder):
         yield api
 
 
+@pytest.mark.slow
 def test_a_stored_data_folder_and_its_exports_open(tmp_path):
-    """The solo game's stored export is in tests/web/solo."""
     with api_over(folder := shutil.copytree(STORED / "saves", tmp_path / "saves")) as api:
         for export in folder.glob("*.wargym.json"):
             api.post("/documents", content=export.read_bytes()).raise_for_status()
@@ -76,6 +84,31 @@ def test_a_stored_data_folder_and_its_exports_open(tmp_path):
         ("Scotland", True)
     ] * 2
     assert ["Ann" in [model["name"] for model in evening["models"]] for evening in evenings] == [True] * 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_exported_in_mid_play_shows_what_it_showed_and_goes_on_under_v0(tmp_path, game):
+    seen = json.loads((STORED / "games/seen.json").read_bytes())[game]
+    with closing(Store(tmp_path)) as store:
+        prepare(api := TestClient(create_app(store), "http://127.0.0.1/api"), game)
+        imported = api.post("/documents", content=(STORED / f"games/{game}.wargym.json").read_bytes())
+        player = Player(api, imported.raise_for_status().json()["id"])
+        assert (player.view["moment"], player.view["mover"]) == (seen["moment"], seen["mover"])
+        assert [line["text"] for line in player.view["log"]] == seen["log"]
+        for actor, spot in seen["pieces"].items() if game != "pairing" else ():  # a draft has no table
+            assert player.spot_of(int(actor)) == pytest.approx(spot, abs=0.001)
+        options = player.prompt["options"]
+        player.play(options[0]["order"] if options else finish(api, player.send("hint")))
+        assert player.view["moment"] > seen["moment"] and player.export()["body"]["rules"] == "v0"
+
+
+def test_a_pickled_batch_has_the_future_that_it_had():
+    batch = pickle.loads(gzip.decompress((STORED / "pairing-batch.pickle.gz").read_bytes()))
+    assert batch.config.rules == "v0"
+    for observation in np.load(STORED / "pairing-batch-future.npz")["observations"]:
+        assert np.allclose(batch.observation, observation, atol=1e-5)
+        batch.step(batch.game.actions - 1 - batch.action_mask[:, ::-1].argmax(axis=1))
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@a", "\t=1", " =1", "\r=1", "a\r=1", 'a",=1', "a\n=1"])
