@@ -62,6 +62,7 @@ FORMATS = {
     "track.toml": Format(load_track, lambda found: (found.name, found.corners[1].width), ("Carré d'été", 24)),
     "season.toml": Format(read_season, lambda found: found.races[0].order, ["Zoé", "Red", "Gold"]),
     "cqb.toml": Format(config("cqb"), lambda found: (found.mode, found.sight_reveals), ("opposed", True)),
+    "house-rules.toml": Format(config("cqb"), lambda found: (found.turns, found.range_cap), (5, 12.5)),
     "dungeon.toml": Format(dungeon, lambda found: (*found[:2], len(found[3])), ("Crypte", 13 * 3, 5)),
     "band.toml": Format(force("band"), lambda found: (found[0], len(found[1])), ("Éclaireurs", 3)),
     "band-abilities.toml": Format(force("band"), lambda found: found[3:], ([["Écume"]], [])),
