@@ -3,13 +3,13 @@
 Models are numbered through the first army and on through the second, unit by unit.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.limits import Below
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Int64, Record, UInt8, sized
-from wargym.envs.core.state import GameState
+from wargym.envs.core.state import GameState, Relations
 from wargym.envs.ground.bodies import Bodies, around, base_of
 from wargym.envs.ground.lanes import Set
 from wargym.envs.ground.layout import Ground
@@ -178,6 +178,10 @@ class Battle(GameState):
     pick: Annotated[Int8, Pick]
     defends: Bool  # the declared attack's target does
     reacted: Int64  # a bit for each model that has had its reaction to the declared action
+
+    @staticmethod
+    def relations(states: Any, setups: Any) -> Relations:
+        yield "the phase has a decision", states.phase != Phase.HOLD
 
 
 @kernel
