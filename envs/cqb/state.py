@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from wargym.envs.core.limits import Below
 from wargym.envs.core.menu import Inches
-from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int64, Record, UInt8, sized
+from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Int64, Record, UInt8, sized
 from wargym.envs.core.state import GameState, Relations
 from wargym.envs.cqb.codes import Injury, Order
 from wargym.envs.cqb.rules.clauses import MAX_CLAUSES, Clauses, Trigger
@@ -206,6 +206,10 @@ class Task(Record):
     keywords: Int64  # a bit for each Keyword that it has besides its weapon's
 
 
+class Bases(Bodies):
+    count: Annotated[Int32, range(MAX_MODELS + 1)]
+
+
 class Crawl(GameState):
     turn: Annotated[Int8, Below("turns", 0, 1)]  # from 1; 0 while deploying
     phase: Annotated[Int8, Phase]
@@ -218,7 +222,7 @@ class Crawl(GameState):
     verdict_count: Annotated[Int8, range(MAX_VERDICTS + 1)]
     called: NumberFromOne  # the model that an ability has made the next to activate
     forces: Array[Force] = sized(SEATS)
-    bodies: Bodies  # early, since the driver fetches only the start of a state ahead of time
+    bodies: Bases  # early, since the driver fetches only the start of a state ahead of time
     tokens: Array[Token] = sized(TOKENS)
     caches: Array[Cache] = sized(MAX_CACHES)  # the crates come first
     models: Array[Model] = sized(MAX_MODELS)
