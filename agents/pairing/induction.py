@@ -29,7 +29,7 @@ class Induction(ABC):
     def __init__(self, matches: Any, progress: Progress | None = None) -> None:
         self.matches, self.chunker = matches, Chunker(progress)
         # Expected points simply add up, so what is still to come does not depend on the total so far.
-        self.additive = bool(matches[0]["objective"] == Objective.POINTS)
+        self.additive = int(matches[0]["objective"]) == Objective.POINTS
         self._memos: dict[Stage, Memo] = {}
 
     @abstractmethod

@@ -75,7 +75,7 @@ class Memo:
     """
 
     def __init__(self, matches: Any) -> None:
-        views, totals = len(matches), int(matches[0]["objective"] != Objective.POINTS)
+        views, totals = len(matches), int(matches[0]["objective"]) != Objective.POINTS
         self.count, self._matches = 0, matches
         self.values = np.empty(0)
         self._keys = np.empty((0, 2 + 2 * views * totals), np.int64)

@@ -63,7 +63,7 @@ class Round:
         self._work = _Work(
             np.empty((hand, hand, pairs, pairs)), columns, np.empty((side, side)), new_tableau(side)
         )
-        self._orders = 1 if matches[0]["objective"] == Objective.POINTS else _ORDERS
+        self._orders = 1 if int(matches[0]["objective"]) == Objective.POINTS else _ORDERS
         self.ends = comb(hand, 2) ** 2 * self._orders  # the positions that can open the next round
 
     def improve(self, best: Floats, nodes: Nodes, cost: int, values_of: Callable[[Nodes], Floats]) -> None:

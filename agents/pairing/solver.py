@@ -60,17 +60,18 @@ class Solver(StepSolver):
     def __init__(self, matches: Any, progress: Progress | None = None) -> None:
         super().__init__(matches, progress)
         self._rounds: dict[Stage, Round] = {}
+        self._is_plain = int(matches[0]["procedure"]) != Family.WARMACHINE and not matches[0]["other_refusal"]
 
     def forget_inner_steps(self) -> None:
         super().forget_inner_steps()
         self._rounds.clear()
 
     def _round_at(self, stage: Stage) -> Round | None:
-        match = self.matches[0]
-        is_plain = match["procedure"] != Family.WARMACHINE and not match["other_refusal"]
-        if stage not in self._rounds and is_plain and self._opens_round(stage) and stage.step != Step.DRAW:
+        if not self._is_plain or not self._opens_round(stage) or stage.step == Step.DRAW:
+            return None
+        if stage not in self._rounds:
             self._rounds[stage] = Round(self.matches, stage.hand, bans=stage.step == Step.BLACKLIST)
-        return self._rounds.get(stage)
+        return self._rounds[stage]
 
     def _work(self, stage: Stage) -> int:
         whole = self._round_at(stage)

@@ -1,6 +1,7 @@
 """The options of a draft and of the environment, and how they are packed for the kernels."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import cycle
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, cast
@@ -147,6 +148,13 @@ class Config(Rules, VersionedConfig):
         le=MAX_NOISE,
         description="The deviation, in points, of each seat's own errors about the hidden true sheet.",
     )
+    random_steps: int = Field(
+        0,
+        ge=0,
+        le=30,
+        description="Steps that both captains play at random before an episode, so that training meets "
+        "every position. The last choice is always left.",
+    )
 
     @model_validator(mode="after")
     def _has_its_sheet(self) -> Self:
@@ -160,23 +168,25 @@ def build_match(sheet: Sheet, rules: Rules) -> Any:
     plan, players = rules.plan, sheet.players
     _check_fit(sheet, plan)
     matches = Match.zeros(1)
+    matches.view(np.uint8)[:] = _match_of(plan, players, int(rules.team_b == "them"))
     match, bands = matches[0], _bands(players, rules)
-    match.procedure, match.objective = plan.family, Objective[rules.objective.upper()]
-    match.players, match.team_b = players, rules.team_b == "them"
-    match.advantage = rules.advantage or 0
+    match.objective, match.advantage = Objective[rules.objective.upper()], rules.advantage or 0
     match.reroll_worth = 0.0 if rules.objective == "majority" else rules.reroll_worth
     match.win_total = plan.win_total or WIN_TOTALS[players] if rules.win_total is None else rules.win_total
     check_totals(players, match.win_total, bands)
     match.band_count, match.bands[: len(bands)] = len(bands), bands
     match.grid_size, match.grids = players**2 if sheet.scenarios else 0, len(sheet.scenarios)
-    _pack_rounds(match, plan)
     variance = np.where(np.isnan(sheet.spread), rules.spread, sheet.spread) ** 2
     write_cells(match, np.stack([sheet.best, sheet.worst, sheet.score, variance], axis=-1))
     return matches
 
 
-def _pack_rounds(match: Any, plan: Procedure) -> None:
-    players, team_b, tables = int(match.players), int(match.team_b), plan.tables
+@lru_cache
+def _match_of(plan: Procedure, players: int, team_b: int) -> Any:
+    """The bytes of a match that has only its procedure."""
+    matches, tables = Match.zeros(1), plan.tables
+    match = matches[0]
+    match.procedure, match.players, match.team_b = plan.family, players, team_b
     match.other_refusal = (plan.refused == "stay-out") != (plan.rounds == "open")
 
     def stored(picker: str, place: int) -> int:
@@ -194,6 +204,7 @@ def _pack_rounds(match: Any, plan: Procedure) -> None:
         for number, hand in enumerate(plan.hands(players)):
             match.maps[1 : hand + 1] = order[number]
             match.maps_left[: hand + 1] = sum({1 << later for later in order[number:]})
+    return matches.view(np.uint8)
 
 
 def sheet_of(match: Any) -> Sheet:
@@ -214,6 +225,7 @@ def build_setups(config: Config) -> Any:
     if scenarios := sheet.scenarios or config.plan.scenario_names(sheet.players):
         setup.scenario_count, setup.scenario_names[: len(scenarios)] = len(scenarios), _encoded(scenarios)
     setup.noise, setup.procedure_name[:] = config.noise, _encoded([config.plan.name])[0]
+    setup.random_steps = config.random_steps
     return setups
 
 

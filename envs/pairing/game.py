@@ -53,7 +53,7 @@ GAME = Game(
         "many-bans": {"advantage": -24, "objective": "standing"},
         "three": {"procedure": "wtc", "players": 3, "objective": "win", "spread": 0},
         "ten": {"procedure": "maps", "players": 10},
-        "noisy": {"noise": 3, "objective": "majority"},
+        "noisy": {"noise": 3, "objective": "majority", "random_steps": 4},
         "own": {
             "procedure": {"players": 8, "rounds": "open", "tables": {"rounds": "team-a"}},
             "objective": "win",

@@ -157,3 +157,4 @@ class Setup(Record):
     noise: Float64
     scenario_count: Int8  # 0 if the procedure has neither scenarios nor maps
     procedure_name: Array[UInt8] = sized(NAME_BYTES)
+    random_steps: Int8

@@ -13,7 +13,7 @@ from wargym.agents.pairing import Draft, Sheet, exploitability
 from wargym.cli.main import main
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.codes import SCENARIOS
+from wargym.envs.pairing.codes import SCENARIOS, Step
 from wargym.envs.pairing.config import Rules, sheet_of
 from wargym.envs.pairing.files import Upload, read_sheet
 from wargym.envs.pairing.game import GAME
@@ -232,3 +232,11 @@ def test_a_packed_sheet_is_drawn_and_misjudged_cell_by_cell():
     truth, seen = (sheet_of(states.match[0]).score for states in (batch.state, believed_states(batch)))
     assert (truth == truth.round()).all() and 3 < truth.std() < 4.2
     assert seen == exactly(truth + (batch.state.estimates[0, 0] - truth[0]))
+
+
+@pytest.mark.parametrize(("steps", "hand", "step"), [(3, 4, Step.THROW), (30, 4, Step.CHOOSE)])
+def test_random_steps_start_episodes_all_over_the_draft_and_leave_the_last_choice(steps, hand, step):
+    config = {"procedure": "wtc", "players": 6, "random_steps": steps}
+    drafts = wargym.make_batch("pairing", 300, config=config).state.draft
+    assert (drafts.step == step).all() and (np.bitwise_count(drafts.hands) == hand).all()
+    assert [len(set(hands)) for hands in drafts.hands.T] == [15, 15]  # the ways to keep four of six

@@ -8,7 +8,7 @@ import math
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
 from wargym.envs.core.records import Array, Float32, Record, sized
-from wargym.envs.pairing.codes import EVEN_SCORE, LAST_HAND, MAX_PLAYERS, Family, Step
+from wargym.envs.pairing.codes import EVEN_SCORE, LAST_HAND, MAX_PLAYERS, PLACES, Family, Step
 from wargym.envs.pairing.menu.outlook import usual_edge
 from wargym.envs.pairing.rules.armies import nth, rank_in, size
 from wargym.envs.pairing.rules.blacklist import may_click, may_throw, unclickable
@@ -37,7 +37,10 @@ def forecast_last_throws(state: State) -> None:
     if state.draft.step != Step.THROW or not is_last_round(state.draft, state.match):
         return
     survey, penalties = state.survey, local(_Penalties).clicks
-    for side in range(2):
+    bans = 0
+    for place in range(PLACES):
+        bans |= state.draft.barred[place]
+    for side in range(2 if bans or size(state.draft.hands[0]) < LAST_HAND else 0):  # or else all are allowed
         for thrown in range(LAST_HAND):
             for click in range(_LAST_CLICKS):
                 penalties[side, thrown, click] = 0.0 if _may(state.draft, side, thrown, click) else _FORBIDDEN

@@ -9,7 +9,7 @@ from typing import Any
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, local
 from wargym.envs.core.records import Array, Float64, Record, sized
-from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_PLAYERS, MIDDLE, THROWN
+from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_CELLS, MAX_PLAYERS, MIDDLE, THROWN
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.cells import cell_number, score_of, table_at
 from wargym.envs.pairing.rules.procedure import is_last_round
@@ -39,12 +39,14 @@ def take_survey(state: State) -> None:
 @kernel
 def _average_scenarios(state: State, left: int) -> None:
     survey, draft, totals = state.survey, state.draft, local(_Totals).scores
-    for rank in range(size(draft.unplayed)):
-        scenario = nth(draft.unplayed, rank)
-        for row in range(left):
-            first = cell_number(state.match, scenario, nth(draft.hands[0], row), 0)
-            for column in range(left):
-                totals[row, column] += score_of(state.match, first + nth(draft.hands[1], column), MIDDLE)
+    stride, scenarios = int(state.match.grid_size), int(draft.unplayed)
+    for row in range(left):
+        for column in range(left):
+            first = cell_number(state.match, 0, nth(draft.hands[0], row), nth(draft.hands[1], column))
+            total = 0.0
+            for rank in range(size(scenarios)):
+                total += score_of(state.match, min(first + nth(scenarios, rank) * stride, MAX_CELLS), MIDDLE)
+            totals[row, column] = total
     per_scenario, lead = 1.0 / size(draft.unplayed), 0.0
     for army in range(left):
         ours = theirs = 0.0
@@ -60,12 +62,13 @@ def _average_scenarios(state: State, left: int) -> None:
 @kernel
 def _read_edges(state: State, left: int, place: int, edges: Any) -> None:
     draft, match = state.draft, state.match
+    enemies = int(draft.hands[1])
     our_table, their_table = table_at(match, left, place), table_at(match, left, place + 1)
     for row in range(left):
         our_row = cell_number(match, draft.scenarios[place], nth(draft.hands[0], row), 0)
         their_row = cell_number(match, draft.scenarios[place + 1], nth(draft.hands[0], row), 0)
         for column in range(left):
-            theirs, level = nth(draft.hands[1], column), EVEN_SCORE + par(state.survey, 0, row, column)
+            theirs, level = nth(enemies, column), EVEN_SCORE + par(state.survey, 0, row, column)
             at_ours = score_of(match, our_row + theirs, our_table)
             at_theirs = score_of(match, their_row + theirs, their_table)
             edges[0, row, column], edges[1, column, row] = at_ours - level, level - at_theirs

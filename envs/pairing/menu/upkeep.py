@@ -4,15 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from wargym.envs.core.kernel import kernel, specialise
-from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.memory import copy_into, local, prefetch
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.codes import PLACES, Step
+from wargym.envs.pairing.codes import CELL_SLOTS, PLACES, Step
 from wargym.envs.pairing.menu.forecast import forecast_last_throws
 from wargym.envs.pairing.menu.outlook import take_survey
 from wargym.envs.pairing.rules import turns
 from wargym.envs.pairing.rules.noise import adopt
 from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves
 from wargym.envs.pairing.state import Moves, Setup, State
+
+_TABLES_BYTES = 128
 
 Look = Callable[[State, Setup, int, Any], None]  # (state, setup, seat, what it is to see)
 
@@ -26,6 +28,8 @@ def start(state: State, setup: Setup) -> None:
 @kernel
 def apply(state: State, setup: Setup, command: Command) -> None:
     made = state.battles.count
+    if state.draft.step == Step.CLICK or state.draft.step == Step.CHOOSE:
+        prefetch(state.match.cells[CELL_SLOTS - 1], _TABLES_BYTES)  # the procedure's tables follow it
     turns.apply(state, setup, command)
     if state.battles.count > made and state.draft.step != Step.OVER:
         take_survey(state)

@@ -10,7 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import CELL_SLOTS, KEPT, MAX_CELLS, MAX_PLAYERS, SCENARIO_COUNT, TABLES
+from wargym.envs.pairing.codes import (
+    BEST,
+    CELL_SLOTS,
+    KEPT,
+    MAX_CELLS,
+    MAX_PLAYERS,
+    MIDDLE,
+    SCENARIO_COUNT,
+    TABLES,
+    WORST,
+)
 from wargym.envs.pairing.state import Cell, Match, Position
 
 _SCORE_UNIT, _VARIANCE_UNIT = 2.0**-25, 2.0**-21  # 20 and 400 fit in 30 bits, so a pair is a small float
@@ -46,18 +56,28 @@ def variance_of(match: Match, cell: int) -> float:
 
 
 @kernel
-def set_score(match: Match, cell: int, table: int, score: float) -> None:
+def set_scores(match: Match, cell: int, best: float, worst: float, middle: float) -> None:
     if _is_packed(match):
-        scores, shift = match.cells[cell >> 1].scores, _HALF_BITS * (cell & 1)
-        other = np.float64(scores[table]).view(np.int64) & ~(np.int64(_HALF) << shift)
-        scores[table] = np.int64(other | np.int64(np.rint(score / _SCORE_UNIT)) << shift).view(np.float64)
+        scores = match.cells[cell >> 1].scores
+        best, worst = _with_half(scores[BEST], cell, best), _with_half(scores[WORST], cell, worst)
+        middle = _with_half(scores[MIDDLE], cell, middle)
     else:
-        match.cells[cell & CELL_SLOTS - 1].scores[table] = score
+        scores = match.cells[cell & CELL_SLOTS - 1].scores
+    scores[BEST], scores[WORST], scores[MIDDLE] = best, worst, middle
 
 
 @kernel
 def _is_packed(match: Match) -> bool:
-    return int(match.grid_size) * int(match.grids) > CELL_SLOTS
+    """The first test spares most games a read from the far end of the match."""
+    size = int(match.grid_size)
+    return size > CELL_SLOTS // SCENARIO_COUNT and size * int(match.grids) > CELL_SLOTS
+
+
+@kernel
+def _with_half(both: float, cell: int, score: float) -> float:
+    shift = _HALF_BITS * (cell & 1)
+    other = np.float64(both).view(np.int64) & ~(np.int64(_HALF) << shift)
+    return float(np.int64(other | np.int64(np.rint(score / _SCORE_UNIT)) << shift).view(np.float64))
 
 
 @kernel

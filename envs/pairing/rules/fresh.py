@@ -8,14 +8,11 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float64, Record, sized
 from wargym.envs.pairing.codes import (
     BATTLE_POINTS,
-    BEST,
     EVEN_SCORE,
     MAX_PLAYERS,
-    MIDDLE,
     SCENARIO_COUNT,
-    WORST,
 )
-from wargym.envs.pairing.rules.cells import cell_number, grids_of, set_score
+from wargym.envs.pairing.rules.cells import cell_number, grids_of, set_scores
 from wargym.envs.pairing.state import Match
 
 # Standard deviations, in points. Together they give a cell about 3.6.
@@ -34,7 +31,7 @@ class _Forms(Record):
 @kernel
 def draw_sheet(match: Match, dice: Dice) -> None:
     """The table matters on half of the sheets that have only one grid."""
-    grids = grids_of(match)
+    grids, stride = grids_of(match), int(match.grid_size)
     swings = 1 + MAX_TABLE_SWING * pick(dice, 2) if grids == 1 else 1
     forms = local(_Forms).points
     for side in range(2):
@@ -45,13 +42,11 @@ def draw_sheet(match: Match, dice: Dice) -> None:
     for ours in range(match.players):
         for theirs in range(match.players):
             matchup, swing = EVEN_SCORE + _bell(dice, MATCHUP), pick(dice, swings)
+            first = cell_number(match, 0, ours, theirs)
             for scenario in range(grids):
                 score = _whole_score(matchup + forms[0, ours, scenario] - forms[1, theirs, scenario])
                 room = min(swing, score, BATTLE_POINTS - score)
-                cell = cell_number(match, scenario, ours, theirs)
-                set_score(match, cell, BEST, score + room)
-                set_score(match, cell, WORST, score - room)
-                set_score(match, cell, MIDDLE, score)
+                set_scores(match, first + scenario * stride, score + room, score - room, score)
 
 
 @kernel

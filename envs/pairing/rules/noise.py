@@ -10,8 +10,8 @@ import numpy as np
 
 from wargym.envs.core.dice import normal
 from wargym.envs.core.kernel import kernel
-from wargym.envs.pairing.codes import BATTLE_POINTS, EVEN_SCORE, MIDDLE, TABLES
-from wargym.envs.pairing.rules.cells import cell_number, grids_of, played_score, score_of, set_score
+from wargym.envs.pairing.codes import BATTLE_POINTS, BEST, EVEN_SCORE, MIDDLE, TABLES, WORST
+from wargym.envs.pairing.rules.cells import cell_number, grids_of, played_score, score_of, set_scores
 from wargym.envs.pairing.state import Match, State
 
 _USUAL_DEVIATION = 3.6  # of a sheet's cells about an even score
@@ -51,9 +51,8 @@ def adopt(state: State, estimates: Any) -> None:
             error = estimates[ours, theirs] - _first_score(match, ours, theirs)
             for grid in range(grids_of(match)):
                 cell = cell_number(match, grid, ours, theirs)
-                for table in range(TABLES):
-                    shifted = score_of(match, cell, table) + error
-                    set_score(match, cell, table, min(max(shifted, 0.0), BATTLE_POINTS))
+                best, worst = _shifted(match, cell, BEST, error), _shifted(match, cell, WORST, error)
+                set_scores(match, cell, best, worst, _shifted(match, cell, MIDDLE, error))
         draft.expected += played_score(match, draft, ours) - before
 
 
@@ -72,3 +71,8 @@ def _possible(match: Match, ours: int, theirs: int, estimate: float) -> float:
 @kernel
 def _first_score(match: Match, ours: int, theirs: int) -> float:
     return score_of(match, cell_number(match, 0, ours, theirs), MIDDLE)
+
+
+@kernel
+def _shifted(match: Match, cell: int, table: int, error: float) -> float:
+    return min(max(score_of(match, cell, table) + error, 0.0), BATTLE_POINTS)

@@ -26,6 +26,7 @@ from wargym.envs.pairing.rules.procedure import (
     ban,
     banned,
     has_a_say,
+    is_last_round,
     list_moves,
     open_draft,
     places_in_play,
@@ -44,6 +45,17 @@ def start(state: State, setup: Setup) -> None:
     if setup.fresh_advantage:
         state.match.advantage = draw_advantage(state.dice)
     begin(state, setup)
+    for _ in range(setup.random_steps):
+        if state.draft.step != Step.CHOOSE or not is_last_round(state.draft, state.match):
+            ours, theirs = _any_move(state, 0), _any_move(state, 1)
+            advance(state.draft, state.match, ours, theirs, state.battles)
+            _call_next_captain(state)
+
+
+@kernel
+def _any_move(state: State, side: int) -> int:
+    moves = local(Moves).moves
+    return int(moves[pick(state.dice, list_moves(state.draft, state.match, side, moves))])
 
 
 @kernel
@@ -184,7 +196,6 @@ def _finish(state: State) -> None:
 @kernel
 def redraw(state: State, setup: Setup, seat: int) -> None:
     if seat == 1 and state.to_move == 1:
-        moves = local(Moves).moves
-        state.secret = moves[pick(state.dice, list_moves(state.draft, state.match, 0, moves))]
+        state.secret = _any_move(state, 0)
     if setup.noise:
         redraw_truth(state, seat, setup.noise)
