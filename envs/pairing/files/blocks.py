@@ -86,11 +86,13 @@ class BlockFinder:
 
     def _starts_anew(self, row: int, band: list[int]) -> bool:
         """After an empty row, marks that are far fewer or reach further right are a legend or the like."""
-        if self.kinds[row - 1].strip():
+        if all(kinds.strip() for kinds in self.kinds[band[-1] + 1 : row]):
             return False
         top = self.kinds[max(band[0] - 2, 0) : band[0] + 1]
         reaches_further = self.kinds[row].rindex(MARK) >= max(len(kinds.rstrip()) for kinds in top)
-        return reaches_further or self.kinds[row].count(MARK) * 2 <= self.kinds[band[-1]].count(MARK)
+        marks, last = self.kinds[row].count(MARK), self.kinds[band[-1]].count(MARK)
+        is_under_the_names = self.kinds[row].index(MARK) < min(self.kinds[each].index(MARK) for each in band)
+        return reaches_further or marks * 2 <= last or (marks < last and is_under_the_names)
 
     def _runs(self, rows: list[int]) -> Iterator[list[int]]:
         """The columns of scores between one column of labels and the next."""

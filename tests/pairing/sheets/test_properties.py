@@ -114,3 +114,9 @@ def test_anything_is_read_or_refused_in_words(content):
             Upload("a", content.encode(errors="replace")) if isinstance(content, str) else content
         ).sheet
         assert 3 <= sheet.players <= 10
+
+
+def test_a_legend_under_its_own_title_is_no_part_of_a_grid_with_a_blank():
+    rows = [["", "Anna", "Jo", "Tau", "Total"], ["Anna", "", "+", "+", 46], ["Jo", "=", "=", "--", 22]]
+    rows += [["Tau", "--", "--", "--", 6], [], ["Legend"], ["++", 18], ["--", 2]]
+    assert question(rows).cell == "B2"
