@@ -79,8 +79,7 @@ def _is_earlier(old: np.dtype[Any], new: np.dtype[Any]) -> bool:
     old, new = old.base, new.base
     if old.names is None or new.names is None:
         return old.names == new.names and np.can_cast(old, new)
-    is_start = old.names == new.names[: len(old.names)]
-    return is_start and all(_is_earlier(old[name], new[name]) for name in old.names)
+    return all(name in new.names and _is_earlier(old[name], new[name]) for name in old.names)
 
 
 def _fill(new: NDArray[Any], old: NDArray[Any]) -> None:
