@@ -256,12 +256,14 @@ def test_an_evening_begins_from_a_blank_table(page, api, look):
     assert page.evaluate("gestures") == 4
 
 
-def test_a_default_evening_with_the_groups_own_dice_takes_160_taps_at_most(open_page, api, look):
+def test_a_default_evening_with_the_groups_own_dice_takes_about_one_touch_for_each_report(
+    open_page, api, look
+):
     hand = Hand(page := open_page("phone", begin(api, 1, own_dice=True)), api, look)
     count_taps(page)
-    game = Players(api, hand.game, hand.tap).play()
+    game = (players := Players(api, hand.game, hand.tap)).play()
     print("taps:", taps := page.evaluate("gestures"))
-    assert taps <= 160
+    assert players.taps <= taps <= 1.1 * players.taps  # test_forgiving.py bounds the reports
     expect(page.locator(".horde-end h2")).to_have_text(
         "The relics are saved" if game["won"] else "The Horde wins"
     )
