@@ -127,9 +127,9 @@ class CompiledNetwork:
             raise InputError(f"this network reads {self._size} numbers and rates {network.actions} actions")
         games = np.arange(len(mask))[slice(None) if rows is None else rows]
         logits, values = np.empty((len(games), network.actions), np.float32), np.empty(len(games), np.float32)
-        places = [(array.ctypes.data, array.strides[0]) for array in (observation, mask)]
+        seen, legal = ((array.ctypes.data, array.strides[0]) for array in (observation, mask))
         in_threads(
-            lambda part: rate_all(network, *places, games[part], logits[part], values[part]),
+            lambda part: rate_all(network, seen, legal, games[part], logits[part], values[part]),
             len(games),
             threads,
         )

@@ -162,10 +162,12 @@ class Games:
         seen = [self._seen(*game, part) for game, part in zip(games, np.split(kept, ends), strict=True)]
         teams = np.concatenate([arena.movers() for arena in self.arenas])
         results = [arena.step(part) for arena, part in zip(self.arenas, np.split(actions, ends), strict=True)]
+        rewards, done = (np.concatenate(column) for column in zip(*results, strict=True))
         return Step(
             np.concatenate([own for _, own in games]),
             teams,
-            *(np.concatenate(column) for column in zip(*results, strict=True)),
+            rewards,
+            done,
             decisions=[*(np.concatenate(column) for column in zip(*seen, strict=True)), *kept.nonzero()],
             actions=actions,
             log_chances=np.log(np.maximum(chances, 1e-30)),

@@ -45,12 +45,12 @@ class SelfPlayLearner:
 
     def _imitate(self) -> None:
         student, games = self._student, self._population.games
-        teachers = {"imitation": Imitation(self._population.teacher)}
+        teachers: dict[str, Teacher] = {"imitation": Imitation(self._population.teacher)}
         weights = {"imitation": 1.0, "value": self._settings.value_weight}
         self._play_and_fit(student, games, teachers, weights, cloning=True)
 
     def _improve(self) -> None:
-        run, cloning, teachers = self._run, self._settings.cloning, {}
+        run, cloning, teachers = self._run, self._settings.cloning, dict[str, Teacher]()
         anchor = cloning.anchor * max(0.0, 1.0 - run.progress / cloning.anchor_until) * (cloning.share > 0)
         if anchor:
             teachers["imitation"] = Imitation(self._population.teacher)

@@ -5,13 +5,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from wargym.envs.core.driver import CALLER, Driver, Job
 from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.lineup import OPEN_SEAT
 from wargym.envs.core.memory import copy_into
-from wargym.envs.core.network import Network, Scratch, best_logit, new_scratch, rate
+from wargym.envs.core.network import Network, Scratch, as_int, best_logit, new_scratch, rate
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Record, sized
 from wargym.envs.core.state import GAME_OVER, MAX_SEATS
 
@@ -88,8 +86,8 @@ def _record(
 @kernel
 def _sample(network: Network, menu: Any, turn: Turn, least: float, scratch: Any) -> None:
     """Leaves the kept actions' weights, and 0 for the others, in the scratch's `prospects`."""
-    view = np.int64(menu.features.ctypes.data) - 4 * int(network.trunk[0].inputs)
-    turn.value = rate(network, view, 0, np.int64(menu.legal.ctypes.data), True, scratch)
+    view = as_int(menu.features.ctypes.data) - 4 * int(network.trunk[0].inputs)
+    turn.value = rate(network, view, 0, as_int(menu.legal.ctypes.data), True, scratch)
     best, weights, total = best_logit(network, menu.legal, scratch), scratch.prospects, 0.0
     for action in range(len(menu.legal)):
         weights[action] = max(math.exp(scratch.logits[action] - best), 1e-30) if menu.legal[action] else 0.0

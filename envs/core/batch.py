@@ -199,7 +199,8 @@ class Batch:
 
         With `where`, only those rows are returned.
         """
-        game, arrays = self.game, self.arrays(slice(None))[:3]
+        game, (states, setups, outputs, _) = self.game, self.arrays(slice(None))
+        arrays = states, setups, outputs
         games, seats = np.flatnonzero(self.rows(where)), self._seats(seat)
         records = np.zeros(len(games), game.flat_observation)
         self._driver.observe(*arrays, games, seats, records)

@@ -12,7 +12,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command
-from wargym.envs.core.network import network_action
+from wargym.envs.core.network import as_int, network_action
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.core.state import EMPTY_SEAT
 
@@ -86,4 +86,4 @@ def _choose(address: Any, state: Any, setup: Any, menu: Any) -> int:
     for action in range(len(menu.legal)):
         if menu.legal[action]:
             seen.links[action, 0], seen.links[action, 1] = link(state, setup, menu.commands[action])
-    return network_action(address, state, menu, np.int64(seen.rows.ctypes.data))
+    return network_action(address, state, menu, as_int(seen.rows.ctypes.data))

@@ -80,7 +80,7 @@ def parse_toml(data: bytes, path: object) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip()[:100] if place else ""
-        number = place[1] if place else text.count("\n") + 1
+        number = int(place[1]) if place else text.count("\n") + 1
         cause = say("{name}: not valid TOML: {error}", name=path, error=error, number=number)
         raise InputError(cause + (f": {line}" if line else "")) from None
     except (RecursionError, ValueError):

@@ -88,6 +88,8 @@ class _Unfinished(JITCodeLibrary):
 class _Whole(JITCodeLibrary):
     """A whole program. Its helpers are private, so LLVM may reshape them and no other code can bind them."""
 
+    _linking_libraries: list[Any]
+
     def finalize(self) -> None:
         for part in reversed(_parts_of(self._linking_libraries)):  # LLVM takes only what is already called
             self._final_module.link_in(llvm.parse_bitcode(part))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from traceback import walk_tb
 from types import FunctionType
+from typing import Any
 
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
@@ -46,7 +47,8 @@ def _line(error: Exception, file: str) -> int | None:
     """Numba gives the place with the error, in its text, or only in the step that it was working on."""
     steps = [frame.f_locals.get("self") for frame, _ in walk_tb(error.__traceback__)]
     for holder in (error, *reversed(steps)):
-        if getattr(place := getattr(holder, "__dict__", {}).get("loc"), "filename", None) == file:
+        place: Any = getattr(holder, "__dict__", {}).get("loc")
+        if getattr(place, "filename", None) == file:
             return place.line
     found = re.search(rf'{re.escape(file)}(?:", line | \()(\d+)', str(error))
     return int(found[1]) if found else None

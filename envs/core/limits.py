@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, cast, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,7 +130,7 @@ def leaves(
     """Each single number's name, offset, type and limits."""
     for name, hint in record.fields.items():
         hint = get_args(hint)[0] if get_origin(hint) is Array else hint
-        field, offset = (record.dtype.fields or {})[name][:2]
+        field, offset = cast(Any, record.dtype.fields)[name][:2]
         for number, index in enumerate(np.ndindex(field.shape)):
             place, at = f"{prefix}{name}{list(index) or ''}", start + offset + number * field.base.itemsize
             if get_origin(hint) is Annotated:

@@ -23,6 +23,9 @@ MAX_EMBEDDED = 8192  # outputs of the layer over the entities, for all of them t
 _INPUTS_AT_ONCE = 512
 _UNBOUNDED = 1 << 26
 
+as_int: Any = np.int64  # of an address
+_unsigned: Any = np.uint64  # such an index needs no test for wrapping round
+
 
 class Layer(Record):
     weights: Int64  # their address: for each LANES outputs, a row of biases and then a row for each input
@@ -128,42 +131,42 @@ def _dense(layer: Layer, source: int, relu: bool, target: int, scratch: Any) -> 
     """Inputs of 0 are skipped, and they are about half. With `relu`, so are the negative ones."""
     inputs, outputs = record_at(_Floats, source).at, record_at(_Floats, target).at
     weights, block = record_at(_Floats, layer.weights).at, (int(layer.inputs) + 1) * LANES
-    rows, values = np.int64(scratch.rows.ctypes.data), np.int64(scratch.values.ctypes.data)
+    rows, values = as_int(scratch.rows.ctypes.data), as_int(scratch.values.ctypes.data)
     for part in range(layer.outputs // LANES):
         for lane in range(LANES):
-            outputs[np.uint64(part * LANES + lane)] = weights[np.uint64(part * block + lane)]
+            outputs[_unsigned(part * LANES + lane)] = weights[_unsigned(part * block + lane)]
     for first in range(0, layer.inputs, _INPUTS_AT_ONCE):
-        count = np.uint64(0)
+        count = _unsigned(0)
         for index in range(first, min(layer.inputs, first + _INPUTS_AT_ONCE)):
-            value = inputs[np.uint64(index)]
+            value = inputs[_unsigned(index)]
             scratch.rows[count], scratch.values[count] = index + 1, value
-            count += np.uint64(value > 0 if relu else value != 0)
+            count += _unsigned(value > 0 if relu else value != 0)
         for part in range(layer.outputs // LANES):
             _add_rows(
-                target + 4 * part * LANES, layer.weights + 4 * part * block, rows, values, np.int64(count)
+                target + 4 * part * LANES, layer.weights + 4 * part * block, rows, values, as_int(count)
             )
 
 
 @kernel
 def _add_dense(layer: Layer, source: int, target: int, scratch: Any) -> None:
-    _dense(layer, source, True, np.int64(scratch.added.ctypes.data), scratch)
+    _dense(layer, source, True, as_int(scratch.added.ctypes.data), scratch)
     for index in range(layer.outputs):
-        record_at(_Floats, target).at[np.uint64(index)] += scratch.added[0, np.uint64(index)]
+        record_at(_Floats, target).at[_unsigned(index)] += scratch.added[0, _unsigned(index)]
 
 
 @kernel
 def _pool(network: Network, entities: int, target: int, scratch: Any) -> None:
     size, width = int(network.entity.inputs), int(network.entity.outputs)
-    embedded = np.int64(scratch.embedded.ctypes.data)
+    embedded = as_int(scratch.embedded.ctypes.data)
     scratch.added[1, :width] = 0.0
     for row in range(network.entities):
         scratch.embedded[row * width : (row + 1) * width] = 0.0
         if record_at(_Floats, entities).at[row * size] > 0:  # `present`
             _dense(network.entity, entities + 4 * row * size, False, embedded + 4 * row * width, scratch)
             for index in range(width):
-                value = scratch.embedded[np.uint64(row * width + index)]
-                scratch.added[1, np.uint64(index)] = max(scratch.added[1, np.uint64(index)], value)
-    _add_dense(network.pooled, np.int64(scratch.added.ctypes.data) + 4 * MAX_WIDTH, target, scratch)
+                value = scratch.embedded[_unsigned(row * width + index)]
+                scratch.added[1, _unsigned(index)] = max(scratch.added[1, _unsigned(index)], value)
+    _add_dense(network.pooled, as_int(scratch.added.ctypes.data) + 4 * MAX_WIDTH, target, scratch)
 
 
 @kernel
@@ -171,7 +174,7 @@ def _link(network: Network, layer: Layer, entities: int, link: int, target: int,
     links = network.entities * (network.entity.inputs + 1)  # past the rows and their mask
     row = record_at(_Floats, entities).at[links + link]
     if 0 <= row < network.entities:
-        source = np.int64(scratch.embedded.ctypes.data) + 4 * np.int64(row) * network.entity.outputs
+        source = as_int(scratch.embedded.ctypes.data) + 4 * as_int(row) * network.entity.outputs
         _add_dense(layer, source, target, scratch)
 
 
@@ -183,7 +186,7 @@ def rate(
 
     `entities` is the address of the entity view's last three parts, if the network reads them.
     """
-    legal, layers = record_at(_Flags, mask).at, np.int64(scratch.layers.ctypes.data)
+    legal, layers = record_at(_Flags, mask).at, as_int(scratch.layers.ctypes.data)
     hidden, relu = observation, False
     for depth in range(network.depth):
         target = layers + 4 * MAX_WIDTH * (depth % 2)
@@ -194,7 +197,7 @@ def rate(
         for index in range(network.trunk[depth].outputs * network.tanh):
             scratch.layers[depth % 2, index] = math.tanh(scratch.layers[depth % 2, index])
     if not network.scorer:
-        _dense(network.score, hidden, relu, np.int64(scratch.logits.ctypes.data), scratch)
+        _dense(network.score, hidden, relu, as_int(scratch.logits.ctypes.data), scratch)
         return 0.0
     context, value, width = layers + 8 * MAX_WIDTH, 0.0, int(network.context.outputs)
     if with_value:
@@ -206,8 +209,8 @@ def rate(
         if legal[action]:
             _dense(network.features, features + 4 * action * network.features.inputs, False, layers, scratch)
             for index in range(width):
-                at = np.uint64(index)
-                scratch.layers[0, at] += scratch.layers[2, at] + slots[np.uint64(action * width + index)]
+                at = _unsigned(index)
+                scratch.layers[0, at] += scratch.layers[2, at] + slots[_unsigned(action * width + index)]
             if network.entities:
                 _link(network, network.actor, entities, 2 * action, layers, scratch)
                 _link(network, network.target, entities, 2 * action + 1, layers, scratch)
@@ -251,9 +254,9 @@ def network_action(address: Any, state: Any, menu: Any, entities: int) -> int:
     network, secret = record_at(Network, address), False
     for action in range(len(menu.legal)):
         secret |= menu.legal[action] and network.secret[menu.commands[action].kind]
-    observation = np.int64(menu.features.ctypes.data) - _view_bytes(network, menu.features.nbytes)
-    draw = mix(mix(network.seed, state.game_id), state.decisions) >> np.uint64(11)
-    return _sample(network, observation, entities, np.int64(menu.legal.ctypes.data), secret, draw * 2.0**-53)
+    observation = as_int(menu.features.ctypes.data) - _view_bytes(network, menu.features.nbytes)
+    draw = mix(mix(network.seed, state.game_id), state.decisions) >> _unsigned(11)
+    return _sample(network, observation, entities, as_int(menu.legal.ctypes.data), secret, draw * 2.0**-53)
 
 
 @kernel

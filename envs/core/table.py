@@ -1,7 +1,7 @@
 """One game, played by commands: for people, films and tests of the rules."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,7 +20,7 @@ from wargym.envs.render.scene import Scene
 
 State = TypeVar("State", bound=GameState, default=Any)
 
-_PAST_THE_ADDRESSES = (GameState.dtype.fields or {})["setup"][1]
+_PAST_THE_ADDRESSES = cast(Any, GameState.dtype.fields)["setup"][1]
 
 
 class RefusedError(InputError):

@@ -307,7 +307,7 @@ def reason_for(state: Crawl, setup: Setup, command: Command, by_the_book: bool) 
             return say("By the book: a model in melee fights.")
     if command.target != NOBODY:
         victim, target = state.models[command.target], the(setup, command.target)
-        enemies = state.bodies.on_table[: setup.first[HORDE]].nonzero()[0].tolist()
+        enemies = [other for other in range(setup.first[HORDE]) if state.bodies.on_table[other]]
         if victim.relic:
             return say("{target} carries a relic.", target=target)
         if victim.down:
@@ -321,13 +321,13 @@ def reason_for(state: Crawl, setup: Setup, command: Command, by_the_book: bool) 
 
 def whereto(state: Crawl, setup: Setup, command: Command, foreseen: Forecast) -> list[str]:
     """Where a command ends, or where it is aimed."""
-    order, aim = command.kind, command.points[0]
+    order, aim = command.kind, (float(command.points[0, 0]), float(command.points[0, 1]))
     if order in _MOVING:
         end = place(state, setup, foreseen.x, foreseen.y, command.actor if order == Order.MOVE else NOBODY)
         return [*filter(None, [goal_of(setup, command)]), say("to end {place}", place=end)]
     if order == Order.ACTIVATE:
         return [whereabouts(state, setup, command.actor)]
-    if order == Order.USE and aim.any():
+    if order == Order.USE and any(aim):
         return [say("toward a point {place}", place=place(state, setup, *aim))]
     if order in (Order.DEPLOY, Order.SHOOT) and command.target == NOBODY:
         return [place(state, setup, *aim)]

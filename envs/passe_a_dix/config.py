@@ -24,9 +24,9 @@ Lists = Annotated[list[SourceOrTable], Field(min_length=1, max_length=MAX_LISTS)
 
 class Config(VersionedConfig):
     red: Lists = Field(
-        SHIPPED_LISTS, description="Seat 0's list, by name or path. Of several, each game draws one."
+        [*SHIPPED_LISTS], description="Seat 0's list, by name or path. Of several, each game draws one."
     )
-    blue: Lists = Field(SHIPPED_LISTS, description="Seat 1's list.")
+    blue: Lists = Field([*SHIPPED_LISTS], description="Seat 1's list.")
     map: SourceOrTable | None = Field(
         None, description="A map's name or path. Without one, maps are generated."
     )

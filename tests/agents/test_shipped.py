@@ -11,6 +11,7 @@ from wargym.agents.named import ByRules, BySide, Spec, build
 from wargym.agents.search import Budget
 from wargym.envs.registry import get_game
 from wargym.evaluation.conformance import positions
+from wargym.evaluation.versions import versions
 
 pytestmark = pytest.mark.slow
 SIDES = [
@@ -58,3 +59,13 @@ def test_a_side_can_have_a_search_of_its_own():
     agent = build(game, spec, 0, None, lambda name: wargym.load_agent(game, name))
     rollouts = {side: each.budget.rollouts for side, each in zip(game.sides, agent.agents, strict=True)}
     assert rollouts == {"horde": 8, "warband": 16}
+
+
+@pytest.mark.parametrize("game", ["chariot", "cqb", "passe-a-dix", "squad"])
+def test_results_tell_the_shipped_networks_apart_by_their_versions(game):
+    released, now = (
+        versions(get_game(game), ["policy", "policy-v0", "champion"], config)["agent_versions"]
+        for config in ("v0", None)
+    )
+    assert released["policy"] == released["policy-v0"] != released["champion"]
+    assert now["policy"] != now["champion"]

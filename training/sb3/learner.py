@@ -40,7 +40,7 @@ class Sb3Learner:
             view=recipe.network.view,
             **customs,
         )
-        self.observation_size = arena.observation_space.shape[0]
+        self.observation_size = int(spaces.flatdim(arena.observation_space))
         algorithm, policy = CLASSES[recipe.algo]
         options: dict[str, Any] = {"game": run.game.name, "network": recipe.network.model_dump()}
         if recipe.network.kind == "mlp":

@@ -85,7 +85,7 @@ def fair_fight(
     start = (level if level in DIALS["level"] else DIALS["level"][-1], *now[1:])
     relics = max(RELICS_PER_CRATE * int(setup.crate_count), start[-1])
     dials = [dict.fromkeys([own, *values]) for own, values in zip(start, DIALS.values(), strict=True)]
-    settings = [setting for setting in product(*dials) if setting[-1] <= relics]
+    settings = [setting for setting in product(*dials) if int(setting[-1]) <= relics]
     trials: dict[Setting, Trial] = {}
     began, finished = time.monotonic(), True
     for trial in _search(settings, trials, wanted):

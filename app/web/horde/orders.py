@@ -44,7 +44,7 @@ def card_for(table: Table, command: Command, before: Any, why: Callable[[], str]
     else:
         ends = dict.fromkeys(model for model in (actor, target) if model != NOBODY)
         arrow = [(float(state.bodies.x[model]), float(state.bodies.y[model])) for model in ends]
-        if target == NOBODY and command.points[0].any():
+        if target == NOBODY and (command.points[0, 0] or command.points[0, 1]):
             arrow.append((float(command.points[0, 0]), float(command.points[0, 1])))
     return Card(
         kind=kind.name,

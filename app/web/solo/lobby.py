@@ -85,6 +85,7 @@ def completed(plan: Plan) -> Plan:
     seats, settings = plan.seats or usual, {setting.key: setting.choices for setting in host.settings()}
     if len(seats) not in host.seats:
         raise InputError(say("This game cannot be played with {n} seats.", n=len(seats)))
+    keys: Any
     for keys, among in (
         (plan.settings, settings),
         (plan.house_rules, host.house_rules()),

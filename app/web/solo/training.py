@@ -13,6 +13,7 @@ import tomli_w
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from wargym.agents.array_file import SIZE_LIMIT
 from wargym.agents.loading import RUN_BOT, load_agent
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.extras import require
@@ -252,9 +253,7 @@ def _compare(store: Store, id: str, progress: Progress) -> None:
 
 
 def _shelve(store: Store, id: str) -> str:
-    return levels.add_bot(
-        store, store.get(id).title, read_bytes(_folder(store, id) / RUN_BOT, levels.SIZE_LIMIT)
-    )
+    return levels.add_bot(store, store.get(id).title, read_bytes(_folder(store, id) / RUN_BOT, SIZE_LIMIT))
 
 
 def _describe(_store: Store, document: Document) -> Json:

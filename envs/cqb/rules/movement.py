@@ -128,7 +128,7 @@ def trace_move(route: Route, state: Crawl, setup: Setup, command: Command) -> in
         plan_move(route, state, setup, model, command.points[0, 0], command.points[0, 1])
         return Refusal.NONE
     set_out(route, state, model, allowance_of(state, setup, model), 0.0 if held else ENGAGED)
-    bodies = state.bodies
+    bodies: Bodies = state.bodies
     if has(setup, model, Ability.FLYING) and not held:
         bodies = local(Bodies)
         copy_body(bodies, state.bodies, model)

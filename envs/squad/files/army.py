@@ -154,7 +154,7 @@ class Army(Document):
             for name, count in unit.models.items():
                 yield from [(index, name)] * count
 
-    muster = roster  # as released
+    muster = roster  # type: ignore[pydantic-field]  # its released name
 
     @property
     def points(self) -> int:

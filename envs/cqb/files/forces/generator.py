@@ -61,6 +61,7 @@ class _Recruiter:
     def equipped(self, name: str, fits: Callable[[Model], bool], least: int = 0) -> Table | None:
         """A legal model with a weapon, which `fits` and costs `least` or more; if one is found."""
         entry, unit = self.units[name], self.catalogue.units[name]
+        kind: str
         for kind in unit.must_buy[-1:]:
             entry = self._with_one(entry, kind, fits)
         for kind, chance in self.chances.items():
