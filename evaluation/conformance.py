@@ -1,6 +1,7 @@
 """The checks that every game must pass. Each takes a game and raises `AssertionError` with the reason."""
 
 import copy
+import io
 import pickle
 import warnings
 from collections.abc import Callable, Iterator
@@ -250,7 +251,10 @@ def commands_and_actions_play_the_same_game(game: Game) -> None:
 @_check
 def wild_commands_are_refused_or_keep_the_invariants(game: Game) -> None:
     random, table, bot = np.random.default_rng(0), Table(game, seed=6), CompiledBot(game, "random")
-    numbers, lengths = [-32768, -2, -1, 0, 1, 2, 3, 7, 100, 32767], [-1e9, -1.0, 0.0, 0.3, 3.0, 12.0, 1e9]
+    numbers, lengths = (
+        [-32768, -2, -1, 0, 1, 2, 3, 7, 100, 32767],
+        [-1e4, -1.0, 0.0, 0.3, 3.0, 12.0, 1e4, 1e9],
+    )
     while not table.over:
         offered = table.offers()[bot.act(table)[0]]
         wild = make_command(int(random.integers(-1, len(game.commands) + 1)))
@@ -288,7 +292,8 @@ def every_moment_has_a_scene(game: Game) -> None:
 @_check
 def gymnasium_accepts_it(game: Game) -> None:
     for env_id, view in product(REGISTRY[game.name].env_ids, _views(game)):
-        with warnings.catch_warnings(action="error", category=UserWarning):
+        # It tries each render mode, and "human" prints.
+        with warnings.catch_warnings(action="error", category=UserWarning), redirect_stdout(io.StringIO()):
             check_env(gymnasium.make(gymnasium.spec(env_id), view=view).unwrapped)
 
 

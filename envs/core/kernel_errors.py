@@ -45,13 +45,15 @@ def plain_errors(function: FunctionType) -> Iterator[None]:
 
 def _line(error: Exception, file: str) -> int | None:
     """Numba gives the place with the error, in its text, or only in the step that it was working on."""
+    if isinstance(error, UnsupportedBytecodeError):
+        found = re.search(rf"{re.escape(file)} \((\d+)", str(error))
+        return int(found[1]) if found else None
     steps = [frame.f_locals.get("self") for frame, _ in walk_tb(error.__traceback__)]
     for holder in (error, *reversed(steps)):
         place: Any = getattr(holder, "__dict__", {}).get("loc")
         if getattr(place, "filename", None) == file:
             return place.line
-    found = re.search(rf'{re.escape(file)}(?:", line | \()(\d+)', str(error))
-    return int(found[1]) if found else None
+    return None
 
 
 def _cause(text: str) -> str:

@@ -13,7 +13,8 @@ from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Record, 
 
 MAX_POINTS = 4
 
-Inches = Annotated[Float32, range(-10_000, 10_001)]  # far past any table, yet soon walked in small steps
+FURTHEST = 10_000  # inches: far past any table, yet soon walked in small steps
+Inches = Annotated[Float32, range(-FURTHEST, FURTHEST + 1)]
 
 
 class Command(Record):

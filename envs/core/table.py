@@ -13,7 +13,7 @@ from wargym.envs.core.driver import Driver, Job
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.events import Event, EventBook
 from wargym.envs.core.game import ConfigSource, Game, MenuRefusal
-from wargym.envs.core.menu import Command
+from wargym.envs.core.menu import FURTHEST, Command
 from wargym.envs.core.records import named
 from wargym.envs.core.state import GAME_OVER, GameState
 from wargym.envs.render.scene import Scene
@@ -137,6 +137,8 @@ class Table(Batch, Generic[State]):
             raise RefusedError("the game is over")
         if not np.isfinite([command.amount, *np.ravel(command.points)]).all():  # type: ignore[call-overload]
             raise RefusedError("a command's amount and points must be finite numbers")
+        if np.abs(cast(Any, command.points)).max() > FURTHEST:  # the rules may keep a command in the position
+            raise RefusedError(f"a command's points must be within ±{FURTHEST:,}")
 
         def change() -> None:
             while self.refusal(command):

@@ -39,7 +39,8 @@ def as_people_save(draw, text):
     text = text.replace("\n", draw(st.sampled_from(["\n", " \t\n", "\n\n", "\n    "])))
     text = text.rstrip() + draw(st.sampled_from(["", "\n", "\n\n\x1a"]))
     text = text.replace("\n", draw(st.sampled_from(["\n", "\r\n", "\r", "\r\r\n"])))
-    return text.encode(draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])))
+    windows = ["cp1252"] if len(text.encode("cp1252", "ignore")) == len(text) else []
+    return text.encode(draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", *windows])))
 
 
 @seeded(20)

@@ -5,12 +5,11 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from wargym.envs.core.errors import InputError
-from wargym.envs.pairing.codes import BATTLE_POINTS
 
 Side = Literal["us", "them"]
 Turns = Sequence[Sequence[int]]  # for each turn, the numbers of some objectives, pillars or markers
 
-BATTLE = int(BATTLE_POINTS)
+BATTLE = 20  # as in codes.py, which would make `wargym --help` load Numba
 EVEN, TURNS = BATTLE // 2, 6
 BRAVERY = {"general": 2, "battle-standard": 1, "standard": 1, "unit": 0}
 VICTORY_POINTS_A_STEP = 175
