@@ -92,9 +92,10 @@ def specials_for(table: Table, model: int) -> list[Json]:
 
 def hint_for(session: Session) -> Json:
     """What the adviser would do next, after choosing a model if none is acting."""
-    if session.stage not in ("choose", "act", "question"):
+    table = session.table if session.stage in ("choose", "act") else session.asking()
+    if table is None:
         raise InputError(say("That cannot be done now."))
-    trial, adviser = session.table.copy(), load_agent(GAME, ADVISER, seconds=ADVISER_SECONDS)
+    trial, adviser = table.copy(), load_agent(GAME, ADVISER, seconds=ADVISER_SECONDS)
     command = trial.offers()[int(adviser.act(trial)[0])]
     if command.kind == Order.ACTIVATE:
         trial.play(command)

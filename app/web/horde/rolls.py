@@ -33,9 +33,12 @@ class _Reading(NamedTuple):
 
 
 def roll_wanted(
-    table: Table, events: Sequence[Event], given: int, into_melee: bool, trial: Trial
+    table: Table, events: Sequence[Event], given: int, into_melee: bool, spawns: bool, trial: Trial
 ) -> Roll | None:
-    """The roll that follows the given dice. None if the app makes it: a draw, or one that changes nothing."""
+    """The roll that follows the given dice, or None if the app makes it.
+
+    The app makes a draw, a roll that changes nothing and, without `spawns`, the roll for new tokens.
+    """
     setup, first = table.setup, [index for index, event in enumerate(events) if event.kind == ROLLED][given]
     count = len(list(takewhile(lambda event: event.kind == ROLLED, events[first:])))
     cause = next(iter(events[first + count :]), None)
@@ -43,7 +46,7 @@ def roll_wanted(
         None if cause is None else cause.kind,
         first > 0 and events[first - 1].kind == ROLLED,
     )
-    if (kind in REVEALS and follows_a_die) or (kind == EventKind.TOKEN_PLACED and count > 1):
+    if (kind in REVEALS and follows_a_die) or (kind == EventKind.TOKEN_PLACED and (count > 1 or not spawns)):
         return None
     so_far = tell_rolls(table, events[:first])
     if kind in REVEALS:

@@ -17,7 +17,7 @@ from wargym.web.horde import library, photos
 from wargym.web.horde.advice import hint_for, odds_for, specials_for
 from wargym.web.horde.fair import Group, fair_fight, notch
 from wargym.web.horde.files import checked
-from wargym.web.horde.scenario import Choices, Level
+from wargym.web.horde.scenario import Choices
 from wargym.web.horde.session import Session
 from wargym.web.horde.steps import Body, Tap
 from wargym.web.horde.taps import Request, respond
@@ -96,7 +96,7 @@ def start(store: TheStore, start: Start) -> Response:
     body = Body(
         muster=library.scenario_of(store, choices), photo=library.kept(store, "map", choices.map).photo
     )
-    return _create(store, body, choices.level, choices.own_dice, seed)
+    return _create(store, body, choices, seed)
 
 
 @router.post("/evenings/{id}/rematch")
@@ -107,12 +107,12 @@ def rematch(store: TheStore, id: str, wish: Rematch) -> Response:
     change = {} if wish.difficulty == "same" else notch(session.scenario, wish.difficulty == "harder")
     scenario = session.scenario.model_copy(update={"house_rules": session.scenario.house_rules | change})
     body = Body(muster=scenario, photo=document.body.get("photo"))
-    return _create(store, body, session.level, session.own_dice, secrets.randbits(32))
+    return _create(store, body, session, secrets.randbits(32))
 
 
-def _create(store: Store, body: Body, level: Level, own_dice: bool, seed: int) -> Response:
+def _create(store: Store, body: Body, like: Choices | Session, seed: int) -> Response:
     with speaking_of(GAME):
-        first = Session.new(body.scenario, level, own_dice, seed).step()
+        first = Session.new(body.scenario, like.level, like.own_dice, seed, like.own_spawns).step()
         title = " · ".join(say(file["name"]) for file in (body.scenario.map, body.scenario.horde))[:80]
     return reply({"id": store.create(EVENING, title, body.model_dump(by_alias=True), [first.stored()]).id})
 

@@ -47,6 +47,7 @@ class Choices(Form):
     level: Level = "rulebook"
     leftovers_act: bool = False
     own_dice: bool = False
+    own_spawns: bool = False  # with their own dice, the players roll for new tokens too
     house_rules: HouseRules = {}
 
 

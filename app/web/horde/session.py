@@ -1,6 +1,6 @@
 """An evening in play. A tap does what the players said, and all that follows until they are needed."""
 
-import secrets
+import random
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -47,7 +47,7 @@ class Session:
     def __init__(self, scenario: Scenario, table: Table, last: Tap, store: Store | None = None) -> None:
         self.scenario, self.table, self.store = scenario, table, store
         self.level, self.own_dice, self.prompt = last.level, last.own_dice, last.prompt
-        self.held = last.held
+        self.own_spawns, self.held = last.own_spawns, last.held
         self.made_up = last.prompt.made_up  # whether the dice in hand stand for results that were tapped
         self._stored: Any = snapshot(table)
         self._next = Tap(cells={}, level=last.level, own_dice=last.own_dice)
@@ -64,7 +64,9 @@ class Session:
         return cls(scenario, table, Tap(**steps[-1]), store)
 
     @classmethod
-    def new(cls, scenario: Scenario, level: Level, own_dice: bool, seed: int) -> Self:
+    def new(
+        cls, scenario: Scenario, level: Level, own_dice: bool, seed: int, own_spawns: bool = False
+    ) -> Self:
         """The bands stand where a bot would deploy them, for the players to move. Nothing has been rolled."""
         table, bot = scenario.table(), load_agent(GAME, STAND_IN)
         table.reset(seed)
@@ -72,7 +74,7 @@ class Session:
         while trial.position.phase == Phase.DEPLOY and not trial.over:
             trial.step(bot.act(trial))
         Referee(table).deploy_like(trial.position)
-        session = cls(scenario, table, Tap(cells={}, level=level, own_dice=own_dice))
+        session = cls(scenario, table, Tap(cells={}, level=level, own_dice=own_dice, own_spawns=own_spawns))
         session._stored = None
         return session
 
@@ -89,7 +91,7 @@ class Session:
 
     def step(self, aside: bool = False, **more: bool) -> Tap:
         """All that has changed since the evening was opened."""
-        own = {name: getattr(self, name) for name in ("level", "own_dice", "prompt", "held")}
+        own = {name: getattr(self, name) for name in ("level", "own_dice", "own_spawns", "prompt", "held")}
         cells = changed_cells(self._stored, snapshot(self.table))
         return self._next.model_copy(update={"cells": cells, "aside": aside, **own, **more})
 
@@ -119,6 +121,17 @@ class Session:
     def resume(self, dice: Sequence[int] = ()) -> None:
         """Go on with what the players were asked for. `dice` are those of its roll."""
         self.carry_out(self.prompt.todo, dice, self.prompt.card, self.prompt.dice)
+
+    def strike(self, charge: Card) -> None:
+        """Carry out a charger's blows at its target, until the players have something to answer."""
+        while (
+            self.stage == "order"
+            and (card := self.prompt.card)
+            and (card.kind, card.actor, card.target) == ("FIGHT", charge.actor, charge.target)
+            and self.table.position.active == charge.actor
+            and self.asking() is None
+        ):
+            self.resume()
 
     def carry_out(
         self,
@@ -158,6 +171,18 @@ class Session:
         except _UnrolledError as wanted:
             return wanted.roll
         return None
+
+    def asking(self) -> Table | None:
+        """The table at a question for the players: now, or as soon as the order is begun, before any roll."""
+        if self.stage != "order":
+            return self.table if self.stage == "question" else None
+        trial = self.table.copy()
+        try:
+            events = [event for update in self.prompt.todo for event in update.run(Referee(trial), [])]
+        except (MoreDiceError, RefusedError):
+            return None
+        is_asked = not trial.over and trial.position.phase >= Phase.GUARD and trial.position.to_move > HORDE
+        return trial if is_asked and all(event.kind != MOVED for event in events) else None
 
     def ends_quietly(self) -> bool:
         """Whether the bands' next activation follows this one at once, with no roll in between."""
@@ -256,13 +281,13 @@ class Session:
                 return update.run(Referee(table), given)
             except MoreDiceError as wanted:
                 trial = partial(_trial, table, update, given)
-                roll = roll_wanted(table, wanted.events, len(given), into_melee, trial)
+                roll = roll_wanted(table, wanted.events, len(given), into_melee, self.own_spawns, trial)
                 if roll and pool:
                     given += [pool.pop(0) for _ in pool[: 1 if roll.reveals else roll.count]]
                 elif roll and self.own_dice:
                     raise _UnrolledError(given, roll) from None
                 else:
-                    given.append(thrown(wanted.sides))
+                    given.append(luck(table, given).randint(1, wanted.sides))
 
 
 def _trial(table: Table, update: Update, given: Sequence[int], dice: Sequence[int]) -> Sequence[Event]:
@@ -272,5 +297,13 @@ def _trial(table: Table, update: Update, given: Sequence[int], dice: Sequence[in
         return wanted.events
 
 
-def thrown(sides: int = 6) -> int:
-    return 1 + secrets.randbelow(sides)
+def luck(table: Table, given: Sequence[int]) -> random.Random:
+    """The app's dice among the players' own, which leave the game's stream where it was.
+
+    They follow from the position, so that they fall alike in a trial, on the table and after an undo.
+    """
+    state = table.position
+    parts = state.bodies.x, state.bodies.y, state.tokens["x"], state.tokens["on_table"], state.models["blood"]
+    acted = state.models["deeds"]["activated"].tolist()
+    facts = int(state.dice.stream), int(state.turn), acted, [part.tolist() for part in parts], list(given)
+    return random.Random(repr(facts))

@@ -106,6 +106,7 @@ class Trail(Form):
 class Tap(Step):
     level: Level
     own_dice: bool
+    own_spawns: bool = True  # they roll for new tokens too, as in every evening stored without this
     prompt: Prompt = Prompt()
     trails: list[Trail] = []
     echoes: list[int] = []  # lines that only repeat a move on the board, and are left to the log

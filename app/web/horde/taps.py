@@ -1,7 +1,6 @@
 """What the page may ask of an evening, and what each request means at each stage."""
 
 import math
-import random
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,7 +13,7 @@ from wargym.envs.cqb.referee import Referee
 from wargym.web.history import Order
 from wargym.web.horde.files import checked
 from wargym.web.horde.scenario import Level
-from wargym.web.horde.session import Session, Stage, thrown
+from wargym.web.horde.session import Session, Stage, luck
 from wargym.web.horde.steps import Roll, Tap
 from wargym.web.horde.updates import (
     Activate,
@@ -49,6 +48,7 @@ class Go(Form):
     do: Literal["go"]
     dice: Annotated[list[Annotated[int, Field(ge=1, le=6)]], Field(max_length=MAX_GIVEN)] = []
     result: int | None = None
+    strike: bool = False  # the app also rolls the blows that follow a charge
 
 
 class End(Form):
@@ -65,6 +65,8 @@ class Next(Form):
 
 
 class Answer(Form):
+    """To a question that comes with an order, it also carries out the order."""
+
     do: Literal["answer"]
     action: int
 
@@ -73,6 +75,7 @@ class Settings(Form):
     do: Literal["settings"]
     level: Level
     own_dice: bool
+    own_spawns: bool | None = None
 
 
 class Redraw(Form):
@@ -104,7 +107,10 @@ def _act(session: Session, request: Request) -> bool:
             return _drag(session, request)
         case Go():
             _expect(stage, "order", "roll")
+            card = session.prompt.card
             session.resume(_dice(session, session.prompt.roll, request.result, request.dice))
+            if request.strike and card and not session.own_dice:
+                session.strike(card)
             return stage == "roll"
         case End():
             _expect(stage, "act")
@@ -120,12 +126,15 @@ def _act(session: Session, request: Request) -> bool:
             _activate(session, request.model, [], [])
             return False
         case Answer():
-            _expect(stage, "question")
-            if (command := session.table.offers().get(request.action)) is None:
+            asking = session.asking()
+            if asking is None or (command := asking.offers().get(request.action)) is None:
                 raise InputError(say("That cannot be done now."))
-            session.carry_out([Play(order=Order.of(command))])
+            session.carry_out([*session.prompt.todo, Play(order=Order.of(command))])
+            return stage == "question"
         case Settings():
             session.level, session.own_dice = request.level, request.own_dice
+            if request.own_spawns is not None:
+                session.own_spawns = request.own_spawns
             (session.resume if stage == "roll" else session.correct)()
         case Redraw():
             session.redraw(checked("map", request.file, say("Untitled")))
@@ -153,17 +162,16 @@ def _expect(stage: Stage, *allowed: str) -> None:
 
 def _dice(session: Session, roll: Roll | None, result: int | None, typed: list[int]) -> list[int]:
     count = roll.count if roll else 0
+    chance = luck(session.table, [*session.prompt.dice, 0])  # apart from any die that the app rolls first
     if len(typed) not in (0, count):
         raise InputError(say("This roll takes {n} dice.", n=count))
     if result is None:
-        return typed or [thrown() for _ in range(count)]
+        return typed or [chance.randint(1, 6) for _ in range(count)]
     if not (roll and 0 <= result < len(roll.results)):
         raise InputError(say("That cannot be done now."))
     session.made_up, dice = True, roll.results[result].dice
     # The players say how many of the tokens are elites, and not which.
-    return (
-        random.Random(int(session.table.position.dice.stream)).sample(dice, count) if roll.reveals else dice
-    )
+    return chance.sample(dice, count) if roll.reveals else dice
 
 
 def _activate(session: Session, model: int, stand: list[Update], after: list[Update]) -> None:

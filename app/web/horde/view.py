@@ -1,5 +1,6 @@
 """An evening as the page draws it."""
 
+import re
 from collections.abc import Sequence
 from itertools import starmap
 from typing import Any
@@ -8,7 +9,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.language import say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
-from wargym.envs.cqb.files.forces.names import translated
+from wargym.envs.cqb.files.forces.names import Index, translated, translations
 from wargym.envs.cqb.files.forces.report import describe
 from wargym.envs.cqb.game import GAME
 from wargym.envs.cqb.narration import crate_letter, force_name, headline, inches, model_name, odds_of, the
@@ -34,7 +35,7 @@ _LIMITS = {"markers": MAX_MARKERS, "reveal": REVEAL}
 def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json:
     table, prompt, stage = session.table, session.prompt, session.stage
     state, setup = table.position, table.setup
-    card, taps = prompt.card, on_screen(steps)
+    card, taps, asking = prompt.card, on_screen(steps), session.asking()
     with speaking_of(GAME):
         return {
             "id": document.id,
@@ -46,6 +47,7 @@ def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json
             "level": session.level,
             **levels_in(session.store),
             "own_dice": session.own_dice,
+            "own_spawns": session.own_spawns,
             "limits": {
                 "turns": int(table.setup.turns),
                 "relics": int(table.setup.relics_to_win),
@@ -73,7 +75,7 @@ def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json
             "rematches": _rematches(session) if stage == "over" else None,
             "order": card and card.model_dump(exclude={"words"}) | in_own_language(card.words).model_dump(),
             "roll": prompt.roll and prompt.roll.shown(),
-            "question": _question(table) if stage == "question" else None,
+            "question": None if asking is None else _question(asking),
         }
 
 
@@ -97,8 +99,10 @@ def _models(session: Session) -> list[Json]:
     columns["tough"] = [referee.is_tough(number) for number in range(len(sheets))]
     columns["elite"] = [number >= setup.first_elite for number in range(len(sheets))]
     columns["ready"] = [referee.is_ready(number) for number in range(len(sheets))]
+    words = Index(((english,), word) for english, word in translations().items())
     columns["traits"] = [
-        [translated(name) for name in (*(item["name"] for item in sheet["items"][1:]), *sheet["keywords"])]
+        [translated(item["name"]) for item in sheet["items"][1:]]
+        + [_keyword(words, keyword) for keyword in sheet["keywords"]]
         for sheet in sheets
     ]
     return [
@@ -108,6 +112,13 @@ def _models(session: Session) -> list[Json]:
         | {"may_activate": number < setup.first[HORDE] and referee.may_activate(number)}
         for number, sheet in enumerate(sheets)
     ]
+
+
+def _keyword(words: Index[str], keyword: str) -> str:
+    """In the reader's language, however it is spelt. It keeps its numbers and its capitals."""
+    stem = re.sub(r"^[-+−]?\d+ | \d+$", "", keyword)
+    word = words.get(stem) or stem
+    return keyword.replace(stem, word.upper() if stem.isupper() else word)
 
 
 def _force(session: Session, seat: int) -> Json:

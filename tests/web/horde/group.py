@@ -33,7 +33,8 @@ class Group:
 
     def choices(self, band=BAND, horde=RIFLEMEN, **more):
         files = {"map": keep(self.api, "map", open_floor()), "horde": keep(self.api, "horde", horde)}
-        return {**files, "bands": [keep(self.api, "band", band)], "own_dice": True, **more}
+        dice = {"own_dice": True, "own_spawns": True}
+        return {**files, "bands": [keep(self.api, "band", band)], **dice, **more}
 
     def start(self, **more):
         started = self.api.post("/horde/evenings", json={"choices": self.choices(**more), "seed": 1})

@@ -51,10 +51,10 @@ class Players:
                 self.tap("next")
             elif game["roll"]:
                 self.tap("go", result=self.roll(game["roll"]))
-            elif game["stage"] == "order":
-                self.tap("go")
-            elif game["stage"] == "question":
+            elif game["question"]:
                 self.tap("answer", action=game["question"]["answers"][-1]["action"])
+            elif game["stage"] == "order":
+                self.tap("go", strike=game["order"]["kind"] == "CHARGE")  # the page's main button
             else:
                 return game
 

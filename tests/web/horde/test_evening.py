@@ -285,6 +285,19 @@ def test_orders_and_the_log_are_read_in_either_language(api, group):
     assert "Posez 1 jeton à la caisse A" in [line["text"] for line in log]
 
 
+@pytest.mark.parametrize(
+    ("code", "traits"),
+    [
+        ("en", ["Trench Club", "TOUGH", "-1 INJURY DICE", "REGENERATE 1", "Our own rule"]),
+        ("fr", ["Massue de tranchée", "CORIACE", "-1 DÉS DE BLESSURE", "RÉGÉNÉRATION 1", "Our own rule"]),
+    ],
+)
+def test_a_sheet_has_its_keywords_in_the_readers_language(api, group, code, traits):
+    keywords = ["TOUGH", "-1 INJURY DICE", "REGENERATE 1", "Our own rule"]
+    group.start(band={**BAND, "models": [{**SOLDIER, "keywords": keywords}]})
+    assert api.get(group.path, headers={"Accept-Language": code}).json()["models"][0]["traits"] == traits
+
+
 @pytest.mark.parametrize("level", ["easy", "normal", "hard", "champion"])
 def test_every_level_plays_a_stolen_activation_to_its_end(group, level):
     group.begin(level=level).face(3)
@@ -346,7 +359,7 @@ def test_a_stored_evening_goes_on_under_the_rules_that_it_began_with(api, group,
     group.open(api.post("/documents", content=(STORED / f"{name}.wargym.json").read_bytes()).json()["id"])
     if rules == "v1":
         assert (group.asked[0], group.game["limits"]["turns"]) == ("Injury roll against Ann", 5)
-        group.do("go", result=1)
+        assert group.do("go", result=1)["own_spawns"]
         assert group["Ann"]["down"]
     group.do("mark", model="Bea", blood=2)
     file = api.get(f"/documents/{group.game['id']}/export").json()

@@ -58,6 +58,54 @@ def test_a_d3_asks_for_its_three_results_and_a_move_reveals_its_tokens_together(
     ]
 
 
+def test_the_app_rolls_for_new_tokens_unless_the_group_asks_to(api, group):
+    group.start(own_spawns=False).deploy()
+    placed = [int(line.split()[1]) for line in group.told if line.startswith("Put")]
+    assert (group.game["stage"], len(placed)) == ("choose", len(CRATES)) and set(placed) <= {1, 2, 3}
+    tokens = group.game["tokens"]
+    group.undo()
+    assert group.do("begin")["tokens"] == tokens
+    assert group.do("drag", model="Ann", to=(18.5, 22))["roll"]["purpose"].startswith("Reveal")
+    group.do("go", result=0)
+    group.do("settings", level="rulebook", own_dice=True, own_spawns=True)
+    assert group.do("turn", next="end")["roll"]["purpose"].startswith("New tokens at crate")
+    rematch = api.post(f"{group.path}/rematch", json={"difficulty": "same"}).json()["id"]
+    assert group.open(rematch).game["own_spawns"]
+
+
+@pytest.mark.parametrize("blood", [0, 1])
+def test_one_tap_rolls_a_charge_and_its_blow_unless_there_is_a_question(group, blood):
+    group.begin().face(3)  # no die falls short
+    group.do("mark", model="Ghoul 1", blood=blood)
+    group.do("settings", level="rulebook", own_dice=False)
+    assert group.steal()["order"]["kind"] == "CHARGE"
+    fight, told = group.do("go")["order"], group.told
+    assert fight["kind"] == "FIGHT"
+    if not blood:
+        group.do("go")
+        told += group.told
+        assert fight["title"] in told
+        group.undo()
+    group.undo()
+    game = group.do("go", strike=True)
+    assert (group.told, bool(game["question"])) == (told, bool(blood))
+
+
+def test_a_question_before_any_roll_comes_with_its_order(api, group):
+    group.begin(horde=SLOW_RIFLEMEN).face(7.5)
+    assert group.steal()["question"] is None
+    game = group.do("injure", model="Ghoul 1", injury="MINOR")
+    assert (game["order"]["kind"], game["roll"]) == ("SHOOT", None)
+    assert "marker" in api.get(f"{group.path}/hint").json()["text"]
+    assert group.ask("answer", action=2).status_code == 422
+    group.do("answer", action=game["question"]["answers"][1]["action"])
+    assert group.asked == ("Hit roll for Ghoul 1", 4)  # one more for long range, and one for the marker
+    assert group.told[0] == "Ghoul 1 shoots at Ann (Bolt-Action Rifle)"
+    group.undo()
+    assert group.do("overrule", claim="SIGHT", holds=False, model="Ghoul 1", target="Ann")["question"] is None
+    assert group["Ghoul 1"]["blood"] == 1
+
+
 @pytest.mark.parametrize(("result", "stage"), [(0, "choose"), (1, "order")])
 def test_the_steal_is_given_with_the_end_of_the_activation(group, result, stage):
     group.begin().face(5)
@@ -177,15 +225,16 @@ def test_a_house_rule_past_its_limit_is_refused(api, rules):
     assert api.post("/horde/evenings", json={"choices": {"house_rules": rules}}).status_code == 422
 
 
-@pytest.mark.parametrize(("own_dice", "most"), [(False, 150), (True, 205)])
+@pytest.mark.parametrize(("own_dice", "most"), [(False, 113), (True, 160)])
 def test_a_default_evening_takes_few_taps(api, group, own_dice, most):
-    """The means are about 120 and 175. The bounds allow for the luck of two evenings."""
+    """Every die follows from the seed. docs/reference/horde-table.md has the means of more evenings."""
     taps = []
-    for seed in range(2):
+    for seed in range(3):
         group.open(
             api.post("/horde/evenings", json={"choices": {"own_dice": own_dice}, "seed": seed}).json()["id"]
         )
         players = Players(api, group.game, group.do, seed)
         players.play()
         taps.append(players.taps)
+    print("taps:", taps)
     assert sum(taps) / len(taps) <= most

@@ -109,7 +109,8 @@ def screen_of(game):
     if game["stage"] == "roll":
         return "roll-" + game["roll"]["purpose"].split()[0].lower()
     if game["stage"] == "order":
-        return "order-" + game["order"]["kind"].lower() + "-own" * game["own_dice"]
+        kind = "question" if game["question"] else game["order"]["kind"].lower()
+        return "order-" + kind + "-own" * game["own_dice"]
     if game["stage"] == "act":
         return (
             "leaving" if game["activation"]["at_exit"] else "act" + "-own" * bool(game["activation"]["steal"])
@@ -226,6 +227,10 @@ def test_an_evening_begins_from_a_blank_table(page, api, look):
     page.get_by_role("link", name="The Horde at a real table").click()
     expect(page.get_by_role("heading", name="The bands")).to_be_visible()
     look(page, "horde-setup")
+    page.get_by_text("We roll our own").click()
+    page.get_by_label("We roll for new tokens too").scroll_into_view_if_needed()
+    look(page, "horde-setup-own")
+    page.get_by_text("The app rolls", exact=True).click()
     draw_table(page, api, look)
     muster_forces(page, look)
     page.reload()
@@ -308,6 +313,31 @@ def test_doubling_every_tap_ends_in_the_same_position(open_page, api):
         game = Players(api, hand.game, hand.tap).play()
         ends.append([game[key] for key in ("steps", "models", "tokens", "caches", "forces")])
     assert ends[0] == ends[1]
+
+
+def test_a_charge_and_the_question_about_its_blow_take_a_tap_each(open_page, api, group, look):
+    group.begin().face(3)
+    group.do("mark", model="Ghoul 1", blood=6)
+    group.steal()
+    path = f"horde/evening/{group.game['id']}"
+    hand, french = Hand(page := open_page("phone", path), api), open_page("phone", path, "fr")
+    press(page, "Menu")
+    page.get_by_label("We roll for new tokens too").click()
+    hand.then()
+    assert not hand.game["own_spawns"]
+    look(page, "horde-menu-own")
+    page.get_by_text("The app rolls", exact=True).click()
+    hand.then()
+    press(page, "Close")
+    expect(french.get_by_role("button", name="Lancer charge et combat")).to_be_visible()
+    look(french, "horde-charge-fr")
+    look(page, "horde-charge")
+    hand.press("Roll charge and fight")
+    expect(french.locator(".horde-pad .horde-answer")).to_have_count(7)
+    look(french, "horde-order-markers-fr")
+    look(page, "horde-order-markers")
+    assert hand.tap("answer")["models"][hand.number("Ghoul 1")]["blood"] == 0
+    assert hand.game["stage"] == "choose"
 
 
 def test_each_piece_of_a_melee_of_eight_is_apart_and_a_fallen_enemy_keeps_its_row(

@@ -2,14 +2,21 @@
 
 import { remove } from "/static/api.js";
 import { h } from "/static/dom.js";
-import { button, confirm, link } from "/static/ui.js";
+import { button, confirm, field, link, segmented, toggle } from "/static/ui.js";
 import { number, t } from "/static/words.js";
 
 export const inches = (length) => `${number(Math.round(2 * length) / 2)}″`;
 export const signed = (value) => (value === null ? "–" : value > 0 ? `+${value}` : String(value).replace("-", "−"));
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const diceOptions = () => [[false, t("The app rolls")], [true, t("We roll our own")]];
+/** Who rolls the Horde's dice. `set` takes the keys that change. */
+export function diceChoice({ own_dice, own_spawns }, set) {
+  const options = [[false, t("The app rolls")], [true, t("We roll our own")]];
+  return [
+    field(t("The Horde's dice"), segmented(options, own_dice, (own) => set({ own_dice: own }))),
+    own_dice && toggle(t("We roll for new tokens too"), own_spawns, (own) => set({ own_spawns: own }), t("Otherwise the app rolls the D3 at each crate, and says what to put there.")),
+  ];
+}
 
 export function stepper(label, value, least, most, onChange) {
   const step = (name, icon, by) =>

@@ -112,7 +112,7 @@ class Evening {
     const { game } = this;
     const { main, action, pad } = panelFor(this);
     const told = (game.stage !== "over" || game.unconfirmed) && toldBox(this);
-    this.hintButton.hidden = !["choose", "act", "question"].includes(game.stage);
+    this.hintButton.hidden = !["choose", "act"].includes(game.stage) && !game.question;
     const inPlay = !["deploy", "over"].includes(game.stage);
     const footer = h("footer",
       button(t("Undo"), () => this.undo(), { icon: "undo", iconOnly: true, disabled: game.steps === 1 }),

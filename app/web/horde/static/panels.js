@@ -63,7 +63,19 @@ function choose(evening, game) {
 
 function order(evening, game) {
   const { order: card, roll } = game;
+  if (game.question) {
+    const { text, answers } = game.question;
+    return [
+      orderCard(evening, game, card),
+      h("small.muted.horde-next.grow", t("Your answer carries out the order.")),
+      h("div.horde-pad", h("h3", text), h("div.horde-answers.three", answers.map(answerButton(evening)))),
+    ];
+  }
   const rolls = card?.rolls && !game.own_dice;
+  if (rolls && card.kind === "CHARGE") {
+    const go = (label, strike, kind) => button(label, () => evening.send({ do: "go", strike }), { kind: `${kind} grow horde-answer horde-charge` });
+    return [orderCard(evening, game, card), [go(t("Roll the charge only"), false, ""), go(t("Roll charge and fight"), true, "primary")]];
+  }
   const label = roll ? t("Roll for us") : rolls ? t("Roll") : card.kind === "MOVE" ? t("It has moved") : t("Carry it out");
   return [
     card && orderCard(evening, game, card),
@@ -102,8 +114,9 @@ function resultPad(evening, { purpose, handful, results }) {
   return h("div.horde-pad", h("div", h("h2", purpose), h("p.horde-needs", icon("dice"), handful)), h("div.horde-keys", results.map(key)));
 }
 
+const answerButton = (evening) => ({ action, text, odds }) =>
+  button([h("span", text), odds && h("small", odds)], () => evening.send({ do: "answer", action }), { kind: "primary horde-answer" });
+
 function question(evening, { question: { text, answers } }) {
-  const answer = ({ action, text: label, odds }) =>
-    button([h("span", label), odds && h("small.muted", odds)], () => evening.send({ do: "answer", action }), { kind: "horde-answer" });
-  return [[heading(text), h("div.horde-answers", answers.map(answer))]];
+  return [[heading(text), h("div.horde-answers", answers.map(answerButton(evening)))]];
 }

@@ -8,7 +8,7 @@ import { icon } from "/static/icons.js";
 import { attempt, button, dialog, field, fileButton, levelName, meter, segmented, select, toast, toggle } from "/static/ui.js";
 import { plural, t, when } from "/static/words.js";
 import { Autosave } from "./autosave.js";
-import { diceOptions, findings } from "./controls.js";
+import { diceChoice, findings } from "./controls.js";
 import { askForFairFight } from "./fair.js";
 import { showUntilReady, whenReady } from "./ready.js";
 import { sizeOf, thumbnail } from "./terrain.js";
@@ -131,7 +131,7 @@ export async function setUp(view) {
       toggle(t("Relentless"), choices.leftovers_act, (act) => choose({ leftovers_act: act }), t("Models that no steal activated act at the end of the turn.")),
       rules,
       button(t("Make it a fair fight"), () => askForFairFight(choices, choose), { icon: "sliders" }),
-      field(t("The Horde's dice"), segmented(diceOptions(), choices.own_dice, (own) => choose({ own_dice: own }))));
+      diceChoice(choices, choose));
   }
 
   async function start() {

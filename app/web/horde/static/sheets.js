@@ -4,7 +4,7 @@ import { get } from "/static/api.js";
 import { fill, h } from "/static/dom.js";
 import { attempt, button, exportLink, field, levelName, link, logLine, segmented, select, toggle } from "/static/ui.js";
 import { t } from "/static/words.js";
-import { diceOptions, inches, signed, stepper } from "./controls.js";
+import { diceChoice, inches, signed, stepper } from "./controls.js";
 import { injuryButtons, relicButtons, reminders } from "./models.js";
 
 const RELICS_IN_PLAY = 16;
@@ -148,7 +148,7 @@ export function menuSheet(evening) {
     t("This evening"),
     stage !== "over" && h("div.stack.horde-settings",
       field(t("Difficulty"), segmented(levels.map((each) => [each, levelName(each, bots)]), level, (other) => set({ level: other }))),
-      field(t("The Horde's dice"), segmented(diceOptions(), own_dice, (own) => set({ own_dice: own })))),
+      diceChoice(evening.game, set)),
     h("div.row", button(t("The story so far"), showLog, { icon: "book" }), exportLink(id)),
     h("ul.horde-warnings.muted",
       h("li", t("Relics to carry off the table by the end of turn {turns}: {relics}. Touch a crate, and pass a success roll, to take one.", limits)),
