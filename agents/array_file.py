@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict
 
 from wargym.envs.core.config import Document, validate
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.core.files import read_bytes, write_atomically
 from wargym.envs.core.game import Game
 from wargym.envs.core.language import say
@@ -33,8 +33,13 @@ class Card(Document):
 
     def check_is_for(self, game: Game, source: object) -> None:
         if (self.game, self.game_version) != (game.name, game.version):
-            raise InputError(
-                f"{source}: made for {self.game} v{self.game_version}, not for {game.name} v{game.version}"
+            raise fault(
+                "{source}: made for {made_for} v{made_version}, not for {game} v{version}",
+                source=source,
+                made_for=self.game,
+                made_version=self.game_version,
+                game=game.name,
+                version=game.version,
             )
 
 
@@ -57,9 +62,11 @@ def read_arrays(path: Path, kind: type[AnyCard], game: Game) -> tuple[AnyCard, A
         fields, checksum = json.loads(metadata["wargym"]), metadata["sha256"]
         found = fields["format"]
     except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):
-        raise InputError(f"{path}: damaged, or not a {expected} file") from None
+        raise fault("{path}: damaged, or not a {expected} file", path=path, expected=expected) from None
     if found != expected:
-        raise InputError(f"{path}: a {found} file, not a {expected} file")
+        raise fault(
+            "{path}: a {found} file, not a {expected} file", path=path, found=found, expected=expected
+        )
     card = validate(kind, fields, path)
     card.check_is_for(game, path)
     if checksum != _checksum(arrays):
@@ -72,9 +79,15 @@ def check_shapes(arrays: Arrays, shapes: Mapping[str, tuple[int, ...]], source: 
     for name in sorted({*arrays, *shapes}):
         found = arrays[name].shape if name in arrays else "nothing"
         if found != shapes.get(name):
-            raise InputError(f"{source}: array {name!r} should be {shapes.get(name, 'absent')}, not {found}")
+            raise fault(
+                "{source}: array {name!r} should be {shape}, not {found}",
+                source=source,
+                name=name,
+                shape=shapes.get(name, "absent"),
+                found=found,
+            )
         if not np.isfinite(arrays[name]).all():
-            raise InputError(f"{source}: array {name!r} holds NaN or infinity")
+            raise fault("{source}: array {name!r} holds NaN or infinity", source=source, name=name)
 
 
 def _checksum(arrays: Arrays) -> str:

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from wargym.envs.core.batch import View
 from wargym.envs.core.config import Section
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import fault, unknown
 from wargym.envs.core.game import Game
 from wargym.envs.core.network import LANES, MAX_EMBEDDED, MAX_LAYERS, MAX_WIDTH, Network, rate_all
 from wargym.envs.core.own_code import is_address
@@ -42,11 +42,11 @@ class Architecture(Section):
     @model_validator(mode="after")
     def _is_known(self) -> Self:
         if not self.is_own and self.kind not in _KINDS:
-            raise ValueError(f"{unknown('kind', self.kind, _KINDS)} Or give module:Class.")
+            raise fault("{cause} Or give module:Class.", cause=unknown("kind", self.kind, _KINDS))
         if not self.is_own and self.options:
-            raise ValueError("`options` are for a network of your own")
+            raise fault("`options` are for a network of your own")
         if self.kind == "mlp" and self.view != "flat":
-            raise ValueError("the `mlp` reads only the flat `view`")
+            raise fault("the `mlp` reads only the flat `view`")
         return self
 
     @property
@@ -95,7 +95,7 @@ class CompiledNetwork:
         network.scorer = architecture.kind == "scorer"
         network.actions = len(weights["slots" if network.scorer else "score.bias"])
         if network.actions > MAX_WIDTH:
-            raise InputError(f"a network plays games of at most {MAX_WIDTH:,} actions")
+            raise fault("a network plays games of at most {most:,} actions", most=MAX_WIDTH)
         for depth in range(network.depth):
             network.trunk[depth] = self._layer(weights, f"trunk.{depth}")
         network.score = self._layer(weights, "score", *["prospect"] * int(network.scorer))
@@ -109,8 +109,10 @@ class CompiledNetwork:
             for name in ("entity", "pooled", "actor", "target"):
                 network[name] = self._layer(weights, name)
             if entities * network.entity.outputs > MAX_EMBEDDED:
-                raise InputError(
-                    f"entities × network.embedding, rounded up to {LANES}, is at most {MAX_EMBEDDED:,}"
+                raise fault(
+                    "entities × network.embedding, rounded up to {lanes}, is at most {most:,}",
+                    lanes=LANES,
+                    most=MAX_EMBEDDED,
                 )
             self._size += entities * (network.entity.inputs + 1) + 2 * network.actions
 
@@ -124,7 +126,11 @@ class CompiledNetwork:
         network = self.record[0]
         observation, mask = _in_rows(observation, np.float32), _in_rows(mask, np.bool_)
         if (observation.shape[1:], mask.shape) != ((self._size,), (len(observation), network.actions)):
-            raise InputError(f"this network reads {self._size} numbers and rates {network.actions} actions")
+            raise fault(
+                "this network reads {size} numbers and rates {actions} actions",
+                size=self._size,
+                actions=network.actions,
+            )
         games = np.arange(len(mask))[slice(None) if rows is None else rows]
         logits, values = np.empty((len(games), network.actions), np.float32), np.empty(len(games), np.float32)
         seen, legal = ((array.ctypes.data, array.strides[0]) for array in (observation, mask))

@@ -13,7 +13,7 @@ from wargym.envs.adapters.custom import ObservationFunction, custom_observation
 from wargym.envs.core.agent import Seated, draw_actions, tempered
 from wargym.envs.core.batch import Batch, Rows, View
 from wargym.envs.core.driver import ENTITY_NETWORK, NETWORK
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
 from wargym.envs.core.extras import require
 from wargym.envs.core.game import Game
 
@@ -89,7 +89,7 @@ class NetworkAgent:
 
     def _check_game(self, batch: Batch) -> None:
         if batch.game is not self.game:
-            raise InputError(f"this bot plays {self.game.name}, not {batch.game.name}")
+            raise fault("this bot plays {own}, not {game}", own=self.game.name, game=batch.game.name)
 
     def _seen(self, batch: Batch, rows: Rows) -> NDArray[Any]:
         seats = np.maximum(batch.to_move, 0).astype(np.int64)
@@ -99,7 +99,11 @@ class NetworkAgent:
             seen = custom_observation(self.observation, batch.state, seats)[rows]
         if seen.shape[1] != self.observation_size:
             size = self.observation_size
-            raise InputError(f"this bot was trained on observations of {size} numbers, not {seen.shape[1]}")
+            raise fault(
+                "this bot was trained on observations of {size} numbers, not {given}",
+                size=size,
+                given=seen.shape[1],
+            )
         return seen
 
 

@@ -15,8 +15,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
+from wargym.envs.core.config import wanted_by
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.language import say
+from wargym.envs.core.language import ENGLISH, language, say
 from wargym.web import backup, documents
 from wargym.web.guards import Guards
 from wargym.web.jobs import Jobs
@@ -68,7 +69,8 @@ async def _explain(_request: Request, error: Exception) -> JSONResponse:
         return JSONResponse({"error": say("That had already changed. Here is the latest.")}, 409)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        message = f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg'].removeprefix('Value error, ')}"
+        cause = first["msg"].removeprefix("Value error, ") if language() == ENGLISH else wanted_by(first)
+        message = f"{'.'.join(map(str, first['loc'][1:]))}: {cause}"
     else:
         message = str(error)
     status = 404 if isinstance(error, MissingError) else 422

@@ -20,8 +20,7 @@ from wargym.envs.chariot.rules.builds import (
 )
 from wargym.envs.chariot.state import CHOSEN_IN_PLAY, MAX_CHARIOTS, Setup
 from wargym.envs.core.config import ONE_OR_MANY, Section, SourceOrTable, VersionedConfig
-from wargym.envs.core.errors import check_known
-from wargym.envs.core.language import say
+from wargym.envs.core.errors import check_known, fault
 
 MAX_TRACKS = 128
 DEFAULT_TRACK = "arena"
@@ -38,12 +37,12 @@ def parse_build(text: str, points: int = POINTS) -> int:
     for name in names:
         check_known("upgrade", name, UPGRADE_NAMES)
         if names.count(name) > 1:
-            raise ValueError(f"{name} can be bought only once")
+            raise fault("{name} can be bought only once", name=name)
     upgrades = [UPGRADE_NAMES[name] for name in names]
     if (cost := COSTS[upgrades].sum()) > points:
-        raise ValueError(say("that build costs {cost} points, and a player has {n}", cost=cost, n=points))
+        raise fault("that build costs {cost} points, and a player has {n}", cost=cost, n=points)
     if len(upgrades_in(build_of(upgrades) & WEAPONS)) > 1:
-        raise ValueError("a guard carries one missile weapon")
+        raise fault("a guard carries one missile weapon")
     return build_of(upgrades)
 
 
@@ -80,9 +79,11 @@ class Config(VersionedConfig):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if len(self.builds) not in (1, self.players):
-            raise ValueError(f"builds: give 1 for all seats or {self.players}, not {len(self.builds)}")
+            raise fault(
+                "builds: give 1 for all seats or {players}, not {n}", players=self.players, n=len(self.builds)
+            )
         if len(self.tracks) + self.generated.count > MAX_TRACKS:
-            raise ValueError(f"a pool holds at most {MAX_TRACKS} tracks")
+            raise fault("a pool holds at most {most} tracks", most=MAX_TRACKS)
         return self
 
 

@@ -17,7 +17,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from wargym import configs
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, fault, unknown
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.language import say
 
@@ -41,7 +41,11 @@ class Document(Section):
     @classmethod
     def _is_known(cls, version: int) -> int:
         if version > FORMAT_VERSION:
-            raise ValueError(f"format {version} is newer than this wargym reads ({FORMAT_VERSION}); upgrade")
+            raise fault(
+                "format {version} is newer than this wargym reads ({known}); upgrade",
+                version=version,
+                known=FORMAT_VERSION,
+            )
         return version
 
 
@@ -133,7 +137,7 @@ def find_file(source: str | Path, folder: str, kind: str) -> Path:
         return expanded(source)
     names = shipped_names(folder)
     if source not in names:
-        raise InputError(f"{unknown(kind, source, names)} Or give the path of a .toml file.")
+        raise fault("{cause} Or give the path of a .toml file.", cause=unknown(kind, source, names))
     return SHIPPED / folder / f"{source}.toml"
 
 
@@ -174,12 +178,17 @@ def _explain(model: type[BaseModel], data: Mapping[str, Any], error: ErrorDetail
     elif error["type"] == "value_error":
         place, cause = _place(data, steps), error["msg"].removeprefix("Value error, ")
     else:
-        wanted = say(error["type"], **error.get("ctx", {}))  # a catalogue has pydantic's errors by their type
-        if wanted == error["type"]:
-            wanted = error["msg"][0].lower() + error["msg"][1:]
         place = _place(data, steps)
-        cause = say("{wanted}, not {given}", wanted=wanted, given=repr(error["input"])[:60])
+        cause = say("{wanted}, not {given}", wanted=wanted_by(error), given=repr(error["input"])[:60])
     return f"{place}: {cause}" if place else cause
+
+
+def wanted_by(error: ErrorDetails) -> str:
+    """What pydantic asks of a value, in the reader's language. A catalogue has its errors by their type."""
+    wanted = say(error["type"], **error.get("ctx", {}))
+    if wanted == error["type"]:
+        return error["msg"][0].lower() + error["msg"][1:]
+    return wanted.replace("' or '", f"'{say(' or ')}'")  # between the last two choices
 
 
 def _place(data: Any, steps: Sequence[str | int]) -> str:

@@ -15,7 +15,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.errors import InputError, errors_at, fault
 from wargym.envs.core.language import say
 
 TEXT_LIMIT = 1 << 20
@@ -71,7 +71,12 @@ def parse_toml(data: bytes, path: object) -> dict[str, Any]:
     plain = text.translate(_WORD_PROCESSOR_HABITS)
     if key := _LONG_KEY.search(text) or _LONG_KEY.search(plain):
         number = key.string.count("\n", 0, key.end()) + 1
-        raise InputError(f"{path}: line {number}: a dotted key is past the limit of {MAX_KEY_PARTS} parts")
+        raise fault(
+            "{name}: line {number}: a dotted key is past the limit of {most} parts",
+            name=path,
+            number=number,
+            most=MAX_KEY_PARTS,
+        )
     try:
         try:
             return tomllib.loads(text)
@@ -84,7 +89,7 @@ def parse_toml(data: bytes, path: object) -> dict[str, Any]:
         cause = say("{name}: not valid TOML: {error}", name=path, error=error, number=number)
         raise InputError(cause + (f": {line}" if line else "")) from None
     except (RecursionError, ValueError):
-        raise InputError(f"{path}: a value is nested too deeply or has too many digits") from None
+        raise fault("{name}: a value is nested too deeply or has too many digits", name=path) from None
 
 
 def read_json(path: Path, limit: int = TEXT_LIMIT) -> Any:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from wargym.envs.core.config import GameConfig, VersionedConfig, find_file, is_path, merge, validate
 from wargym.envs.core.entities import Entities
-from wargym.envs.core.errors import InputError, check_known, unknown
+from wargym.envs.core.errors import InputError, check_known, fault, unknown
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.kernel import kernel
@@ -162,7 +162,9 @@ class Game:
         if side is None:
             return next(iter(self.sides.values()), tuple(range(self.seats)))
         if not self.sides:
-            raise InputError(f"{self.name} has no sides to choose from: leave out the side {side!r}")
+            raise fault(
+                "{name} has no sides to choose from: leave out the side {side!r}", name=self.name, side=side
+            )
         check_known("side", side, self.sides)
         return self.sides[side]
 

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from wargym.envs.core.config import Readable, Section, SourceOrTable, VersionedConfig
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.core.language import say
 from wargym.envs.core.names import write_name
 from wargym.envs.cqb.files.forces import Force, load_band, load_horde
@@ -59,7 +59,12 @@ def _spread_ranges(sources: Any, what: str = "maps") -> list[Any]:
         if seeds := re.fullmatch(r"generated-(\d{1,18})-(\d{1,18})", str(source)):
             first, last, most = int(seeds[1]), int(seeds[2]), MAX_SETUPS if what == "maps" else MAX_DRAWN
             if not first <= last < first + most:
-                raise ValueError(f"{source} must count upward, and name {most} {what} at most")
+                raise fault(
+                    "{source} must count upward, and name {most} {what} at most",
+                    source=source,
+                    most=most,
+                    what=what,
+                )
             spread += [f"generated-{seed}" for seed in range(first, last + 1)]
         else:
             spread.append(source)
@@ -129,7 +134,7 @@ class Config(VersionedConfig):
     @model_validator(mode="after")
     def _rivals_all_have_a_band(self) -> Self:
         if self.mode == "opposed" and len(set(self.draw.band_counts)) > 1:
-            raise ValueError("draw.band_counts: rivals each need a band, so give one number, or play co-op")
+            raise fault("draw.band_counts: rivals each need a band, so give one number, or play co-op")
         return self
 
 

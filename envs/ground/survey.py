@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
 from wargym.envs.core.kernel import kernel
 from wargym.envs.ground.geometry import TOUCH, base, length
 from wargym.envs.ground.lanes import LANES
@@ -75,7 +75,7 @@ def survey(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
             for roadmap, radius in zip(record.roadmaps, _thinned(sizes, count), strict=False):
                 used = _lay_roadmap(record, roadmap, terrain, radius, bend, used)
             return
-    raise InputError("the map has too many corners to walk round: draw it with fewer, longer walls")
+    raise fault("the map has too many corners to walk round: draw it with fewer, longer walls")
 
 
 def _thinned(sizes: Sequence[float], count: int) -> list[float]:
@@ -90,15 +90,24 @@ def _check_limits(terrain: Terrain, sizes: Sequence[float]) -> None:
     short, long = sorted((terrain.width, terrain.depth))
     if not (short > 0 and short <= SHORT_SIDE and long <= LONG_SIDE):
         size = f"{terrain.width:g} × {terrain.depth:g}"
-        raise InputError(f"the table is {size} inches, and the largest is {SHORT_SIDE} × {LONG_SIDE}")
+        raise fault(
+            "the table is {size} inches, and the largest is {short} × {long}",
+            size=size,
+            short=SHORT_SIDE,
+            long=LONG_SIDE,
+        )
     if len(terrain.pieces) > MAX_PIECES:
-        raise InputError(f"the map has {len(terrain.pieces)} pieces of terrain; the most is {MAX_PIECES}")
+        raise fault(
+            "the map has {n} pieces of terrain; the most is {most}", n=len(terrain.pieces), most=MAX_PIECES
+        )
     if any(isinstance(piece, Area) and len(_sides(piece)) < 3 for piece in terrain.pieces):
-        raise InputError("an area of terrain needs at least three corners")
+        raise fault("an area of terrain needs at least three corners")
     if (edges := sum(len(_sides(piece)) for piece in terrain.pieces)) > MAX_EDGES:
-        raise InputError(f"the map's terrain has {edges} sides in all; the most is {MAX_EDGES}")
+        raise fault(
+            "the map's terrain has {edges} sides in all; the most is {most}", edges=edges, most=MAX_EDGES
+        )
     if not sizes or sizes[0] < SMALLEST_RADIUS:
-        raise InputError(f"a base must be at least {2 * SMALLEST_RADIUS:g} inches across")
+        raise fault("a base must be at least {least:g} inches across", least=2 * SMALLEST_RADIUS)
 
 
 def _sides(piece: Area | Wall) -> list[tuple[Point, Point]]:
@@ -284,7 +293,7 @@ def _borrow_posts(roadmap: Any, placed: NDArray[Any]) -> None:
     from scipy.ndimage import distance_transform_edt
 
     if not placed.any():
-        raise InputError(f"a base {2 * roadmap.radius:.2g} inches across fits nowhere on the map")
+        raise fault("a base {width:.2g} inches across fits nowhere on the map", width=2 * roadmap.radius)
     posts = roadmap.posts[: placed.size].reshape(placed.shape)
     posts[:] = posts[tuple(distance_transform_edt(~placed, return_distances=False, return_indices=True))]
 

@@ -10,7 +10,8 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from wargym.envs.core.config import Section, Source, VersionedConfig, expanded, is_path, validate
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
+from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import (
     EVEN_SCORE,
     KEPT,
@@ -94,7 +95,7 @@ class Rules(Section):
         if cls.reads_files and _is_file(given):
             return load_procedure((info.context or {}).get("folder", Path()) / expanded(given))
         if isinstance(given, Mapping):
-            return validate(Procedure, given, "its table")
+            return validate(Procedure, given, say("its table"))
         procedure_of(given if isinstance(given, Procedure) else str(given))
         return given
 
@@ -106,9 +107,10 @@ class Rules(Section):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if self.advantage and not self.plan.blacklists:
-            raise ValueError(
-                "advantage points belong to the procedure inter-region, "
-                f"or another with blacklists, not {self.procedure}"
+            raise fault(
+                "advantage points belong to the procedure inter-region, or another with blacklists, "
+                "not {procedure}",
+                procedure=self.procedure,
             )
         return self
 
@@ -251,21 +253,32 @@ def _encoded(names: Sequence[str]) -> Any:
 def check_size(players: int, plan: Procedure) -> None:
     if players not in plan.players:
         sizes = ", ".join(map(str, plan.players))
-        raise InputError(f"the procedure {plan} is for teams of {sizes}, not {players}")
+        raise fault(
+            "the procedure {plan} is for teams of {sizes}, not {players}",
+            plan=plan,
+            sizes=sizes,
+            players=players,
+        )
 
 
 def _check_fit(sheet: Sheet, plan: Procedure) -> None:
     check_size(sheet.players, plan)
     given, wanted = len(sheet.scenarios), len(plan.scenario_names(sheet.players))
     if given and not wanted:
-        raise InputError(
-            f"the sheet has a grid for each scenario, and {plan} draws none: "
-            "give one grid, or use the procedure inter-region or maps"
+        raise fault(
+            "the sheet has a grid for each scenario, and {plan} draws none: give one grid, "
+            "or use the procedure inter-region or maps",
+            plan=plan,
         )
     if given not in (0, wanted):
-        raise InputError(
-            f"the sheet has {given} grids, and under {plan} {sheet.players} players play on {wanted} "
-            f"{'maps' if plan.has_maps else 'scenarios'}: give a grid for each, or one for all"
+        raise fault(
+            "the sheet has {given} grids, and under {plan} {players} players play on {wanted} {grounds}: "
+            "give a grid for each, or one for all",
+            given=given,
+            plan=plan,
+            players=sheet.players,
+            wanted=wanted,
+            grounds=say("maps") if plan.has_maps else say("scenarios"),
         )
 
 
@@ -273,8 +286,9 @@ def _bands(players: int, rules: Rules) -> tuple[float, ...]:
     if bands := rules.bands or rules.plan.bands:
         return bands
     if rules.objective == "standing" and players != len(SCENARIOS):
-        raise InputError(
-            f"the objective standing needs bands for {players} players: "
-            "the totals that each earn one more tournament point"
+        raise fault(
+            "the objective standing needs bands for {players} players: "
+            "the totals that each earn one more tournament point",
+            players=players,
         )
     return BANDS if players == len(SCENARIOS) else ()

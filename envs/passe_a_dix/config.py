@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from wargym.envs.core.config import ONE_OR_MANY, SourceOrTable, VersionedConfig
+from wargym.envs.core.errors import fault
 from wargym.envs.ground.survey import survey
 from wargym.envs.passe_a_dix.files.lists import load_list
 from wargym.envs.passe_a_dix.files.maps import Map, generate_map, load_map, turned
@@ -50,7 +51,7 @@ class Config(VersionedConfig):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if self.lay_terrain and self.map:
-            raise ValueError("with lay_terrain the players make the map: leave out `map`")
+            raise fault("with lay_terrain the players make the map: leave out `map`")
         if not self.v1 and "break_draws" not in self.model_fields_set:
             vars(self)["break_draws"] = True  # as a default, so that it is not stored as given
         return self

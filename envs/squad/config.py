@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from wargym.envs.core.config import SourceOrTable, VersionedConfig
-from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.errors import errors_at, fault
+from wargym.envs.core.language import say
 from wargym.envs.core.names import write_name
 from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
 from wargym.envs.ground.survey import survey
@@ -78,8 +79,11 @@ def build_setups(config: Config) -> Any:
     draws_armies = any(len(side) > 1 or RANDOM in side for side in choices)
     maps = config.maps if draws_armies or not all(mission.is_fixed for mission in missions) else 1
     if len(missions) * maps > MAX_SETUPS:
-        raise InputError(
-            f"{len(missions)} missions of {maps} maps each are too many; the most is {MAX_SETUPS} in all"
+        raise fault(
+            "{n} missions of {maps} maps each are too many; the most is {most} in all",
+            n=len(missions),
+            maps=maps,
+            most=MAX_SETUPS,
         )
     setups = Setup.zeros(len(missions) * maps)
     for index in range(len(setups)):
@@ -162,8 +166,9 @@ def _lay_table(setup: Any, mission: Mission, seed: int) -> None:
     for side, army in enumerate(setup.armies):
         needed = (4 * radii[army.models.first : army.models.end] ** 2).sum()
         if _free_area(setup.ground, mission, side) < needed:
-            raise InputError(
-                f"the {('top', 'bottom')[side]} deployment zone has too little room for its army"
+            raise fault(
+                "the {edge} deployment zone has too little room for its army",
+                edge=say(("top", "bottom")[side]),
             )
 
 

@@ -1,5 +1,6 @@
 """No English is left on a French screen: each word there is one that some French translation uses."""
 
+import json
 import re
 from functools import cache
 from itertools import chain
@@ -8,10 +9,13 @@ import pytest
 from playwright.sync_api import expect
 from pydantic_core import to_jsonable_python
 
+from tests.cqb.forces.files import ability, fighter, roster, stats, weapon
+from tests.web.captain.desk import LEAGUE, as_file, scores, send, text_of
 from tests.web.hands import client
 from tests.web.solo.player import GAMES, create, prepare
 from tests.web.solo.screen import Screen
 from tests.web.solo.test_every_game import telling_positions
+from tests.web.test_library import RACER, STORED
 from wargym.envs.core.config import shipped_names
 from wargym.envs.core.language import catalogue, speaking
 from wargym.envs.cqb.files.forces.catalogue import armoury, factions
@@ -105,6 +109,62 @@ def test_every_name_that_cqb_ships_has_its_french():
 def test_a_bad_file_is_refused_in_french(api, data, cause):
     response = api.post("/library/shelves/track", content=data, headers={"Accept-Language": "fr"})
     assert cause in response.json()["error"]
+
+
+def edited(file, old, new):
+    return (STORED / f"{file}.toml").read_text("utf-8").replace(old, new).encode()
+
+
+BAND, MAP, SHELF = "horde/library/band/import", "horde/library/map/import", "library/shelves"
+BAD_UPLOADS = {
+    "la liste coûte": (f"{SHELF}/passe-list", edited("list", '" = 3', '" = 9')),
+    "un héros, et celle-ci en a 0": (f"{SHELF}/passe-list", edited("list", '"Captain Lee Ping" = 1, ', "")),
+    "terrain[1] dépasse de la table": (
+        f"{SHELF}/passe-map",
+        edited("field", "x = 8.0, y = 7", "x = 0.5, y = 7"),
+    ),
+    "il faut un commandant": (f"{SHELF}/squad-army", edited("army", "Chef = 1, ", "")),
+    "un succès partiel": (f"{SHELF}/squad-mission", edited("mission", "partial = 2", "partial = 4")),
+    "' ou '": (f"{SHELF}/squad-mission", edited("mission", '"hold"', '"tenir"')),
+    "le format 2 est trop récent": (f"{SHELF}/track", edited("track", "version = 1", "version = 2")),
+    "ligne 1, colonne 2 : caractère inconnu": (MAP, b'grid = ".?."'),
+    "décrit une Horde, et non une bande": (BAND, (STORED / "horde.toml").read_bytes()),
+    "donnez à la figurine ses caractéristiques": (BAND, b'[[models]]\nunit = "Zzz"'),
+    "faite pour « Bateaux »": (BAND, json.dumps(roster(gameSystemName="Bateaux")).encode()),
+    "l’archive est abîmée": (BAND, b"PK\3\4 and no more"),
+    "chaque rival a sa bande": ("library/house-rules/cqb", b'mode = "opposed"\ndraw.band_counts = [1, 2]'),
+    "au format « wargym zzz »": ("library/bots", RACER.read_bytes().replace(b"wargym bot", b"wargym zzz")),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_UPLOADS)
+def test_each_kind_of_upload_is_refused_in_french(api, cause):
+    route, data = BAD_UPLOADS[cause]
+    assert cause in api.post(f"/{route}", content=data, headers={"Accept-Language": "fr"}).json()["error"]
+
+
+def test_a_rosters_warnings_are_french(api):
+    profiles = stats("Sanglier", base="30x60mm"), ability("Grogne", "It grunts.")
+    data = json.dumps(roster(fighter("Sanglier", 40, *profiles, kit=[weapon("Groin", 5, "", "")])))
+    api.headers["Accept-Language"] = "fr"
+    told = "\n".join(api.post(f"/{BAND}", content=data).json()["warnings"])
+    assert "on suppose que Groin est une arme de mêlée" in told
+    assert "Grogne, son socle ovale" in told
+
+
+def test_a_bad_sheet_or_procedure_is_refused_in_french(api):
+    api.headers["Accept-Language"] = "fr"
+    assert "ce classeur est illisible" in send(api, b"PK\3\4 and no more")["refusal"]
+    assert "équipes de 4, et non de 5" in send(api, text_of(scores(5)), procedure=as_file(LEAGUE))["refusal"]
+    change = {"revision": 1, "procedure_file": as_file(LEAGUE.replace("[2, 1]", "[2, 1, 3]"))}
+    refusal = api.post(f"/captain/events/{send(api, text_of(scores(4)))['id']}/0/rules", json=change).json()
+    assert "4 joueurs s’apparient en 1 phase ; il faut donc 2 cartes" in refusal["error"]
+
+
+def test_a_value_past_a_forms_limit_is_refused_in_french(api):
+    rules = {"game": "cqb", "name": "a" * 999, "file": {}}
+    response = api.post("/library/house-rules", json=rules, headers={"Accept-Language": "fr"})
+    assert "name: il faut au plus" in response.json()["error"]
 
 
 def test_every_screen_is_french_and_its_buttons_fit_a_finger(open_page, tmp_path, look):

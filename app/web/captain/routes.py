@@ -330,7 +330,8 @@ def _some(event: Event, change: editing.SomeMatches) -> list[SavedMatch]:
 def _changing(store: Store, id: str, revision: int) -> Iterator[Event]:
     document, event = _load(store, id)
     document.expect(revision)
-    yield event
+    with speaking_of(GAME):
+        yield event
     store.save(id, revision, body=event.model_dump())
 
 

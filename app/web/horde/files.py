@@ -13,6 +13,8 @@ from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.force import Force, parse_force
 from wargym.envs.cqb.files.forces.schema import BandFile, HordeFile
 from wargym.envs.cqb.files.maps.schema import MapFile
+from wargym.envs.cqb.game import GAME
+from wargym.web.speech import speaking_of
 from wargym.web.store import Json
 
 Sort = Literal["map", "band", "horde"]
@@ -32,7 +34,8 @@ def checked(sort: Sort, file: Json, name: str) -> Json:
     if slips_in(sort, file):
         named = {**file, "name": file.get("name") or name}
     else:
-        model = validate(_SCHEMAS[sort], file, name)
+        with speaking_of(GAME):
+            model = validate(_SCHEMAS[sort], file, name)
         tidy = model.model_dump(mode="json", exclude_none=True) if sort == "map" else file
         named = {**tidy, "name": model.model_dump(include={"name"})["name"] or name}
     as_toml(named)

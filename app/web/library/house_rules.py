@@ -5,6 +5,7 @@ from wargym.envs.core.language import say
 from wargym.web.section import Contents, Form, Kind
 from wargym.web.solo.games import host_of
 from wargym.web.solo.plan import HouseRules, Key
+from wargym.web.speech import speaking_of
 from wargym.web.store import Json
 
 
@@ -17,7 +18,8 @@ class RuleSet(Form):
         if unknown := self.file.keys() - host.house_rules().keys():
             keys = {"key": min(unknown), "keys": ", ".join(host.house_rules())}
             raise InputError(say("{name}: “{key}” is not a house rule. They are: {keys}.", name=name, **keys))
-        host.game.validate_config(self.file, name)
+        with speaking_of(host.game):
+            host.game.validate_config(self.file, name)
         return self.model_dump()
 
 

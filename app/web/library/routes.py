@@ -153,7 +153,8 @@ def keep_house_rules(store: TheStore, rules: NamedRules) -> Response:
 def upload_house_rules(store: TheStore, game: str, upload: Upload, name: FileName = "") -> Response:
     """A config file that sets nothing else."""
     file = parse_toml(upload, name)
-    file = host_of(game).game.validate_config(file, name).given()
+    with speaking_of(host_of(game).game):
+        file = host_of(game).game.validate_config(file, name).given()
     file.pop("version", None)
     rules = validate(NamedRules, {"game": game, "name": _title(name), "file": file}, name)
     return keep_house_rules(store, rules)

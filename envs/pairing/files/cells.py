@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.core.language import say
 from wargym.envs.pairing.files.problems import Problem, SheetError
 
@@ -80,8 +80,13 @@ class Tab:
 
     def refusal(self, cause: str) -> InputError:
         if self.prefix:
-            return InputError(f"{self.source}: tab {self.name!r}: {cause}; hide it, or choose one with --tab")
-        return InputError(f"{self.source}: {cause}; copy the grid to a new file")
+            return fault(
+                "{source}: tab {name!r}: {cause}; hide it, or choose one with --tab",
+                source=self.source,
+                name=self.name,
+                cause=cause,
+            )
+        return fault("{source}: {cause}; copy the grid to a new file", source=self.source, cause=cause)
 
     def left_out(self, rows: Mapping[int, Cell], columns: Mapping[int, Cell]) -> list[str]:
         """The note, if one is needed, that these lines are not read. Each comes with its label."""
@@ -115,8 +120,18 @@ def past_the_limit(rows: int, columns: int) -> str:
     """Why a tab this large is refused, or nothing."""
     if rows <= MAX_ROWS and columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS:
         return ""
-    limit = f"{MAX_ROWS:,} rows, {MAX_COLUMNS} columns and {MAX_CELLS:,} cells"
-    return f"reaches cell {column_letters(columns - 1)}{rows}, past the limit of {limit}"
+    limit = say(
+        "{rows:,} rows, {columns} columns and {cells:,} cells",
+        rows=MAX_ROWS,
+        columns=MAX_COLUMNS,
+        cells=MAX_CELLS,
+    )
+    return say(
+        "reaches cell {column}{row}, past the limit of {limit}",
+        column=column_letters(columns - 1),
+        row=rows,
+        limit=limit,
+    )
 
 
 def check_extent(source: str, rows: int, columns: int) -> None:
@@ -140,7 +155,9 @@ def position(address: str) -> tuple[int, int]:
     """The row and column, from 0, of an address such as B4."""
     match = _ADDRESS.fullmatch(address.strip())
     if not match:
-        raise InputError(f"{address!r} is not the address of a cell, such as B4; an area is written B2:H8")
+        raise fault(
+            "{address!r} is not the address of a cell, such as B4; an area is written B2:H8", address=address
+        )
     column = 0
     for letter in match[1].upper():
         column = column * 26 + ord(letter) - ord("A") + 1

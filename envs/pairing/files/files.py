@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
 from wargym.envs.core.files import TEXT_LIMIT, decode_text, read_bytes
 from wargym.envs.pairing.files.cells import Tab
 from wargym.envs.pairing.files.text import JSON, json_tabs, text_tab
@@ -30,14 +30,14 @@ def read_tabs(file: FileLike, *, spaces: bool = True, only: str | None = None) -
     upload = _fetch(file)
     limit = MAX_FILE if is_workbook(upload.data) else TEXT_LIMIT
     if len(upload.data) > limit:
-        raise InputError(f"{upload.name}: larger than the limit of {limit >> 20} MiB")
+        raise fault("{name}: larger than the limit of {n} MiB", name=upload.name, n=limit >> 20)
     if is_workbook(upload.data):
         tabs = workbook_tabs(upload.data, upload.name, only)
     else:
         text = decode_text(upload.data, upload.name)
         tabs = json_tabs(text, upload.name) if JSON.match(text) else [text_tab(text, upload.name, spaces)]
     if not any(tab.rows for tab in tabs):
-        raise InputError(f"{upload.name}: is empty")
+        raise fault("{name}: is empty", name=upload.name)
     return [tab for tab in tabs if tab.rows]
 
 

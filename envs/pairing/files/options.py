@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from wargym.envs.core.config import Section
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import InputError, fault, unknown
 from wargym.envs.pairing.files.cells import Tab, folded, name_in, quoted
 from wargym.envs.pairing.files.scores import Pairs
 
@@ -45,7 +45,11 @@ class SheetOptions(Section):
             ]
             if not homes or (len(homes) > 1 and not bang):
                 example = quoted(f"{files[0][0].prefix}{place}={text}")
-                raise InputError(f"--cell {address}: which tab is that in? Write it as in --cell {example}")
+                raise fault(
+                    "--cell {address}: which tab is that in? Write it as in --cell {example}",
+                    address=address,
+                    example=example,
+                )
             tabs, at = homes[0]
             tabs[at] = tabs[at].retyped(place, str(text))
         return edited

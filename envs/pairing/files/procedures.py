@@ -9,8 +9,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from wargym.envs.core.config import ONE_OR_MANY, Document, Section, find_file, shipped_names, validate
-from wargym.envs.core.errors import InputError, check_known
+from wargym.envs.core.errors import check_known, fault
 from wargym.envs.core.files import parse_toml, read_bytes
+from wargym.envs.core.language import plural, say
 from wargym.envs.core.names import Name
 from wargym.envs.pairing.codes import (
     BATTLE_POINTS,
@@ -33,7 +34,7 @@ _FOLDER = "pairing/procedures"
 
 def _rising(bands: tuple[float, ...]) -> tuple[float, ...]:
     if any(low >= high for low, high in pairwise(bands)):
-        raise ValueError("bands must rise, as in 55, 61, 66")
+        raise fault("bands must rise, as in 55, 61, 66")
     return bands
 
 
@@ -136,38 +137,60 @@ class Procedure(Document):
             "win_total and bands are totals for one size of team: give one size in `players`": (
                 len({*self.players}) > 1 and (self.win_total, self.bands) != (None, None)
             ),
-            f"with open rounds, or refused armies that stay out, a draft of more than {MAX_STEPWISE_PLAYERS} "
+            "with open rounds, or refused armies that stay out, a draft of more than {most} "
             "players is too large to solve": not is_plain
             and max(self.players, default=0) > MAX_STEPWISE_PLAYERS,
         }
         for cause, holds in faults.items():
             if holds:
-                raise ValueError(cause)
+                raise fault(cause, most=MAX_STEPWISE_PLAYERS)
         for players in self.players:
             self._check_size(players)
         return self
 
     def _check_size(self, players: int) -> None:
         rounds, order = len(self.hands(players)), self.map_order(players)
-        drafted = f"{players} players draft in {rounds} round{'s' * (rounds > 1)}"
+        drafted = plural(
+            rounds,
+            "{players} players draft in {n} round",
+            "{players} players draft in {n} rounds",
+            players=players,
+        )
         if self.rounds == "secret" and self.ending == "crossed" and players % 2:
-            raise ValueError(f"{players} players cannot finish: no leftover remains for a crossed ending")
+            raise fault(
+                "{players} players cannot finish: no leftover remains for a crossed ending", players=players
+            )
         if len(self.tables.rounds) not in (1, rounds):
-            raise ValueError(f"tables.rounds: {drafted}, so give one picker, or one for each round")
+            raise fault(
+                "tables.rounds: {drafted}, so give one picker, or one for each round", drafted=drafted
+            )
         if self.has_maps and len(order) != rounds + 1:
-            raise ValueError(f"maps: {drafted}, so list {rounds + 1}: each round's, then the last battles'")
+            raise fault(
+                "maps: {drafted}, so list {n}: each round's, then the last battles'",
+                drafted=drafted,
+                n=rounds + 1,
+            )
         if self.has_maps and max(order) > (most := min(SCENARIO_COUNT, MAX_CELLS // players**2)):
-            raise ValueError(f"{players} players may have at most {most} maps: give their order in `maps`")
+            raise fault(
+                "{players} players may have at most {most} maps: give their order in `maps`",
+                players=players,
+                most=most,
+            )
         check_totals(players, self.win_total, self.bands)
 
 
 def check_totals(players: int, win_total: float | None, bands: tuple[float, ...] | None) -> None:
     even, most = players * EVEN_SCORE, players * BATTLE_POINTS
     if win_total is not None and not even < win_total <= most:
-        limits = f"above {even:g} and at most {most:g}"
-        raise InputError(f"the total that wins for {players} players is {limits}, not {win_total:g}")
+        limits = say("above {even:g} and at most {most:g}", even=even, most=most)
+        raise fault(
+            "the total that wins for {players} players is {limits}, not {total:g}",
+            players=players,
+            limits=limits,
+            total=win_total,
+        )
     if bands and not 0 < bands[0] <= bands[-1] <= most:
-        raise InputError(f"bands for {players} players lie between 1 and {most:g}")
+        raise fault("bands for {players} players lie between 1 and {most:g}", players=players, most=most)
 
 
 def parse_procedure(data: bytes, source: str | Path) -> Procedure:

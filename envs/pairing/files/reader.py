@@ -56,7 +56,7 @@ def interpret(
     the best table adds and the worst takes away. A `procedure` without scenarios gets one grid.
     A question for the captain is raised as a `SheetError`, and any other fault as an `InputError`.
     """
-    chosen = validate(SheetOptions, options, "the sheet's options")
+    chosen = validate(SheetOptions, options, say("the sheet's options"))
     scale, notes = Scale.parse(chosen.scale), list[str]()
     blank = None if chosen.blank is None else parse_estimate(str(chosen.blank), "--blank")
     companions = {
@@ -104,7 +104,10 @@ def _gather(
         for name, grids in scenarios.items():
             partner = extra.get(name if len(extra) > 1 else next(iter(extra)), {})
             if len(partner) != 1 or role in grids:
-                cause = f"--{role.name.lower()} needs one grid for each of the sheet's that lacks its own"
+                cause = say(
+                    "--{option} needs one grid for each of the sheet's that lacks its own",
+                    option=role.name.lower(),
+                )
                 raise layers[0].first.error(Problem.SEVERAL_SCENARIOS, cause, "scenario")
             grids[role] = replace(*partner.values(), is_half=role is Role.WORST)
     return scenarios, main[0]

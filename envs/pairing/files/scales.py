@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import fault, unknown
 from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import BATTLE_POINTS
 from wargym.envs.pairing.files.cells import Cell, quoted
@@ -125,7 +125,9 @@ class Scale:
                 )
             else:
                 choices = [*NUMBER_SCALES, *NOTATIONS]
-                raise InputError(f"--scale: {unknown('scale', item, choices)} Or define words: good=14,bad=6")
+                raise fault(
+                    "--scale: {cause} Or define words: good=14,bad=6", cause=unknown("scale", item, choices)
+                )
         return scale
 
     @property
@@ -190,7 +192,9 @@ def parse_estimate(text: str, option: str) -> Prediction:
         score, spread = mark.terms[0].number or 0.0, mark.spread
         if 0 <= score <= BATTLE_POINTS and (spread or 0) <= MAX_SPREAD:
             return Prediction(score, math.nan if spread is None else spread)
-    raise InputError(f"{option}: {text!r} is not a score from 0 to 20, such as 12 or 12±4")
+    raise fault(
+        "{option}: {text!r} is not a score from 0 to 20, such as 12 or 12±4", option=option, text=text
+    )
 
 
 def _takes_all(name: str, numbers: Sequence[tuple[Cell, Term]]) -> bool:

@@ -153,7 +153,9 @@ def _in_order(scenarios: Scenarios, cell: Cell, notes: list[str]) -> Scenarios:
     if any(map(_is_base, scenarios)) and len(names) < 2:
         names = list(scenarios)
     if len(names) > len(SCENARIOS):
-        cause = f"the sheet has {len(names)} grids, and a draft at most {len(SCENARIOS)} maps"
+        cause = say(
+            "the sheet has {n} grids, and a draft at most {most} maps", n=len(names), most=len(SCENARIOS)
+        )
         raise cell.error(Problem.SEVERAL_SCENARIOS, cause, "scenario", [*names, AVERAGE])
     numbers = {name: tuple(map(int, re.findall(r"\d{1,6}", name))) for name in names}
     if all(len(found) == 1 for found in numbers.values()) and len({*numbers.values()}) == len(names):
@@ -172,6 +174,6 @@ def _find(wanted: str, names: list[str], cell: Cell) -> str:
     cause = (
         unknown("scenario", wanted, choices)
         if len(names) > 1
-        else "the sheet has no scenarios to choose from"
+        else say("the sheet has no scenarios to choose from")
     )
     raise cell.error(Problem.SEVERAL_SCENARIOS, f"--scenario: {cause}", "scenario", choices)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS
 
 MAX_SPREAD = 20.0
@@ -62,16 +62,25 @@ class Sheet:
 
     def __post_init__(self) -> None:
         if len(self.us) != len(self.them):
-            raise InputError(f"the teams are unequal: {len(self.us)} of us and {len(self.them)} of them")
+            raise fault(
+                "the teams are unequal: {us} of us and {them} of them", us=len(self.us), them=len(self.them)
+            )
         if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
-            raise InputError(f"a team has {MIN_PLAYERS} to {MAX_PLAYERS} players, not {self.players}")
+            raise fault(
+                "a team has {least} to {most} players, not {players}",
+                least=MIN_PLAYERS,
+                most=MAX_PLAYERS,
+                players=self.players,
+            )
         if len(self.scenarios) not in (0, *range(2, len(SCENARIOS) + 1)):
-            raise InputError(
-                f"a sheet names no scenarios or 2 to {len(SCENARIOS)}, not {len(self.scenarios)}"
+            raise fault(
+                "a sheet names no scenarios or 2 to {most}, not {n}",
+                most=len(SCENARIOS),
+                n=len(self.scenarios),
             )
         for whose, names in (("our", self.us), ("their", self.them), ("the scenarios'", self.scenarios)):
             if repeated := [name for name in names if names.count(name) > 1]:
-                raise InputError(f"{repeated[0]!r} is repeated among {whose} names")
+                raise fault("{name!r} is repeated among {whose} names", name=repeated[0], whose=whose)
         for name in ("score", "best", "worst"):
             self._check(name, getattr(self, name), BATTLE_POINTS)
         self._check("spread", np.where(np.isnan(self.spread), 0.0, self.spread), MAX_SPREAD)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.pairing.codes import MIN_PLAYERS
 from wargym.envs.pairing.files.cells import MAX_ROWS, Tab, check_extent
 from wargym.envs.pairing.files.workbooks import MAX_TABS
@@ -30,7 +30,11 @@ def text_tab(text: str, source: str, spaces: bool) -> Tab:
     try:
         return Tab.of(source, "", _rows(text, spaces))
     except csv.Error as error:
-        raise InputError(f"{source}: not a table ({error}); look for a quote that is never closed") from None
+        raise fault(
+            "{source}: not a table ({error}); look for a quote that is never closed",
+            source=source,
+            error=error,
+        ) from None
 
 
 def _rows(text: str, spaces: bool) -> Iterator[list[str]]:
@@ -80,9 +84,9 @@ def json_tabs(text: str, source: str) -> list[Tab]:
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{source}: not valid JSON: {error}") from None
+        raise fault("{source}: not valid JSON: {error}", source=source, error=error) from None
     if len(tables) > MAX_TABS:
-        raise InputError(f"{source}: holds more than the limit of {MAX_TABS} tables")
+        raise fault("{source}: holds more than the limit of {most} tables", source=source, most=MAX_TABS)
     named = [
         ("".join(filter(str.isprintable, key[:80])).strip() * (len(tables) > 1), rows) for key, rows in tables
     ]

@@ -16,15 +16,14 @@ from typing import Any
 from defusedxml import ElementTree
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
+from wargym.envs.core.language import say
 from wargym.envs.pairing.files.cells import MAX_CELLS, Tab, folded, past_the_limit, position
 
 MAX_UNPACKED, MAX_TABS = 40 << 20, 100
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _REFUSED = "#LIMIT! "
-_UNPACKS = f"unpacks to more than the limit of {MAX_UNPACKED >> 20} MiB"
-_TOO_MANY = f"the tabs pass the limit of {MAX_CELLS:,} cells"
 _XLSX_STUB = '<worksheet><sheetData><row><c t="str"><v>{}</v></c></row></sheetData></worksheet>'
 _ODS_STUB = (
     '<table:table-row><table:table-cell office:value-type="string" office:string-value="{}"/>'
@@ -41,6 +40,14 @@ _ODS_PERCENTAGE = re.compile(rb'office:value-type="percentage" office:value="([^
 Loaders = dict[str, Callable[[], Iterable[Sequence[str]]]]  # for the rows of each visible tab
 
 
+def _unpacks() -> str:
+    return say("unpacks to more than the limit of {n} MiB", n=MAX_UNPACKED >> 20)
+
+
+def _too_many() -> str:
+    return say("the tabs pass the limit of {n:,} cells", n=MAX_CELLS)
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
@@ -52,7 +59,9 @@ def workbook_tabs(data: bytes, source: str, only: str | None = None) -> list[Tab
         titles = {name: "".join(filter(str.isprintable, name)) for name in loaders}
         names = [name for name in loaders if folded(titles[name]) == folded(only or "")] or list(loaders)
         if len(names) > MAX_TABS:
-            raise InputError(f"{source}: has {len(names)} tabs, past the limit of {MAX_TABS}")
+            raise fault(
+                "{source}: has {n} tabs, past the limit of {most}", source=source, n=len(names), most=MAX_TABS
+            )
         tabs: list[Tab] = []
         for name in names:
             tab = Tab.of(source, titles[name], loaders[name](), f"{titles[name]}!" * (len(loaders) > 1))
@@ -60,13 +69,15 @@ def workbook_tabs(data: bytes, source: str, only: str | None = None) -> list[Tab
             if (text := tab.cell(0, 0).text).startswith(_REFUSED):
                 raise tab.refusal(text.removeprefix(_REFUSED))
             if sum(tab.height * tab.width for tab in tabs) > MAX_CELLS:
-                raise tab.refusal(_TOO_MANY)
+                raise tab.refusal(_too_many())
         return tabs
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # damage makes the libraries raise anything, and Calamine panic
-        cause = f"not a workbook that can be read ({str(error)[:100] or 'it is damaged'})"
-        raise InputError(f"{source}: {cause}; save it as xlsx, with no password") from None
+        cause = say("not a workbook that can be read ({error})", error=str(error)[:100] or "it is damaged")
+        raise fault(
+            "{source}: {cause}; save it as xlsx, with no password", source=source, cause=cause
+        ) from None
 
 
 def _text(value: object) -> str:
@@ -128,16 +139,16 @@ def _rewritten(data: bytes, source: str) -> io.BytesIO:
         for member in sorted(archive.infolist(), key=lambda member: member.file_size):
             name = member.filename
             if name.lower().endswith("workbook.bin"):
-                raise InputError(f"{source}: xlsb files are not read; save it as xlsx")
+                raise fault("{source}: xlsb files are not read; save it as xlsx", source=source)
             if not name.lower().endswith((".xml", ".rels", "mimetype")):
                 continue
             if (room := room - member.file_size) >= 0:
                 with archive.open(member) as file:
                     parts[name] = file.read(member.file_size)  # a false size fails the checksum
             elif "worksheets/" in name:
-                parts[name] = _XLSX_STUB.format(_REFUSED + _UNPACKS).encode()
+                parts[name] = _XLSX_STUB.format(_REFUSED + _unpacks()).encode()
             else:
-                raise InputError(f"{source}: {_UNPACKS}")
+                raise InputError(f"{source}: {_unpacks()}")
     percentages = _percentage_styles(parts.get("xl/styles.xml", b"<none/>"))
     with zipfile.ZipFile(copy, "w") as archive:
         for name, content in parts.items():
@@ -193,7 +204,7 @@ def _ods_tabs(content: bytes) -> bytes:
             row, column = (row + repeats, 0) if tag[1] == b"table-row" else (row, column + repeats)
             if b"value" in tag[2] or b"formula" in tag[2]:
                 height, width = row, max(width, column)
-        if cause := past_the_limit(height, width) or (_TOO_MANY if height * width > room else ""):
+        if cause := past_the_limit(height, width) or (_too_many() if height * width > room else ""):
             pieces[at] = _ODS_STUB.format(_REFUSED + cause).encode()
         else:
             room -= height * width

@@ -10,7 +10,8 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, Source, label_of, load_document
-from wargym.envs.core.errors import InputError, errors_at, unknown
+from wargym.envs.core.errors import InputError, errors_at, fault, unknown
+from wargym.envs.core.language import say
 from wargym.envs.core.names import Name, write_name
 from wargym.envs.core.records import Codes
 from wargym.envs.passe_a_dix.rules.profile import (
@@ -52,7 +53,7 @@ def known_name(kind: str, names: Collection[str], word: object) -> str:
 
 def _rising(row: list[int]) -> list[int]:
     if row != sorted(row):
-        raise ValueError(f"the numbers may not fall from left to right, as in {row}")
+        raise fault("the numbers may not fall from left to right, as in {row}", row=row)
     return row
 
 
@@ -128,7 +129,7 @@ class Faction(Document):
         names = [folded(profile.name) for profile in self.profiles]
         for profile in self.profiles:
             if names.count(folded(profile.name)) > 1:
-                raise ValueError(f"two profiles are named {profile.name!r}")
+                raise fault("two profiles are named {name!r}", name=say(profile.name))
         return self
 
 
@@ -191,7 +192,7 @@ def load_list(source: Readable) -> BandList:
             names = [profile.name for profile in faction.profiles]
             raise InputError(f"{path}: models: {unknown(f'{faction.name} profile', name, names)}")
         if folded(name) in counts:
-            raise InputError(f"{path}: models: {name!r} is listed twice")
+            raise fault("{path}: models: {name!r} is listed twice", path=path, name=name)
         counts[folded(name)] = count
     entries = tuple((profiles[name], count) for name, count in counts.items() if count)
     band = BandList(file.name, faction, entries)
@@ -202,13 +203,27 @@ def load_list(source: Readable) -> BandList:
 
 def _faults(band: BandList) -> Iterator[str]:
     if band.points > MAX_COST:
-        yield f"the list costs {band.points} points, and the limit is {MAX_COST}"
+        yield say(
+            "the list costs {points} points, and the limit is {most}", points=band.points, most=MAX_COST
+        )
     if (heroes := sum(count for profile, count in band.entries if profile.hero)) != 1:
-        yield f"a list has exactly one hero, and this one has {heroes}"
+        yield say("a list has exactly one hero, and this one has {heroes}", heroes=heroes)
     for profile, count in band.entries:
         if count > profile.limit:
-            yield f"{profile.name} is taken {count} times, and the limit is {profile.limit}"
+            yield say(
+                "{name} is taken {count} times, and the limit is {limit}",
+                name=say(profile.name),
+                count=count,
+                limit=profile.limit,
+            )
     if (wide := sum(count for profile, count in band.entries if profile.base > USUAL_BASE)) > MOST_WIDE_BASES:
-        yield f'{wide} bases are wider than {USUAL_BASE:g}", and only {MOST_WIDE_BASES} are sure to find room'
+        yield say(
+            '{wide} bases are wider than {usual:g}", and only {most} are sure to find room',
+            wide=wide,
+            usual=USUAL_BASE,
+            most=MOST_WIDE_BASES,
+        )
     if not 2 <= band.models <= MAX_BAND:
-        yield f"a list has 2 to {MAX_BAND} models, and this one has {band.models}"
+        yield say(
+            "a list has 2 to {most} models, and this one has {models}", most=MAX_BAND, models=band.models
+        )

@@ -9,6 +9,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, load_document
+from wargym.envs.core.language import say
 from wargym.envs.ground.terrain import Terrain, box
 from wargym.envs.passe_a_dix.files.lists import Title, known_name
 from wargym.envs.passe_a_dix.rules.field import (
@@ -93,37 +94,63 @@ def load_map(source: Readable) -> Map:
 def _crowding(terrain: list[Piece]) -> Iterator[str]:
     for number, piece in enumerate(terrain, 1):
         if min(piece.edges) < 0 or max(piece.edges) > TABLE:
-            yield f"terrain[{number}] is partly off the table"
+            yield say("terrain[{number}] is partly off the table", number=number)
         if min(piece.gap_to(x, MIDLINE) for x in PEBBLE_STARTS) - PEBBLE_RADIUS <= PEBBLE_SPACING:
-            yield f'terrain[{number}] must be more than {PEBBLE_SPACING:g}" from each pebble'
+            yield say(
+                'terrain[{number}] must be more than {gap:g}" from each pebble',
+                number=number,
+                gap=PEBBLE_SPACING,
+            )
     for (first, piece), (second, other) in combinations(enumerate(terrain, 1), 2):
         if piece.gap_to(other.x, other.y, other.width, other.depth) <= PIECE_SPACING:
-            yield f'terrain[{first}] and terrain[{second}] must be more than {PIECE_SPACING:g}" apart'
+            yield say(
+                'terrain[{first}] and terrain[{second}] must be more than {gap:g}" apart',
+                first=first,
+                second=second,
+                gap=PIECE_SPACING,
+            )
 
 
 def _lopsidedness(terrain: list[Piece]) -> Iterator[str]:
     from_edges = [piece.edges[1] for piece in terrain], [TABLE - piece.edges[3] for piece in terrain]
     for side, distances in zip(SIDE_NAMES, from_edges, strict=True):
         if sum(distance < MIDLINE for distance in distances) < PIECES // 2:
-            yield f"{side}'s half needs {PIECES // 2} pieces of terrain, at least in part"
+            yield say(
+                "{side}'s half needs {n} pieces of terrain, at least in part", side=say(side), n=PIECES // 2
+            )
         if sum(distance < ZONE for distance in distances) > PIECES // 2:
-            yield f"only the {PIECES // 2} pieces that {side} places may be in its deployment zone"
+            yield say(
+                "only the {n} pieces that {side} places may be in its deployment zone",
+                n=PIECES // 2,
+                side=say(side),
+            )
 
 
 def _stray_tokens(terrain: list[Piece], tokens: list[Token]) -> Iterator[str]:
     for number, token in enumerate(tokens, 1):
         if all(abs(piece.gap_to(token.x, token.y)) > TOKEN_SLACK for piece in terrain):
-            yield f'tokens[{number}] must be within {TOKEN_SLACK:g}" of the edge of a piece of terrain'
+            yield say(
+                'tokens[{number}] must be within {gap:g}" of the edge of a piece of terrain',
+                number=number,
+                gap=TOKEN_SLACK,
+            )
     for (first, token), (second, other) in combinations(enumerate(tokens, 1), 2):
         if math.hypot(token.x - other.x, token.y - other.y) < TOKEN_SPACING:
-            yield f'tokens[{first}] and tokens[{second}] must be at least {TOKEN_SPACING:g}" apart'
+            yield say(
+                'tokens[{first}] and tokens[{second}] must be at least {gap:g}" apart',
+                first=first,
+                second=second,
+                gap=TOKEN_SPACING,
+            )
 
 
 def _unshared_tokens(tokens: list[Token]) -> Iterator[str]:
     for side in SIDE_NAMES:
         halves = [token.y < MIDLINE for token in tokens if token.side == side]
         if len(halves) != TOKENS_EACH or len(set(halves)) != 2:
-            yield f"{side} needs {TOKENS_EACH} tokens, with at least one in each half"
+            yield say(
+                "{side} needs {n} tokens, with at least one in each half", side=say(side), n=TOKENS_EACH
+            )
 
 
 def generate_map(seed: int) -> Map:

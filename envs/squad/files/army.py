@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, load_document
-from wargym.envs.core.errors import InputError, unknown
+from wargym.envs.core.errors import fault, unknown
 from wargym.envs.core.names import StrictName
 from wargym.envs.squad.state import LONGEST_RANGE, MAX_ARMY, MAX_UNITS, NAME_LETTERS
 
@@ -33,8 +33,9 @@ def _values(written: Any) -> Values:
     if len(texts) not in (1, 2) or not all(
         text.isdecimal() and len(text) < 3 and int(text) <= 20 for text in texts
     ):
-        raise ValueError(
-            f'give attack/defence as whole numbers from 0 to 20, such as "3/4", not {written!r:.40}'
+        raise fault(
+            'give attack/defence as whole numbers from 0 to 20, such as "3/4", not {written!r:.40}',
+            written=written,
         )
     return Values(int(texts[0]), int(texts[-1]))
 
@@ -92,7 +93,7 @@ class Profile(Section):
     @model_validator(mode="after")
     def _only_officers_command(self) -> Self:
         if self.rank == 0 and (self.command_points or self.reserve):
-            raise ValueError("command points and a reserve need a rank of 1 or more")
+            raise fault("command points and a reserve need a rank of 1 or more")
         return self
 
     @property
@@ -143,9 +144,9 @@ class Army(Document):
                 if name not in self.profiles:
                     raise ValueError(f"units[{number}].models: {unknown('profile', name, self.profiles)}")
         if (count := len(list(self.roster()))) > MAX_ARMY:
-            raise ValueError(f"the army has {count} models; the most is {MAX_ARMY}")
+            raise fault("the army has {count} models; the most is {most}", count=count, most=MAX_ARMY)
         if not any(self.profiles[name].rank for _, name in self.roster()):
-            raise ValueError("the army needs a commander: field a model with a rank of 1 or more")
+            raise fault("the army needs a commander: field a model with a rank of 1 or more")
         return self
 
     def roster(self) -> Iterator[tuple[int, str]]:
@@ -166,5 +167,10 @@ def load_army(source: Readable, points: int | None = None) -> Army:
     army = load_document(Army, source, "squad/armies", "army")
     if points is not None and army.points > points:
         name = army.name if isinstance(source, dict) else source
-        raise InputError(f"{name}: the army costs {army.points} points, and the battle is of {points}")
+        raise fault(
+            "{name}: the army costs {cost} points, and the battle is of {points}",
+            name=name,
+            cost=army.points,
+            points=points,
+        )
     return army

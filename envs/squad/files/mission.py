@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
 from wargym.envs.core.config import Document, Readable, Section, load_document
-from wargym.envs.core.errors import check_known
+from wargym.envs.core.errors import check_known, fault
 from wargym.envs.ground.layout import LONG_SIDE, SHORT_SIDE
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall
 from wargym.envs.render.scene import Point
@@ -54,9 +54,9 @@ class TerrainPiece(Section):
         corners = [complex(*point) for point in self.points]
         sides = list(zip(corners, corners[1:] + corners[:1], strict=True))
         if len(corners) > 2 and any(_cross(first, second) for first in sides for second in sides):
-            raise ValueError("the sides of the area cross: give its corners in order, going round it")
+            raise fault("the sides of the area cross: give its corners in order, going round it")
         if len(corners) > 2 and abs(sum((start.conjugate() * end).imag for start, end in sides)) < 0.1:
-            raise ValueError("the area has no inside: for a line, give only its two ends")
+            raise fault("the area has no inside: for a line, give only its two ends")
         return self
 
 
@@ -98,22 +98,22 @@ class Mission(Document):
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         if min(self.width, self.depth) > SHORT_SIDE:
-            raise ValueError(f"the table is at most {SHORT_SIDE} × {LONG_SIDE} inches")
+            raise fault("the table is at most {short} × {long} inches", short=SHORT_SIDE, long=LONG_SIDE)
         if self.zone > self.depth / 2 - 2:
-            raise ValueError("zone: leave at least 4 inches between the two zones")
+            raise fault("zone: leave at least 4 inches between the two zones")
         if self.partial > self.success:
-            raise ValueError("partial: it cannot take more than a success")
+            raise fault("partial: it cannot take more than a success")
         if bool(self.objectives) != (self.goal == "hold"):
-            raise ValueError('objectives: the goal "hold" needs at least one, and the others take none')
+            raise fault('objectives: the goal "hold" needs at least one, and the others take none')
         if self.objectives and self.success > (
             most := max(self.turns + 1 - self.scores_from, 0) * len(self.objectives)
         ):
-            raise ValueError(f"success: no side can score more than {most}")
+            raise fault("success: no side can score more than {most}", most=most)
         places = {f"terrain[{number}]": piece.points for number, piece in enumerate(self.terrain, 1)}
         for place, points in {"objectives": self.objectives, **places}.items():
             for x, y in points:
                 if not (0 <= x <= self.width and 0 <= y <= self.depth):
-                    raise ValueError(f"{place}: ({x:g}, {y:g}) is off the table")
+                    raise fault("{place}: ({x:g}, {y:g}) is off the table", place=place, x=x, y=y)
         return self
 
     @property

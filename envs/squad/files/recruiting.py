@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wargym.envs.core.config import shipped_names
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
 from wargym.envs.squad.files.army import Army, Profile, Unit, Values, load_army
 from wargym.envs.squad.state import MAX_ARMY
 
@@ -39,7 +39,7 @@ def random_army(random: np.random.Generator, points: int) -> Army:
     drafts = [_draft(random, prices, points) for _ in range(_DRAFTS)]
     draft = max(drafts, key=lambda draft: _price(draft, prices) * (_price(draft, prices) <= points))
     if _price(draft, prices) > points:
-        raise InputError(f"points: {points} do not buy a random army's commander")
+        raise fault("points: {points} do not buy a random army's commander", points=points)
     return Army(
         name=_NAMES[random.integers(len(_NAMES))],
         profiles={name: profiles[name] for unit in draft for name in unit},

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import say
 from wargym.envs.core.names import write_name
 from wargym.envs.cqb.files.forces.keywords import Held, Simulated
 from wargym.envs.cqb.files.forces.names import key_of
@@ -31,7 +32,7 @@ class _Marks:
 
     def bits(self, names: Sequence[str], until: str | None = None) -> int:
         bits = sum({self._bits.setdefault(key_of(name), 1 << len(self._bits)) for name in names})
-        _check_room(len(self._bits), MAX_MARKS, "marks and limited uses")
+        _check_room(len(self._bits), MAX_MARKS, say("marks and limited uses"))
         if until in ("turn", "activation"):
             self._table[f"{until}_marks"] |= bits
         return bits
@@ -56,7 +57,11 @@ def write_clauses(setup: Any, models: Sequence[Simulated]) -> None:
 
 def _check_room(count: int, most: int, what: str) -> None:
     if count > most:
-        raise InputError(f"the forces' abilities have more {what} than the limit of {most} in one game")
+        raise fault(
+            "the forces' abilities have more {what} than the limit of {most} in one game",
+            what=what,
+            most=most,
+        )
 
 
 def _rows(models: Sequence[Simulated]) -> Iterator[_Row]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from wargym.envs.core.config import Readable, find_file, label_of, validate
-from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.errors import errors_at, fault
 from wargym.envs.core.files import decode_text, parse_toml, read_toml
 from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces import legality
@@ -18,6 +18,7 @@ from wargym.envs.cqb.files.forces.exports.draft import Draft
 from wargym.envs.cqb.files.forces.generator import generate_band, generate_horde, seed_in
 from wargym.envs.cqb.files.forces.keywords import Simulated, simulate, terms_of
 from wargym.envs.cqb.files.forces.model import Model, recruit
+from wargym.envs.cqb.files.forces.names import translated
 from wargym.envs.cqb.files.forces.schema import BandFile, Entry, ForceFile, HordeFile
 from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS, MAX_HORDE_MODELS, Profile
 
@@ -102,7 +103,13 @@ def _from_export(draft: Draft, kind: Kind) -> Force:
 def _build(document: Mapping[str, Any], path: object, kind: Kind, draft: Draft | None) -> Force:
     other_kind, its_key = ("horde", "standard") if kind == "band" else ("band", "models")
     if its_key in document:
-        raise InputError(f"{path}: this file is a {other_kind}, not a {kind}: it has {its_key!r}")
+        raise fault(
+            "{path}: this file is a {other}, not a {kind}: it has {key!r}",
+            path=path,
+            other=say(other_kind),
+            kind=say(kind),
+            key=its_key,
+        )
     file: ForceFile
     if kind == "band":
         file = band = validate(BandFile, document, path)
@@ -112,9 +119,17 @@ def _build(document: Mapping[str, Any], path: object, kind: Kind, draft: Draft |
         entries = {"standard": horde.standard, **_numbered("elites", horde.elites)}
         standard_count, limit = horde.standard.count, MAX_HORDE_MODELS
         if any(entry.fireteam for entry in entries.values()):
-            raise InputError(f"{path}: a Horde has no fireteams, since it steals one activation at a time")
+            raise fault(
+                "{path}: a Horde has no fireteams, since it steals one activation at a time", path=path
+            )
     if (count := sum(entry.count for entry in entries.values())) > limit:
-        raise InputError(f"{path}: {count} models are more than the limit of {limit} for a {kind}")
+        raise fault(
+            "{path}: {n} models are more than the limit of {most} for a {kind}",
+            path=path,
+            n=count,
+            most=limit,
+            kind=say(kind),
+        )
 
     faction = _faction_of(file, next(iter(entries.values())))
     models, simulated = _recruit_all(entries, Catalogue(file.units, file.kit, file.abilities, faction), path)
@@ -147,7 +162,12 @@ def _recruit_all(
         models += labelled + [model] * (entry.count - len(labelled))
     for number, members in Counter(model.fireteam for model in models if model.fireteam).items():
         if members != 2:
-            raise InputError(f"{path}: fireteam {number} must have two models, not {members}")
+            raise fault(
+                "{path}: fireteam {number} must have two models, not {members}",
+                path=path,
+                number=number,
+                members=members,
+            )
     return models, simulated
 
 
@@ -198,5 +218,5 @@ def _not_simulated(file: ForceFile, models: Sequence[Model], simulated: Sequence
     if rules := [name for name in file.rules if terms_of(name)]:
         yield say("not simulated for the whole force: {rules}", rules=", ".join(rules))
     for model, played in zip(models, simulated, strict=True):
-        if played.left_out:
-            yield say("not simulated for {name}: {rules}", name=model.name, rules=", ".join(played.left_out))
+        if left_out := ", ".join(map(translated, played.left_out)):
+            yield say("not simulated for {name}: {rules}", name=translated(model.name), rules=left_out)

@@ -7,7 +7,8 @@ from functools import lru_cache
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.catalogue import glossary
 from wargym.envs.cqb.files.forces.model import Model
 from wargym.envs.cqb.files.forces.names import among, distinct, key_of
@@ -133,8 +134,11 @@ def _worn(kit: Iterable[Kit]) -> Iterator[Kit]:
 def _modifier(item: Kit) -> int:
     modifier = next((term.number or 0 for term in _terms(item) if term.key == _INJURY_MODIFIER), 0)
     if not -MAX_DICE <= modifier <= 0:
-        raise InputError(
-            f"the INJURY MODIFIER of {item.name!r} must be from -{MAX_DICE} to 0, not {modifier}"
+        raise fault(
+            "the INJURY MODIFIER of {name!r} must be from -{most} to 0, not {modifier}",
+            name=item.name,
+            most=MAX_DICE,
+            modifier=modifier,
         )
     return modifier
 
@@ -191,10 +195,13 @@ def simulate(model: Model) -> Simulated:
         if any(term.key not in model.abilities and term not in headings for term in unknown):
             left_out.append(name)
 
-    left_out += [f"{name} (no gun takes it)" for name in unloaded]
-    left_out += [f"{item.name} (a model has {MAX_WEAPONS} weapons at most)" for item in too_many]
+    left_out += [say("{name} (no gun takes it)", name=name) for name in unloaded]
+    left_out += [
+        say("{name} (a model has {most} weapons at most)", name=item.name, most=MAX_WEAPONS)
+        for item in too_many
+    ]
     if len(set(model.unit.base)) > 1:
-        left_out.append("its oval base (played as a round one)")
+        left_out.append(say("its oval base (played as a round one)"))
     names = [model.unit_name, *model.unit.aka, *(item.name for item in kit), *(name for name, _ in unspent)]
     traits = {*map(key_of, names), *(term.key for _, terms in unspent for term in terms)}
     slots = {
@@ -220,7 +227,7 @@ def _abilities_of(model: Model) -> dict[Held, list[str]]:
         for key, number in _meaning(name, model):
             if key in model.abilities:
                 if not 0 < (number or 1) <= MAX_DICE:
-                    raise InputError(f"the number of {name!r} must be from 1 to {MAX_DICE}")
+                    raise fault("the number of {name!r} must be from 1 to {most}", name=name, most=MAX_DICE)
                 held.setdefault(Held(*model.abilities[key], number or 1), []).extend(filter(None, [weapon]))
     return held
 
@@ -385,6 +392,12 @@ def _add(term: Term, record: Weapon | Profile, numbers: dict[str, Number]) -> bo
     name, least, most = numbers[term.key]
     total = int(getattr(record, name)) + term.number
     if not least <= total <= most:
-        raise InputError(f"{name.replace('_', ' ').upper()} must be from {least} to {most}, not {total}")
+        raise fault(
+            "{keyword} must be from {least} to {most}, not {total}",
+            keyword=name.replace("_", " ").upper(),
+            least=least,
+            most=most,
+            total=total,
+        )
     setattr(record, name, total)
     return True

@@ -7,7 +7,7 @@ from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.catalogue import Faction, armoury, mercenaries
 from wargym.envs.cqb.files.forces.keywords import armour_of, can_use
 from wargym.envs.cqb.files.forces.model import Model
-from wargym.envs.cqb.files.forces.names import among
+from wargym.envs.cqb.files.forces.names import among, translated
 from wargym.envs.cqb.files.forces.schema import WEAPON_TYPES, Kit
 
 BAND_DUCATS = 350
@@ -42,7 +42,7 @@ def horde_faults(models: Sequence[Model], standard_count: int) -> Iterator[str]:
         if model.cost < ELITE_DUCATS:
             yield say(
                 "{name}: an elite must cost {least} ducats or more, not {cost}",
-                name=model.name,
+                name=translated(model.name),
                 least=ELITE_DUCATS,
                 cost=model.cost,
             )
@@ -59,24 +59,32 @@ def _unit_faults(models: Sequence[Model], faction: Faction) -> Iterator[str]:
     counts = Counter(model.unit_name for model in models)
     for name in counts:
         if name not in faction.units and name not in faction.hires:
-            yield say("{name} is not among the shipped units of {faction}", name=name, faction=faction.name)
+            yield say(
+                "{name} is not among the shipped units of {faction}",
+                name=translated(name),
+                faction=translated(faction.name),
+            )
     if faction.leaders and not any(counts[name] for name in faction.leaders):
         yield say("the band must have a {name}", name=say(" or ").join(faction.leaders))
     for name, unit in (faction.units | mercenaries()).items():
         leads = unit.deputy_of is not None and not counts[unit.deputy_of]
         if (unit.required or leads) and not counts[name]:
-            yield say("the band must have a {name}", name=name) + (
-                say(" or a {name}", name=unit.deputy_of) if leads else ""
+            yield say("the band must have a {name}", name=translated(name)) + (
+                say(" or a {name}", name=translated(unit.deputy_of)) if leads else ""
             )
         if unit.limit is not None and counts[name] > unit.limit + leads:
             yield say(
                 "the band has {n} × {name}; the limit is {limit}",
                 n=counts[name],
-                name=name,
+                name=translated(name),
                 limit=unit.limit + leads,
             )
         if unit.no_more_than and counts[name] > counts[unit.no_more_than]:
-            yield say("the band has more of {name} than of {other}", name=name, other=unit.no_more_than)
+            yield say(
+                "the band has more of {name} than of {other}",
+                name=translated(name),
+                other=translated(unit.no_more_than),
+            )
 
 
 def _limit_faults(models: Sequence[Model], faction: Faction) -> Iterator[str]:
@@ -84,7 +92,10 @@ def _limit_faults(models: Sequence[Model], faction: Faction) -> Iterator[str]:
     for name, limit in faction.limits.items():
         if counts[name] > limit:
             yield say(
-                "the band has {n} × {name}; the limit is {limit}", n=counts[name], name=name, limit=limit
+                "the band has {n} × {name}; the limit is {limit}",
+                n=counts[name],
+                name=translated(name),
+                limit=limit,
             )
     if len(sins := dict.fromkeys(item.sin for model in models for item in model.kit if item.sin)) > 1:
         yield say("a band serves one sin, not {sins}", sins=say(" and ").join(map(str, sins)))
@@ -93,7 +104,7 @@ def _limit_faults(models: Sequence[Model], faction: Faction) -> Iterator[str]:
         yield say(
             "the band has {fireteams} fireteams; {faction} may have {most}",
             fireteams=fireteams,
-            faction=faction.name,
+            faction=translated(faction.name),
             most=faction.fireteams,
         )
 
@@ -102,9 +113,15 @@ def _seller_faults(model: Model, faction: Faction) -> Iterator[str]:
     for item in _from_the_armoury(model):
         buyers = faction.reserved.get(item.name, [])
         if item.name in armoury() and item.name not in faction.sells:
-            yield say("{faction} does not sell {item}", faction=faction.name, item=item.name)
+            yield say(
+                "{faction} does not sell {item}", faction=translated(faction.name), item=translated(item.name)
+            )
         elif buyers and not any(among(buyer, [model.unit_name, *_keywords(model)]) for buyer in buyers):
-            yield say("{item} is only for {buyers} models", item=item.name, buyers=say(" or ").join(buyers))
+            yield say(
+                "{item} is only for {buyers} models",
+                item=translated(item.name),
+                buyers=say(" or ").join(buyers),
+            )
 
 
 def _purchase_faults(model: Model) -> Iterator[str]:
@@ -113,25 +130,27 @@ def _purchase_faults(model: Model) -> Iterator[str]:
         if item.type in ("upgrade", "power"):
             continue
         if unit.buys is not None and not (item.type in unit.buys or among(item.name, unit.buys)):
-            yield say("a {unit} may not buy {item}", unit=model.unit_name, item=item.name)
+            yield say(
+                "a {unit} may not buy {item}", unit=translated(model.unit_name), item=translated(item.name)
+            )
         if unit.dearest_kit is not None and item.cost > unit.dearest_kit:
             yield say(
                 "{item} costs more than the {most} ducats allowed to a {unit}",
-                item=item.name,
+                item=translated(item.name),
                 most=unit.dearest_kit,
-                unit=model.unit_name,
+                unit=translated(model.unit_name),
             )
     if (powers := sum(item.type == "power" for item in model.kit)) > unit.powers:
         yield say(
             "a {unit} may have {most} Goetic powers, not {n}",
-            unit=model.unit_name,
+            unit=translated(model.unit_name),
             most=unit.powers,
             n=powers,
         )
     if unit.must_buy and not any(item.type in unit.must_buy for item in model.kit):
         yield say(
             "a {unit} must have kit of type {types}",
-            unit=model.unit_name,
+            unit=translated(model.unit_name),
             types=say(" or ").join(unit.must_buy),
         )
 
@@ -149,10 +168,12 @@ def _carrying_faults(model: Model) -> Iterator[str]:
         item.name for item in model.kit if item.type in ("equipment", "power")
     ).items():
         if count > 1:
-            yield say("has {name} more than once", name=name)
+            yield say("has {name} more than once", name=translated(name))
     for item in model.kit:
         if item.type in WEAPON_TYPES and not can_use(model, item):
-            yield say("cannot use {item}: its profile forbids that kind of attack", item=item.name)
+            yield say(
+                "cannot use {item}: its profile forbids that kind of attack", item=translated(item.name)
+            )
     if _with(model.kit, "Needs a Bayonet Lug") and not _with(model.kit, "Bayonet Lug"):
         yield say("a Bayonet needs a gun that takes one")
     if _with(model.kit, "Bulky") and any(item.name == "Trench Shield" for item in model.kit):

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from wargym.envs.core.errors import InputError, nearest
+from wargym.envs.core.errors import InputError, fault, nearest
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.catalogue import Catalogue, laid_over
 from wargym.envs.cqb.files.forces.names import among, distinct, key_of
 from wargym.envs.cqb.files.forces.parts import Parts
@@ -71,7 +72,7 @@ def _unit_of(entry: Entry, known: Unit | None, catalogue: Catalogue) -> Unit:
         kept = [name for name in known.keywords if not among(name, entry.without)]
         return known.model_copy(update={**given, "keywords": list(distinct(kept + entry.keywords))})
     if missing := [key for key in PROFILE_KEYS if key not in given]:
-        advice = f"give the model its {', '.join(missing)}"
+        advice = say("give the model its {keys}", keys=", ".join(missing))
         raise InputError(_not_found("unit", entry.unit, list(catalogue.units), advice))
     return Unit.model_construct(**given, keywords=entry.keywords)
 
@@ -79,7 +80,9 @@ def _unit_of(entry: Entry, known: Unit | None, catalogue: Catalogue) -> Unit:
 def _buy(wanted: Kit, unit: Unit, catalogue: Catalogue) -> Kit:
     known = catalogue.item(wanted.name)
     if known is None and "type" not in wanted.model_fields_set:
-        advice = f'describe it in a [kit."{wanted.name}"] table, with its type, keywords and cost'
+        advice = say(
+            'describe it in a [kit."{name}"] table, with its type, keywords and cost', name=wanted.name
+        )
         raise InputError(_not_found("kit", wanted.name, list(catalogue.kit), advice))
     item = known or wanted
     price = next((cost for name, cost in unit.options.items() if among(name, [item.name])), item.cost)
@@ -88,12 +91,22 @@ def _buy(wanted: Kit, unit: Unit, catalogue: Catalogue) -> Kit:
 
 def _check_range(item: Kit) -> None:
     if item.type in ("ranged", "grenade") and not item.range:
-        raise InputError(f"{item.name!r} is thrown or shot, so it needs a range")
+        raise fault("{name!r} is thrown or shot, so it needs a range", name=item.name)
     if item.type not in ("ranged", "grenade") and item.range:
-        raise InputError(f"{item.name!r} has a range, so its type must be ranged or grenade, not {item.type}")
+        raise fault(
+            "{name!r} has a range, so its type must be ranged or grenade, not {sort}",
+            name=item.name,
+            sort=item.type,
+        )
 
 
 def _not_found(kind: str, name: str, known: list[str], advice: str) -> str:
     guess = nearest(name, known)
-    hint = f"; did you mean {guess!r}?" if guess else "."
-    return f"unknown {kind} {name!r}{hint} If it is not shipped, {advice}."
+    hint = say("; did you mean {guess!r}?", guess=guess) if guess else "."
+    return say(
+        "unknown {kind} {name!r}{hint} If it is not shipped, {advice}.",
+        kind=kind,
+        name=name,
+        hint=hint,
+        advice=advice,
+    )

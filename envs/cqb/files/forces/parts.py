@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from wargym.envs.core.config import ONE_OR_MANY, Section
-from wargym.envs.core.errors import unknown
+from wargym.envs.core.errors import fault, unknown
+from wargym.envs.core.language import say
 from wargym.envs.core.records import Codes
 from wargym.envs.cqb.codes import Injury
 from wargym.envs.cqb.files.forces.names import Name, key_of
@@ -85,7 +86,7 @@ def _read_amount(text: object) -> tuple[int, int]:
     """A number and the sides of a die to multiply it by, or 0."""
     match = re.fullmatch(r"([+-]?)(\d{1,3}|D3|D6)", str(text).strip().upper())
     if not match:
-        raise ValueError(f'expected a whole number, "D3" or "D6", not {text!r:.40}')
+        raise fault('expected a whole number, "D3" or "D6", not {text!r:.40}', text=text)
     return (int(f"{match[1]}1"), int(match[2][1])) if "D" in match[2] else (int(match[0]), 0)
 
 
@@ -134,14 +135,14 @@ class Part(Section):
     def _makes_sense(self) -> Self:
         if self.when is None:
             if not (self.attack is not None or self.gains or self.loses):
-                raise ValueError("give `when` and an `effect`; or an `attack`, `gains` or `loses`")
+                raise fault("give `when` and an `effect`; or an `attack`, `gains` or `loses`")
             used = {"name", "attack", "range"} if self.attack is not None else {"weapon", "gains", "loses"}
         else:
             self._check_effect(self.when)
             self._check_parties(self.when)
             used = self._keys_of_clause(self.when)
         if idle := self.model_fields_set - used:
-            raise ValueError(f"`{min(idle).rstrip('_')}` does nothing in this part")
+            raise fault("`{key}` does nothing in this part", key=min(idle).rstrip("_"))
         return self
 
     def _keys_of_clause(self, when: Trigger) -> set[str]:
@@ -161,10 +162,12 @@ class Part(Section):
     def _check_effect(self, when: Trigger) -> None:
         effect, (amount, die) = self.effect, self.amount
         if effect == Effect.NOTHING and when != Trigger.ACTION:
-            raise ValueError("'effect' is missing")
+            raise fault("{key!r} is missing", key="effect")
         if when not in (fitting := triggers_for(effect)):
-            raise ValueError(
-                f"the effect {written(effect)!r} goes with when = {' or '.join(map(written, fitting))}"
+            raise fault(
+                "the effect {effect!r} goes with when = {triggers}",
+                effect=written(effect),
+                triggers=say(" or ").join(map(written, fitting)),
             )
         needed = {
             Effect.RESULT: "result",
@@ -173,34 +176,39 @@ class Part(Section):
             Effect.UNMARK: "mark",
         }
         if effect in needed and getattr(self, needed[effect]) in (None, ()):
-            raise ValueError(f"{needed[effect]!r} is missing")
+            raise fault("{key!r} is missing", key=needed[effect])
         allowed = ("RISKY",) if when in _OF_ROLLS else _GRANTED
         if any(keyword.name not in allowed for keyword in self.keywords):
-            raise ValueError(f"keywords: only {', '.join(allowed).replace('_', ' ')} can be given here")
+            raise fault(
+                "keywords: only {allowed} can be given here", allowed=", ".join(allowed).replace("_", " ")
+            )
         most = LONGEST if effect in _IN_INCHES else MAX_DICE
         signed = effect in (Effect.PUSH, Effect.INJURY) or (
             effect < Effect.NO_MORALE and effect != Effect.MARKER_LIMIT
         )
         if not -most * signed <= amount <= most:
-            raise ValueError(f"amount: expected {-most * signed} to {most}, not {amount}")
+            raise fault(
+                "amount: expected {least} to {most}, not {amount}",
+                least=-most * signed,
+                most=most,
+                amount=amount,
+            )
         if die and (effect < Effect.BLOOD or effect in (Effect.JUMP, Effect.JUMP_TO_TERRAIN)):
-            raise ValueError(f"amount: no die can be rolled for {written(effect)!r}")
+            raise fault("amount: no die can be rolled for {effect!r}", effect=written(effect))
         if self.per != Count.ONE and effect in _IN_INCHES:
-            raise ValueError("per: inches cannot be multiplied")
+            raise fault("per: inches cannot be multiplied")
 
     def _check_parties(self, when: Trigger) -> None:
         if {self.aura, self.target} & {Whom.OTHER, Whom.SOURCE}:
-            raise ValueError("`aura` and `target` are friends, enemies or others")
+            raise fault("`aura` and `target` are friends, enemies or others")
         if when == Trigger.ACTION and (self.aura != Whom.SELF or self.weapon):
-            raise ValueError("an action is the model's own, so it has no `aura` or `weapon`")
+            raise fault("an action is the model's own, so it has no `aura` or `weapon`")
         if when == Trigger.STARTS and (self.on != Whom.SELF or self.aura != Whom.SELF):
-            raise ValueError(
-                "no model is on the table when the game starts, so the effect can only be on itself"
-            )
+            raise fault("no model is on the table when the game starts, so the effect can only be on itself")
         if sum(condition.form == "keywords" for condition in self.if_) > 1:
-            raise ValueError("if: 'attack has' can be asked once")
+            raise fault("if: 'attack has' can be asked once")
         if any(condition.form == "marked" and len(condition.values) > 1 for condition in self.if_):
-            raise ValueError("if: 'self is marked' takes one mark")
+            raise fault("if: 'self is marked' takes one mark")
 
 
 def triggers_for(effect: Effect) -> tuple[Trigger, ...]:
@@ -222,7 +230,7 @@ def triggers_for(effect: Effect) -> tuple[Trigger, ...]:
 def _in_order(parts: tuple[Part, ...]) -> tuple[Part, ...]:
     triggers = [part.when for part in parts]
     if Trigger.THEN in triggers and Trigger.ACTION not in triggers[: triggers.index(Trigger.THEN)]:
-        raise ValueError('a part with when = "then" must come after one with when = "action"')
+        raise fault('a part with when = "then" must come after one with when = "action"')
     return parts
 
 

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, PlainValidator
 
 from wargym.envs.core.config import Document, Section
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.names import Name
 from wargym.envs.cqb.files.forces.parts import Parts
 from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS, MAX_DICE, MAX_HORDE_MODELS
@@ -28,7 +30,12 @@ def _read_dice(printed: object) -> int | None:
         return None
     dice = re.fullmatch(r"([+-]?\d{1,3})\s*(dice|d)?", text.replace("−", "-").replace("–", "-"))
     if not dice or abs(int(dice[1])) > MAX_DICE:
-        raise ValueError(f'expected DICE from -{MAX_DICE} to {MAX_DICE}, or "{CANNOT}", not {printed!r:.40}')
+        raise fault(
+            'expected DICE from -{most} to {most}, or "{cannot}", not {printed!r:.40}',
+            most=MAX_DICE,
+            cannot=CANNOT,
+            printed=printed,
+        )
     return int(dice[1])
 
 
@@ -38,8 +45,12 @@ def _read_base(printed: object) -> tuple[float, ...]:
         sides = tuple(float(side) for side in re.split("[x×]", text))
         if min(sides) >= SMALLEST_BASE and max(sides) <= LARGEST_BASE:
             return sides
-    limits = f"{SMALLEST_BASE} to {LARGEST_BASE}"
-    raise ValueError(f'expected {limits} millimetres, as in 32 or "30x60", not {printed!r:.40}')
+    limits = say("{least} to {most}", least=SMALLEST_BASE, most=LARGEST_BASE)
+    raise fault(
+        'expected {limits} millimetres, as in 32 or "30x60", not {printed!r:.40}',
+        limits=limits,
+        printed=printed,
+    )
 
 
 Dice = Annotated[int | None, PlainValidator(_read_dice)]

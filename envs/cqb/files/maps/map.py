@@ -9,7 +9,8 @@ from string import ascii_uppercase
 import numpy as np
 from numpy.typing import NDArray
 
-from wargym.envs.core.errors import InputError, fault
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.maps.schema import ANY_ENTRANCE, BAND_ENTRANCES, CRATE, OBSTACLE, WALL, MapFile
 from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND, MAX_CRATES, MAX_ENTRANCES
 from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall, box
@@ -143,7 +144,7 @@ def _doorways(file: MapFile, grid: NDArray[np.str_], mark: str) -> list[Point]:
         ]
         touches, _, way_round, spot = max(sides)
         if not touches:
-            place = f"grid: row {top + 1}, column {left + 1}"
-            raise InputError(f"{place}: the entrance {mark!r} is not on the table's edge")
+            place = say("grid: row {row}, column {column}", row=top + 1, column=left + 1)
+            raise fault("{place}: the entrance {mark!r} is not on the table's edge", place=place, mark=mark)
         found.append((way_round, spot))
     return [(x * file.square, y * file.square) for _, (x, y) in sorted(found)]

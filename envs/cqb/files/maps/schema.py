@@ -8,6 +8,8 @@ import tomli_w
 from pydantic import Field, field_validator, model_validator
 
 from wargym.envs.core.config import Document, Section
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.names import Name
 from wargym.envs.cqb.rules.profile import MAX_CRATES
 from wargym.envs.ground.layout import LONG_SIDE, MAX_PIECES, SHORT_SIDE
@@ -70,25 +72,46 @@ class MapFile(Document):
         lines = unicodedata.normalize("NFKC", grid).splitlines()  # undoes a word processor's "…"
         rows = [line.strip().translate(_OTHER_SPELLINGS) for line in lines if line.strip()]
         if not rows:
-            raise ValueError(f"it is empty. Draw with: {LEGEND}")
+            raise fault("it is empty. Draw with: {legend}", legend=say(LEGEND))
         known = FLOOR + WALL + OBSTACLE + CRATE + ANY_ENTRANCE + BAND_ENTRANCES
         usual = mode(map(len, rows))
         for number, row in enumerate(rows, 1):
             if stray := next((mark for mark in row if mark not in known), None):
-                place = f"row {number}, column {row.index(stray) + 1}"
-                raise ValueError(f"{place}: unknown character {stray!r}. Draw with: {LEGEND}")
+                place = say("row {number}, column {column}", number=number, column=row.index(stray) + 1)
+                raise fault(
+                    "{place}: unknown character {stray!r}. Draw with: {legend}",
+                    place=place,
+                    stray=stray,
+                    legend=say(LEGEND),
+                )
             if len(row) != usual:
-                raise ValueError(f"row {number} has {len(row)} characters, not {usual}; draw floor as '.'")
+                raise fault(
+                    "row {number} has {n} characters, not {usual}; draw floor as '.'",
+                    number=number,
+                    n=len(row),
+                    usual=usual,
+                )
         return "\n".join(rows)
 
     @model_validator(mode="after")
     def _fits_a_table(self) -> Self:
         width, depth = self.size
-        size = f"{width:g} × {depth:g} inches"
+        size = say("{width:g} × {depth:g} inches", width=width, depth=depth)
         if min(self.size) > SHORT_SIDE or max(self.size) > LONG_SIDE:
-            raise ValueError(f"the table is {size}; the limit is {SHORT_SIDE} × {LONG_SIDE}")
+            raise fault(
+                "the table is {size}; the limit is {short} × {long}",
+                size=size,
+                short=SHORT_SIDE,
+                long=LONG_SIDE,
+            )
         for number, wall in enumerate(self.walls, 1):
             for x, y in wall.points:
                 if not (0 <= x <= width and 0 <= y <= depth):
-                    raise ValueError(f"walls[{number}]: [{x:g}, {y:g}] is off the table, which is {size}")
+                    raise fault(
+                        "walls[{number}]: [{x:g}, {y:g}] is off the table, which is {size}",
+                        number=number,
+                        x=x,
+                        y=y,
+                        size=size,
+                    )
         return self

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wargym.envs.core.config import validate
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
 from wargym.envs.core.files import read_bytes
 from wargym.envs.cqb.files.forces.exports import companion, roster, selections
 from wargym.envs.cqb.files.forces.exports.draft import Draft
@@ -26,7 +26,7 @@ def parse_export(data: bytes, path: object) -> Draft:
     elif isinstance(record, dict) and "ducat_bank" in record:
         draft = companion.convert_record(validate(companion.Record, record, path), path)
     else:
-        raise InputError(f"{path}: not an export of NewRecruit, BattleScribe or Trench Companion")
+        raise fault("{path}: not an export of NewRecruit, BattleScribe or Trench Companion", path=path)
     if not draft.models:
-        raise InputError(f"{path}: the export has no models")
+        raise fault("{path}: the export has no models", path=path)
     return draft

@@ -2,6 +2,7 @@
 
 import re
 
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.exports.draft import Draft, Table, number_in
 from wargym.envs.cqb.files.forces.exports.selections import BLANKS, Profile, Selection
 from wargym.envs.cqb.files.forces.keywords import DUAL_PURPOSE, terms_of
@@ -42,7 +43,7 @@ def items_of(draft: Draft, unit: str, selection: Selection) -> list[Table]:
     for name, profile in profiles.items():
         known = draft.shipped_item(unit, name)
         if not known and profile.type_name == "Weapon" and not (_is_shot(profile) or _fights(profile)):
-            draft.guess(name, "is a melee weapon")
+            draft.guess(name, say("is a melee weapon"))
         lines.append((_changes_to(known, profile) if known else _new_item(profile)) | {"cost": 0})
     return lines
 

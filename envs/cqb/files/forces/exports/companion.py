@@ -7,6 +7,7 @@ import re
 
 from pydantic import AliasChoices, AliasPath, ConfigDict, Field
 
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.catalogue import Catalogue, factions, find_faction
 from wargym.envs.cqb.files.forces.exports.draft import LONGEST_LIST, Draft, Foreign, Table, price
 
@@ -83,7 +84,13 @@ def convert_record(record: Record, path: object) -> Draft:
         if fighter.active == "active":
             by_id[fighter.id] = _add_fighter(draft, fighter, recruit.purchase)
         else:
-            draft.note(f"{fighter.name or _word(fighter.model)} is left out: marked as {fighter.active}")
+            draft.note(
+                say(
+                    "{name} is left out: marked as {status}",
+                    name=fighter.name or _word(fighter.model),
+                    status=fighter.active,
+                )
+            )
     for fireteam in record.fireteams:
         chosen = dict.fromkeys(choice.chosen or "" for choice in fireteam.selections)
         draft.pair_up([by_id[member] for member in chosen if member and member in by_id])
@@ -110,7 +117,7 @@ def _unit_of(draft: Draft, name: str, identifier: str) -> tuple[str, list[str]]:
     plain, _, variant = _word(identifier).partition("_")
     unit = draft.unit_or_stand_in(name, plain)
     differs = variant and unit not in draft.missing_units
-    return unit, [f"the {re.sub('^[fm]v_', '', variant)} variant"] if differs else []
+    return unit, [say("the {name} variant", name=re.sub("^[fm]v_", "", variant))] if differs else []
 
 
 def _upgrade(draft: Draft, unit: str, name: str) -> Table:

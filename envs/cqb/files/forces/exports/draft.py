@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import say
 from wargym.envs.core.names import on_one_line
 from wargym.envs.cqb.files.forces.catalogue import Catalogue, find_faction
 from wargym.envs.cqb.files.forces.names import among, distinct
@@ -68,7 +69,12 @@ class Draft:
         table: Table = {key: printed[key] for key in ("ranged", "melee", "base") if printed.get(key)}
         if movement := printed.get("movement"):
             if (inches := number_in(movement)) is None:
-                raise InputError(f"{self.path}: {name!r}: cannot read the Movement {movement[:40]!r}")
+                raise fault(
+                    "{path}: {name!r}: cannot read the Movement {text!r}",
+                    path=self.path,
+                    name=name,
+                    text=movement[:40],
+                )
             table["movement"] = inches
         if armour := printed.get("armour"):
             table["armour"] = -abs(number_in(armour) or 0)
@@ -77,16 +83,23 @@ class Draft:
                 and any(map(str.isalpha, armour))
                 and not among(armour, ["N/A", "none"])
             ):
-                self.guess(name, "has no armour of its own")
+                self.guess(name, say("has no armour of its own"))
         return table
 
     def add(self, model: Table, keywords: list[str], kit: list[Table]) -> Table:
         """Add a model. Abilities that name its weapons, as unarmed attacks do, are not repeated."""
         unit = model["unit"]
         if len(self.models) == MAX_BAND_MODELS:
-            raise InputError(f"{self.path}: more models than any force may have ({MAX_BAND_MODELS})")
+            raise fault(
+                "{path}: more models than any force may have ({most})", path=self.path, most=MAX_BAND_MODELS
+            )
         if len(kit) > MOST_ITEMS:
-            raise InputError(f"{self.path}: {unit!r} has more items than the limit of {MOST_ITEMS}")
+            raise fault(
+                "{path}: {unit!r} has more items than the limit of {most}",
+                path=self.path,
+                unit=unit,
+                most=MOST_ITEMS,
+            )
         armed = [item["name"] for item in kit if self.shipped_item(unit, item["name"])]
         armed += [item.name for item in self._issued(unit)]
         keywords = [name for name in distinct(keywords) if name.strip() and not among(name, armed)]
@@ -104,7 +117,7 @@ class Draft:
         return True
 
     def guess(self, name: str, what: str) -> None:
-        self.note(f"guessed, since the export does not say: {name[:80]} {what}")
+        self.note(say("guessed, since the export does not say: {name} {what}", name=name[:80], what=what))
 
     def note(self, text: str) -> None:
         self.notes.append(on_one_line(text))

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import say
 from wargym.envs.cqb.files.forces.exports.battlekit import is_loading, items_of, printed_keywords, purchases
 from wargym.envs.cqb.files.forces.exports.draft import Draft, Table, price
 from wargym.envs.cqb.files.forces.exports.selections import Profile, Roster, Selection
@@ -28,16 +29,30 @@ _FIRETEAM_CHOICE = re.compile(r"fireteam\W+\w", re.IGNORECASE)
 
 def convert(roster: Roster, path: object) -> Draft:
     if "trench" not in roster.game_system_name.casefold():
-        raise InputError(f"{path}: this is a roster for {roster.game_system_name[:60]!r}, not Trench Crusade")
+        raise fault(
+            "{path}: this is a roster for {game!r}, not Trench Crusade",
+            path=path,
+            game=roster.game_system_name[:60],
+        )
     selections = [selection for force in roster.forces for selection in force.all_selections()]
     parts = [part for selection in selections for part in selection.family()]
     if len(parts) > MOST_SELECTIONS:
-        raise InputError(f"{path}: the roster has {len(parts)} selections; the limit is {MOST_SELECTIONS}")
+        raise fault(
+            "{path}: the roster has {n} selections; the limit is {most}",
+            path=path,
+            n=len(parts),
+            most=MOST_SELECTIONS,
+        )
     draft = Draft(path, roster.name, roster.forces[0].catalogue_name)
     draft.stated_cost = round(roster.cost_in("ducat")) or None
     for currency in dict.fromkeys(cost.name for part in parts for cost in part.costs if cost.value):
         if not re.search("ducat|glory", currency, re.IGNORECASE):
-            draft.note(f"costs in {currency[:40]!r} are not counted: only Ducats and Glory Points are")
+            draft.note(
+                say(
+                    "costs in {currency!r} are not counted: only Ducats and Glory Points are",
+                    currency=currency[:40],
+                )
+            )
     for selection in selections:
         # The stash is typed as a model, but filed under Configuration.
         if selection.holds_a_model and not among(
@@ -78,7 +93,9 @@ def _members(draft: Draft, selection: Selection) -> list[list[Selection]]:
     members = [member for child in inner for member in _members(draft, child)]
     count = own.number * selection.is_model
     if count + len(members) > MAX_BAND_MODELS:
-        raise InputError(f"{draft.path}: more models than any force may have ({MAX_BAND_MODELS})")
+        raise fault(
+            "{path}: more models than any force may have ({most})", path=draft.path, most=MAX_BAND_MODELS
+        )
     if selection.is_model:
         return [[own.share(number, count)] for number in range(count)] + members
     return [[*member, own.share(number, len(members))] for number, member in enumerate(members)]

@@ -11,8 +11,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from wargym.envs.core.errors import InputError
+from wargym.envs.core.errors import InputError, fault
 from wargym.envs.core.files import decode_text, read_bytes
+from wargym.envs.core.language import say
 
 EXPORT_LIMIT = 4 << 20  # bytes, packed or unpacked; a roster of 1,400 ducats takes 130 KiB
 DEEPEST = 64  # levels of XML elements
@@ -26,12 +27,12 @@ def unpack(path: Path) -> Tree:
 
 def unpack_bytes(data: bytes, path: object) -> Tree:
     if len(data) > EXPORT_LIMIT:
-        raise InputError(f"{path}: it is larger than the limit of {EXPORT_LIMIT // 1024:,} KiB")
+        raise fault("{path}: it is larger than the limit of {n:,} KiB", path=path, n=EXPORT_LIMIT // 1024)
     if data.startswith(b"PK"):
         data = _unzip(data, path)
     text = decode_text(data, path).lstrip("\ufeff \t\n")
     if not text:
-        raise InputError(f"{path}: the file is empty")
+        raise fault("{path}: the file is empty", path=path)
     return _parse_xml(text, path) if text.startswith("<") else parse_json(text, path)
 
 
@@ -39,12 +40,16 @@ def parse_json(text: str, source: object) -> Tree:
     try:
         tree = json.loads(text)
     except json.JSONDecodeError as error:
-        advice = "" if text.startswith("{") else " (a file in wargym's own format must end in .toml)"
-        raise InputError(f"{source}: not valid JSON: {error}{advice}") from None
+        advice = "" if text.startswith("{") else say(" (a file in wargym's own format must end in .toml)")
+        raise fault(
+            "{source}: not valid JSON: {error}{advice}", source=source, error=error, advice=advice
+        ) from None
     except (RecursionError, ValueError):
-        raise InputError(f"{source}: a value is nested too deeply or has too many digits") from None
+        raise fault("{name}: a value is nested too deeply or has too many digits", name=source) from None
     if not isinstance(tree, dict):
-        raise InputError(f"{source}: expected one JSON object, not a {type(tree).__name__}")
+        raise fault(
+            "{source}: expected one JSON object, not a {found}", source=source, found=type(tree).__name__
+        )
     return tree
 
 
@@ -57,17 +62,19 @@ def _unzip(data: bytes, path: object) -> bytes:
                 if member.filename.lower().endswith((".ros", ".json")) and "__MACOSX" not in member.filename
             ]
             if len(rosters) != 1:
-                raise InputError(f"{path}: the archive must hold one roster, not {len(rosters)}")
+                raise fault("{path}: the archive must hold one roster, not {n}", path=path, n=len(rosters))
             if rosters[0].compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack without bound
-                raise InputError(f"{path}: the archive is not packed in the usual way; unzip it first")
+                raise fault("{path}: the archive is not packed in the usual way; unzip it first", path=path)
             with archive.open(rosters[0]) as member:
                 roster = member.read(EXPORT_LIMIT + 1)
     except InputError:
         raise
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        raise InputError(f"{path}: the archive is damaged, or locked by a password") from None
+        raise fault("{path}: the archive is damaged, or locked by a password", path=path) from None
     if len(roster) > EXPORT_LIMIT:
-        raise InputError(f"{path}: unpacked, it is larger than the limit of {EXPORT_LIMIT // 1024:,} KiB")
+        raise fault(
+            "{path}: unpacked, it is larger than the limit of {n:,} KiB", path=path, n=EXPORT_LIMIT // 1024
+        )
     return roster
 
 
@@ -75,16 +82,18 @@ def _parse_xml(text: str, path: object) -> Tree:
     try:
         root = fromstring(text, forbid_dtd=True)
     except DefusedXmlException:
-        raise InputError(f"{path}: XML with a DOCTYPE or entities is not read; no roster has them") from None
+        raise fault(
+            "{path}: XML with a DOCTYPE or entities is not read; no roster has them", path=path
+        ) from None
     except ParseError as error:
-        raise InputError(f"{path}: not valid XML: {error}") from None
+        raise fault("{path}: not valid XML: {error}", path=path, error=error) from None
     return {_tag(root): _as_tree(root, path, DEEPEST)}
 
 
 def _as_tree(element: Element, path: object, levels_left: int) -> Tree:
     """An element as NewRecruit's JSON has it: its attributes, its text and a list for each plural child."""
     if levels_left <= 0:
-        raise InputError(f"{path}: the XML is nested more than {DEEPEST} levels deep")
+        raise fault("{path}: the XML is nested more than {most} levels deep", path=path, most=DEEPEST)
     tree: Tree = {**element.attrib, "$text": element.text or ""}
     for child in element:
         if len(child):
