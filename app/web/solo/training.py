@@ -120,6 +120,7 @@ def show(store: TheStore, jobs: TheJobs, id: str) -> Response:
             "title": document.title,
             "share": share,
             "curve": training.curve or _standing(store, id)[1],
+            "curve_games": _curve_games(training),
             "is_better": training.comparison is not None and training.comparison.is_better,
             "bot": training.bot if training.bot and store.revision(training.bot) else None,
             "may_keep": (_folder(store, id) / RUN_BOT).is_file(),
@@ -193,6 +194,10 @@ def _standing(store: Store, id: str) -> tuple[float, list[Point]]:
     ]
 
 
+def _curve_games(training: Training) -> int:
+    return min(max(round(100 * training.minutes), 32), 1000)
+
+
 def _arguments(training: Training, folder: Path) -> list[str]:
     if (folder / "run.json").is_file():
         return ["--resume", str(folder)]
@@ -202,7 +207,7 @@ def _arguments(training: Training, folder: Path) -> list[str]:
         "opponent": SHIPPED,
         "threads": 1,  # which leaves a core for the pages
         "checkpoints": min(max(round(3 * training.minutes), 3), 40),
-        "validation_games": min(max(round(100 * training.minutes), 32), 1000),
+        "validation_games": _curve_games(training),
         "test_games": 1,  # the comparison takes their place
         "config": {key: value for key, value in lobby.config_of(training.plan).items() if value is not None},
         **({"side": training.side} if training.side else {}),

@@ -89,7 +89,7 @@ export async function training(view, id) {
 }
 
 /** The first point is the shipped bot against itself, so it is the level to beat. */
-function curve({ curve: points, minutes }) {
+function curve({ curve: points, minutes, curve_games: games }) {
   const title = h("h3", t("Its score against the shipped bot"));
   if (!points.length) return [title, h("p.muted", t("The first point comes once the rules are compiled."))];
   const [bottom, top] = [Math.floor(10 * Math.min(...points.map(({ low }) => low))) / 10, Math.ceil(10 * Math.max(...points.map(({ high }) => high))) / 10];
@@ -104,9 +104,9 @@ function curve({ curve: points, minutes }) {
       [bottom, (bottom + top) / 2, top].map((score) => [level(score, "grid"), svg("text", { x: LEFT - 6, y: y(score) + 4 }, percent(score))]),
       svg("text", { x: LEFT + 4, y: HEIGHT - 4 }, "0"), svg("text", { x: x(end), y: HEIGHT - 4 }, `${number(end)} min`),
       svg("polygon", { points: `${trace("high")} ${trace("low", points.toReversed())}` }),
-      level(points[0].score, "shipped"),
       svg("polyline", { points: trace("score") }),
+      level(points[0].score, "shipped"),
       points.map((point) => svg("circle", { cx: x(point.minutes), cy: y(point.score), r: 3 }))),
-    h("small.muted", t("The dashed line is where the shipped bot stands. The band is the 95% interval.")),
+    h("small.muted", t("Each point rests on {games} games, and the band is its 95% interval. The dashed line is the shipped bot's score in those games.", { games: number(games) })),
   ];
 }
