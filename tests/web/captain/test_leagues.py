@@ -50,7 +50,7 @@ def test_a_procedure_comes_as_a_file_and_never_as_a_path(api, tmp_path):
     desk, path = Desk(api, text_of(FOUR)), tmp_path / "league.toml"
     path.write_text(LEAGUE)
     assert desk.change("rules", rules={"procedure": str(path)}).status_code == 422
-    assert "unknown procedure" in send(api, text_of(FOUR), procedure=str(path))["refusal"]
+    assert "unknown procedure" in send(api, text_of(FOUR), procedure="../league.toml")["refusal"]
     refused = desk.change("rules", procedure_file=as_file('players = 5\nending = "crossed"'))
     assert "league.toml" in refused.text and "cannot finish" in refused.text
     desk.change("rules", procedure_file=as_file(LEAGUE)).raise_for_status()
