@@ -59,7 +59,7 @@ export async function training(view, id) {
     if (error) return h("p.notice.bad", error);
     if (!comparison) return h("p.notice", t("It was stopped before it had learnt anything."));
     const { games, trained, shipped, margin } = comparison;
-    const figures = { games: number(games), trained: percent(trained, 1), shipped: percent(shipped, 1), gain: number(100 * (trained - shipped)), margin: number(100 * margin) };
+    const figures = { games: number(games), trained: percent(trained, 1), shipped: percent(shipped, 1), gain: `${number(100 * (trained - shipped))}\u00a0±\u00a0${number(100 * margin)}` };
     async function play() {
       const { seats } = await get(`/solo/rules/${plan.game}`);
       const seated = (seat, at) => (seat.player !== "person" && seats[at].bots.some(([key]) => key === bot) ? { ...seat, player: bot } : seat);
@@ -67,7 +67,7 @@ export async function training(view, id) {
     }
     return [
       h("p.notice", { class: isBetter && "good" }, isBetter ? t("The new bot is better on this table. It is now one of the levels.") : t("The new bot is not clearly better, so the shipped one stays.")),
-      h("p", t("In the same {games} fresh games against the shipped bot, the new one scores {trained} and the shipped one {shipped}. The difference is {gain} ± {margin} points, at 95% confidence.", figures)),
+      h("p", t("In the same {games} fresh games against the shipped bot, the new one scores {trained} and the shipped one {shipped}. The difference is {gain} points, at 95% confidence.", figures)),
       bot
         ? h("div.row", button(t("Play against it"), play, { icon: "play", kind: "primary grow" }), link(t("Your library"), "#/library"))
         : mayKeep && button(t("Keep it anyway"), () => post(`${path}/keep`).then(refresh)),
