@@ -77,7 +77,11 @@ def _check_versions() -> None:
         return next((each.version for each in distributions(name="wargym")), "not installed")
 
     for node in live_nodes():
-        if (theirs := on_node(node["NodeID"], installed)) != WARGYM_VERSION:
+        try:
+            theirs = on_node(node["NodeID"], installed)
+        except ray.exceptions.TaskUnschedulableError:  # it has died, and Ray had not yet noticed
+            continue
+        if theirs != WARGYM_VERSION:
             place = node["NodeManagerAddress"]
             raise InputError(f"--ray: wargym is {WARGYM_VERSION} here, but {theirs} on the node at {place}")
 

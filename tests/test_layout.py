@@ -40,6 +40,7 @@ def imports():
     return nx.DiGraph({name: {*imported_by(text)} - {name} for name, text in sources().items()})
 
 
+@pytest.mark.slow
 def test_imports_point_down_the_layers_and_use_todays_paths():
     for importer, imported in imports().edges:
         assert imported in sources(), f"{importer} imports {imported}"
@@ -67,6 +68,7 @@ def test_rules_know_no_menu_or_bot_and_kernels_know_no_file(game):
             assert not imported.startswith(f"{own}files"), importer
 
 
+@pytest.mark.slow
 def test_the_web_layer_reads_no_bots_menu_and_writes_no_state():
     for name, text in sources().items():
         if name.startswith("app/web"):

@@ -2,17 +2,20 @@
 
 import re
 
+import pytest
 from markdown import markdown
 
 from docs.generate import pages
 from tests.process import ROOT, run_python
 
 
+@pytest.mark.slow
 def test_importing_and_asking_for_help_load_nothing_heavy():
     code = "import sys, wargym, wargym.cli.main; print({'numba', 'torch', 'scipy'} & {*sys.modules})"
     assert run_python(code)[0] == "set()\n"
 
 
+@pytest.mark.slow
 def test_only_the_game_asked_for_is_loaded_and_playing_needs_no_torch():
     code = (
         "import sys, wargym; wargym.evaluate('chariot', 'policy', games=2)\n"
@@ -21,6 +24,7 @@ def test_only_the_game_asked_for_is_loaded_and_playing_needs_no_torch():
     assert run_python(code)[0] == "set()\n"
 
 
+@pytest.mark.slow
 def test_the_reference_is_current():
     for path, text in pages().items():
         assert path.read_text("utf-8") == text, "run: python docs/generate.py"

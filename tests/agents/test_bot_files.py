@@ -49,6 +49,7 @@ def batch():
     return batch
 
 
+@pytest.mark.slow
 def test_the_kernels_play_the_network_that_torch_trained(tmp_path, scorer, bot, batch):
     write_bot(path := tmp_path / "bot.safetensors", bot)
     with torch.no_grad():
@@ -113,6 +114,7 @@ def test_loading_never_unpickles(tmp_path, name):
     assert not (tmp_path / "mark").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", [MaskablePPO, PPO, DQN])
 def test_an_sb3_zip_plays_legally_once_trusted(tmp_path, algorithm):
     options = {"buffer_size": 10} if algorithm is DQN else {}
@@ -134,6 +136,7 @@ class InPython:
         return draw_actions(self.agent.probabilities(batch), self.agent.seed, batch, batch.rows(None))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("temperature", [0, 0.5])
 def test_a_network_plays_the_same_games_inside_the_driver_as_from_python(bot, temperature):
     agent = NetworkAgent.of(HILL, changed(bot, temperature=temperature), seed=3)

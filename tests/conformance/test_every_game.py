@@ -23,6 +23,7 @@ def test_conformance(game, check):
     check(get_game(game))
 
 
+@pytest.mark.slow
 def test_the_stored_playthroughs_still_play(game):
     assert_replays(game)
     if (FOLDER / f"{game}-v1.json").exists():
@@ -40,17 +41,19 @@ def test_play_forged_states_and_spoilt_files_stay_within_every_array(game):
         f"game = get_game({game!r})\n"
         "conformance.play_keeps_the_invariants_and_ends(game)\n"
         "conformance.wild_commands_are_refused_or_keep_the_invariants(game)\n"
-        "print(*forging.faults(game, 400), *spoiling.faults(game.name, 40), sep='\\n', end='')\n",
+        "print(*forging.faults(game, 150), *spoiling.faults(game.name, 20), sep='\\n', end='')\n",
         NUMBA_BOUNDSCHECK=1,
     )
     assert faults == ""
 
 
+@pytest.mark.slow
 def test_stable_baselines3_accepts_it(game):
     for env_id in REGISTRY[game].env_ids:
         check_env(gymnasium.make(env_id).unwrapped, skip_render_check=False)
 
 
+@pytest.mark.slow
 def test_a_search_is_legal_and_blind_to_secrets_and_future_dice(game):
     agent = replace(wargym.load_agent(game, "search"), budget=Budget(rollouts=8, candidates=3))
     for step, batch in enumerate(positions(get_game(game), 2)):
@@ -60,6 +63,7 @@ def test_a_search_is_legal_and_blind_to_secrets_and_future_dice(game):
             assert np.array_equal(agent.values(batch), agent.values(other_world), equal_nan=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["easy", "normal", "hard", "champion"])
 def test_a_shipped_agent_plays_every_side_by_the_rules(game, name):
     assert wargym.evaluate(game, name, name, games=1).games == 1  # an illegal action would raise

@@ -4,6 +4,7 @@ from tests.process import run_python
 from wargym.envs.registry import REGISTRY
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [1, -1])
 def test_games_compiled_by_other_processes_replay_in_one(order):
     for game in REGISTRY:

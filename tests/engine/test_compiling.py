@@ -4,6 +4,8 @@ import dis
 import threading
 from dataclasses import replace
 
+import pytest
+
 from examples import hill
 from tests.process import run_python
 from wargym.envs.core.driver import driver_of
@@ -37,6 +39,7 @@ def call(folder, factor=2, bonus=0, **environment):
     return run_python(CALL, folder, **environment)[0].strip()
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_until_a_helper_a_constant_or_the_bounds_flag_changes(tmp_path):
     assert call(tmp_path) == "False 20"
     assert call(tmp_path) == "True 20"
@@ -48,6 +51,7 @@ def test_the_cache_is_used_until_a_helper_a_constant_or_the_bounds_flag_changes(
     assert call(tmp_path) == "False 20"
 
 
+@pytest.mark.slow
 def test_it_runs_as_a_user_with_no_home_and_nothing_of_their_own(tmp_path):
     (tmp_path / "helper.py").write_text(HELPER.format(factor=2, bonus=0))
     # Python itself may be installed where only root can read, so Numba loads all its parts first.
@@ -59,6 +63,7 @@ def test_it_runs_as_a_user_with_no_home_and_nothing_of_their_own(tmp_path):
     assert run_python(code, tmp_path, HOME="/nonexistent", XDG_CACHE_HOME="", WARGYM_CACHE="")[0] == "8\n"
 
 
+@pytest.mark.slow
 def test_a_shared_kernel_cached_by_two_processes_for_two_records_keeps_them_apart(tmp_path):
     (tmp_path / "shared.py").write_text(
         "from wargym.envs.core.kernel import kernel\n"
@@ -77,11 +82,13 @@ def test_a_shared_kernel_cached_by_two_processes_for_two_records_keeps_them_apar
     assert run_python(code, tmp_path, WARGYM_CACHE=tmp_path / "cache")[0] == "2 1 (1, 2)\n"
 
 
+@pytest.mark.slow
 def test_the_rules_also_run_as_plain_python():
     code = "from tests.conformance.record import assert_replays; assert_replays('hill'); print('same')"
     assert run_python(code, NUMBA_DISABLE_JIT=1)[0] == "same\n"
 
 
+@pytest.mark.slow
 def test_a_first_start_says_that_it_compiles_and_leaves_torchs_threads_alone(tmp_path):
     code = (
         "import torch, tests.conftest, wargym; torch.set_num_threads(3)\n"

@@ -24,6 +24,7 @@ outer(GAME.state.blank())
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [

@@ -82,6 +82,7 @@ def test_the_human_mode_draws_each_step_unasked(capsys):
     assert env.render() is None and "Round 1" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_scorer_keeps_to_legal_actions_under_vec_normalize():
     env = VecNormalize(wargym.make_sb3(HILL, 16, 0, illegal="raise"))
     model = PPO(ScorerPolicy, env, policy_kwargs={"game": "hill"}, n_steps=64, n_epochs=1, seed=0).learn(2048)
@@ -105,6 +106,7 @@ def test_pettingzoos_state_holds_the_secret_that_no_observation_does():
     assert not np.array_equal(seen[0][0], seen[1][0]) and data_equivalence(seen[0][1], seen[1][1])
 
 
+@pytest.mark.slow
 def test_a_copy_of_an_environment_plays_its_own_game_against_a_network():
     env = gym.make("wargym/Chariot-v1", opponent="policy")
     action = int(env.reset(seed=0)[1]["action_mask"].argmax())

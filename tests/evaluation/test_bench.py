@@ -28,6 +28,7 @@ def test_the_work_that_is_counted_is_the_work_that_was_done():
     assert 0 < games.stepping_one(batch.game, "scripted")()[0] <= 12  # one order a round
 
 
+@pytest.mark.slow
 def test_memory_follows_the_batch_and_a_million_steps_leak_nothing():
     game = get_game("hill")
     small, large = (memory.peak_bytes(game, size) for size in (4096, 40_960))
@@ -40,6 +41,7 @@ def test_memory_follows_the_batch_and_a_million_steps_leak_nothing():
     assert int(leaked) < 8000  # a pointer kept at each of the 1,000 calls would be more
 
 
+@pytest.mark.slow
 def test_the_command_measures_every_face_of_a_game(cli):
     code, output, _ = cli("bench", "chariot", "--seconds", 0.001, "--json")
     measured = json.loads(output)["games"]["chariot"]

@@ -38,6 +38,7 @@ def test_a_draw_counts_half():
     assert (summary["score"], summary["draws"]) == (0.5, 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["random", "easy", "search"])
 def test_a_result_does_not_depend_on_how_the_games_were_split(monkeypatch, agent):
     whole = wargym.evaluate("hill", agent, "random", games=9, seed=4)
@@ -80,6 +81,7 @@ def test_bad_input_exits_with_2_and_says_why(cli, arguments, words):
     assert (code, output) == (2, "") and words in errors
 
 
+@pytest.mark.slow
 def test_watch_writes_a_film_or_tells_the_game(cli, tmp_path):
     assert cli("watch", "hill", "--out", tmp_path / "game.gif")[0] == 0
     with Image.open(tmp_path / "game.gif") as film:
@@ -106,6 +108,7 @@ def test_eval_exports_each_game_and_the_paired_difference(cli, tmp_path):
     assert rows[0]["game_version"] == "0" and result["agent_versions"]["easy"] in rows[0]["agent_versions"]
 
 
+@pytest.mark.slow
 def test_a_baselines_version_follows_its_play_and_that_of_the_bots_it_leans_on():
     hill = get_game("hill")
     renamed = replace(hill, bots={"scripted": hill.bots["scripted"], "greedy": hill.bots["scripted"]})
@@ -114,6 +117,7 @@ def test_a_baselines_version_follows_its_play_and_that_of_the_bots_it_leans_on()
     assert agent_version(renamed, "easy") != agent_version(hill, "easy")  # it lapses into greedy
 
 
+@pytest.mark.slow
 def test_several_processes_give_the_numbers_of_one(cli):
     arguments = ["eval", "hill", "--agent", "search", "--against", f"{__name__}:Waits", "--compare", "easy"]
     alone, shared = (cli(*arguments, "--games", 130, "--json", "--jobs", jobs) for jobs in (1, 2))

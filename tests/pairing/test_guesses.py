@@ -35,6 +35,7 @@ def test_each_seat_errs_by_the_noise_on_its_own_and_is_paid_on_the_truth():
     assert rewards == pytest.approx(np.tile([0.4, -0.4], (200, 1)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("config", [{"procedure": "maps", "players": 6}, {"procedure": "warmachine"}])
 def test_a_seat_sees_and_exact_plays_the_game_of_its_own_sheet_and_nothing_else(config):
     config, exact = config | {"objective": "win"}, wargym.load_agent("pairing", "exact")
@@ -82,6 +83,7 @@ def test_entities_show_each_seat_the_sheet_and_the_procedure_from_its_own_side()
     assert links[:3].tolist() == [[3, 11], [3, 12], [-1, -1]]
 
 
+@pytest.mark.slow
 def test_the_cells_that_matter_most_are_those_that_a_plain_recursion_finds():
     sheet = random_sheet(3, seed=4)
     found = robustness(Draft(sheet, procedure="wtc"), 2, samples=8, cells=5).cells
@@ -98,6 +100,7 @@ def test_the_cells_that_matter_most_are_those_that_a_plain_recursion_finds():
     assert [cell.high - cell.low for cell in found] == pytest.approx(swings[:5])
 
 
+@pytest.mark.slow
 def test_clear_advice_holds_and_close_advice_does_not():
     swing = np.outer([6, 6, 0], np.ones(3))  # the first to be shown plays on their table, the others on ours
     clear = robustness(
@@ -125,6 +128,7 @@ def test_robustness_is_of_the_position_reached_and_says_nothing_of_a_move_that_i
     assert [found.low, found.high] == pytest.approx([draft.value] * 2, abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_blacklist_has_its_robustness_too():
     draft = Draft(random_sheet(6, scenarios=6), advantage=1).play("Collapse", "Rout Them").play()
     for _ in range(3):

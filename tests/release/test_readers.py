@@ -43,6 +43,7 @@ def as_people_save(draw, text):
     return text.encode(draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", *windows])))
 
 
+@pytest.mark.slow
 @seeded(20)
 @given(st.data())
 def test_a_file_reads_the_same_however_it_was_saved(name, tmp_path, data):
@@ -53,6 +54,7 @@ def test_a_file_reads_the_same_however_it_was_saved(name, tmp_path, data):
     assert FORMATS[name].read(path) == clean
 
 
+@pytest.mark.slow
 @seeded(80)
 @given(st.data())
 def test_any_odd_value_is_read_or_refused_by_the_files_name(name, tmp_path, data):

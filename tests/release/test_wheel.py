@@ -19,6 +19,7 @@ def user_with(site, tmp_path):
     return lambda extra: User(site, link_dependencies(site, extra, tmp_path / "libraries"), tmp_path / "desk")
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_and_cannot_be_written_to(site):
     for name in set(PACKAGED) - {"examples"}:
         home = site / "wargym" / ("" if name == "app" else name)
@@ -27,6 +28,7 @@ def test_the_wheel_holds_every_file_and_cannot_be_written_to(site):
     assert subprocess.run([*ORDINARY, "mkdir", site / "no-home"], capture_output=True).returncode != 0
 
 
+@pytest.mark.slow
 def test_the_base_install_evaluates_pairs_and_reports(user_with):
     user = user_with("")
     assert not (user.libraries / "torch").exists() and not (user.libraries / "matplotlib").exists()
@@ -42,6 +44,7 @@ def test_the_base_install_evaluates_pairs_and_reports(user_with):
     assert "needs the `ray` extra" in user.run("eval", "hill", "--ray", "auto", code=2)
 
 
+@pytest.mark.slow
 def test_the_base_install_serves(user_with):
     with user_with("").start("serve", "--port", 0) as server:
         try:
@@ -59,6 +62,7 @@ def test_the_base_install_serves(user_with):
             server.kill()
 
 
+@pytest.mark.slow
 def test_a_game_from_an_entry_point_trains(user_with):
     user = user_with("train")
     settings = ("envs=32", "learning_rate=0.01", "sb3.batch_size=256", "opponent=random", "checkpoints=1")
@@ -74,6 +78,7 @@ def test_a_game_from_an_entry_point_trains(user_with):
     assert result["low"] > 0.6 and (user.desk / "run/game.gif").exists()
 
 
+@pytest.mark.slow
 def test_check_passes_the_example_and_names_the_fault_of_a_game_that_peeks(user_with):
     user = user_with("")
     assert re.search(r"hill passes (\d+) of \1 checks", user.run("check", "hill"))

@@ -22,6 +22,7 @@ HILL = Task(
 )
 
 
+@pytest.mark.slow
 def test_the_benchmark_trains_on_one_split_and_scores_on_the_other(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(
         "wargym.evaluation.suite.load_suite", lambda _: SUITE.model_copy(update={"tasks": {"hill": HILL}})
@@ -73,6 +74,7 @@ def test_the_published_curves_have_three_seeds_of_every_task_at_its_budget():
         ]
 
 
+@pytest.mark.slow
 def test_the_aggregate_is_the_mean_scaled_score_and_its_interval_counts_games_and_runs():
     half, lucky = np.tile([0.0, 1.0], (1, 200)), np.repeat([[0.2], [0.6]], 400, axis=1)
     first, second = (HILL.model_copy(update={"anchors": ends}) for ends in [(0.25, 0.75), (0.0, 0.4)])

@@ -24,6 +24,7 @@ def first_bot(folder):
     return load_bot(HILL, min(folder.glob("checkpoints/*")), trust=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("algo", "network"),
     [("selfplay", {"trunk": [7]}), ("dqn", {"head": 5}), ("ppo", {"kind": "mlp"}), ("a2c", ATTENTION)],
@@ -50,6 +51,7 @@ def test_init_takes_a_shipped_bot_for_the_side_and_refuses_what_has_no_network()
             build_recipe(cqb, [("test", keys)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ["selfplay", "expert-iteration", "maskable-ppo", "dqn"])
 def test_a_network_of_ones_own_trains_and_plays_only_when_trusted(cli, tmp_path, algo):
     match = train.start(HILL, recipe(algo=algo, network=ATTENTION, **TINY), tmp_path)
@@ -122,10 +124,12 @@ def test_exploit_finds_the_hole_in_a_script(cli):
     assert result["games"] == 200 and 0.9 < result["low"] <= result["score"] <= result["high"]
 
 
+@pytest.mark.slow
 def test_a_run_says_when_it_passed_its_steps(cli, tmp_path):
     assert "not 100" in cli("train", "hill", "--steps=100", "--out", tmp_path, *QUICK_FLAGS)[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "words"),
     [({"network": {"trunk": [4096] * 3}}, "the limit is 256"), ({"device": "mps"}, "float64")],
@@ -137,6 +141,7 @@ def test_a_run_that_could_not_finish_is_refused_before_it_starts(tmp_path, keys,
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_run_resumes_on_another_device(cli, tmp_path):
     train.start(HILL, recipe(**TINY), tmp_path)
     record = tmp_path / "run.json"

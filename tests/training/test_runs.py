@@ -32,6 +32,7 @@ def own_marches(state, seat):
     return state.sides.marched[np.arange(len(seat)), seat]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ALGORITHMS)
 def test_a_short_run_beats_random_and_leaves_all_that_it_should(cli, tmp_path, algo):
     run = tmp_path / "run"
@@ -56,6 +57,7 @@ def test_a_short_run_beats_random_and_leaves_all_that_it_should(cli, tmp_path, a
     assert gym.make_vec("wargym/Hill-v0", 4, opponent=run).reset(seed=0)[0].shape == (4, 35)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay"])
 def test_a_custom_reward_is_what_is_learned(tmp_path, algo):
     selfplay = {"cloning": {"share": 0}, "opponents": {"itself": 0, "old_selves": 0, "named": {"random": 1}}}
@@ -65,6 +67,7 @@ def test_a_custom_reward_is_what_is_learned(tmp_path, algo):
         train.resume(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ["ppo", "dqn"])
 def test_a_bot_with_a_custom_observation_plays_once_it_has_the_function(tmp_path, algo):
     match = train.start(
@@ -75,6 +78,7 @@ def test_a_bot_with_a_custom_observation_plays_once_it_has_the_function(tmp_path
         assert wargym.evaluate("hill", agent, "random", 400).score == match.score
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay", "dqn"])
 def test_an_interrupted_run_goes_on_with_its_optimiser_and_schedule(tmp_path, algo):
     def stop_half_way(run):
@@ -98,6 +102,7 @@ def test_an_interrupted_run_goes_on_with_its_optimiser_and_schedule(tmp_path, al
     assert (first, middle) == (0, checkpoint.steps) and last >= 32_768
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay"])
 def test_a_killed_run_goes_on_from_its_last_checkpoint(cli, tmp_path, algo):
     code = "import tests.conftest; tests.conftest.main()"
@@ -114,6 +119,7 @@ def test_a_killed_run_goes_on_from_its_last_checkpoint(cli, tmp_path, algo):
     assert after.steps >= 60_000 and after.curve[: len(before.curve)] == before.curve
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay"])
 def test_one_seed_trains_one_bot(tmp_path, algo):
     for name in "ab":
@@ -122,6 +128,7 @@ def test_one_seed_trains_one_bot(tmp_path, algo):
     np.testing.assert_equal(first, second)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [

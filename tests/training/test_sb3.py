@@ -18,6 +18,7 @@ def strict_env():
     return gym.make("wargym/Hill-v0", illegal="raise")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*Monitor.*")
 @pytest.mark.parametrize("vector", [DummyVecEnv, SubprocVecEnv, None])
 def test_masks_reach_training_and_evaluation_under_every_vec_env(vector):

@@ -16,6 +16,7 @@ def outcome(output):
     return [(row["setting"], row["finished"], row["stopped"]) for row in json.loads(output)["settings"]]
 
 
+@pytest.mark.slow
 def test_a_sweep_stops_a_poor_setting_and_resumes_where_it_was_interrupted(cli, tmp_path, monkeypatch):
     judge, judged = Sweep.stop_if_poor, []
 

@@ -21,6 +21,7 @@ def keywords(weapon):
     return {keyword.name for keyword in Keyword if weapon.has[keyword]}
 
 
+@pytest.mark.slow
 def test_each_faction_has_a_legal_band_with_everything_simulated():
     bands = [load_band(name) for name in shipped_names("cqb/bands")]
     assert {force.faction for force in bands} == {faction.name for faction in factions()}
@@ -58,6 +59,7 @@ def test_a_thrall_has_its_factions_keywords_and_fights_unarmed():
     assert (hands.melee, hands.hands, keywords(hands)) == (True, 0, {"OVERWHELMING"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("item", "numbers"),
     [
@@ -106,6 +108,7 @@ def test_machine_armour_needs_a_40_mm_base(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_only_these_units_and_items_have_something_that_is_not_simulated(tmp_path):
     def lacks(entry):
         return band(tmp_path, entry).simulated[0].left_out

@@ -107,6 +107,7 @@ def test_every_ability_that_is_not_simulated_is_listed(tmp_path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "data"),
     [
@@ -330,6 +331,7 @@ BAD_FILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", BAD_FILES)
 def test_a_bad_export_is_refused_with_the_cause(tmp_path, cause):
     with pytest.raises(InputError, match=f"bad.rosz: .*{cause}"):
@@ -367,6 +369,7 @@ ODD_VALUES = [
 ]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=400, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from([WARDENS, COMPANION, DOWNLOAD]), st.integers(0, 999), st.sampled_from(ODD_VALUES))
 def test_an_export_with_any_odd_value_loads_and_converts_or_is_refused(tmp_path, tree, place, value):

@@ -14,6 +14,7 @@ def bands():
     return [load_band(f"generated-{seed}") for seed in range(1000, 1030)]
 
 
+@pytest.mark.slow
 def test_thirty_seeds_give_legal_armed_bands_of_every_faction_and_style(bands):
     assert {band.faction for band in bands} == {faction.name for faction in factions()}
     assert all(270 <= sum(band.costs) <= 350 and all(band.weapon_names) for band in bands)
@@ -22,6 +23,7 @@ def test_thirty_seeds_give_legal_armed_bands_of_every_faction_and_style(bands):
     assert any((band.profiles.movement[1:] >= 8).all() for band in bands)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_band_that_it_always_gave():
     """Configs and saved games name a band by its seed alone."""
     assert load_band("generated-22").names == ["Lieutenant", *["Yeoman"] * 9]
@@ -33,6 +35,7 @@ def test_a_seed_gives_the_band_that_it_always_gave():
     ]
 
 
+@pytest.mark.slow
 def test_generated_hordes_are_legal():
     hordes = [load_horde(f"generated-{seed}") for seed in range(0, 36, 5)]
     assert {(horde.standard_count, len(horde.names)) for horde in hordes} == {(20, 30)}

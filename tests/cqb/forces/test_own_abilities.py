@@ -12,6 +12,7 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.cqb.codes import Injury, Order
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_home_made_ability_is_played(tmp_path):
     whaler = {"when": "injures", "if": "other has TOUGH", "effect": "injury modifier", "amount": 3}

@@ -11,6 +11,7 @@ from wargym.envs.cqb.observation import View
 from wargym.envs.cqb.state import HORDE, Phase
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("turns", "turn", "over"), [(2, 2, True), (6, 4, False), (6, 6, True)])
 def test_the_game_ends_with_its_last_turn(play, turns, turn, over):
     game = play({}, turns=turns, tokens=0)
@@ -19,6 +20,7 @@ def test_the_game_ends_with_its_last_turn(play, turns, turn, over):
     assert game.table.over == over
 
 
+@pytest.mark.slow
 def test_a_fifth_turn_shows_as_the_fourth(play):
     game, view = play({}, turns=6), View.blank()
     game.editor.new_turn(5)
@@ -26,6 +28,7 @@ def test_a_fifth_turn_shows_as_the_fourth(play):
     assert list(view.turn) == [0, 0, 0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("needed", "out", "won"), [(1, 0, True), (2, 0, False), (2, 1, True)])
 def test_allies_win_with_as_many_relics_as_were_agreed(play, needed, out, won):
     game = play({"A": model("Yeoman", at=(26, 33), relic=True)}, relics_to_win=needed)
@@ -48,6 +51,7 @@ def test_no_more_tokens_appear_than_there_are(play):
     assert game.state.tokens["on_table"].sum() == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cap", "gap", "dice"), [(30, 11.9, 0), (30, 12.1, -1), (4, 2.1, -1)])
 def test_long_range_is_beyond_half_of_what_the_cap_leaves(duel, cap, gap, dice):
     game = duel(model("Yeoman", "Bolt-Action Rifle"), TROOPER, gap, range_cap=cap)
@@ -55,6 +59,7 @@ def test_long_range_is_beyond_half_of_what_the_cap_leaves(duel, cap, gap, dice):
     assert Order.SHOOT not in [offer.kind for offer in game.table.offers().values()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cap", "refusal"), [(12, Refusal.NONE), (9, Refusal.OUT_OF_RANGE)])
 def test_a_shot_is_offered_as_far_as_the_cap(duel, cap, refusal):
     game = duel(model("Yeoman", "Bolt-Action Rifle"), TROOPER, 10, range_cap=cap)
@@ -62,6 +67,7 @@ def test_a_shot_is_offered_as_far_as_the_cap(duel, cap, refusal):
     assert (Order.SHOOT in [offer.kind for offer in game.table.offers().values()]) == (not refusal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [{"turns": 0}, {"turns": 13}, {"steal_on": 8}, {"tokens": 21}, {"range_cap": 0}, {"relics_to_win": 11}],

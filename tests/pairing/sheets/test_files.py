@@ -80,6 +80,7 @@ def repacked(upload, change):
     return Upload(upload.name, file.getvalue())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "cause"),
     [

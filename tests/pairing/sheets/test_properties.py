@@ -1,6 +1,7 @@
 import contextlib
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -57,6 +58,7 @@ def sheets(draw):
     return rows, (scores, us, them), (len(above) + 1, len(margin) + 1)
 
 
+@pytest.mark.slow
 @seeded
 @given(sheets(), st.sampled_from([",", ";", "\t", "|", "xlsx"]), st.sampled_from(["utf-8", "utf-16"]))
 def test_dress_does_not_change_a_sheet(sheet, separator, encoding):
@@ -66,6 +68,7 @@ def test_dress_does_not_change_a_sheet(sheet, separator, encoding):
     )
 
 
+@pytest.mark.slow
 @seeded
 @given(sheets(), st.integers(0, 99), st.sampled_from(["", "oops"]))
 def test_one_spoilt_cell_is_the_one_named(sheet, which, text):
@@ -106,6 +109,7 @@ JUNK = [
 ]
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=400)
 @given(st.lists(st.lists(st.sampled_from(JUNK), max_size=7), max_size=12) | st.text(max_size=80))
 def test_anything_is_read_or_refused_in_words(content):

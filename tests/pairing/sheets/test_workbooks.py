@@ -82,6 +82,7 @@ def test_an_error_is_named(kind):
     assert asked.cell == "B2" and "'#REF!', for Anna against Orcs, is a spreadsheet's error" in str(asked)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["xlsx", "xls"])
 def test_a_tab_past_the_limits_counts_only_if_it_is_read(kind):
     assert_is(read(saved(kind, far="hidden")))
@@ -129,6 +130,7 @@ def damaged(data, luck):
     return bytes(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["xlsx", "ods", "xls", "json", "results"])
 def test_a_damaged_file_is_read_or_refused_in_words(kind):
     luck, book = random.Random(kind), {"ods": as_ods, "xls": as_xls}.get(kind, as_xlsx)({"A": grid()})

@@ -137,6 +137,7 @@ def test_an_exported_draft_opens_even_if_a_step_is_no_longer_legal(api):
         assert api.post("/documents", content=json.dumps(saved)).status_code == 422
 
 
+@pytest.mark.slow
 def test_a_killed_server_has_lost_neither_a_step_nor_a_pick(tmp_path):
     with serving(tmp_path) as served, client(served) as api:
         desk = Desk(api, text_of(FOUR))

@@ -42,6 +42,7 @@ def known(config):
     return odds / (1 + odds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wanted", "changes"),
     [
