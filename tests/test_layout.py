@@ -68,7 +68,6 @@ def test_rules_know_no_menu_or_bot_and_kernels_know_no_file(game):
             assert not imported.startswith(f"{own}files"), importer
 
 
-@pytest.mark.slow
 def test_the_web_layer_reads_no_bots_menu_and_writes_no_state():
     for name, text in sources().items():
         if name.startswith("app/web"):

@@ -9,7 +9,6 @@ from docs.generate import pages
 from tests.process import ROOT, run_python
 
 
-@pytest.mark.slow
 def test_importing_and_asking_for_help_load_nothing_heavy():
     code = "import sys, wargym, wargym.cli.main; print({'numba', 'torch', 'scipy'} & {*sys.modules})"
     assert run_python(code)[0] == "set()\n"
@@ -24,7 +23,6 @@ def test_only_the_game_asked_for_is_loaded_and_playing_needs_no_torch():
     assert run_python(code)[0] == "set()\n"
 
 
-@pytest.mark.slow
 def test_the_reference_is_current():
     for path, text in pages().items():
         assert path.read_text("utf-8") == text, "run: python docs/generate.py"

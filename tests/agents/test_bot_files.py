@@ -136,7 +136,6 @@ class InPython:
         return draw_actions(self.agent.probabilities(batch), self.agent.seed, batch, batch.rows(None))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("temperature", [0, 0.5])
 def test_a_network_plays_the_same_games_inside_the_driver_as_from_python(bot, temperature):
     agent = NetworkAgent.of(HILL, changed(bot, temperature=temperature), seed=3)

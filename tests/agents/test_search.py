@@ -23,7 +23,6 @@ def last_order():
     return batch
 
 
-@pytest.mark.slow
 def test_search_finds_the_winning_move_against_its_habit(last_order):
     agent = replace(wargym.load_agent("hill", "search"), prior=habit_of(Waits(), 1.5))
     games = last_order.take(range(5))

@@ -20,7 +20,6 @@ def time_trial(choose, races, **config):
     return {name: measure(batch.state)[:, 0] for name, measure in GAME.statistics.items()}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "config", [*({"tracks": name} for name in TRACKS), {"generated": {"count": 3}}], ids=str
 )
@@ -28,13 +27,11 @@ def test_scripted_alone_finishes(config):
     assert time_trial(SCRIPTED.act, 300, **config)["finished"].mean() >= 0.99
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("rival", "least"), [("random", 0.9), ("greedy", 0.3)])
 def test_scripted_beats_three_lesser_bots(rival, least):
     assert wargym.evaluate("chariot", "scripted", rival, games=600).score >= least
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("track", TRACKS)
 @pytest.mark.parametrize("prize", [0.0, 3.0])
 def test_crashing_on_purpose_is_never_the_fast_way_round(track, prize):
@@ -50,7 +47,6 @@ def test_crashing_on_purpose_is_never_the_fast_way_round(track, prize):
     assert reckless["turns"].mean() > careful["turns"].mean() - 0.1  # two standard errors
 
 
-@pytest.mark.slow
 def test_route_features_foretell_what_happens():
     batch, bot = Batch(GAME, 256, 0, {"error": 0, "players": 1}, autoreset=False), CompiledBot(GAME, "random")
     told, happened = [], []

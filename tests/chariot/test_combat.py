@@ -174,7 +174,6 @@ def test_a_wreck_is_set_aside_and_repairs_nothing_until_the_next_turn(left, face
     assert asked(table) == (1, Phase.REPAIR)
 
 
-@pytest.mark.slow
 def test_under_v0_a_repair_may_be_followed_at_once_by_a_restart_and_a_move():
     table = wrecked([1, 3, 4, 2, 2, 0], 4, rules="v0")
     second_turn(table)

@@ -99,7 +99,6 @@ def test_a_pivot_stops_short_of_another_chariot():
     assert 5 < spot_of(table)[2] < 9.3  # 1.97 sin 9.2° + 0.98 cos 9.2° = 0.98 + 0.3
 
 
-@pytest.mark.slow
 def test_a_bot_misjudges_where_a_pivot_falls_but_not_the_whole_distance():
     table = race((0, 0))
     set_distance(table, 12)

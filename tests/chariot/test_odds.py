@@ -18,7 +18,6 @@ def by_eye(announced):
     return announced
 
 
-@pytest.mark.slow
 def test_a_routes_chance_of_a_crash_is_that_of_pivoting_too_late():
     """Along the wall's normal, the second leg is shorter the longer the first, whose error is 8% of 5".
 
@@ -31,7 +30,6 @@ def test_a_routes_chance_of_a_crash_is_that_of_pivoting_too_late():
     assert odds_of(table, by_eye(route([(5, -45)]))).crash == pytest.approx(1 - NormalDist().cdf(1), abs=0.04)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["v0", "v1"])
 def test_no_pace_is_called_dangerous_on_the_straight_from_the_grid(rules):
     table = Table(GAME, {"players": 2, "builds": "stock", "rules": rules})
@@ -49,7 +47,6 @@ def test_a_cannon_is_told_of_its_minimum(apart, is_too_close):
     assert odds_of(table, table.offers()[1]).is_too_close == is_too_close
 
 
-@pytest.mark.slow
 def test_what_was_announced_is_told_beside_what_was_measured():
     table = race((0, 0), error=0.3)
     set_distance(table, 12)

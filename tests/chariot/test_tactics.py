@@ -19,7 +19,6 @@ def driven(action, *spots, inches=12, dice=()):
     return table
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("action", "target"), [(RAM, 1), (RAM_THE_NEXT, 2)])
 def test_a_route_rams_either_of_the_two_nearest(action, target):
     hit_wound_and_throw = [1, 6, 1]
@@ -62,7 +61,6 @@ def test_v0_has_none_of_them():
     assert list(table.offers()) == list(range(13))
 
 
-@pytest.mark.slow
 def test_in_real_races_a_ram_rams_and_the_other_tactics_do_not():
     batch, bot = Batch(GAME, 256, 0, {"error": 0}, autoreset=False), CompiledBot(GAME, "scripted")
     games, random, results = np.arange(256), np.random.default_rng(0), {True: [], False: []}

@@ -32,7 +32,6 @@ def test_a_lap_is_its_straights_and_arcs_in_either_unit(tmp_path):
     assert summary(load_track(in_cm)) == inches
 
 
-@pytest.mark.slow
 def test_the_shipped_tracks_include_a_crossing_and_a_two_way_stretch():
     facts = {name: summary(load_track(name)) for name in shipped_names("chariot/tracks")}
     assert {name: each["crossings"] for name, each in facts.items() if each["crossings"]} == {"crossroads": 1}
@@ -75,7 +74,6 @@ def test_an_impossible_track_is_refused_with_the_reason(tmp_path, changes, reaso
         load_track(write_track(tmp_path, **changes))
 
 
-@pytest.mark.slow
 def test_a_seed_gives_the_same_tracks_and_another_seed_gives_others():
     first, again, other = (
         [
@@ -88,7 +86,6 @@ def test_a_seed_gives_the_same_tracks_and_another_seed_gives_others():
     assert len({*first, *other}) == 12
 
 
-@pytest.mark.slow
 def test_the_commands_draw_a_track_and_write_one_that_reads_back(cli, tmp_path):
     copy, picture = tmp_path / "mine.toml", tmp_path / "mine.png"
     assert cli("chariot", "generate", "--seed", 3, "--out", copy)[0] == 0
@@ -99,7 +96,6 @@ def test_the_commands_draw_a_track_and_write_one_that_reads_back(cli, tmp_path):
     assert Image.open(picture).width > 500
 
 
-@pytest.mark.slow
 def test_no_base_ever_crosses_an_edge_or_another_base():
     """Against plain geometry: points round each base, and the distance to the nearest of the centre line."""
     batch = Batch(GAME, 24, 0, {"players": 8, "tracks": "two-way"})

@@ -23,7 +23,6 @@ def test_conformance(game, check):
     check(get_game(game))
 
 
-@pytest.mark.slow
 def test_the_stored_playthroughs_still_play(game):
     assert_replays(game)
     if (FOLDER / f"{game}-v1.json").exists():

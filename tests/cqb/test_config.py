@@ -37,7 +37,6 @@ def test_a_draw_that_cannot_be_played_is_refused(config, cause):
         GAME.load_config(config)
 
 
-@pytest.mark.slow
 def test_forces_are_drawn_from_those_listed_and_each_band_brings_three_entrances():
     draw = {"setups": 12, "bands": ["heretics", "grail"], "band_counts": [1, 3], "hordes": ["heretics"]}
     setups = setups_of({"draw": draw})
@@ -48,13 +47,11 @@ def test_forces_are_drawn_from_those_listed_and_each_band_brings_three_entrances
     assert all(model_name(setup, setup.first_elite).startswith("Anointed") for setup in setups)
 
 
-@pytest.mark.slow
 def test_the_way_out_is_by_the_nearest_entrance():
     setup = setups_of(None)[0]  # the castle has entrances at (18, 0) and (18, 36)
     assert [way_out(setup, 18.0, y) for y in (3.0, 32.0)] == pytest.approx([3, 4], abs=0.05)
 
 
-@pytest.mark.slow
 def test_shaping_terms_count_for_the_bands_and_against_the_horde():
     batch, bot = wargym.make_batch("cqb", 16, autoreset=False), wargym.load_agent("cqb", "scripted")
     while batch.playing().any():

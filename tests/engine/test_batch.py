@@ -145,7 +145,6 @@ def final_states_in_a_worker(threads):
     return final_states(threads)
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork.*")
 @pytest.mark.parametrize("method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()}))
 def test_a_worker_process_steps_after_its_parent_has(method):

@@ -82,7 +82,6 @@ def test_a_shared_kernel_cached_by_two_processes_for_two_records_keeps_them_apar
     assert run_python(code, tmp_path, WARGYM_CACHE=tmp_path / "cache")[0] == "2 1 (1, 2)\n"
 
 
-@pytest.mark.slow
 def test_the_rules_also_run_as_plain_python():
     code = "from tests.conformance.record import assert_replays; assert_replays('hill'); print('same')"
     assert run_python(code, NUMBA_DISABLE_JIT=1)[0] == "same\n"

@@ -43,7 +43,6 @@ def test_toml_reads_the_same_however_it_was_saved(tmp_path, data):
     assert read_toml(path) == {"name": "Légion d'été", "rounds": 5}
 
 
-@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
     st.dictionaries(st.text("abc_", min_size=1), st.integers() | st.text('aé “’"\\#=\n'), min_size=1),

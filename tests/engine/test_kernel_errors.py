@@ -24,7 +24,6 @@ outer(GAME.state.blank())
 """
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [

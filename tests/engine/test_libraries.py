@@ -106,7 +106,6 @@ def test_pettingzoos_state_holds_the_secret_that_no_observation_does():
     assert not np.array_equal(seen[0][0], seen[1][0]) and data_equivalence(seen[0][1], seen[1][1])
 
 
-@pytest.mark.slow
 def test_a_copy_of_an_environment_plays_its_own_game_against_a_network():
     env = gym.make("wargym/Chariot-v1", opponent="policy")
     action = int(env.reset(seed=0)[1]["action_mask"].argmax())

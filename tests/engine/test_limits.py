@@ -100,7 +100,6 @@ def test_given_rolls_may_be_an_array():
     assert table.state.sides.strength[0, :, 0].tolist() == [2, 1]
 
 
-@pytest.mark.slow
 def test_a_batch_that_would_fill_the_memory_is_refused_at_once():
     with pytest.raises(wargym.InputError, match="8 GiB"):
         wargym.make_batch("squad", 2**22)

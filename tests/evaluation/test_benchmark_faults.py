@@ -1,14 +1,11 @@
 import json
 from dataclasses import replace
 
-import pytest
-
 from tests.training.test_benchmark import HILL, SUITE
 from wargym.agents.bot_file import read_bot
 from wargym.training.folder import RunFolder
 
 
-@pytest.mark.slow
 def test_a_bot_that_a_killed_run_left_is_no_part_of_the_curve(cli, tmp_path, monkeypatch):
     suite = SUITE.model_copy(update={"tasks": {"hill": HILL.model_copy(update={"steps": 1})}})
     monkeypatch.setattr("wargym.evaluation.suite.load_suite", lambda _: suite)

@@ -35,7 +35,6 @@ def test_a_league_ranks_its_agents_and_plays_the_games_of_eval(cli):
     assert set(result["agent_versions"]) == {"random", WAITS, "scripted"}
 
 
-@pytest.mark.slow
 def test_in_a_race_each_agent_meets_a_field_of_the_other(cli):
     result = league(cli, "chariot", "random", "scripted", "--games", 12)
     for pair, score in scores(result).items():
@@ -43,7 +42,6 @@ def test_in_a_race_each_agent_meets_a_field_of_the_other(cli):
     assert len(scores(result)) == 2 and result["ratings"][1]["rating_high"] < 0
 
 
-@pytest.mark.slow
 def test_unequal_sides_are_rated_apart(cli):
     result = league(cli, "cqb", "scripted", "rulebook@horde", "random@warband", "--games", 6)
     assert {(row["side"], row["agent"], row["rating"] == 0) for row in result["ratings"]} >= {

@@ -38,7 +38,6 @@ def test_a_draw_counts_half():
     assert (summary["score"], summary["draws"]) == (0.5, 4)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["random", "easy", "search"])
 def test_a_result_does_not_depend_on_how_the_games_were_split(monkeypatch, agent):
     whole = wargym.evaluate("hill", agent, "random", games=9, seed=4)
@@ -81,7 +80,6 @@ def test_bad_input_exits_with_2_and_says_why(cli, arguments, words):
     assert (code, output) == (2, "") and words in errors
 
 
-@pytest.mark.slow
 def test_watch_writes_a_film_or_tells_the_game(cli, tmp_path):
     assert cli("watch", "hill", "--out", tmp_path / "game.gif")[0] == 0
     with Image.open(tmp_path / "game.gif") as film:

@@ -32,7 +32,6 @@ def test_a_clean_sweep_has_a_finite_rating_and_a_wide_interval():
     assert 300 < lead.low < lead.mean - 300
 
 
-@pytest.mark.slow
 def test_the_intervals_cover_the_truth_when_all_pairs_share_their_dice():
     truth, random, covered = np.array([0.0, 100.0, 250.0, 300.0]), np.random.default_rng(0), 0
     for _ in range(400):

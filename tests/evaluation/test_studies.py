@@ -31,7 +31,6 @@ def study(cli, *arguments):
     return json.loads(output)
 
 
-@pytest.mark.slow
 def test_a_study_plays_each_agent_in_each_case_on_the_same_games(cli, tmp_path):
     agents = ["--agent", "scripted", "--agent", "random", "--against", WAITS]
     result = study(cli, "hill", "--vary", "rounds=4,9", *agents, "--statistic", "points", "--out", tmp_path)
@@ -129,7 +128,6 @@ def test_there_are_364_builds():
     assert len(set(chariot.legal_builds().values())) == 13 * 12 * 11 // 6 + (13 * 6 - 1) + 1 == 364
 
 
-@pytest.mark.slow
 def test_a_race_of_given_builds_is_the_race_of_a_config_that_names_them():
     names, builds = ["cannon", "speed + third-mount"], chariot.legal_builds()
     field = np.tile([builds[name] for name in names], (200, 1))
@@ -139,7 +137,6 @@ def test_a_race_of_given_builds_is_the_race_of_a_config_that_names_them():
     assert bought[np.arange(200), named.seats].tolist() == named.scores.tolist()
 
 
-@pytest.mark.slow
 def test_breeding_finds_the_equilibrium_of_a_game_whose_answer_is_known(cli, monkeypatch):
     """The cannon wins 3 in 4 against another build, and 1 in 2 against its like."""
     cannon, random = chariot.legal_builds()["cannon"], np.random.default_rng(0)
@@ -162,7 +159,6 @@ def test_the_grids_places_share_out_the_wins(cli):
     assert sum(row["final_place"] for row in rows) == pytest.approx(1 + 2 + 3)
 
 
-@pytest.mark.slow
 def test_a_misled_captain_is_himself_on_a_true_sheet_and_worse_on_a_wrong_one():
     scripted = wargym.load_agent("pairing", "scripted")
     plain, true, wrong = (

@@ -104,7 +104,6 @@ def test_no_walk_in_a_crowd_breaks_a_rule(seed):
         assert room(terrain, way[-1], discs[1:]) > 0.495
 
 
-@pytest.mark.slow
 def test_a_stride_spends_its_allowance_on_the_shortest_way():
     rng = np.random.default_rng(7)
     terrain = random_terrain(rng)

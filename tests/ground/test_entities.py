@@ -20,7 +20,6 @@ def inches(row):
     return [24 * row[field] for field in ("x", "y", "half_length", "half_width")]
 
 
-@pytest.mark.slow
 def test_a_piece_is_the_rectangle_that_holds_it():
     unused, marsh, wall, pillar, spare = rows_of(5, (0.0, 1.0))
     assert not unused.present and not spare.present

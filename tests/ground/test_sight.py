@@ -11,7 +11,6 @@ from wargym.envs.ground.terrain import OPAQUE, Kind, Wall, box
 LOW_WALL, RUIN = Kind("low wall", height=1, cover=1), Kind("ruin", True, OPAQUE, cover=2)
 
 
-@pytest.mark.slow
 def test_sight_agrees_with_lines_drawn_between_the_rims():
     rng = np.random.default_rng(0)
     terrain = random_terrain(rng)
@@ -26,7 +25,6 @@ def test_sight_agrees_with_lines_drawn_between_the_rims():
     assert sum(agreed) >= 97  # a slanting glimpse through a slit is missed
 
 
-@pytest.mark.slow
 def test_sight_is_blocked_just_when_every_line_is_masked():
     rng = np.random.default_rng(0)
     woods = [box(x, 9, x + 4, 14, Kind("wood", height=OPAQUE)) for x in (3, 15)]
@@ -63,7 +61,6 @@ def test_a_base_masks_what_is_behind_it(x, y, lines):
     assert masked_by_base(at(2, 5), at(12, 5), at(x, y)) == lines
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("attacker", "target", "within", "piece"),
     [
@@ -79,7 +76,6 @@ def test_cover_is_near_the_target_and_toward_the_attacker(attacker, target, with
     assert cover_from(ground, at(*attacker), at(*target), float(within)) == piece
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece", [Wall((8, 2), (8, 8), kind=LOW_WALL), Wall((8, 2), (8, 8), kind=RUIN), box(6, 2, 8, 8, RUIN)]
 )
@@ -92,7 +88,6 @@ def test_a_cover_spot_touches_cover_and_keeps_the_threat_in_sight(piece):
     assert not cover_spot(ground, at(20, 20), threat, 6.0, 1.0)[0]
 
 
-@pytest.mark.slow
 def test_a_hiding_spot_is_out_of_sight():
     ground = table(box(6, 2, 8, 8))
     found, x, y = hiding_spot(ground, at(10, 11), at(1, 5), 6.0, 1.0)
@@ -100,7 +95,6 @@ def test_a_hiding_spot_is_out_of_sight():
     assert 2.5 < y < 7.5
 
 
-@pytest.mark.slow
 def test_flight_is_straight_away_and_swerves_from_a_wall():
     assert away_from(table(), at(10, 10), 7.0, 6.0, 5.0) == pytest.approx((13, 14))
     x, y = away_from(table(Wall((12, 0), (12, 24))), at(10, 10), 7.0, 10.0, 5.0)

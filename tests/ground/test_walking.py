@@ -87,7 +87,6 @@ def test_rough_ground_is_paid_for(kind, terms, end):
     assert waypoints(route)[-1] == pytest.approx(end + 5j, abs=0.13)
 
 
-@pytest.mark.slow
 def test_the_pieces_on_a_route_are_met_in_order():
     ground, bodies = table(box(4, 0, 7, 24, MARSH), box(9, 0, 10, 24, HEDGE)), standing([(5, 5)])
     route = walked(ground, bodies, 20, 14, 5)
@@ -98,7 +97,6 @@ def test_the_pieces_on_a_route_are_met_in_order():
     assert (waypoints(route)[-1], route.cost, route.arrived) == (8 + 5j, pytest.approx(5, abs=0.13), False)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("points", "obstacle"),
     [

@@ -65,7 +65,6 @@ def test_an_early_choice_counts_the_armies_that_it_leaves_at_their_average():
     assert feature(batch, "round_mean") == pytest.approx(expected.mean(axis=1), abs=1e-4)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edges", "rows", "columns"),
     [
@@ -83,7 +82,6 @@ def test_a_rough_equilibrium_is_within_one_reply_of_the_true_one(edges, rows, co
         assert found[: len(true)] == pytest.approx(true, abs=1 / 6 + 1e-6)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("config", [{"advantage": 2}, {"advantage": -3}, "warmachine", "maps"])
 def test_the_pages_average_scores_are_those_that_the_bots_see(config):
     table, bot = wargym.make_table("pairing", config), wargym.load_agent("pairing", "random")

@@ -83,7 +83,6 @@ def test_entities_show_each_seat_the_sheet_and_the_procedure_from_its_own_side()
     assert links[:3].tolist() == [[3, 11], [3, 12], [-1, -1]]
 
 
-@pytest.mark.slow
 def test_the_cells_that_matter_most_are_those_that_a_plain_recursion_finds():
     sheet = random_sheet(3, seed=4)
     found = robustness(Draft(sheet, procedure="wtc"), 2, samples=8, cells=5).cells
@@ -100,7 +99,6 @@ def test_the_cells_that_matter_most_are_those_that_a_plain_recursion_finds():
     assert [cell.high - cell.low for cell in found] == pytest.approx(swings[:5])
 
 
-@pytest.mark.slow
 def test_clear_advice_holds_and_close_advice_does_not():
     swing = np.outer([6, 6, 0], np.ones(3))  # the first to be shown plays on their table, the others on ours
     clear = robustness(
@@ -128,7 +126,6 @@ def test_robustness_is_of_the_position_reached_and_says_nothing_of_a_move_that_i
     assert [found.low, found.high] == pytest.approx([draft.value] * 2, abs=0.1)
 
 
-@pytest.mark.slow
 def test_a_blacklist_has_its_robustness_too():
     draft = Draft(random_sheet(6, scenarios=6), advantage=1).play("Collapse", "Rout Them").play()
     for _ in range(3):

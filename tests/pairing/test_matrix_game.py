@@ -31,7 +31,6 @@ def test_of_two_safe_rows_the_one_that_can_gain_more_is_played():
     assert solve_matrix_game([[1, 1], [1, 2]])[1].tolist() == [0, 1]
 
 
-@pytest.mark.slow
 def test_values_agree_with_scipy():
     random = np.random.default_rng(0)
     for _ in range(60):
@@ -39,7 +38,6 @@ def test_values_agree_with_scipy():
         assert solve_matrix_game(payoffs)[0] == pytest.approx(game_value(payoffs), abs=1e-9)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("noise", [0, 1e-15, 1e-12, 1e-10, 1e-9, 1e-8, 1e-6])
 def test_both_mixes_hold_the_value_among_ties_and_near_ties(noise):
     random = np.random.default_rng(1)
@@ -66,7 +64,6 @@ def test_what_is_not_a_matrix_of_numbers_is_refused(payoffs):
         solve_matrix_game(payoffs)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("penalty", [1e4, 1e9, 1e15, 1e100, 1.7e308])
 def test_a_move_that_a_huge_penalty_forbids_changes_nothing(penalty):
     value, rows, columns = solve_matrix_game([[4, 1], [1, 2], [1, 2], [-penalty, 5]])

@@ -46,7 +46,6 @@ def procedure(players, name, keys):
     return name or {"players": players, **keys}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "grids", "name", "keys"),
     [*CASES[:-2], *(pytest.param(*case, marks=pytest.mark.slow) for case in CASES[-2:])],
@@ -72,7 +71,6 @@ def test_a_majority_tells_apart_equal_totals_of_unequal_chances():
     assert draft.win_chance == draft.value == exactly(value_of_file(sheet, {}, worth=majority))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("players", "grids", "name", "keys"), [CASES[0], *CASES[4:]])
 def test_exact_cannot_be_exploited_and_the_environment_pays_the_battles_made(players, grids, name, keys):
     sheet, exact = random_sheet(players, scenarios=grids, tables=True), wargym.load_agent("pairing", "exact")
@@ -121,7 +119,6 @@ def test_under_majority_only_bans_give_advantage_points_any_worth():
     assert draft.value == exactly(0.5)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("objective", ["win", "standing"])
 def test_the_objectives_of_the_total_agree_on_maps_with_a_plain_recursion(objective):
     sheet, hand = random_sheet(4, scenarios=2, tables=True, spreads=True), frozenset(range(4))

@@ -36,7 +36,6 @@ class Uniform:
         return np.full(batch.action_mask.shape, self.weight)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "rules"),
     [
@@ -50,7 +49,6 @@ def test_exact_cannot_be_exploited(players, rules):
     assert exploitability(agent("exact"), random_sheet(players, tables=True, spreads=True), **rules) < 1e-6
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("advantage", [0, -2, 2])
 def test_the_best_reply_to_exact_gains_nothing_under_inter_region(advantage):
     draft = Draft(random_sheet(6, scenarios=6), advantage=advantage).play("Collapse", "Rout Them")
@@ -59,7 +57,6 @@ def test_the_best_reply_to_exact_gains_nothing_under_inter_region(advantage):
     assert draft.best_reply(agent("exact")).value == pytest.approx(draft.value, abs=1e-6)
 
 
-@pytest.mark.slow
 def test_the_exploitability_of_random_play_agrees_with_a_plain_recursion():
     sheet = random_sheet(5, tables=True)
     expected = Draft(sheet, procedure="wtc").value - Recursion(sheet, solve=against_random).value()
@@ -81,7 +78,6 @@ def test_impossible_probabilities_are_refused(weight):
         exploitability(Uniform(weight), random_sheet(3), procedure="wtc")
 
 
-@pytest.mark.slow
 def test_the_best_reply_earns_its_value_in_the_environment():
     sheet, scripted = random_sheet(6, tables=True), agent("scripted")
     draft, batch = (
@@ -101,7 +97,6 @@ def test_the_best_reply_earns_its_value_in_the_environment():
     assert batch.state.draft.expected[0] == pytest.approx(promised)
 
 
-@pytest.mark.slow
 def test_the_risk_of_a_reply_is_what_it_loses_when_punished():
     draft = Draft(random_sheet(4, seed=1), procedure="wtc")
     reply = draft.best_reply(agent("greedy"))
@@ -119,7 +114,6 @@ def test_the_risk_of_a_reply_is_what_it_loses_when_punished():
     assert reply.risk > 0
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("objective", ["points", "win"])
 def test_an_opponent_with_its_own_sheet_keeps_its_own_running_total(objective):
     sheet, other = (random_sheet(5, seed, tables=True, spreads=True) for seed in (1, 2))
@@ -147,7 +141,6 @@ def test_an_opponents_sheet_is_matched_to_ours_by_its_names():
     assert draft.best_reply(sheet).value == pytest.approx(draft.value)
 
 
-@pytest.mark.slow
 def test_a_reply_may_be_a_blacklist():
     draft = Draft(random_sheet(6, scenarios=6), advantage=1).play("Collapse", "Rout Them").play()
     draft = draft.play("Us 1", "Them 1").play(("Us 2", "Us 3"), ("Them 2", "Them 3")).play("Them 2", "Us 2")
@@ -178,7 +171,6 @@ def test_the_bots_form_a_ladder(better, worse):
     assert wargym.evaluate("pairing", better, worse, 1000).summary()["low"] > 0.55
 
 
-@pytest.mark.slow
 def test_the_report_is_on_the_seeds_sheet_and_gives_up_on_a_slow_agent(monkeypatch):
     config = GAME.load_config("crossed")
     assert exploit.report(agent("exact"), config, 0) < 1e-6 < exploit.report(agent("greedy"), config, 0)
@@ -197,7 +189,6 @@ def test_a_captain_who_mixes_gives_away_under_half_as_much_as_the_script(name):
     assert 0 < own < script / 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("advantage", [3, -3])
 def test_an_agents_moves_in_a_draft_are_those_that_it_makes_in_the_environment(advantage):
     sheet, greedy = random_sheet(6, scenarios=6), agent("greedy")
@@ -225,7 +216,6 @@ def test_an_evaluation_counts_the_drafts_that_end_ahead_and_takes_its_interval_f
     assert (summary["low"], summary["high"]) == pytest.approx(ttest_1samp(chances, 0).confidence_interval())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("procedure", shipped_procedures())
 @pytest.mark.parametrize(("better", "worse"), [("normal", "easy"), ("hard", "normal")])
 def test_the_levels_rise_under_every_shipped_procedure(procedure, better, worse):

@@ -29,7 +29,6 @@ def last_round(sheet, **rules):
     return draft.play(SCENARIOS[2::2], SCENARIOS[3::2])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "rules", "objective"),
     [
@@ -51,7 +50,6 @@ def test_values_agree_with_a_plain_recursion(players, rules, objective):
     assert Draft(sheet, **rules).value == exactly(Recursion(sheet, rules["procedure"], objective).value())
 
 
-@pytest.mark.slow
 def test_the_win_chance_over_two_rounds_agrees_with_a_plain_recursion():
     sheet = Sheet.of(np.random.default_rng(0).choice([6, 10, 14], (5, 5)))
     expected = Recursion(sheet, "wtc", reference.win(53, 48)).value()
@@ -63,7 +61,6 @@ def test_the_benchmarks_recursion_solves_the_same_game():
     assert scipy_value(sheet.score[0]) == exactly(Recursion(sheet).value())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("advantage", "objective", "payoff"),
     [
@@ -84,7 +81,6 @@ def test_the_last_blacklist_is_the_best_of_all_sets_of_bans(advantage, objective
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("advantage", [2, -5, 12])
 def test_the_first_blacklist_is_the_best_of_those_found_ban_by_ban(advantage):
     draft = Draft(random_sheet(6, scenarios=6), advantage=advantage, reroll_worth=0.1).play(*SCENARIOS[:2])
@@ -93,7 +89,6 @@ def test_the_first_blacklist_is_the_best_of_those_found_ban_by_ban(advantage):
     assert best.value == exactly(draft.value) == after.value
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "rules"),
     [
@@ -111,13 +106,11 @@ def test_whole_rounds_give_the_values_of_the_rules_played_step_by_step(players, 
     assert Draft(sheet, **rules).value == exactly(StepSolver(matches).values(opening(matches))[0])
 
 
-@pytest.mark.slow
 def test_one_grid_for_all_scenarios_makes_inter_region_the_crossed_procedure():
     sheet = random_sheet(6, tables=True)
     assert Draft(sheet).value == exactly(Draft(sheet, procedure="crossed").value)
 
 
-@pytest.mark.slow
 def test_the_other_teams_value_is_the_rest_of_the_points():
     sheet = random_sheet(8, tables=True)
     assert Draft(sheet, procedure="wtc").value + Draft(sheet.flipped(), procedure="wtc").value == exactly(160)
@@ -151,7 +144,6 @@ def test_each_option_has_its_value_against_best_play_and_its_worst_case():
     assert ours[1].max() == exactly(draft.value) == theirs[1].min()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("players", "procedure"), [(7, "wtc"), (6, "inter-region"), (5, "warmachine")])
 def test_the_chances_of_the_matchups_add_up_to_the_value(players, procedure):
     sheet = random_sheet(players)
@@ -161,7 +153,6 @@ def test_the_chances_of_the_matchups_add_up_to_the_value(players, procedure):
     assert (chances * sheet.score[0]).sum() == exactly(draft.value)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("config", [{"advantage": 4}, {"advantage": -9}, "wtc", "maps", "warmachine"])
 def test_the_solver_and_the_environment_play_the_same_draft(config):
     random = np.random.default_rng(0)
@@ -199,7 +190,6 @@ def test_the_solver_and_the_environment_play_the_same_draft(config):
         assert draft.matchups().sum() == len(draft.battles) == sheet.players
 
 
-@pytest.mark.slow
 def test_an_interrupted_solve_can_be_asked_again():
     sheet, shares = random_sheet(8), []
 
@@ -216,7 +206,6 @@ def test_an_interrupted_solve_can_be_asked_again():
     assert shares[-1] == exactly(1)
 
 
-@pytest.mark.slow
 def test_a_solver_that_runs_out_of_room_finds_the_same_value(monkeypatch):
     expected = Draft(random_sheet(8), procedure="wtc").value
     monkeypatch.setattr(induction, "_MOST_ROUND_STARTS", 10)
@@ -252,7 +241,6 @@ def test_a_bad_move_is_explained():
         Draft(random_sheet(6, scenarios=6), procedure="wtc")
 
 
-@pytest.mark.slow
 def test_the_win_chance_under_points_is_that_of_the_drafts_total():
     sheet = Sheet.of(np.full((4, 4), 12.0))
     total = NormalDist(48, 8)  # four battles with a spread of 4; 43 wins and 37 loses

@@ -47,7 +47,6 @@ def strike(table, attacker, target, dice):
     return exchange(table, attacker, target, Card.NORMAL, dice=dice)
 
 
-@pytest.mark.slow
 def test_tokens_are_laid_only_if_a_list_has_an_alchemist():
     assert new_table(red="aurlok").position.tokens_left.all()
     assert not new_table(red="aurlok", blue="triad").position.tokens_left.any()

@@ -99,7 +99,6 @@ def test_a_list_reads_the_same_however_it_was_typed_and_saved(folder):
     assert (band.name, band.points, [count for _, count in band.cards]) == ("Épée 🧙\u200d♂️", 80, [1, 2, 1])
 
 
-@pytest.mark.slow
 @SEEDED
 @given(st.fixed_dictionaries({name: st.integers(0, limit + 1) for name, (_, limit) in AVALON.items()}))
 def test_a_list_is_accepted_exactly_when_it_is_legal(folder, counts):
@@ -249,7 +248,6 @@ def test_the_command_shows_a_legal_list_and_explains_an_illegal_one(folder, caps
     assert capsys.readouterr().err.count("mine.toml: models: ") == 2
 
 
-@pytest.mark.slow
 def test_the_command_writes_a_map_to_edit_never_over_one_and_draws_it(tmp_path):
     path = tmp_path / "map.toml"
     assert run("generate", "--seed", 3, "--out", path) == 0

@@ -64,7 +64,6 @@ def test_taking_the_other_side_turns_the_table_half_round(command, free):
     ) == free  # the house was at (20, 7)
 
 
-@pytest.mark.slow
 def test_the_menu_after_a_swap_is_that_of_the_turned_table():
     batch = wargym.make_batch("passe-a-dix", 64, config={"choose_sides": True})
     batch.step(np.ones(64, int))

@@ -39,7 +39,6 @@ def test_three_pebbles_start_on_the_midline_seven_inches_apart():
     assert [(pebble.x, pebble.y) for pebble in new_table().position.pebbles] == [(4, 12), (12, 12), (20, 12)]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("red", "blue", "first"), [("avalon-alchemy", "triad", 1), ("aurlok", "triad", 0)])
 def test_the_side_with_more_cards_deploys_first(red, blue, first):
     assert {int(new_table(seed=seed, red=red, blue=blue).to_move[0]) for seed in range(8)} == {first}
@@ -182,7 +181,6 @@ def test_the_default_for_draws_follows_the_rules_and_is_not_stored():
     assert not GAME.changed_config(released, {"rules": "v1"}, "a test").break_draws
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("score", "title"), [(19, "Turn 2 of 6: 19–0"), (20, "Red wins 20–0: one side reached 20")]
 )

@@ -37,7 +37,6 @@ def test_every_script_is_tested_and_the_game_is_short():
     assert len((ROOT / "examples/hill.py").read_text().splitlines()) < 250
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_an_example_runs(name, monkeypatch, capsys):
     arguments, printed = SCRIPTS[name]
@@ -46,7 +45,6 @@ def test_an_example_runs(name, monkeypatch, capsys):
     assert re.search(printed, capsys.readouterr().out)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("code", blocks())
 def test_the_manuals_code_runs(code, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

@@ -13,7 +13,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import gymnasium
-import pytest
 from fastapi.openapi.utils import get_openapi
 from typer.main import get_command
 
@@ -126,7 +125,6 @@ def parsed(lines):
     return {owner: names.split() for owner, _, names in (line.partition(":") for line in lines)}
 
 
-@pytest.mark.slow
 def test_nothing_public_has_gone():
     now, faults = parsed(interface()), []
     for owner, names in parsed((HERE / "interface.txt").read_text().splitlines()).items():

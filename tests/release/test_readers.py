@@ -43,7 +43,6 @@ def as_people_save(draw, text):
     return text.encode(draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", *windows])))
 
 
-@pytest.mark.slow
 @seeded(20)
 @given(st.data())
 def test_a_file_reads_the_same_however_it_was_saved(name, tmp_path, data):

@@ -34,7 +34,6 @@ def test_a_stored_file_says_what_it_said(name):
     assert says(read(STORED / name)) == expected
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("game", sorted({*REGISTRY} - {"hill"}))
 def test_a_stored_config_plays_with_the_files_that_it_names(game):
     assert wargym.evaluate(game, "scripted", games=2, config=STORED / f"{game}.toml").games == 2

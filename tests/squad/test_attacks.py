@@ -47,7 +47,6 @@ def test_a_rangefinder_needs_no_estimate(duel):
     assert shoot(duel(), [1], estimate=50) == ["MISSED"]
 
 
-@pytest.mark.slow
 def test_a_bot_errs_by_a_tenth_of_the_distance_and_the_menu_knows_the_odds(duel):
     table = go_to(duel({"weapon": BY_EYE}, y=29), Phase.SHOOT)
     chance = 0.6827 / 2 / 3  # 2 inches in 20 is one standard deviation; then 4+ to hit and 5+ to kill

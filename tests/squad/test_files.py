@@ -69,7 +69,6 @@ def test_a_random_army_stops_at_16_models_and_needs_its_commanders_price():
         random_army(np.random.default_rng(0), 20)
 
 
-@pytest.mark.slow
 def test_each_map_draws_its_armies_from_the_lists():
     config = GAME.load_config({"armies": [["wardens", "reavers"], "random"], "mission": "hold"})
     costs = GAME.setups(config)["armies"]["cost"]
@@ -153,7 +152,6 @@ PROFILES = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.slow
 @settings(seeded, max_examples=12)
 @given(st.lists(st.tuples(PROFILES, up_to(4, 1)), min_size=1, max_size=4))
 def test_any_army_within_the_limits_reads_as_written_and_plays(tmp_path_factory, units):
@@ -185,7 +183,6 @@ MISSIONS = st.fixed_dictionaries(
 )
 
 
-@pytest.mark.slow
 @settings(seeded, max_examples=15)
 @given(MISSIONS)
 def test_any_table_plays_or_is_refused_for_its_terrain(tmp_path_factory, table):
@@ -200,7 +197,6 @@ JUNK = st.sampled_from(
 )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("load", "file"), [(load_army, "armies/reavers"), (load_mission, "missions/hold")])
 @settings(seeded, max_examples=80)
 @given(st.data(), JUNK)
@@ -225,7 +221,6 @@ def test_scattered_terrain_is_the_same_for_both_sides():
     assert all(np.allclose(first + twin, 36) for first, twin in zip(corners[::2], corners[1::2], strict=True))
 
 
-@pytest.mark.slow
 def test_the_command_prices_an_army_and_copies_it_once(cli, tmp_path):
     code, shown, _ = cli("squad", "army", write(tmp_path, army(3, cost=7) | {"name": "[bold]Mine"}))
     assert (code, "[bold]Mine: 21 points, 3 models" in shown) == (0, True)

@@ -22,7 +22,6 @@ def play_out(table):
     return sides["score"].tolist(), sides["outcome"].tolist(), table.outcome[0].tolist()
 
 
-@pytest.mark.slow
 def test_armies_deploy_in_their_zones_and_in_cohesion_and_either_side_may_begin():
     batch = wargym.make_batch("squad", 200)
     y = batch.state.bodies.y

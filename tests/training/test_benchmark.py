@@ -74,7 +74,6 @@ def test_the_published_curves_have_three_seeds_of_every_task_at_its_budget():
         ]
 
 
-@pytest.mark.slow
 def test_the_aggregate_is_the_mean_scaled_score_and_its_interval_counts_games_and_runs():
     half, lucky = np.tile([0.0, 1.0], (1, 200)), np.repeat([[0.2], [0.6]], 400, axis=1)
     first, second = (HILL.model_copy(update={"anchors": ends}) for ends in [(0.25, 0.75), (0.0, 0.4)])

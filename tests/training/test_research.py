@@ -124,12 +124,10 @@ def test_exploit_finds_the_hole_in_a_script(cli):
     assert result["games"] == 200 and 0.9 < result["low"] <= result["score"] <= result["high"]
 
 
-@pytest.mark.slow
 def test_a_run_says_when_it_passed_its_steps(cli, tmp_path):
     assert "not 100" in cli("train", "hill", "--steps=100", "--out", tmp_path, *QUICK_FLAGS)[1]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "words"),
     [({"network": {"trunk": [4096] * 3}}, "the limit is 256"), ({"device": "mps"}, "float64")],

@@ -128,7 +128,6 @@ def test_one_seed_trains_one_bot(tmp_path, algo):
     np.testing.assert_equal(first, second)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [

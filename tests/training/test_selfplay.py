@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 import torch
 
 from wargym.agents.network import Architecture
@@ -22,7 +21,6 @@ def fitted(optimiser_of, inputs, targets, steps=1000):
     return weights.detach()
 
 
-@pytest.mark.slow
 def test_soap_finds_the_weights_of_overlapping_features_where_adam_stalls():
     torch.manual_seed(0)
     inputs = torch.randn(256, 1) + 0.02 * torch.randn(256, 6)
@@ -43,7 +41,6 @@ def test_leaving_out_some_actions_does_not_change_the_scores_of_the_rest():
     assert not part.softmax(dim=1)[~kept].any()
 
 
-@pytest.mark.slow
 def test_a_small_budget_of_steps_is_kept_to(tmp_path):
     keys = {"steps": 4096, "envs": 64, "checkpoints": 4, "validation_games": 2, "test_games": 2}
     train.start(game := get_game("hill"), build_recipe(game, [("test", keys)]), tmp_path)

@@ -38,7 +38,6 @@ def test_after_a_clean_stop_the_one_file_holds_everything(tmp_path, stop):
         assert [row["id"] for row in copy.index("track")] == [id]
 
 
-@pytest.mark.slow
 def test_whichever_page_is_damaged_the_rest_opens_and_every_loss_is_told(tmp_path):
     steps = [{"n": n, "text": "x" * 900} for n in range(6)]
     with closing(Store(tmp_path)) as store:
@@ -94,7 +93,6 @@ def test_everything_moves_in_one_file_which_replaces_nothing(tmp_path):
         assert Player(there, player.id).view["log"] == moved.view["log"]
 
 
-@pytest.mark.slow
 def test_a_backup_with_a_bad_file_brings_in_the_rest_and_names_it(tmp_path, monkeypatch):
     monkeypatch.setattr("wargym.web.backup.LARGEST_FILE", 1 << 20)
     data = io.BytesIO((STORED / "backup.zip").read_bytes())

@@ -35,7 +35,6 @@ def test_this_machines_own_names_are_served(local, host):
     assert local.get("/api/documents", headers={"host": host}).status_code == 200
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "host",
     ["other.example", "127.0.0.1.other.example", "localhost.example:8765", "192.0.2.7", "a@localhost", ""],
@@ -66,7 +65,6 @@ def test_a_link_from_elsewhere_opens_a_page_that_cannot_be_framed(local):
     assert "frame-ancestors 'none'" in response.headers["content-security-policy"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("query", ["", "?token=", f"?token={TOKEN[:-1]}", f"?token={TOKEN}0", "?token=é"])
 def test_without_the_token_nothing_is_served(phone, query):
     assert {phone.get(path + query).status_code for path in EVERYTHING} == {403}
@@ -125,7 +123,6 @@ def served(monkeypatch):
     return seen
 
 
-@pytest.mark.slow
 def test_serve_listens_on_loopback(cli, served, tmp_path):
     code, out, _ = cli("serve", "--port", 0, "--data", tmp_path)
     assert (code, served) == (0, {"address": "127.0.0.1", "status": 200})
@@ -139,7 +136,6 @@ def test_lan_prints_a_qr_code_with_the_token(cli, served, tmp_path):
     assert "█" in out
 
 
-@pytest.mark.slow
 def test_a_port_in_use_or_an_unusable_folder_is_told_plainly(cli, tmp_path):
     with server.listen(server.LOOPBACK, 0) as taken:
         code, _, err = cli("serve", "--port", taken.getsockname()[1], "--data", tmp_path)

@@ -149,7 +149,6 @@ def test_the_server_does_not_start_with_a_bad_bot(tmp_path, capsys, monkeypatch,
     assert cause in capsys.readouterr().err
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "loop",
     [

@@ -38,7 +38,6 @@ def holes(text):
     return set(re.findall(r"\{(\w+)", text))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("section", ["", *SECTIONS])
 def test_every_sentence_has_its_french(section):
     paths = (WEB / section).rglob("*") if section else [*WEB.glob("*"), *(WEB / "static").glob("*")]
@@ -68,7 +67,6 @@ def test_no_sentence_is_translated_twice():
     assert [english for english, count in counts.items() if count > 1] == []
 
 
-@pytest.mark.slow
 def test_french_is_spoken_only_when_asked_for():
     with speaking("fr", "wargym.web"):
         assert say("Back") == "Retour"

@@ -83,7 +83,7 @@ def fair_fight(
     setup = scenario.table().setup
     now = (level, *(setup[name].item() for name in list(DIALS)[1:]))
     start = (level if level in DIALS["level"] else DIALS["level"][-1], *now[1:])
-    relics = max(RELICS_PER_CRATE * int(setup.crate_count), start[-1])
+    relics = max(RELICS_PER_CRATE * int(setup.crate_count), int(start[-1]))
     dials = [dict.fromkeys([own, *values]) for own, values in zip(start, DIALS.values(), strict=True)]
     settings = [setting for setting in product(*dials) if int(setting[-1]) <= relics]
     trials: dict[Setting, Trial] = {}

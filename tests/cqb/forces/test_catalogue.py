@@ -21,7 +21,6 @@ def keywords(weapon):
     return {keyword.name for keyword in Keyword if weapon.has[keyword]}
 
 
-@pytest.mark.slow
 def test_each_faction_has_a_legal_band_with_everything_simulated():
     bands = [load_band(name) for name in shipped_names("cqb/bands")]
     assert {force.faction for force in bands} == {faction.name for faction in factions()}
@@ -59,7 +58,6 @@ def test_a_thrall_has_its_factions_keywords_and_fights_unarmed():
     assert (hands.melee, hands.hands, keywords(hands)) == (True, 0, {"OVERWHELMING"})
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("item", "numbers"),
     [

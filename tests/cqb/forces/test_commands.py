@@ -2,12 +2,9 @@
 
 import json
 
-import pytest
-
 from tests.cqb.forces.files import band, model
 
 
-@pytest.mark.slow
 def test_a_band_is_shown_with_each_items_cost_and_its_warnings(cli, tmp_path):
     band(tmp_path, model("Death Commando", "Silenced Pistol", name="[bold]Odo[/]", keywords=["Whistle"]))
     code, shown, _ = cli("cqb", "band", tmp_path / "band.toml")
@@ -16,13 +13,11 @@ def test_a_band_is_shown_with_each_items_cost_and_its_warnings(cli, tmp_path):
         assert line in shown
 
 
-@pytest.mark.slow
 def test_a_hordes_json_has_every_model(cli):
     report = json.loads(cli("cqb", "horde", "grail", "--json")[1])
     assert (len(report["models"]), report["cost"], report["warnings"]) == (30, 1891, [])
 
 
-@pytest.mark.slow
 def test_a_copy_loads_as_its_original_and_is_never_overwritten(cli, tmp_path):
     copy = tmp_path / "mine.toml"
     shown = cli("cqb", "horde", "heretics", "--out", copy)[1]

@@ -107,7 +107,6 @@ def test_every_ability_that_is_not_simulated_is_listed(tmp_path):
     ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "data"),
     [
@@ -331,7 +330,6 @@ BAD_FILES = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("cause", BAD_FILES)
 def test_a_bad_export_is_refused_with_the_cause(tmp_path, cause):
     with pytest.raises(InputError, match=f"bad.rosz: .*{cause}"):

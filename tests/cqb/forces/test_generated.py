@@ -23,7 +23,6 @@ def test_thirty_seeds_give_legal_armed_bands_of_every_faction_and_style(bands):
     assert any((band.profiles.movement[1:] >= 8).all() for band in bands)
 
 
-@pytest.mark.slow
 def test_a_seed_gives_the_band_that_it_always_gave():
     """Configs and saved games name a band by its seed alone."""
     assert load_band("generated-22").names == ["Lieutenant", *["Yeoman"] * 9]

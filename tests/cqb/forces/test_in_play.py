@@ -19,7 +19,6 @@ def play_out(config):
     return batch.outcome
 
 
-@pytest.mark.slow
 def test_exports_of_factions_that_are_not_shipped_play_with_their_warnings(tmp_path):
     (tmp_path / "roster.json").write_text(json.dumps(WARDENS))
     (tmp_path / "record.json").write_text(json.dumps(record(recruit("md_diver", 40), faction="fc_divers")))
@@ -32,7 +31,6 @@ def test_exports_of_factions_that_are_not_shipped_play_with_their_warnings(tmp_p
     assert (outcome.max(axis=1) > 0).all()
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_every_shipped_unit_plays():
     units = [model(unit, "Pistol") for unit in Catalogue().units]
@@ -41,7 +39,6 @@ def test_every_shipped_unit_plays():
     assert (play_out({"bands": bands, "horde": horde, "map": "buried-trench"}).max(axis=1) > 0).all()
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_bands_play_as_long_as_they_fit_together():
     def thralls(*counts):

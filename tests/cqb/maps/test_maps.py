@@ -150,7 +150,6 @@ def test_an_unplayable_map_is_refused_with_the_reason(draw, keys, reason):
         draw(**keys)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["castle", "cavern", "buried-trench", *(f"generated-{seed}" for seed in range(20))]
 )
@@ -168,7 +167,6 @@ def test_a_seed_fixes_a_generated_map():
     assert len({generate_map(seed).file.grid for seed in range(10)}) == 10
 
 
-@pytest.mark.slow
 def test_the_command_writes_a_picture_and_a_file_that_loads_again(tmp_path, cli):
     for copy in ("map.png", "map.toml"):
         code, report, _ = cli("cqb", "map", "generated-3", "--json", "--out", tmp_path / copy)
@@ -178,7 +176,6 @@ def test_the_command_writes_a_picture_and_a_file_that_loads_again(tmp_path, cli)
     assert load_map(tmp_path / "map.toml").terrain == generate_map(3).terrain
 
 
-@pytest.mark.slow
 def test_the_largest_table_plays_with_walls_as_dense_as_the_generators(tmp_path):
     dungeons = [generate_map(seed).file.rows for seed in range(4)]
     rows = [left + right for left, right in zip(*dungeons[:2], strict=True)][:35]
@@ -190,7 +187,6 @@ def test_the_largest_table_plays_with_walls_as_dense_as_the_generators(tmp_path)
     assert (batch.setups[0].ground.width, batch.setups[0].ground.depth) == (72, 48)
 
 
-@pytest.mark.slow
 def test_under_v0_a_seed_gives_the_released_map():
     setup = wargym.make_table("cqb", config={"map": "generated-7", "rules": "v0"}).setup
     released = [(18, 18), (33.5, 2.5), (2.5, 1.5), (2.5, 34.5), (33.5, 34.5)]

@@ -187,7 +187,6 @@ INJURIES = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("a", "t", "order", "more", "dice", "injury"), INJURIES)
 def test_an_injury_roll(meet, a, t, order, more, dice, injury):
     game = meet(a, t, CLOSE if order == FIGHT else NEAR, **more)
@@ -214,7 +213,6 @@ MARKERS = [  # after a blow that hits: A's blood, T's blood, T's infection
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("a", "t", "dice", "markers"), MARKERS)
 def test_the_markers_that_a_blow_leaves(meet, a, t, dice, markers):
     game = meet(a, t, CLOSE)
@@ -250,7 +248,6 @@ ATTACKS = [  # the dice of each blow, how many are allowed, and T's blood and in
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "blows", "allowed", "markers"), ATTACKS)
 def test_an_attack_with_no_weapon(meet, name, blows, allowed, markers):
     game = meet(unarmed(name), gap=CLOSE, f=having(at=(8, 10)))
@@ -283,7 +280,6 @@ def test_six_arms_shoot_each_gun_once(meet):
     assert game.refusal(SHOOT, "A", "T", 0) == Refusal.ALREADY_DONE
 
 
-@pytest.mark.slow
 def test_trample_is_for_the_fallen_ignores_armour_and_leaves_the_fight_action(meet):
     assert meet(having("Trample"), gap=CLOSE).refusal(FIGHT, "A", "T", "Trample") == Refusal.FORBIDDEN
     game = meet(having("Trample"), model("Yeoman", "Reinforced Armour", down=True), CLOSE)
@@ -351,7 +347,6 @@ def test_greek_fire_strikes_all_on_the_way_to_its_target(meet):
     assert [game[name].blood for name in "AFTU"] == [0, 1, 1, 0]
 
 
-@pytest.mark.slow
 def test_an_inferno_takes_its_blood_and_ignores_the_armour_of_its_target(meet):
     assert meet(unarmed("Burning Inferno"), blood=1).refusal(SHOOT, "A", "T", 1) == Refusal.TOO_FEW_MARKERS
     game = meet(unarmed("Burning Inferno"), ARMOURED, blood=3)
@@ -386,7 +381,6 @@ ACTIONS = [  # on T or F: the dice, and then its blood, infection and whether it
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "whom", "other", "dice", "after"), ACTIONS)
 def test_an_action_on_another_model_is_offered_and_takes_effect(meet, name, whom, other, dice, after):
     game = meet(unarmed(name), gap=CLOSE, **{whom.lower(): other})
@@ -411,7 +405,6 @@ def test_an_action_is_taken_once_within_its_range_and_a_risky_one_ends_the_activ
     assert game.asks() == (1, Phase.CHOOSE)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "dice", "gap"),
     [("Grasp", HIT, 2), ("Light of Samael", [4, *SCRATCH], 9), ("Coveted Position", [], 5)],
@@ -429,13 +422,11 @@ def test_a_field_sample_is_a_blessing(meet):
     assert game["A"].blessings == 1
 
 
-@pytest.mark.slow
 def test_a_blessed_model_starts_with_its_markers(meet):
     assert meet(having("Blessed 2"))["A"].blessings == 2
     assert meet(having("Blessed"))["A"].blessings == 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "gap", "blood"),
     [("Searing Flames", 1.1, 0), ("Searing Flames", 0.9, 1), ("Aura of Pride", 7.9, 1)],
@@ -457,7 +448,6 @@ def test_the_unstable_fall_at_six_blood(meet):
     assert game["T"].fate == Fate.OUT_OF_ACTION
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("a", "t", "gap", "words", "refusal"),
     [
@@ -496,7 +486,6 @@ def test_a_friend_whipped_to_death_adds_a_die_to_the_next_morale_test(meet):
     assert morale_dice(game.state, game.table.setup, 1) == 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("a", "tests"), [(having("Proud Defiance"), False), (PLAIN, True)])
 def test_the_proud_test_no_morale(meet, a, tests):
     game = meet(a)
@@ -518,7 +507,6 @@ def reach(game):
     )
 
 
-@pytest.mark.slow
 def test_what_changes_movement(meet):
     assert reach(meet(PLAIN, having("Sandstorm"), 20)) == 5
     assert reach(meet(PLAIN, having("Sandstorm", down=True), 20)) == 6
@@ -659,7 +647,6 @@ def test_a_cadre_takes_the_hit(meet):
     assert (game["T"].blood, game["U"].blood) == (0, 1)
 
 
-@pytest.mark.slow
 def test_a_missed_blow_is_answered_once(meet):
     game = meet(having("Counterattack"), having("Counterattack"), CLOSE)
     assert injuries(game.do(*attack(FIGHT), dice=MISS + HIT + SCRATCH)) == [MINOR]

@@ -10,7 +10,6 @@ RIFLE = "Bolt-Action Rifle"
 RIFLEMAN = model("Yeoman", RIFLE)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("unit", "gun", "target", "gap", "net"),
     [
@@ -29,7 +28,6 @@ def test_the_dice_of_a_shot(duel, unit, gun, target, gap, net):
     assert duel(model(unit, gun), target, gap).net_dice(Order.SHOOT, "A", "T", gun) == net
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("attacker", "target", "net"),
     [

@@ -16,7 +16,6 @@ AT_THE_CRATE, BY_THE_DOOR, DOOR = (28.4, 6), (16, 31), 1
 ONE_TOKEN = [1]  # the D3 of the only crate
 
 
-@pytest.mark.slow
 def test_the_largest_band_deploys_first_then_each_in_turn_and_d3_tokens_come_to_each_crate():
     table = wargym.make_table("cqb", config={"bands": ["antioch", "grail"]})  # five models and six
     seats = []
@@ -253,7 +252,6 @@ def battered(play, survivor=YEOMAN, horde=TROOPER, fate=Fate.OUT_OF_ACTION):
     return game
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("terms", "dice", "shaken"),
     [

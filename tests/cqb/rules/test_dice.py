@@ -73,7 +73,6 @@ def test_a_summed_die_is_not_a_bloodbath():
     assert at_least == pytest.approx([1296, 321 + 726, 726])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("attacker", "target", "chance"),
     [
@@ -97,7 +96,6 @@ def test_the_odds_told_of_a_whole_attack(duel, attacker, target, chance):
     assert told.kill == pytest.approx(float(chance))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("unit", "gap", "words"),
     [

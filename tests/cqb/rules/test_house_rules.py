@@ -11,7 +11,6 @@ from wargym.envs.cqb.observation import View
 from wargym.envs.cqb.state import HORDE, Phase
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("turns", "turn", "over"), [(2, 2, True), (6, 4, False), (6, 6, True)])
 def test_the_game_ends_with_its_last_turn(play, turns, turn, over):
     game = play({}, turns=turns, tokens=0)
@@ -28,7 +27,6 @@ def test_a_fifth_turn_shows_as_the_fourth(play):
     assert list(view.turn) == [0, 0, 0, 1]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("needed", "out", "won"), [(1, 0, True), (2, 0, False), (2, 1, True)])
 def test_allies_win_with_as_many_relics_as_were_agreed(play, needed, out, won):
     game = play({"A": model("Yeoman", at=(26, 33), relic=True)}, relics_to_win=needed)
@@ -51,7 +49,6 @@ def test_no_more_tokens_appear_than_there_are(play):
     assert game.state.tokens["on_table"].sum() == 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("cap", "gap", "dice"), [(30, 11.9, 0), (30, 12.1, -1), (4, 2.1, -1)])
 def test_long_range_is_beyond_half_of_what_the_cap_leaves(duel, cap, gap, dice):
     game = duel(model("Yeoman", "Bolt-Action Rifle"), TROOPER, gap, range_cap=cap)
@@ -59,7 +56,6 @@ def test_long_range_is_beyond_half_of_what_the_cap_leaves(duel, cap, gap, dice):
     assert Order.SHOOT not in [offer.kind for offer in game.table.offers().values()]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("cap", "refusal"), [(12, Refusal.NONE), (9, Refusal.OUT_OF_RANGE)])
 def test_a_shot_is_offered_as_far_as_the_cap(duel, cap, refusal):
     game = duel(model("Yeoman", "Bolt-Action Rifle"), TROOPER, 10, range_cap=cap)
@@ -67,7 +63,6 @@ def test_a_shot_is_offered_as_far_as_the_cap(duel, cap, refusal):
     assert (Order.SHOOT in [offer.kind for offer in game.table.offers().values()]) == (not refusal)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "keys",
     [{"turns": 0}, {"turns": 13}, {"steal_on": 8}, {"tokens": 21}, {"range_cap": 0}, {"relics_to_win": 11}],

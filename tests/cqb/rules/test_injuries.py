@@ -12,7 +12,6 @@ ARMOURED = model("Yeoman", "Standard Armour")
 PLATED = model("Yeoman", "Reinforced Armour")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("weapon", "target", "dice", "injury", "blood"),
     [
@@ -52,7 +51,6 @@ def test_the_injury_of_a_blow(duel, weapon, target, dice, injury, blood):
     assert (game["T"].blood, game["T"].down, game.is_present("T")) == (blood, injury == DOWN, injury != OUT)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("weapon", "target", "gap", "dice", "injury", "blood"),
     [
@@ -115,7 +113,6 @@ def test_blood_spent_on_an_injury_adds_dice_and_a_blessing_takes_one_away(duel):
     assert (game["T"].blood, game["T"].blessings) == (1, 0)
 
 
-@pytest.mark.slow
 def test_a_blessing_helps_its_owners_roll(duel):
     game = duel(model("Yeoman", "Trench Club", blessings=2), TROOPER, 0)
     game.do(Order.FIGHT, "A", "T")
@@ -123,7 +120,6 @@ def test_a_blessing_helps_its_owners_roll(duel):
     assert game.net_dice(Order.SPEND, option=2) == 2
 
 
-@pytest.mark.slow
 def test_a_model_holds_six_blood_markers_at_most(duel):
     game = duel(CLUBMAN, model("Yeoman", blood=6), 0)
     game.do(Order.FIGHT, "A", "T", dice=HIT)
@@ -131,7 +127,6 @@ def test_a_model_holds_six_blood_markers_at_most(duel):
     assert game["T"].blood == 6
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("condition", "besides", "dice"),
     [
@@ -185,7 +180,6 @@ def test_a_corpse_guard_heals_by_wounding(duel):
     assert game["A"].blood == 1
 
 
-@pytest.mark.slow
 def test_a_hound_infects_an_enemy_that_activates_beside_it(duel):
     assert [duel(CLUBMAN, model("Hound"), gap)["A"].infection for gap in (0.9, 1.1)] == [1, 0]
 
@@ -195,12 +189,10 @@ def test_a_nun_turns_a_wound_into_a_blessing_as_she_activates(duel):
     assert (nun.blood, nun.blessings) == (1, 1)
 
 
-@pytest.mark.slow
 def test_blood_cannot_hinder_a_sniper_priests_shot(duel):
     assert duel(model("Sniper Priest", "Pistol", blood=3), TROOPER, 3).net_dice(Order.SHOOT, "A", "T") == 2
 
 
-@pytest.mark.slow
 def test_a_bodyguard_may_take_a_hit_but_not_a_blast(duel):
     guard = {"G": model("Corpse Guard", at=(15.6, 10))}
     game = duel(model("Yeoman", "Pistol"), TROOPER, 3, horde=guard)
@@ -212,14 +204,12 @@ def test_a_bodyguard_may_take_a_hit_but_not_a_blast(duel):
     assert len(injuries(game.do(Order.SHOOT, "A", "T", dice=HIT + [1] * 5))) == 2
 
 
-@pytest.mark.slow
 def test_a_wretched_blesses_an_elite_as_it_dies(duel):
     game = duel(CLUBMAN, model("Wretched"), 0, horde={"Priest": model("Heretic Priest", at=(30, 30))})
     game.do(Order.FIGHT, "A", "T", dice=HIT + KILLED)
     assert game["Priest"].blessings == 1
 
 
-@pytest.mark.slow
 def test_a_wretched_earns_its_freedom_by_killing_an_elite(duel):
     game = duel(model("Wretched", "Trench Club"), model("Castigator"), 0)
     game.do(Order.FIGHT, "A", "T", dice=[6, *HIT, *KILLED])

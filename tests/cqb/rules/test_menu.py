@@ -25,7 +25,6 @@ def pick(game, bot):
     return game.table.offers()[int(wargym.load_agent("cqb", bot).act(game.table)[0])]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "targets"), [("v0", 2), ("v1", 4)])
 def test_every_enemy_in_reach_is_a_target(play, rules, targets):
     spots = [(10, 5), (15.5, 10), (10, 16), (3.5, 10)]
@@ -36,7 +35,6 @@ def test_every_enemy_in_reach_is_a_target(play, rules, targets):
         assert [command.target for command in offers(game, order)] == list(map(game.number, horde))[:targets]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("goal", "ward", "radius", "stands", "enemy"),
     [
@@ -57,7 +55,6 @@ def test_a_screen_stands_an_inch_in_front_of_its_ward(play, goal, ward, radius, 
     assert out + math.dist(game.spot("A"), enemy) == pytest.approx(math.dist(ward, enemy), abs=0.05)
 
 
-@pytest.mark.slow
 def test_a_hurt_model_with_no_relic_in_reach_leaves_and_is_no_loss(play):
     band = {"A": model("Yeoman", at=(6, 32), blood=2), "B": model("Yeoman", at=(16, 32))}
     old, game = (play(band, {"T": TROOPER.standing((6, 3))}, rules=rules, turns=1) for rules in ("v0", "v1"))
@@ -85,7 +82,6 @@ def test_entities_are_seen_from_the_viewers_own_edge(duel):
     assert seen[1]["action_entities"][0, charge].tolist() == [actor, target]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("order", "gap", "warned"), [(Order.FIGHT, 0.5, False), (Order.SHOOT, 5, True)])
 def test_only_a_shot_into_melee_is_said_to_endanger_a_friend(duel, order, gap, warned):
     friend = {"F": model("Yeoman", at=(11 + gap, 11.4))}
@@ -93,7 +89,6 @@ def test_only_a_shot_into_melee_is_said_to_endanger_a_friend(duel, order, gap, w
     assert ("at a friend" in game.table.describe(game.command(order, "A", "T", "Pistol"))) == warned
 
 
-@pytest.mark.slow
 def test_words_place_a_spot_from_its_own_side_of_the_wall(play):
     """The wall runs from (20, 16) to (21, 30), with A just east of it."""
     game = play({"A": model("Yeoman", at=(22, 23))})

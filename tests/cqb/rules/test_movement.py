@@ -10,7 +10,6 @@ YEOMAN = model("Yeoman")
 CLUBMAN = model("Yeoman", "Trench Club")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("to", "refusal"),
     [
@@ -37,7 +36,6 @@ def test_a_move_goes_round_an_enemy_unless_it_flies(duel, unit, refusal):
     assert duel(model(unit), TROOPER, 2).refusal(Order.MOVE, "A", to=(15.9, 10)) == refusal
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("y", "refusal"), [(17, Refusal.NONE), (23, Refusal.TOO_FAR)])
 def test_a_move_goes_round_a_wall(play, y, refusal):
     game = play({"A": YEOMAN.standing((19, y))})
@@ -71,13 +69,11 @@ def test_a_failed_dash_ends_the_activation(duel):
     assert game.asks() == (1, Phase.CHOOSE)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("unit", ["Stigmatic Nun", "War Wolf", "Hound"])
 def test_the_nimble_dash_at_one_more_die(duel, unit):
     assert duel(model(unit), TROOPER, 7).net_dice(Order.DASH, "A") == 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("charger", "gap", "dice", "left"),
     [
@@ -97,7 +93,6 @@ def test_a_charge_goes_movement_plus_a_die_and_arrives_within_an_inch(duel, char
     assert of_kind(events, EventKind.CHARGED)[0].value == (left <= 1)
 
 
-@pytest.mark.slow
 def test_no_charge_beyond_twelve_inches_past_another_enemy_or_out_of_a_melee(duel):
     assert duel(YEOMAN, TROOPER, 12.1).refusal(Order.CHARGE, "A", "T") == Refusal.OUT_OF_RANGE
     screen = {"U": TROOPER.standing((13, 11.5))}

@@ -42,7 +42,6 @@ def test_it_never_dashes(duel):
     assert [follow_the_book(game).kind for _ in range(2)] == [Order.MOVE, Order.PASS]
 
 
-@pytest.mark.slow
 def test_one_that_cannot_charge_shoots_and_then_takes_cover(play):
     slowed = model("Bereaved Grail Thrall", "Bolt-Action Rifle", at=(8, 25), down=True)
     game = play({"A": YEOMAN.standing((8, 16.5))}, {"T": slowed})

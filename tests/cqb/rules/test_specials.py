@@ -37,7 +37,6 @@ def test_an_engineer_fortifies_after_moving(duel):
     assert game["A"].dug_in
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("dice", "blood"), [(MISS, 4), (HIT, 3), ([6, 6], 1)])
 def test_laying_on_of_hands_heals_one_or_three_and_is_not_risky(duel, dice, blood):
     game = duel(model("War Prophet"), TROOPER, 3, friend(5, blood=4, infection=1))

@@ -29,7 +29,6 @@ def solved(cli):
     return solve
 
 
-@pytest.mark.slow
 def test_a_level_sheet_is_worth_ten_a_player_and_any_throw_will_do(saved, solved):
     result = solved(saved(grid(np.full((4, 4), 10))))
     assert (result["us"], result["them"], result["value"]) == (US, THEM, pytest.approx(40))
@@ -70,14 +69,12 @@ def test_the_report_shows_the_sheet_its_scale_and_the_first_move(cli, saved):
     )
 
 
-@pytest.mark.slow
 def test_their_sheet_may_be_written_from_their_side(saved, solved):
     ours, theirs = saved(grid()), saved(grid(20 - SCORES.T, THEM, US), "theirs.csv")
     result = solved(ours, "--their-sheet", theirs)
     assert result["reply"]["value"] == pytest.approx(result["value"])
 
 
-@pytest.mark.slow
 def test_a_new_sheet_takes_names_or_a_count(solved, tmp_path):
     result = solved(tmp_path / "new.xlsx", "--new", "--us", "Anna, Bo, Cy")
     assert (result["us"], result["them"]) == (
@@ -87,7 +84,6 @@ def test_a_new_sheet_takes_names_or_a_count(solved, tmp_path):
     assert len(solved(tmp_path / "five.csv", "--new", "--us", 5)["them"]) == 5
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -80,7 +80,6 @@ def repacked(upload, change):
     return Upload(upload.name, file.getvalue())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "cause"),
     [

@@ -189,7 +189,6 @@ BY_SCENARIO = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("layout", BY_SCENARIO)
 def test_six_scenarios(layout):
     reading = read(BY_SCENARIO[layout], "inter-region")
@@ -197,7 +196,6 @@ def test_six_scenarios(layout):
     assert reading.sheet.scenarios == SCENARIOS
 
 
-@pytest.mark.slow
 def test_a_draft_without_scenarios_asks_which_to_use():
     rows = BY_SCENARIO["titled blocks"]
     assert "--procedure inter-region" in str(question(rows, "wtc"))

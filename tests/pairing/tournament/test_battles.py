@@ -3,7 +3,6 @@ import json
 import pytest
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "score"),
     [

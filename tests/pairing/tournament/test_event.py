@@ -82,7 +82,6 @@ def test_painting_marks_are_added(teams):
     assert read_event(teams=upload(teams)).painting == {"A": 21, "B": 60}
 
 
-@pytest.mark.slow
 def test_from_the_draw_to_the_ranking(cli, tmp_path):
     teams, first = tmp_path / "teams.csv", tmp_path / "1.csv"
     teams.write_text("team,painting,withdrawn\n=A,10,\n[red]B,20,\nC,30,\nD,40,yes\n")

@@ -1,6 +1,5 @@
 """Seeded properties of the readers of an event's results and teams."""
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -26,7 +25,6 @@ def saved(draw, headers, lines):
     return as_csv(rows, separator, draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])))
 
 
-@pytest.mark.slow
 @seeded
 @given(st.data())
 def test_results_read_the_same_however_they_were_saved(data):
@@ -45,7 +43,6 @@ def test_results_read_the_same_however_they_were_saved(data):
     assert read_event(file).matches == matches
 
 
-@pytest.mark.slow
 @seeded
 @given(st.data())
 def test_teams_read_the_same_however_they_were_saved(data):
@@ -60,7 +57,6 @@ def test_teams_read_the_same_however_they_were_saved(data):
     assert (sorted(event.teams), event.painting, event.withdrawn) == (sorted(teams), marks, gone)
 
 
-@pytest.mark.slow
 @seeded
 @given(st.booleans(), st.lists(st.lists(st.sampled_from([*JUNK, "bye", "70-50"]), max_size=5), max_size=4))
 def test_any_lines_are_read_or_refused_by_the_files_name(of_teams, lines):

@@ -19,7 +19,6 @@ def test_level_teams_share_their_places():
     assert Simulation(skill=0).play_event(always(60, 0), always(60, 0), 0) == (14.5, 1 / 28, 3 / 28)
 
 
-@pytest.mark.slow
 def test_a_final_is_won_as_often_as_the_normal_law_says():
     final = Simulation(teams=2, rounds=1, skill=3)
     wins = np.mean([final.play_event(always(65, 10), always(60, 10), event)[1] for event in range(4000)])

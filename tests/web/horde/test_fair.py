@@ -42,7 +42,6 @@ def known(config):
     return odds / (1 + odds)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wanted", "changes"),
     [

@@ -33,7 +33,6 @@ def played_on(store, id):
     return saved
 
 
-@pytest.mark.slow
 def test_the_bots_choose_alike_however_often_they_stop_to_save(store, monkeypatch):
     plan, games = Plan(game="squad", seats=[PERSON, BOT], deal=1, bot_seed=1), []
     plan.seats[0].standing |= {"deploy": "bot", "react": "never"}
@@ -45,7 +44,6 @@ def test_the_bots_choose_alike_however_often_they_stop_to_save(store, monkeypatc
     assert [step.order for step in slow.steps] == [step.order for step in quick.steps]
 
 
-@pytest.mark.slow
 def test_after_an_undo_a_bot_chooses_its_secret_afresh(store):
     plan = Plan(game="pairing", settings={"procedure": "wtc-8"}, seats=[BOT, PERSON], deal=1, bot_seed=1)
     id, thrown = SavedGame.create(store, plan).id, set()

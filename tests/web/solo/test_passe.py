@@ -42,7 +42,6 @@ def test_a_typed_measure_is_misjudged_too_unless_practising(kind, exact):
     assert host_of(GAME, exact=exact).as_played(with_a_bearer(), typed).by_eye != exact
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("typed", [0, 10.5])
 def test_a_person_who_knows_the_distance_is_right_as_often_as_a_bot_and_sees_both_measures(typed):
     """A bot errs by 6% of 10.5″, and the base leaves half an inch either way."""
