@@ -70,7 +70,7 @@ def _unit_faults(models: Sequence[Model], faction: Faction) -> Iterator[str]:
         leads = unit.deputy_of is not None and not counts[unit.deputy_of]
         if (unit.required or leads) and not counts[name]:
             yield say("the band must have a {name}", name=translated(name)) + (
-                say(" or a {name}", name=translated(unit.deputy_of)) if leads else ""
+                say(" or a {name}", name=translated(str(unit.deputy_of))) if leads else ""
             )
         if unit.limit is not None and counts[name] > unit.limit + leads:
             yield say(
