@@ -39,5 +39,5 @@ def test_every_sentence_and_shipped_name_has_its_french_with_the_same_holes():
     english |= {load_mission(name).name for name in shipped_names("squad/missions")}
     for army in map(load_army, shipped_names("squad/armies")):
         english |= {army.name, *army.profiles}
-    assert english == set(french)
+    assert english <= set(french)  # the rest are the readers', which tests/web/test_words.py holds
     assert all(holes(sentence) == holes(text) for sentence, text in french.items())
