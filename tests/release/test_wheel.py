@@ -91,4 +91,7 @@ def test_check_passes_the_example_and_names_the_fault_of_a_game_that_peeks(user_
     (record / "METADATA").write_text("Name: leaky\nVersion: 1\n")
     (record / "entry_points.txt").write_text("[wargym.games]\nleaky = leaky:GAME\n")
     failures = json.loads(user.run("check", "leaky", "--json", code=1))["failures"]
-    assert failures == {"no seat sees secrets or future dice": "seat 1 sees a secret"}
+    assert failures == {
+        "no seat sees secrets or future dice": "seat 1 sees a secret",
+        "a secret choice is hidden and redrawn": "seat 1 sees the secret choice of another",
+    }
