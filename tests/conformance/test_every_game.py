@@ -18,6 +18,7 @@ from wargym.evaluation.conformance import CHECKS, positions
 pytestmark = pytest.mark.parametrize("game", REGISTRY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
 def test_conformance(game, check):
     check(get_game(game))
