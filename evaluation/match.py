@@ -31,7 +31,7 @@ Progress = Callable[[float], None]  # told the share of the work that is done
 
 
 @dataclass(frozen=True)
-class Match:
+class MatchResult:
     """One entry for each game. Statistics are means over the agent's seats, and over all the others."""
 
     seats: Column
@@ -121,7 +121,7 @@ class Fixture:
         quick = Lineup(Batch(self.game, config=self.config), [self.agent, self.against]).all_compiled
         return in_parts(range(self.games), _QUICK_GAMES if quick else _SLOW_GAMES)
 
-    def tasks(self) -> Iterator[Task[Match]]:
+    def tasks(self) -> Iterator[Task[MatchResult]]:
         seats = self.game.seats_of(self.side) if self.seat is None else (self.seat,)
         dealer = Dealer(self.game, self.config, self.seed, self.threads)
         work = partial(_play, dealer, [self.agent, self.against], seats)
@@ -156,7 +156,7 @@ def evaluate(
     config: ConfigSource = None,
     threads: int = 1,
     workers: Workers = HERE,
-) -> Match:
+) -> MatchResult:
     """Play games 0 to `games` − 1 of the seed to their ends. The agent takes its side's seats in turn."""
     game = get_game(game)
     ours, theirs = (load_agent(game, source, seed) for source in (agent, against))
@@ -165,7 +165,7 @@ def evaluate(
 
 def play_all(
     fixtures: Sequence[Fixture], workers: Workers = HERE, progress: Progress = lambda _: None
-) -> list[Match]:
+) -> list[MatchResult]:
     results = workers.run(task for fixture in fixtures for task in fixture.tasks())
     total, done, matches = sum(fixture.games for fixture in fixtures), 0, []
     for fixture in fixtures:
@@ -174,11 +174,11 @@ def play_all(
             parts.append(vars(part := next(results)))
             done += part.games
             progress(done / total)
-        matches.append(Match(**_joined(parts)))
+        matches.append(MatchResult(**_joined(parts)))
     return matches
 
 
-def _play(dealer: Dealer, agents: list[Agent], seats: Sequence[int], numbers: range) -> Match:
+def _play(dealer: Dealer, agents: list[Agent], seats: Sequence[int], numbers: range) -> MatchResult:
     batch = dealer.deal(numbers)
     seat = seats_in_turn(batch, seats, np.array(numbers, np.uint64))
     ours, lineup = teammates(batch, seat), Lineup(batch, agents)
@@ -189,7 +189,7 @@ def _play(dealer: Dealer, agents: list[Agent], seats: Sequence[int], numbers: ra
         name: per_seat(batch.game, measure, batch.state) for name, measure in batch.game.statistics.items()
     }
     rows = np.arange(len(batch))
-    return Match(
+    return MatchResult(
         seat,
         batch.state["outcome"][rows, seat].astype(float),
         batch.state["result"][rows, seat].astype(float),

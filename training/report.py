@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wargym.envs.core.files import csv_text, write_atomically
 from wargym.envs.core.table import Table
-from wargym.evaluation.match import Match
+from wargym.evaluation.match import MatchResult
 from wargym.evaluation.reports.png import plot_lines
 from wargym.evaluation.versions import versions
 from wargym.evaluation.watch import play_shots, save_shots
@@ -13,7 +13,7 @@ from wargym.training.folder import CurvePoint
 from wargym.training.run import Run
 
 
-def write_report(run: Run) -> Match:
+def write_report(run: Run) -> MatchResult:
     path, recipe = run.folder.path, run.recipe
     write_atomically(path / "curve.csv", _curve_csv(run.curve))
     write_atomically(

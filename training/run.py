@@ -20,7 +20,7 @@ from wargym.envs.core.driver import driver_of
 from wargym.envs.core.lineup import rival_teams
 from wargym.envs.core.own_code import import_own
 from wargym.envs.core.seeds import mixed
-from wargym.evaluation.match import Match, evaluate
+from wargym.evaluation.match import MatchResult, evaluate
 from wargym.evaluation.ratings import Meeting, fit_ratings
 from wargym.training.folder import CurvePoint, RunFolder
 
@@ -142,7 +142,7 @@ class Run:
     def agent(self) -> NetworkAgent:
         return NetworkAgent.of(self.game, self.bot(), observation=self.observation)
 
-    def match(self, against: str, games: int, seed: int) -> Match:
+    def match(self, against: str, games: int, seed: int) -> MatchResult:
         options: dict[str, Any] = {
             "side": self.recipe.side,
             "config": self.config,

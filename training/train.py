@@ -12,7 +12,7 @@ from wargym.agents.network import Weights
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import Game
 from wargym.envs.core.own_code import refuse_untrusted
-from wargym.evaluation.match import Match
+from wargym.evaluation.match import MatchResult
 from wargym.training.expert_iteration import ExpertIterationLearner
 from wargym.training.folder import RunFolder
 from wargym.training.population import STAGES
@@ -31,7 +31,7 @@ _CORES = min(2, torch.get_num_threads())
 
 def start(
     game: Game, recipe: Recipe, path: Path, listener: Listener = lambda _: None, *, trust: bool = False
-) -> Match:
+) -> MatchResult:
     """Train into a new folder, and return the bot's final match."""
     RunFolder(path, game, recipe).check_is_free()
     return train_in(RunFolder(path, game, recipe), listener, is_new=True, trust=trust)
@@ -39,7 +39,7 @@ def start(
 
 def resume(
     path: Path, listener: Listener = lambda _: None, *, trust: bool = False, device: str | None = None
-) -> Match:
+) -> MatchResult:
     """Go on from the folder's last checkpoint, on the run's own device unless another is given."""
     folder = RunFolder.open(path)
     if device:
@@ -48,7 +48,7 @@ def resume(
     return train_in(folder, listener, is_new=False, trust=trust)
 
 
-def train_in(folder: RunFolder, listener: Listener, *, is_new: bool, trust: bool) -> Match:
+def train_in(folder: RunFolder, listener: Listener, *, is_new: bool, trust: bool) -> MatchResult:
     run = Run(folder, trust=trust)
     learner = make_learner(run)  # before the folder is made, so that a bad recipe leaves nothing behind
     if is_new:

@@ -12,7 +12,7 @@ from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import write_atomically
 
 if TYPE_CHECKING:
-    from wargym.evaluation.match import Match
+    from wargym.evaluation.match import MatchResult
 
 
 def evaluate(
@@ -71,7 +71,9 @@ def evaluate(
     research.print_versions(facts)
 
 
-def _write_games(path: Path, matches: list[tuple[str, "Match"]], against: str, facts: dict[str, Any]) -> None:
+def _write_games(
+    path: Path, matches: list[tuple[str, "MatchResult"]], against: str, facts: dict[str, Any]
+) -> None:
     from wargym.evaluation.reports.report import rows_to_csv
 
     rows = [
@@ -82,7 +84,7 @@ def _write_games(path: Path, matches: list[tuple[str, "Match"]], against: str, f
     write_atomically(path, rows_to_csv(rows, facts))
 
 
-def _print_details(match: "Match", reports: dict[str, float | None]) -> None:
+def _print_details(match: "MatchResult", reports: dict[str, float | None]) -> None:
     summary, tally = match.summary(), "{wins:,} won, {draws:,} drawn, {losses:,} lost"
     if match.has_chances:
         tally = "{wins:,} ended with the better chance, {draws:,} level, {losses:,} with the worse"

@@ -34,7 +34,7 @@ from wargym.envs.cqb.state import (
     Setup,
 )
 from wargym.envs.ground.distances import post_signs
-from wargym.envs.ground.survey import survey
+from wargym.envs.ground.prepare import prepare_ground
 
 MAX_SETUPS = 128  # each takes about 3.5 MB
 MAX_DRAWN = 1000  # forces in one range of seeds
@@ -220,10 +220,10 @@ def numbered(names: Sequence[str]) -> list[str]:
 
 
 def _lay_out(setups: Sequence[Any], source: Readable, v1: bool) -> None:
-    """Give a map to some setups. It is surveyed once, for all their bases."""
+    """Give a map to some setups. It is prepared once, for all their bases."""
     radii = np.maximum(np.ravel([setup.profiles["radius"] for setup in setups]), MARKER_RADIUS)
     table = load_map(source, bands=max(map(_bands_in, setups)), radius=float(radii.max()), v1=v1)
-    survey(setups[0].ground, table.terrain, radii)
+    prepare_ground(setups[0].ground, table.terrain, radii)
     for setup in setups:
         setup.ground = setups[0].ground
         setup.floor_colour = int(table.floor_colour.removeprefix("#"), 16)

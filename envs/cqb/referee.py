@@ -65,9 +65,9 @@ from wargym.envs.cqb.state import (
     RELIC,
     RELICS_PER_CRATE,
     TOKENS,
+    ActionsTaken,
     Claim,
     Crawl,
-    Deeds,
     Fate,
     Phase,
     Setup,
@@ -153,7 +153,7 @@ class Editor:
         if not 1 <= turn <= self.setup.turns:
             raise InputError(f"the turn must be from 1 to {self.setup.turns}, not {turn}")
         self.state.turn = turn
-        self.state.models["deeds"] = Deeds.blank()
+        self.state.models["deeds"] = ActionsTaken.blank()
 
     def resume(self, seat: int) -> None:
         """Drop any action in hand, and have a seat choose a model to activate."""
@@ -410,7 +410,7 @@ class Referee(Editor):
 
     def set_activated(self, model: int, activated: bool) -> None:
         record = self.state.models[self.number(model)]
-        record.deeds = Deeds.blank()
+        record.deeds = ActionsTaken.blank()
         record.deeds.activated = record.deeds.over = activated
 
     def mark(self, model: int, activated: bool | None = None, **condition: int) -> None:

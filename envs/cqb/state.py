@@ -106,7 +106,7 @@ class Verdict(Record):
     spots: Array[Float32] = sized(2, 2)  # where the two stood
 
 
-class Deeds(Record):
+class ActionsTaken(Record):
     """What a model has done this turn. The order of the fields keeps a `Model` to 64 bytes."""
 
     activated: Bool
@@ -154,7 +154,7 @@ class Model(Record):
     trip: Float32  # inches left to walk to bring a relic out
     hope: Float32  # roughly, the chance that it will
     leeway: Float32  # inches to its nearest enemy, if it has an errand
-    deeds: Deeds
+    deeds: ActionsTaken  # the name of this field is stored in saved games
 
 
 class Force(Record):

@@ -51,7 +51,7 @@ class _Legs(Record):
 
 @kernel
 def roadmap_for(ground: Ground, radius: float) -> Roadmap:
-    """The ways of the smallest surveyed base that is no smaller than this one."""
+    """The ways of the smallest prepared base that is no smaller than this one."""
     size = 0
     while size < ground.sizes - 1 and ground.roadmaps[size].radius < radius - SLACK:
         size += 1

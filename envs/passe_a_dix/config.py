@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from wargym.envs.core.config import ONE_OR_MANY, SourceOrTable, VersionedConfig
 from wargym.envs.core.errors import fault
-from wargym.envs.ground.survey import survey
+from wargym.envs.ground.prepare import prepare_ground
 from wargym.envs.passe_a_dix.files.lists import load_list
 from wargym.envs.passe_a_dix.files.maps import Map, generate_map, load_map, turned
 from wargym.envs.passe_a_dix.rules.field import SIDE_NAMES
@@ -73,7 +73,7 @@ def build_setups(config: Config) -> Any:
             band.write(setups[0].lists[seat, number])
     setups.odds, setups.lists = setups.odds[0], setups.lists[0]
     for setup, layout in zip(setups, maps, strict=True):
-        survey(setup.ground, layout.as_terrain(), sorted(radii))
+        prepare_ground(setup.ground, layout.as_terrain(), sorted(radii))
         for number, token in enumerate(layout.tokens):
             setup.tokens[number] = token.x, token.y, SIDE_NAMES.index(token.side)
     return setups

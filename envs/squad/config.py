@@ -12,7 +12,7 @@ from wargym.envs.core.errors import errors_at, fault
 from wargym.envs.core.language import say
 from wargym.envs.core.names import write_name
 from wargym.envs.ground.geometry import MILLIMETRES_PER_INCH
-from wargym.envs.ground.survey import survey
+from wargym.envs.ground.prepare import prepare_ground
 from wargym.envs.squad.codes import ColdBlood, Goal, ReactionRule
 from wargym.envs.squad.files.army import Army, Profile, Values, listed, load_army
 from wargym.envs.squad.files.mission import Mission, load_mission
@@ -162,7 +162,7 @@ def _record_mission(setup: Any, mission: Mission) -> None:
 
 def _lay_table(setup: Any, mission: Mission, seed: int) -> None:
     radii = setup.profiles["radius"][: setup.model_count]
-    survey(setup.ground, mission.lay_out(seed), radii)
+    prepare_ground(setup.ground, mission.lay_out(seed), radii)
     for side, army in enumerate(setup.armies):
         needed = (4 * radii[army.models.first : army.models.end] ** 2).sum()
         if _free_area(setup.ground, mission, side) < needed:

@@ -25,7 +25,7 @@ from wargym.envs.core.files import read_toml
 from wargym.envs.core.own_code import is_address, refuse_untrusted
 from wargym.envs.registry import get_game
 from wargym.evaluation.intervals import mean_of, share_of
-from wargym.evaluation.match import MAX_GAMES, Fixture, Match, Progress, play_all
+from wargym.evaluation.match import MAX_GAMES, Fixture, MatchResult, Progress, play_all
 from wargym.evaluation.reports.report import Bars, Grid, Report, Row, Table, played_with, spell
 from wargym.evaluation.studies.study import Terms
 from wargym.evaluation.variations import MAX_CASES, cases_of
@@ -142,11 +142,11 @@ class GeneralStudy:
         return Report(self.title, facts, tables)
 
 
-def _table(name: str, question: Question, trials: list[Trial], matches: list[Match]) -> Table:
+def _table(name: str, question: Question, trials: list[Trial], matches: list[MatchResult]) -> Table:
     keys, alone = list(trials[0][0]), len(set(question.agents)) == 1
     square = len(keys) == 2 and alone and not question.statistics
     rows: list[Row] = []
-    firsts: dict[str, Match] = {}
+    firsts: dict[str, MatchResult] = {}
     for (labels, agent, _), match in zip(trials, matches, strict=True):
         first = firsts.setdefault(agent if keys else "", match)
         row: Row = dict(labels) if alone and keys else {"agent": agent, **labels}

@@ -4,21 +4,21 @@ import numpy as np
 
 from wargym.envs.ground.bodies import Bodies
 from wargym.envs.ground.layout import Ground
+from wargym.envs.ground.prepare import prepare_ground
 from wargym.envs.ground.routes import Route, begin
-from wargym.envs.ground.survey import survey
 from wargym.envs.ground.terrain import Terrain
 
 RADIUS = 0.5
 
 
-def surveyed(terrain, radii=(RADIUS,)):
+def prepared(terrain, radii=(RADIUS,)):
     ground = Ground.blank()
-    survey(ground, terrain, radii)
+    prepare_ground(ground, terrain, radii)
     return ground
 
 
 def table(*pieces, radii=(RADIUS,)):
-    return surveyed(Terrain(24, 24, pieces), radii)
+    return prepared(Terrain(24, 24, pieces), radii)
 
 
 def standing(friends, enemies=(), radius=RADIUS):

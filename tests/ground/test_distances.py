@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.ground.probes import at, route_of, standing, surveyed, waypoints
+from tests.ground.probes import at, prepared, route_of, standing, waypoints
 from tests.ground.reference import clearance, grid_distances, lattice, random_terrain, room
 from wargym.envs.ground.distances import Signposts, post_signs, signed_distance, stride, walking_distance
 from wargym.envs.ground.geometry import FAR
@@ -42,7 +42,7 @@ def test_tabled_distances_are_right_to_half_an_inch():
     for seed, radius in enumerate([0.5, 0.5, 0.63, 0.79, 1.18]):
         rng = np.random.default_rng(seed)
         terrain = random_terrain(rng)
-        ground, points = surveyed(terrain, [0.5, radius]), lattice(terrain)
+        ground, points = prepared(terrain, [0.5, radius]), lattice(terrain)
         space = room(terrain, points)
         starts = free_cells(rng, space, radius, 4)
         for start, low, high in zip(points.flat[starts], *bounds(space, radius, starts), strict=True):
@@ -63,7 +63,7 @@ def test_walks_round_walls_and_bases_are_right_to_half_an_inch():
     for seed in range(8):
         rng = np.random.default_rng(seed)
         terrain = random_terrain(rng, walls=5, blocks=2)
-        ground, points = surveyed(terrain), lattice(terrain)
+        ground, points = prepared(terrain), lattice(terrain)
         others = scatter(rng, terrain, 16, 0.5, (3, 17))
         space = room(terrain, points, [(centre, 0.5) for centre in others])
         starts = free_cells(rng, space, 0.5, 4)
@@ -82,7 +82,7 @@ def test_walks_round_walls_and_bases_are_right_to_half_an_inch():
 def test_no_walk_in_a_crowd_breaks_a_rule(seed):
     rng = np.random.default_rng(seed)
     terrain = random_terrain(rng, side=14, walls=4, blocks=1)
-    ground, centres = surveyed(terrain), scatter(rng, terrain, 24, 0.5, (0, 14))
+    ground, centres = prepared(terrain), scatter(rng, terrain, 24, 0.5, (0, 14))
     for _ in range(150):
         rng.shuffle(centres)
         bodies, allowance, crosses = (
@@ -107,7 +107,7 @@ def test_no_walk_in_a_crowd_breaks_a_rule(seed):
 def test_a_stride_spends_its_allowance_on_the_shortest_way():
     rng = np.random.default_rng(7)
     terrain = random_terrain(rng)
-    ground, points = surveyed(terrain), lattice(terrain)
+    ground, points = prepared(terrain), lattice(terrain)
     ends = points.flat[free_cells(rng, room(terrain, points), 0.5, 400)]
     for start, goal in ends.reshape(-1, 2):
         x, y, whole = stride(ground, at(start.real, start.imag), goal.real, goal.imag, 5.0)

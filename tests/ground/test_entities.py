@@ -2,7 +2,7 @@ import pytest
 
 from wargym.envs.ground.entities import GroundEntity, fill_terrain
 from wargym.envs.ground.layout import Ground
-from wargym.envs.ground.survey import survey
+from wargym.envs.ground.prepare import prepare_ground
 from wargym.envs.ground.terrain import Kind, Terrain, Wall, box
 
 MARSH = Kind("marsh", cost=2.0, cover=1, roughness=3)
@@ -11,7 +11,7 @@ PIECES = [box(2, 4, 6, 16, MARSH), Wall((24, 6), (30, 12), 1.0), Wall((40, 20), 
 
 def rows_of(count, facing, focus=(0.0, 0.0, 0.0)):
     ground, rows = Ground.blank(), GroundEntity.zeros(count)
-    survey(ground, Terrain(48, 24, PIECES), [0.5])
+    prepare_ground(ground, Terrain(48, 24, PIECES), [0.5])
     fill_terrain(rows, 1, ground, facing, focus)
     return rows
 

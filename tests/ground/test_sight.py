@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.ground.probes import at, surveyed, table
+from tests.ground.probes import at, prepared, table
 from tests.ground.reference import clearance, lattice, random_terrain, room
 from wargym.envs.core.events import NOBODY
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
@@ -14,7 +14,7 @@ LOW_WALL, RUIN = Kind("low wall", height=1, cover=1), Kind("ruin", True, OPAQUE,
 def test_sight_agrees_with_lines_drawn_between_the_rims():
     rng = np.random.default_rng(0)
     terrain = random_terrain(rng)
-    ground, points = surveyed(terrain), lattice(terrain)
+    ground, points = prepared(terrain), lattice(terrain)
     rim, agreed = 0.5 * np.exp(2j * np.pi * np.arange(10) / 10), []
     for first, second in rng.choice(points[room(terrain, points) >= 0.5], (100, 2)):
         lines = np.linspace(first + rim[:, None], second + rim, 80)

@@ -29,7 +29,7 @@ from wargym.envs.cqb.rules.rolls import SUCCESS
 from wargym.envs.cqb.rules.success import aimed_at
 from wargym.envs.cqb.rules.tasks import announce, announce_outcome, push
 from wargym.envs.cqb.rules.verdicts import as_ruled
-from wargym.envs.cqb.state import RELIC, Claim, Crawl, Deeds, Setup, Step, Task
+from wargym.envs.cqb.state import RELIC, ActionsTaken, Claim, Crawl, Setup, Step, Task
 from wargym.envs.ground.bodies import base_of, gap_between
 from wargym.envs.ground.geometry import base, gap
 from wargym.envs.ground.lanes import members
@@ -39,14 +39,14 @@ STRAYS_UP_TO = 3  # on a D6, when shooting into melee
 
 
 @kernel
-def continues(deeds: Deeds, order: int, slot: int, weapon: Weapon) -> bool:
+def continues(deeds: ActionsTaken, order: int, slot: int, weapon: Weapon) -> bool:
     """Whether this attack is one more of the action in hand, by AUTOMATIC or CLEAVE."""
     attacks = weapon.automatic if order == Order.SHOOT else weapon.cleave
     return deeds.attacking == order and deeds.weapon == slot and deeds.attacks_made < attacks
 
 
 @kernel
-def is_used(deeds: Deeds, slot: int) -> bool:
+def is_used(deeds: ActionsTaken, slot: int) -> bool:
     """Of a SEPARATE weapon."""
     return (deeds.own_actions >> slot) & 1 == 1
 
@@ -174,7 +174,7 @@ def fight_refusal(state: Crawl, setup: Setup, model: int, slot: int, target: int
 
 
 @kernel
-def is_off_hand(deeds: Deeds, order: int, slot: int) -> bool:
+def is_off_hand(deeds: ActionsTaken, order: int, slot: int) -> bool:
     second = order == Order.FIGHT and deeds.attacking == Order.FIGHT and not is_used(deeds, deeds.weapon)
     return second and (deeds.off_hand or slot != deeds.weapon)
 

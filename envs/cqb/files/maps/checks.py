@@ -13,7 +13,7 @@ from wargym.envs.cqb.rules.profile import ENTRANCES_PER_BAND
 from wargym.envs.ground.distances import walking_distance
 from wargym.envs.ground.geometry import FAR, MILLIMETRES_PER_INCH
 from wargym.envs.ground.layout import Ground, fits
-from wargym.envs.ground.survey import survey
+from wargym.envs.ground.prepare import prepare_ground
 from wargym.envs.render.scene import Point
 
 CRATES = 5
@@ -29,7 +29,7 @@ class Walks:
 
     def __init__(self, table: Map, radius: float = COMMON_RADIUS) -> None:
         self.table, self.ground, self.radius = table, Ground.blank(), radius
-        survey(self.ground, table.terrain, [radius])
+        prepare_ground(self.ground, table.terrain, [radius])
 
     def fits_at(self, spot: Point) -> bool:
         return fits(self.ground, (*self._on_the_table(spot), self.radius))

@@ -53,7 +53,7 @@ class _NoRoomError(Exception):
     """The roadmaps do not fit in the record."""
 
 
-def survey(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
+def prepare_ground(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
     """Fill a blank `Ground`, for bases of the given radii.
 
     A map too intricate for the tables gets coarser bends, and then fewer sizes of base.
@@ -261,7 +261,7 @@ def _lay_roadmap(
     ground: Any, roadmap: Any, terrain: Terrain, radius: float, sharpest: float, used: int
 ) -> int:
     """Fill one roadmap, whose tables begin at `used`. Returns where they end."""
-    from scipy.sparse.csgraph import shortest_path  # slow to import, and only a survey needs it
+    from scipy.sparse.csgraph import shortest_path  # slow to import, and only preparing a ground needs it
 
     solid = [piece for piece in terrain.pieces if piece.kind.blocks_move]
     bends = np.reshape([bend for piece in solid for bend in _bends(piece, radius, sharpest)], (-1, 6))

@@ -1,6 +1,6 @@
 """Import every unit and weapon of the public NewRecruit catalogue, and count what is simulated.
 
-    python -m tests.cqb.forces.survey FOLDER
+    python -m tests.cqb.forces.import_catalogues FOLDER
 
 FOLDER is a checkout of Fawkstrot11/TrenchCrusade. It is not part of the project, so no test runs this.
 """
@@ -85,7 +85,7 @@ def weapon_faults(profile):
     return faults + ["it cannot fight"] * ("Melee" in printed["Range"] and not played.melee)
 
 
-def survey(folder):
+def report(folder):
     roots, by_id = read(folder)
     faults, verdicts, units = [], defaultdict(dict), 0
     for root in roots:
@@ -130,4 +130,4 @@ def survey(folder):
 
 
 if __name__ == "__main__":
-    survey(sys.argv[1])
+    report(sys.argv[1])

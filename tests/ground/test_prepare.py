@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.ground.probes import at, surveyed, table
+from tests.ground.probes import at, prepared, table
 from wargym.envs.core.errors import InputError
 from wargym.envs.ground.distances import walking_distance
 from wargym.envs.ground.drawing import terrain_shapes
@@ -24,19 +24,19 @@ from wargym.envs.ground.terrain import Area, Terrain, Wall, box
 )
 def test_a_map_past_a_limit_is_refused(terrain, cause):
     with pytest.raises(InputError, match=cause):
-        surveyed(terrain)
+        prepared(terrain)
 
 
 @pytest.mark.parametrize(("width", "depth"), [(48, 72), (72, 48)])
 def test_the_largest_table_is_walked_either_way_up(width, depth):
-    ground = surveyed(Terrain(width, depth, [Wall((40, 0), (40, 40), 0.5)]))
+    ground = prepared(Terrain(width, depth, [Wall((40, 0), (40, 40), 0.5)]))
     assert walking_distance(ground, at(10, 0.75), 46.0, 40.75) == pytest.approx(50 + 6, abs=0.5)
 
 
 @pytest.mark.slow
 def test_a_table_of_many_pillars_takes_every_size_of_base():
     pillars = [box(x, y, x + 2, y + 2) for x in range(3, 44, 6) for y in range(3, 68, 6)]
-    ground = surveyed(Terrain(48, 72, pillars), [0.49, 0.63, 0.79, 0.98, 1.18])
+    ground = prepared(Terrain(48, 72, pillars), [0.49, 0.63, 0.79, 0.98, 1.18])
     assert walking_distance(ground, at(1, 4, 0.49), 7.0, 4.0) == pytest.approx(6.9, abs=0.5)
 
 
