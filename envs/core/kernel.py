@@ -8,30 +8,26 @@ This leans on Numba's internals, which is why `pyproject.toml` pins its minor ve
 Set NUMBA_DISABLE_JIT=1 to run the rules as plain Python, under a debugger or with prints.
 """
 
-import gc
 import inspect
 import itertools
 import os
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, TypeVar, cast, overload
 
 import numpy as np
-from llvmlite import binding as llvm
 from numba import config, types
 from numba.core.bytecode import FunctionIdentity
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler, CompileResult, compile_result
+from numba.core.compiler import CompileResult, compile_result
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 
 from wargym.envs.core import cache
+from wargym.envs.core.compiling import Unfinished, Whole, pipeline
 from wargym.envs.core.fingerprint import digest, fingerprint, source_digest
-from wargym.envs.core.kernel_errors import plain_errors
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -72,74 +68,11 @@ def is_ready(function: Callable[..., Any], *args: Any) -> bool:
     return not isinstance(function, _Kernel) or function.entry.is_ready(args)
 
 
-class _Unfinished(JITCodeLibrary):
-    """LLVM code that is only ever linked into a whole program."""
-
-    parts: list[bytes]  # the bitcode of all that it calls, each before its callers, and then its own
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def finalize(self) -> None:
-        self._finalized = True
-        self.parts = [*_parts_of(self._linking_libraries), self._get_module_for_linking().as_bitcode()]
-
-
-class _Whole(JITCodeLibrary):
-    """A whole program. Its helpers are private, so LLVM may reshape them and no other code can bind them."""
-
-    _linking_libraries: list[Any]
-
-    def finalize(self) -> None:
-        for part in reversed(_parts_of(self._linking_libraries)):  # LLVM takes only what is already called
-            self._final_module.link_in(llvm.parse_bitcode(part))
-        self._linking_libraries = []
-        super().finalize()
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.linkage == llvm.Linkage.linkonce_odr and function.name.startswith("_ZN"):
-                function.linkage = llvm.Linkage.internal
-        passes, builder = self._codegen._module_pass_manager()  # Numba would run them twice
-        passes.run(self._final_module, builder)
-
-
-def _parts_of(libraries: list[Any]) -> list[bytes]:
-    for library in libraries:
-        if not hasattr(library, "parts"):  # one of Numba's own
-            library.parts = [library._get_module_for_linking().as_bitcode()]
-    return list(dict.fromkeys(part for library in libraries for part in library.parts))
-
-
-@contextmanager
-def _compiling(function: FunctionType) -> Iterator[None]:
-    """Numba makes millions of small objects, and the collector would go through them again and again."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with plain_errors(function):
-            yield
-    finally:
-        if was_collecting:
-            gc.enable()
-
-
-def _pipeline(library: type[JITCodeLibrary]) -> type[Compiler]:
-    class Pipeline(Compiler):
-        def compile_extra(self, function: Any) -> Any:
-            self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
-            self.state.library.enable_object_caching()
-            self.state.flags.no_compile = library is _Unfinished
-            with _compiling(function):
-                return super().compile_extra(function)
-
-    return Pipeline
-
-
 def _cache_key(dispatcher: CPUDispatcher, args: tuple[Any, ...]) -> str:
     processor = dispatcher.targetctx.codegen().magic_tuple()
     options = sorted(dispatcher.targetoptions.items())
-    return digest(source_digest(__name__), fingerprint(dispatcher.py_func), str(args), options, processor)
+    compiler = source_digest(__name__), source_digest(pipeline.__module__)
+    return digest(compiler, fingerprint(dispatcher.py_func), str(args), options, processor)
 
 
 class _Kernel(CPUDispatcher):
@@ -148,7 +81,7 @@ class _Kernel(CPUDispatcher):
     def __init__(self, function: FunctionType, options: dict[str, Any]) -> None:
         self._options = options
         unfinished = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        super().__init__(function, targetoptions=options | unfinished, pipeline_class=_pipeline(_Unfinished))
+        super().__init__(function, targetoptions=options | unfinished, pipeline_class=pipeline(Unfinished))
 
     @cached_property
     def entry(self) -> "_Entry":
@@ -188,7 +121,7 @@ class _Kernel(CPUDispatcher):
 
     def _adopt(self, args: Any, parts: list[bytes], descriptor: Any, signature: Any) -> None:
         self.targetctx.refresh()
-        library = _Unfinished(self.targetctx.codegen(), self.__name__)
+        library = Unfinished(self.targetctx.codegen(), self.__name__)
         library.parts, library._finalized = parts, True
         self.targetctx.insert_user_function(library, descriptor, [library])
         self.overloads[args] = compile_result(
@@ -208,7 +141,7 @@ class _Entry(CPUDispatcher):
 
     def __init__(self, function: FunctionType, options: dict[str, Any]) -> None:
         callable_from_python = options | {"nogil": True, "no_cfunc_wrapper": True}
-        super().__init__(function, targetoptions=callable_from_python, pipeline_class=_pipeline(_Whole))
+        super().__init__(function, targetoptions=callable_from_python, pipeline_class=pipeline(Whole))
         self._cache = self
 
     def is_ready(self, values: tuple[Any, ...]) -> bool:
@@ -231,8 +164,6 @@ def _start_symbols_at_random() -> None:
     FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
 
 
-# Numba spells out a kernel's records for a log at each of its passes, which took a tenth of the time.
-types.Record.__repr__ = lru_cache(types.Record.__repr__)
 _start_symbols_at_random()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_symbols_at_random)
