@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import socket
+import sys
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -22,7 +23,7 @@ from wargym.evaluation.match import Fixture, play_all
 from wargym.evaluation.workers import Workers
 from wargym.training.sweep import Sweep
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.version_info >= (3, 15), reason="Ray has no wheel")]
 
 OWN_AGENT = """
 class Last:
