@@ -71,10 +71,10 @@ class _Layout:
 
     worst: Annotated[Text, _option("SHEET", "Our scores on the worst table; SHEET is then the best.")] = None
     importance: Annotated[Text, _option("SHEET", "What the best table adds and the worst takes.")] = None
-    cells: Annotated[Texts, _option("B4=TEXT", "Read a cell as if it held this. Repeat it.", "--cell")] = None
+    cell: Annotated[Texts, _option("B4=TEXT", "Read a cell as if it held this. Repeat it.")] = None
     drop: Annotated[Texts, _option("NAME", "Leave out a row or column. Repeat it.")] = None
     tab: Annotated[Text, _option("NAME", "Read only this tab.")] = None
-    range: Annotated[Text, _option("B2:H8", "Read only this area, names included.")] = None
+    area: Annotated[Text, _option("B2:H8", "Read only this area, names included.", "--range")] = None
     transpose: Annotated[bool, _option("", "Our players are the columns.", "--transpose")] = False
 
 
@@ -93,9 +93,9 @@ def _with_groups(command: Callable[..., None]) -> Callable[..., None]:
     }
     fields = {name: signature(group).parameters for name, group in groups.items()}
 
-    def flat(**given: Any) -> None:
-        built = {name: groups[name](*map(given.pop, fields[name])) for name in groups}
-        command(**built, **given)
+    def flat(sheet: str, **given: Any) -> None:
+        chosen = {name: {key: given.pop(key) for key in fields[name] if key in given} for name in groups}
+        command(sheet, **{name: groups[name](**chosen[name]) for name in groups}, **given)
 
     parameters = [each for name in own for each in fields.get(name, {name: own[name]}).values()]
     vars(flat)["__signature__"] = Signature(parameters)
@@ -127,7 +127,8 @@ def pair(
     if asked.against and asked.their_sheet:
         raise InputError("give --against or --their-sheet, not both")
     read: Callable[..., Reading] = partial(interpret, procedure=rules.procedure, **vars(notation))
-    reading = read(sheet, **vars(layout) | {"cells": _cells(layout.cells or []), "drop": layout.drop or ()})
+    where = vars(layout) | {"drop": layout.drop or ()}
+    reading = read(sheet, cells=_cells(where.pop("cell") or []), range=where.pop("area"), **where)
     opponent = _their_sheet(read(asked.their_sheet), reading.sheet) if asked.their_sheet else asked.against
     if not json:
         pair_report.print_reading(reading)
