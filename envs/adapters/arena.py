@@ -68,6 +68,12 @@ class Arena:
         self.observation_space = observation_space(self.batch, observation, view)
         self.action_space: spaces.Discrete[Any] = spaces.Discrete(game.actions)
 
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        """A pickle from wargym 0.1 lacks the later options."""
+        steps, opponent = np.zeros((2, len(stored["seat"])), np.int64)
+        vars(self).update(view="flat", _shares=np.ones(1), _most_steps=None, steps=steps, opponent=opponent)
+        vars(self).update(stored)
+
     def reset(self, where: ArrayLike | None = None, seeds: Sequence[int | None] | None = None) -> None:
         """Start new games: the first of a row's seed if it has one, otherwise the row's next."""
         batch, rows = self.batch, self.batch.rows(where)

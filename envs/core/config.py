@@ -31,6 +31,10 @@ class Section(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True)
 
+    def __setstate__(self, stored: dict[Any, Any]) -> None:
+        """A pickle from an earlier version lacks the later keys."""
+        super().__setstate__(stored | {"__dict__": vars(self.model_construct()) | stored["__dict__"]})
+
 
 class Document(Section):
     """A whole TOML file."""

@@ -34,12 +34,13 @@ class Lineup:
         self.seeds = np.array([[each.seed for each in row] for row in self._seated], np.uint64)
         self.all_compiled = bool((self.bots[:-1] != CALLER).all())
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self.batch, self.seating, self.agents  # a network's address is of no use in a copy
+    def __getstate__(self) -> dict[str, Any]:
+        """A network's address is of no use in a copy."""
+        return {"batch": self.batch, "seating": self.seating, "agents": self.agents}
 
-    def __setstate__(self, stored: tuple[Any, ...]) -> None:
-        self.batch, self.seating, agents = stored
-        self.field(agents)
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        self.batch, self.seating = stored["batch"], stored["seating"]
+        self.field(stored["agents"])
 
     def play(self, rows: Rows, actions: NDArray[np.int64] | None = None) -> None:
         """Play the caller's checked actions, if any, and then on to an open seat or the end."""

@@ -111,6 +111,18 @@ def test_a_pickled_batch_has_the_future_that_it_had():
         batch.step(batch.game.actions - 1 - batch.action_mask[:, ::-1].argmax(axis=1))
 
 
+def test_pickled_gymnasium_environments_have_the_future_that_they_had():
+    one, many = pickle.loads(gzip.decompress((STORED / "pairing-environments.pickle.gz").read_bytes()))
+    future = np.load(STORED / "pairing-environments-future.npz")
+    for single, several in zip(future["one"], future["many"], strict=True):
+        observation, _, done, _, _ = one.step(np.flatnonzero(one.action_masks())[-1])
+        assert np.allclose(observation, single, atol=1e-5)
+        if done:
+            one.reset()
+        actions = [np.flatnonzero(mask)[-1] for mask in many.arena.masks()]
+        assert np.allclose(many.step(np.array(actions))[0], several, atol=1e-5)
+
+
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@a", "\t=1", " =1", "\r=1", "a\r=1", 'a",=1', "a\n=1"])
 def test_no_text_in_a_csv_can_become_a_formula(text):
     (row,) = csv.reader(csv_text([[text, -1]]).splitlines(keepends=True))
