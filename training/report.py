@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from wargym.envs.core.files import csv_text, write_atomically
 from wargym.envs.core.table import Table
+from wargym.evaluation.intervals import Estimate
 from wargym.evaluation.match import MatchResult
-from wargym.evaluation.reports.png import plot_lines
+from wargym.evaluation.reports.plots import curves_png
+from wargym.evaluation.reports.report import Curves
 from wargym.evaluation.versions import versions
 from wargym.evaluation.watch import play_shots, save_shots
 from wargym.training.folder import CurvePoint
@@ -38,9 +40,13 @@ def _curve_csv(curve: Sequence[CurvePoint]) -> str:
 
 
 def _curve_png(curve: Sequence[CurvePoint], title: str) -> bytes:
-    lines: dict[str, list[tuple[float, ...]]] = {}
-    for point in curve:
-        shares = (100 * share for share in (point.score, point.low, point.high))
-        lines.setdefault(f"against {point.against}", []).append((point.minutes, *shares))
-    wins = f"% of wins ({curve[0].games:,} games, 95% interval)"
-    return plot_lines(lines, title=title, xlabel="minutes of training", ylabel=wins, ylim=(0, 102))
+    plot = Curves("minutes of training", f"wins ({curve[0].games:,} games, 95% interval)", "rival")
+    rows = [
+        {
+            plot.x: point.minutes,
+            plot.value: Estimate(point.score, point.low, point.high, ".1%"),
+            plot.series: f"against {point.against}",
+        }
+        for point in curve
+    ]
+    return curves_png(rows, plot, title)

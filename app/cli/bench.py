@@ -52,8 +52,8 @@ def bench(
     from wargym.evaluation.bench import startup, suite
     from wargym.evaluation.bench.timing import Clock
 
-    if full or plot:
-        require("train", "--full or --plot")
+    if full:
+        require("train", "--full")
     if peers:
         require("peers", "--peers")
     clock, games = Clock(seconds), [get_game(name) for name in names or REGISTRY]

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from wargym.envs.core.errors import InputError
 
 _MODULES = {
-    "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "matplotlib"),
+    "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard"),
     "ray": ("ray",),
     "peers": ("pyspiel", "pgx", "pygame"),
 }

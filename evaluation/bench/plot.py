@@ -2,17 +2,21 @@
 
 from typing import Any
 
-from wargym.evaluation.reports.png import plot_lines
+from wargym.evaluation.intervals import Estimate
+from wargym.evaluation.reports.plots import curves_png
+from wargym.evaluation.reports.report import Curves
 
 
 def to_png(result: dict[str, Any]) -> bytes:
-    lines = {
-        name: [(int(size), batch["full_step"]["median"]) for size, batch in game["batches"].items()]
-        for name, game in result["games"].items()
-    }
-    sizes = [size for size, _ in next(iter(lines.values()))]
-    lines |= {
-        name: [(size, peer["median"]) for size in sizes] for name, peer in result.get("peers", {}).items()
-    }
-    labels = {"xlabel": "games in the batch", "ylabel": "decisions a second"}
-    return plot_lines(lines, title="The full step on one core", xscale="log", yscale="log", **labels)
+    games = result["games"].items()
+    rates = [
+        (name, size, each["full_step"]) for name, game in games for size, each in game["batches"].items()
+    ]
+    sizes = dict.fromkeys(size for _, size, _ in rates)
+    rates += [(name, size, rate) for name, rate in result.get("peers", {}).items() for size in sizes]
+    plot = Curves("games in the batch", "decisions a second", "game")
+    rows = [
+        {plot.x: int(size), plot.value: Estimate(rate["median"], rate["low"], rate["high"]), "game": name}
+        for name, size, rate in rates
+    ]
+    return curves_png(rows, plot, "The full step on one core", log=True)

@@ -31,7 +31,7 @@ def test_the_wheel_holds_every_file_and_cannot_be_written_to(site):
 @pytest.mark.slow
 def test_the_base_install_evaluates_pairs_and_reports(user_with):
     user = user_with("")
-    assert not (user.libraries / "torch").exists() and not (user.libraries / "matplotlib").exists()
+    assert not (user.libraries / "torch").exists()
     assert (
         json.loads(user.run("eval", "chariot", "--agent", "champion", "--games", 1, "--json"))["games"] == 1
     )
