@@ -1,5 +1,4 @@
 import os
-from pathlib import Path
 
 import pytest
 
@@ -13,8 +12,6 @@ from wargym.cli.main import main
 # The smallest game: it tests the engine quickly, and shows that one from outside the package plugs in.
 wargym.register_game("hill", "examples.hill:GAME")
 
-LONG = tuple(Path(__file__).with_name("long.txt").read_text().split())
-
 
 @pytest.fixture
 def cli(capsys):
@@ -26,11 +23,3 @@ def cli(capsys):
         return stop.value.code, *capsys.readouterr()
 
     return run
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_itemcollected(item):
-    """The longest tests would take CI past its time. A line of their list is the start of an id."""
-    if item.nodeid.startswith(LONG):
-        item.add_marker("long")
-        item.add_marker("slow")

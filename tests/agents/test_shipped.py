@@ -16,7 +16,7 @@ from wargym.evaluation.versions import versions
 pytestmark = pytest.mark.slow
 SIDES = [
     (game, side)
-    for game in ("chariot", "cqb", "pairing", "passe-a-dix", "squad")
+    for game in ("chariot", "pairing", "passe-a-dix", "squad", "cqb")  # another worker begins with CQB
     for side in get_game(game).sides or [None]
 ]
 

@@ -13,15 +13,22 @@ from tests.process import run_python
 from wargym.agents.search import Budget
 from wargym.envs.core.lineup import legal_actions
 from wargym.envs.registry import REGISTRY, get_game
+from wargym.evaluation import conformance
 from wargym.evaluation.conformance import CHECKS, positions
 
 pytestmark = pytest.mark.parametrize("game", REGISTRY)
+UNDER_BOUNDS_CHECKS = [
+    "play_keeps_the_invariants_and_ends",
+    "wild_commands_are_refused_or_keep_the_invariants",
+]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
-def test_conformance(game, check):
-    check(get_game(game))
+@pytest.mark.parametrize(
+    "name", [each.__name__ for each in CHECKS if each.__name__ not in UNDER_BOUNDS_CHECKS]
+)
+def test_conformance(game, name):
+    getattr(conformance, name)(get_game(game))
 
 
 def test_the_stored_playthroughs_still_play(game):
@@ -39,9 +46,8 @@ def test_play_forged_states_and_spoilt_files_stay_within_every_array(game):
         "from wargym.envs.registry import get_game\n"
         "from wargym.evaluation import conformance\n"
         f"game = get_game({game!r})\n"
-        "conformance.play_keeps_the_invariants_and_ends(game)\n"
-        "conformance.wild_commands_are_refused_or_keep_the_invariants(game)\n"
-        "print(*forging.faults(game, 150), *spoiling.faults(game.name, 20), sep='\\n', end='')\n",
+        f"for name in {UNDER_BOUNDS_CHECKS}: getattr(conformance, name)(game)\n"
+        "print(*forging.faults(game, 400), *spoiling.faults(game.name, 40), sep='\\n', end='')\n",
         NUMBA_BOUNDSCHECK=1,
     )
     assert faults == ""
@@ -66,4 +72,5 @@ def test_a_search_is_legal_and_blind_to_secrets_and_future_dice(game):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["easy", "normal", "hard", "champion"])
 def test_a_shipped_agent_plays_every_side_by_the_rules(game, name):
-    assert wargym.evaluate(game, name, name, games=1).games == 1  # an illegal action would raise
+    agent = wargym.load_agent(game, name, seconds=0.01)  # a search gives its best move so far
+    assert wargym.evaluate(game, agent, agent, games=1).games == 1  # an illegal action would raise

@@ -148,6 +148,7 @@ def value_of_file(sheet, keys, team_b=0, worth=sum):
     maps = keys.get("maps", range(1, 9)) if sheet.scenarios else [1] * 9
     worth = cache(worth)
 
+    @cache
     def battle(picker, step, defender, own, enemy):
         side = {"defender": defender, "attacker": 1 - defender, "team-b": team_b, "team-a": 1 - team_b}.get(
             picker
