@@ -220,7 +220,7 @@ class _Request:
     config: GameConfig = field(compare=False)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=12)  # `wargym check` goes through all of a game's samples and presets many times
 def _setups(request: _Request) -> NDArray[Any]:
     setups = np.asarray(request.game.build_setups(request.config)).view()
     setups.flags.writeable = False

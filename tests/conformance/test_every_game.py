@@ -16,7 +16,7 @@ from wargym.envs.registry import REGISTRY, get_game
 from wargym.evaluation import conformance
 from wargym.evaluation.conformance import CHECKS, positions
 
-pytestmark = pytest.mark.parametrize("game", REGISTRY)
+pytestmark = pytest.mark.parametrize("game", REGISTRY, scope="module")  # by game, so its setups stay cached
 UNDER_BOUNDS_CHECKS = [
     "play_keeps_the_invariants_and_ends",
     "wild_commands_are_refused_or_keep_the_invariants",
