@@ -8,8 +8,8 @@ from typing import Any
 from wargym.envs.core.driver import CALLER, Driver, Job
 from wargym.envs.core.kernel import kernel, specialise
 from wargym.envs.core.lineup import OPEN_SEAT
-from wargym.envs.core.memory import copy_into
-from wargym.envs.core.network import Network, Scratch, as_int, best_logit, new_scratch, rate
+from wargym.envs.core.memory import copy_into, unset
+from wargym.envs.core.network import Network, Scratch, as_int, best_logit, rate
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Record, sized
 from wargym.envs.core.state import GAME_OVER, MAX_SEATS
 
@@ -52,7 +52,7 @@ def _record(
     Unless `positions` is empty, it gets the state after each turn, and then the next game's first.
     """
     (states, setups, outputs, slots), (turns, views, features, actions, positions) = arrays, tape
-    scratch, kept, noted = new_scratch(Scratch), 0, 0
+    scratch, kept, noted = unset(Scratch), 0, 0
     for row in range(len(states)):
         state, output, slot, menu = states[row], outputs[row], slots[row], outputs[row].menu
         _seat(slot, seating[row], players)
@@ -71,7 +71,7 @@ def _record(
                     actions[kept], kept = action, kept + 1
             slot.job, slot.action, first = Job.ACT, turn.action, True
             while first or state.to_move == GAME_OVER:
-                rules.run(state, setups, output, slot, False, False)
+                rules.run(state, setups, output, slot, False, False, (state, output, slot))
                 if len(positions) and (first or state.to_move != GAME_OVER):
                     copy_into(positions[noted], state)
                     noted += 1

@@ -10,10 +10,10 @@ from wargym.envs.core.dice import Dice, mix, pick
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.game import Game
 from wargym.envs.core.kernel import kernel, specialise
-from wargym.envs.core.memory import clear, copy_into, local, prefetch
+from wargym.envs.core.memory import clear, copy_into, local, prefetch, size_of, unset
 from wargym.envs.core.menu import Menu, nth_legal, withdraw_offers
 from wargym.envs.core.network import network_action
-from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Record, UInt64, sized
+from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Record, UInt16, UInt64, sized
 from wargym.envs.core.state import EMPTY_SEAT, GAME_OVER, MAX_SEATS, GameState
 
 RANDOM_BOT = "random"
@@ -22,7 +22,8 @@ CALLER, NETWORK, ENTITY_NETWORK = 0, -1, -2  # in `Slot.bot`; scripted bots are 
 # Keep the streams that grow from one game's id apart.
 _DICE, _NEXT_GAME = 1, 2
 
-_MOST_FETCHED = 2048  # bytes
+_MOST_FETCHED, _HEADER = 2048, 192  # bytes
+_SORTED_AT_ONCE, _GROUPS = 4096, 256
 
 rules: Any = None  # the game's kernels and this file's, bound by `driver_of`
 first_bot: Any = None
@@ -31,7 +32,7 @@ other_bots: Any = None
 
 class Job(Codes):
     IDLE = "leave the game alone"
-    ACT = "play the slot's action"
+    ACT = "play the slot's action, unless the game is over"
     START = "start the game whose id is in the state"
     RESTART = "start the game that follows this one"
     RESUME = "list the actions afresh"
@@ -50,34 +51,80 @@ class Slot(Record):
     bot_seed: Array[UInt64] = sized(MAX_SEATS)  # or the address of a `Network`, which holds its own
 
 
+class _Queue(Record):
+    starts: Array[UInt16] = sized(_GROUPS + 1)
+    rows: Array[UInt16] = sized(_SORTED_AT_ONCE)
+
+
 @kernel
 def _advance(states: Any, setups: Any, outputs: Any, slots: Any, autoreset: bool, hold: bool) -> None:
     """Do each slot's job, then play on until the caller has a real choice. `hold` stops at any decision."""
-    for row in range(len(states)):
+    queue = unset(_Queue)
+    for first in range(0, len(states), _SORTED_AT_ONCE):
+        count = _line_up(states, slots, first, len(setups) > 1, queue)
+        for turn in range(count):
+            row, following = first + queue.rows[turn], first + queue.rows[min(turn + 1, count - 1)]
+            prefetch(slots[first + queue.rows[min(turn + 2, count - 1)]], _HEADER)
+            upcoming = states[following], outputs[following], slots[following]
+            rules.run(states[row], setups, outputs[row], slots[row], autoreset, hold, upcoming)
+
+
+@kernel
+def _line_up(states: Any, slots: Any, first: int, by_setup: bool, queue: _Queue) -> int:
+    """List the rows that have a job. Games on one setup go together, so that its tables stay in the cache."""
+    count, end = 0, min(len(states), first + _SORTED_AT_ONCE)
+    for row in range(first, end):
         slot = slots[row]
         slot.done = slot.illegal = False
         slot.reward[:] = 0.0
-        if row + 1 < len(states) and slots[row + 1].job != Job.IDLE:
-            prefetch(states[row + 1], min(states.itemsize, _MOST_FETCHED))
-            _fetch_output(outputs[row + 1])
-        if slot.job != Job.IDLE:
-            rules.run(states[row], setups, outputs[row], slot, autoreset, hold)
+        queue.rows[count] = row - first
+        count += slot.job != Job.IDLE
+    if by_setup and count > 2:
+        queue.starts[:] = 0
+        for row in range(first, end):
+            if slots[row].job != Job.IDLE:
+                queue.starts[(states[row].setup & _GROUPS - 1) + 1] += 1
+        for group in range(_GROUPS):
+            queue.starts[group + 1] += queue.starts[group]
+        for row in range(first, end):
+            if slots[row].job != Job.IDLE:
+                group = states[row].setup & _GROUPS - 1
+                queue.rows[queue.starts[group]] = row - first
+                queue.starts[group] += 1
+    return count
+
+
+@kernel
+def _fetch_mask(menu: Menu[Any]) -> None:
+    prefetch(menu.commands[len(menu.commands) - 1], _HEADER)  # the mask follows it
 
 
 @kernel
 def _fetch_output(output: Any) -> None:
-    """A large batch does not fit in the cache, and waiting for memory would cost as much as the rules."""
+    """The view, and as many rows as the menu has offers: those are mostly its first."""
     menu = output.menu
-    prefetch(output, _MOST_FETCHED // 2)  # the view and the first actions' features
-    prefetch(menu.commands[0], _MOST_FETCHED // 8)
-    prefetch(menu.commands[len(menu.commands) - 1], _MOST_FETCHED // 16)  # the mask follows it
+    features = min(menu.count * menu.features.itemsize, _MOST_FETCHED)
+    prefetch(output, size_of(output.seen) + features)
+    prefetch(menu.commands[0], (menu.count + 1) * menu.commands.itemsize)
 
 
 @kernel
-def _run(state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool, hold: bool) -> None:
+def _run(
+    state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool, hold: bool, upcoming: Any
+) -> None:
+    """`upcoming` are the state, output and slot of the game that will be played next.
+
+    A large batch does not fit in the cache, and waiting for memory would cost as much as the rules. So they
+    are fetched during this game, in three parts, since the processor stalls if it is asked for more at once.
+    """
     menu, job, action = output.menu, int(slot.job), int(slot.action)
+    (next_state, next_output, next_slot), fetches = upcoming, True
+    if job == Job.ACT and state.to_move == GAME_OVER:
+        return
     if job == Job.ACT and not menu.legal[action]:
         slot.illegal, action = True, nth_legal(menu, 0)
+    prefetch(next_state, _HEADER)
+    _fetch_mask(next_output.menu)
     while job != Job.IDLE:
         if job == Job.START or job == Job.RESTART:
             _blank(state, len(setups), job == Job.RESTART)
@@ -87,6 +134,7 @@ def _run(state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool
             state.decisions += 1
         setup = setups[state.setup]  # a command may have chosen another
         withdraw_offers(menu)
+        prefetch(next_state, min(size_of(state), _MOST_FETCHED) * fetches)
         if state.to_move == GAME_OVER:
             clear(output.seen)
             if job == Job.ACT:
@@ -96,7 +144,11 @@ def _run(state: GameState, setups: Any, output: Any, slot: Slot, autoreset: bool
         rules.list_actions(state, setup, menu)
         if menu.count == 0 or state.decisions > rules.max_decisions:
             raise RuntimeError("the game has stalled: no action is legal, or it never ends")
-        seat = state.to_move
+        if fetches:
+            prefetch(next_output.menu.commands[next_slot.action], _HEADER // 2)
+            _fetch_output(next_output)
+            rules.prefetch(next_state)
+        seat, fetches = state.to_move, False
         if hold or (menu.count > 1 and slot.bot[seat] <= CALLER):
             clear(output.seen)
             rules.observe(state, setup, seat, output.seen)
@@ -175,8 +227,10 @@ def _observe(states: Any, setups: Any, outputs: Any, rows: Any, seats: Any, blan
     for index in range(len(rows)):
         row, blank = rows[index], blanks[index]
         state, output, seat = states[row], outputs[row], seats[row]
-        if index + 1 < len(rows):
-            _fetch_output(outputs[rows[index + 1]])
+        prefetch(states[rows[min(index + 2, len(rows) - 1)]], _HEADER)
+        _fetch_mask(outputs[rows[min(index + 2, len(rows) - 1)]].menu)
+        _fetch_output(outputs[rows[min(index + 1, len(rows) - 1)]])
+        clear(blank)
         if seat == state.to_move:
             copy_into(blank.seen, output.seen)
             for action in range(len(output.menu.legal)):
@@ -215,7 +269,7 @@ def driver_of(game: Game, entities: bool = False) -> Driver:
     for bot in reversed(bots.values()):
         chain = specialise(_bot_chain, first_bot=bot, other_bots=chain)
     bound = ModuleType(game.name)
-    names = ("start", "list_actions", "apply", "observe", "redraw", "max_decisions")
+    names = ("start", "list_actions", "apply", "observe", "redraw", "prefetch", "max_decisions")
     vars(bound).update({name: getattr(game, name) for name in names}, bots=chain)
     vars(bound).update(
         entity_network=game.entities.player(game.actions) if entities and game.entities else _no_network

@@ -39,6 +39,11 @@ def _no_secrets(state: Any, setup: Any, seat: int) -> None:
     pass
 
 
+@kernel
+def _nothing_more(state: Any) -> None:
+    pass
+
+
 class MenuRefusal(Codes):
     NONE = ""
     NOT_OFFERED = "that is not among the legal actions"
@@ -87,6 +92,7 @@ class Game:
     apply: Callable[[Any, Any, Command], None]  # (state, setup, legal command), up to the next decision
     observe: Callable[[Any, Any, int, Any], None]  # (state, setup, seat, blank view)
     redraw: Callable[[Any, Any, int], None] = _no_secrets  # (state, setup, seat): what it cannot know
+    prefetch: Callable[[Any], None] = _nothing_more  # (state), shortly before `apply`: only for speed
     bots: Mapping[str, Callable[[Any, Any, Any, Any], int]]  # (state, setup, menu, own dice) -> action
 
     scene: Callable[[Any, Any, list[Event]], Scene]  # (state, setup, the last command's events)

@@ -21,6 +21,16 @@ def local(kind: type[AnyRecord]) -> AnyRecord:
     return kind.blank()
 
 
+def unset(kind: type[AnyRecord]) -> AnyRecord:
+    """Like `local`, but not blanked, for a large record whose fields are written before they are read."""
+    return kind.blank()
+
+
+def size_of(record: Record) -> int:
+    """In bytes."""
+    return len(_bytes_of(record))
+
+
 def clear(record: Record) -> None:
     """Set every field to zero."""
     _bytes_of(record)[:] = 0
@@ -48,14 +58,36 @@ def _zero(builder: Any, pointer: Any, size: int) -> None:
     cgutils.memset(builder, pointer, cgutils.intp_t(size), 0)
 
 
-@intrinsic
-def _local(_typing: Any, kind: Any) -> Any:
+def on_stack(builder: Any, size: int, blank: bool) -> Any:
+    """Numba's own would be blanked on entry to the kernel, whether or not it is reached."""
+    with builder.goto_entry_block():
+        words = builder.alloca(ir.ArrayType(ir.IntType(64), -(-size // 8)))
+    if blank:
+        _zero(builder, words, size)
+    return words
+
+
+def _new_record(kind: Any, blank: bool) -> Any:
     def lower(context: Any, builder: Any, signature: Any, _args: Any) -> Any:
-        words = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), -(-kind.dtype.size // 8)))
-        _zero(builder, words, kind.dtype.size)
+        words = on_stack(builder, kind.dtype.size, blank)
         return builder.bitcast(words, context.get_value_type(signature.return_type))
 
     return kind.dtype(kind), lower
+
+
+@intrinsic
+def _local(_typing: Any, kind: Any) -> Any:
+    return _new_record(kind, blank=True)
+
+
+@intrinsic
+def _unset(_typing: Any, kind: Any) -> Any:
+    return _new_record(kind, blank=False)
+
+
+@intrinsic
+def _size_of(_typing: Any, record: Any) -> Any:
+    return types.intp(record), lambda *_: cgutils.intp_t(record.size)
 
 
 @intrinsic
@@ -105,3 +137,4 @@ def _record_at(_typing: Any, kind: Any, address: Any) -> Any:
 if not config.DISABLE_JIT:
     # Compiled in place, which `local` needs: its memory belongs to the caller's frame.
     local, clear, copy_into, prefetch, record_at = _local, _clear, _copy_into, _prefetch, _record_at
+    unset, size_of = _unset, _size_of
