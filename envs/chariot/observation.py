@@ -2,15 +2,13 @@
 
 from wargym.envs.chariot.codes import Part, Phase, Status
 from wargym.envs.chariot.menu.features import LEAD_SCALE, MOVE_SCALE
-from wargym.envs.chariot.menu.forecast import outlook_at
+from wargym.envs.chariot.menu.forecast import outlook_at, relative_lane
 from wargym.envs.chariot.rules.builds import BOW, POINTS, SPEED, points_left
 from wargym.envs.chariot.rules.damage import has_guard, living_mounts, team_wounds
 from wargym.envs.chariot.rules.geometry import (
-    HALF_WIDTH,
     bearing,
     clamp,
     in_frame,
-    lane_of,
     station_at,
     stations_in,
 )
@@ -83,7 +81,7 @@ def observe(state: Race, setup: Setup, seat: int, view: View) -> None:
 def _see_track(setup: Setup, chariot: Chariot, view: View) -> None:
     track, pose = setup.track, chariot.pose
     station, step = station_at(track, pose.station), stations_in(track, _BEND_STEP)
-    view.lane = lane_of(station, pose.x, pose.y) / (station.half_width - HALF_WIDTH)
+    view.lane = relative_lane(track, pose)
     view.heading[0], view.heading[1] = bearing(station, pose)
     view.width, view.outlook = 2 * station.half_width / MOVE_SCALE, outlook_at(setup, pose) / MOVE_SCALE
     for index in range(_BENDS):

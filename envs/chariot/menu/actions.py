@@ -5,7 +5,7 @@ import math
 from wargym.envs.chariot.codes import TEAM, Order, Pace, Part, Phase, Refusal, Status
 from wargym.envs.chariot.menu.crowding import crowd_ahead, describe_position
 from wargym.envs.chariot.menu.features import EDGE_SCALE, LEAD_SCALE, MOVE_SCALE, WOUND_SCALE, Features
-from wargym.envs.chariot.menu.forecast import Forecast, Plans, foresee, plan_routes, worth
+from wargym.envs.chariot.menu.forecast import Forecast, Plans, foresee, plan_routes, set_off, worth
 from wargym.envs.chariot.menu.odds import (
     GAINS_A_POINT,
     cannon_distance,
@@ -14,7 +14,7 @@ from wargym.envs.chariot.menu.odds import (
     melee_odds,
     shot_odds,
 )
-from wargym.envs.chariot.menu.paces import pace_prospect, pace_reach
+from wargym.envs.chariot.menu.paces import pace_prospect, pace_reach, prospects_around
 from wargym.envs.chariot.menu.styles import STYLE_COUNT
 from wargym.envs.chariot.menu.tactics import TACTICS, Tactic, follower, plan_tactic, rival_ahead
 from wargym.envs.chariot.rules.builds import CANNON, COSTS, UPGRADES, Upgrade, fill_profile, may_buy
@@ -23,26 +23,24 @@ from wargym.envs.chariot.rules.combat import STRIKE_REACH, is_target, may_split,
 from wargym.envs.chariot.rules.damage import living_mounts, may_repair, team_wounds, wounds_to_wreck
 from wargym.envs.chariot.rules.geometry import (
     FAR,
-    HALF_WIDTH,
     Traffic,
     clamp,
     find_traffic,
-    lane_of,
     run_to_base,
     run_to_edge,
     run_to_traffic,
     slide,
-    station_at,
     within,
 )
 from wargym.envs.chariot.rules.placing import in_the_race
 from wargym.envs.chariot.rules.sweeps import SWEEP_REACH, answer_attacks
 from wargym.envs.chariot.rules.turn import exchange
-from wargym.envs.chariot.state import LONGEST_MOVE, PARTS, Chariot, Pose, Profile, Race, Route, Setup
+from wargym.envs.chariot.state import LONGEST_MOVE, PARTS, Chariot, Profile, Race, Route, Setup
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.memory import local, unset
 from wargym.envs.core.menu import Menu, offer
+from wargym.envs.core.vectors import WIDTH, at, copy_each, elements, greater, lesser, vector_of
 
 ACTIONS = 22  # holding fire, and three attacks on each of seven rivals
 _LONGEST_THROW = 6.0
@@ -141,7 +139,7 @@ def _list_upgrades(state: Race, setup: Setup, menu: Menu[Features]) -> None:
 @kernel
 def _room_ahead(state: Race, inches: float) -> float:
     """How much of a straight run of the chariot to move is free of others."""
-    traffic, chariot = local(Traffic), state.chariots[state.to_move]
+    traffic, chariot = unset(Traffic), state.chariots[state.to_move]
     find_traffic(state, state.to_move, inches, traffic)
     return run_to_traffic(traffic, chariot.pose, inches, 0)[0]
 
@@ -209,9 +207,10 @@ def _list_paces(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     chariot = state.chariots[state.to_move]
     speed, mounts, to_go = chariot.profile.speed, living_mounts(chariot), state.goal - chariot.progress
     room, crowd = _room_ahead(state, LONGEST_MOVE), crowd_ahead(state)
+    around, weights = prospects_around(setup, chariot.pose)
     for pace in range(Pace.WHIP + 1):
         features = _add(state, menu, Order.PACE, NOBODY, pace)
-        value, features.accident = pace_prospect(setup, chariot.pose, pace, speed, mounts)
+        value, features.accident = pace_prospect(around, weights, pace, speed, mounts)
         distance, features.finishes = pace_reach(pace, speed, mounts, to_go)
         features.is_pace, features.choice = 1, int(pace == Pace.WHIP) - int(pace == Pace.REINS)
         features.progress, features.outlook = distance / MOVE_SCALE, (value - distance) / MOVE_SCALE
@@ -230,17 +229,20 @@ def _describe_forecast(state: Race, forecast: Forecast, features: Features) -> N
         return
     features.outlook, features.accident = forecast.outlook / MOVE_SCALE, forecast.risk
     features.edge, features.blocked = worth(forecast, chariot.progress), forecast.met != NOBODY
-    describe_position(state, forecast.end, forecast.progress, features)
 
 
 @kernel
 def _list_routes(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     move, chariot = state.move, state.chariots[state.to_move]
-    traffic, plans = local(Traffic), local(Plans)
+    traffic, plans = unset(Traffic), unset(Plans)
     find_traffic(state, move.seat, move.distance, traffic)
     plan_routes(setup, traffic, chariot.pose, move.distance, move.free_pivot, plans)
     for style in range(plans.count):
-        _add_route(state, setup, menu, style, NOBODY, plans.routes[style], plans.forecasts[style])
+        _add_route(state, menu, style, NOBODY, plans.routes[style], plans.forecasts[style])
+    for last in range(plans.count - 1, -1, -WIDTH):
+        styles = greater(last - elements(), 0)
+        forecasts = at(plans.forecasts, styles)
+        describe_position(state, forecasts.end, forecasts.progress, at(menu.features, styles))
     if setup.v1:
         _list_tactics(state, setup, menu, traffic)
     _compare_edges(menu)
@@ -257,18 +259,13 @@ def _list_tactics(state: Race, setup: Setup, menu: Menu[Features], traffic: Traf
         if target != NOBODY and plan_tactic(state, setup, traffic, tactic, target, route, forecast):
             if tactic == Tactic.SWEEP:
                 forecast.passed = 1 << target
-            _add_route(state, setup, menu, action, target, route, forecast)
+            _add_route(state, menu, action, target, route, forecast)
+            describe_position(state, forecast.end, forecast.progress, menu.features[action])
 
 
 @kernel
 def _add_route(
-    state: Race,
-    setup: Setup,
-    menu: Menu[Features],
-    action: int,
-    target: int,
-    route: Route,
-    forecast: Forecast,
+    state: Race, menu: Menu[Features], action: int, target: int, route: Route, forecast: Forecast
 ) -> None:
     command, features = offer(menu, action, Order.ROUTE, state.to_move, target), menu.features[action]
     command.option, command.amount = route.legs - 2, math.degrees(route.pivot[0])
@@ -276,9 +273,7 @@ def _add_route(
         command.points[leg - 1, 0] = route.straight[leg]
         command.points[leg - 1, 1] = math.degrees(route.pivot[leg])
     _describe_forecast(state, forecast, features)
-    station = station_at(setup.track, forecast.end.station)
-    features.is_route = 1
-    features.choice = lane_of(station, forecast.end.x, forecast.end.y) / (station.half_width - HALF_WIDTH)
+    features.is_route, features.choice = 1, forecast.lane
     _describe_contact(state, forecast, features)
 
 
@@ -325,17 +320,19 @@ def _answer_wounds(swept: Chariot, sweeper: Chariot) -> float:
 @kernel
 def _list_sweeps(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     move, chariot = state.move, state.chariots[state.to_move]
-    traffic, pose, forecast = local(Traffic), local(Pose), local(Forecast)
+    traffic, both, ways = unset(Traffic), vector_of(Forecast), unset(Plans).forecasts
     find_traffic(state, move.seat, move.distance + SWEEP_REACH, traffic)
     wounds, wreck, _ = impact_odds(chariot.profile, state.chariots[move.alongside], chariot.profile.scythes)
     _list_splits(state, menu, Order.SWEEP)
-    copy_into(pose, chariot.pose)
+    sweeps = lesser(elements(), 1)  # every split of the attacks goes on by the same slid route
+    set_off(both, chariot.pose)
+    slide(both.end, sweeps * move.slide)
+    foresee(setup, traffic, move.route, move.leg, both)
+    copy_each(at(ways, sweeps), both)
     for action in range(menu.count):
-        features = menu.features[action]
-        if action < 2:  # every split of the attacks goes on by the same slid route
-            slide(pose, action * move.slide)
-            foresee(setup, traffic, pose, move.route, move.leg, forecast)
+        features, forecast = menu.features[action], ways[min(action, 1)]
         _describe_forecast(state, forecast, features)
+        describe_position(state, forecast.end, forecast.progress, features)
         if action > 0:
             features.dealt += wounds / WOUND_SCALE
             features.wrecks += (1 - features.wrecks) * wreck

@@ -55,9 +55,12 @@ def impact_odds(attacker: Profile, target: Chariot, extra_hits: int) -> tuple[fl
     """For D3 + `extra_hits` hits on a chariot: the mean wounds, the chance of a wreck, and of no wound."""
     each = chance(target.profile.defence[Part.CHARIOT] - attacker.chariot_crushing)
     wreck = harmless = 0.0
+    all_fail = _none_of(extra_hits, each)
     for hits in range(1 + extra_hits, 4 + extra_hits):
-        wreck += at_least(target.wounds[Part.CHARIOT], hits, each) / 3
-        harmless += _none_of(hits, each) / 3
+        all_fail *= 1 - each
+        harmless += all_fail / 3
+        if hits >= target.wounds[Part.CHARIOT]:
+            wreck += at_least(target.wounds[Part.CHARIOT], hits, each) / 3
     return (2 + extra_hits) * each, wreck, harmless
 
 

@@ -18,11 +18,11 @@ from wargym.envs.chariot.state import (
     SHORTEST_MOVE,
     STATIONS,
     Pose,
-    Prospect,
     Setup,
 )
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
+from wargym.envs.core.vectors import Numbers, Records, at, elements, like, where
 
 _WORTH_UNIT, _RISK_UNIT = 0.25, 0.01  # prospects are stored in bytes
 _PAR = 12.0  # inches a turn; it keeps outlooks near zero
@@ -81,25 +81,32 @@ def _rate_pose(setup: Setup, pose: Pose, node: int) -> None:
 
 
 @kernel
-def _expected(prospect: Prospect, pace: int, speed: int, mounts: int) -> tuple[float, float]:
-    value = risk = 0.0
+def _expected(prospect: Records, pace: int, speed: int, mounts: int) -> tuple[Numbers, Numbers]:
+    value = risk = like(prospect.risk[0], 0.0)
     for change in range(_CHANGES[pace, 0], _CHANGES[pace, 1]):
-        odds, index = PACE_ODDS[pace, mounts, change], speed + change - 6 - SHORTEST_MOVE
-        value += odds * prospect.worth[index]
-        risk += odds * prospect.risk[index]
+        odds, index = PACE_ODDS[pace, mounts, change], max(speed + change - 6 - SHORTEST_MOVE, 0)
+        value, risk = value + odds * prospect.worth[index], risk + odds * prospect.risk[index]
     return value * _WORTH_UNIT, risk * _RISK_UNIT
 
 
 @kernel
-def pace_prospect(setup: Setup, pose: Pose, pace: int, speed: int, mounts: int) -> tuple[float, float]:
-    """The worth in inches of setting a pace from this pose on an empty track, and its risk of an accident."""
+def prospects_around(setup: Setup, pose: Pose) -> tuple[Records, Numbers]:
+    """Those of the table's four poses about this one, and the weight of each."""
     node, lane, heading = table_cell(setup.track, pose)
+    right, further = (elements() >> 1) & 1, elements() & 1
+    weights = where(right > 0, lane, 1 - lane) * where(further > 0, heading, 1 - heading)
+    return at(setup.paces.prospects, node + right * HEADINGS + further), weights
+
+
+@kernel
+def pace_prospect(
+    around: Records, weights: Numbers, pace: int, speed: int, mounts: int
+) -> tuple[float, float]:
+    """The worth in inches of setting a pace from there on an empty track, and its risk of an accident."""
+    values, risks = _expected(around, pace, speed, mounts)
     value = risk = 0.0
     for corner in range(4):
-        right, further = corner >> 1, corner & 1
-        weight = (lane if right else 1 - lane) * (heading if further else 1 - heading)
-        there = _expected(setup.paces.prospects[node + right * HEADINGS + further], pace, speed, mounts)
-        value, risk = value + weight * there[0], risk + weight * there[1]
+        value, risk = value + weights[corner] * values[corner], risk + weights[corner] * risks[corner]
     return value, risk
 
 

@@ -1,6 +1,6 @@
 """Routes that take account of a rival: to ram it, sweep it, pass it on either side, or block it."""
 
-import math
+import numpy as np
 
 from wargym.envs.chariot.codes import Status
 from wargym.envs.chariot.menu.forecast import (
@@ -30,8 +30,9 @@ from wargym.envs.chariot.rules.movement import STRAIGHT, pivots_allowed
 from wargym.envs.chariot.state import Chariot, Pose, Race, Route, Setup, Track
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import clear, copy_into, local
-from wargym.envs.core.records import Codes
+from wargym.envs.core.memory import copy_into, local, unset
+from wargym.envs.core.records import Array, Codes, Record, sized
+from wargym.envs.core.vectors import WIDTH, Numbers, at, copy_each, elements, like, root, vector_of, where
 
 _LENGTH = 2 * HALF_LENGTH
 _SWEEP_GAP, _LEAST_GAP, _PASSING_GAP = 0.8, 0.2, 2.5  # between the two bases
@@ -39,7 +40,7 @@ _FOLLOWING = 16.0  # a chariot further behind than this is not worth blocking
 _MOST_RISK = 0.25  # of an accident
 _REACHED = 2.0  # a waypoint is no longer steered for once it is this close
 # The ways tried: how far short of the spot to aim, and the share of the way there to go straight.
-_WAYS = ((0.0, 0.0), (3.5, 0.0), (-3.0, 0.0), (0.0, 0.6))
+_SHORT, _SHARE = np.resize([0.0, 3.5, -3.0, 0.0], WIDTH), np.resize([0.0, 0.0, 0.0, 0.6], WIDTH)
 
 
 class Tactic(Codes):
@@ -51,6 +52,11 @@ class Tactic(Codes):
 
 
 TACTICS = len(Tactic)
+
+
+class _Ways(Record):
+    routes: Array[Route] = sized(WIDTH)
+    forecasts: Array[Forecast] = sized(WIDTH)
 
 
 @kernel
@@ -94,15 +100,15 @@ def plan_tactic(
     can_pass = own.progress < rival.progress < own.progress + state.move.distance
     if lane == FAR or (tactic in (Tactic.PASS_LEFT, Tactic.PASS_RIGHT) and not can_pass):
         return False
-    tried, expected, best = local(Route), local(Forecast), -FAR
-    for short, share in _WAYS:
-        _steer_by(
-            state, setup, traffic, number - stations_in(setup.track, short), lane, share, tried, expected
-        )
+    ways, best = unset(_Ways), -FAR
+    spots = number - stations_in(setup.track, at(_SHORT, elements()))
+    _steer_by(state, setup, traffic, spots, lane, at(_SHARE, elements()), ways)
+    for way in range(WIDTH):
+        expected = ways.forecasts[way]
         value = worth(expected, own.progress)
         if value > best and expected.risk <= _MOST_RISK and _succeeds(tactic, target, rival, expected):
             best = value
-            copy_into(route, tried)
+            copy_into(route, ways.routes[way])
             copy_into(forecast, expected)
     return best > -FAR
 
@@ -137,42 +143,34 @@ def _spot_before(track: Track, own: Chariot, rival: Chariot, distance: int) -> t
 
 @kernel
 def _steer_by(
-    state: Race,
-    setup: Setup,
-    traffic: Traffic,
-    number: int,
-    lane: float,
-    share: float,
-    route: Route,
-    forecast: Forecast,
+    state: Race, setup: Setup, traffic: Traffic, number: Numbers, lane: float, share: Numbers, ways: _Ways
 ) -> None:
     """Head for a lane at a station, pivot again on getting there, and then keep to that lane."""
-    track, move, pose = setup.track, state.move, forecast.end
-    pivots, left = pivots_allowed(move.distance), float(move.distance)
-    x, y = lane_point(station_at(track, number), lane)
-    clear(route)
-    route.legs = pivots + 2
+    track, move, forecast, routes = setup.track, state.move, vector_of(Forecast), at(ways.routes, elements())
+    pose, pivots = forecast.end, pivots_allowed(max(move.distance, 0))
+    left, straight = like(share, float(move.distance)), like(share, 0.0)
+    x, y = lane_point(station_at(track, number), like(share, lane))
+    routes.legs, routes.pivot[0] = pivots + 2, 0.0
     set_off(forecast, state.chariots[move.seat].pose)
-    wanted = 0.0 if move.free_pivot else share * in_frame(pose, x, y)[0]
+    wanted = share * in_frame(pose, x, y)[0]
     for leg in range(0 if move.free_pivot else 1, pivots + 1):
         if leg > 0:
-            route.straight[leg] = clamp(wanted, STRAIGHT, left - STRAIGHT * (pivots - leg))
-            left -= route.straight[leg]
-            drive_leg(track, traffic, route, leg, setup.error, forecast)
+            straight = clamp(wanted, STRAIGHT, left - STRAIGHT * (pivots - leg))
+            routes.straight[leg], left = straight, left - straight
+            drive_leg(track, traffic, straight, setup.error, forecast)
         ahead, right = in_frame(pose, x, y)
-        wanted = math.sqrt(ahead * ahead + right * right)
-        if ahead < _REACHED:
-            wanted = left / (pivots - leg + 1)
-            onward = station_at(
-                track, pose.station + stations_in(track, wanted + LOOK_AHEAD * (leg == pivots))
-            )
-            onward_x, onward_y = lane_point(onward, lane)
-            ahead, right = in_frame(pose, onward_x, onward_y)
-        route.pivot[leg] = 0.0 if forecast.is_stopped else towards(ahead, right)
-        take_pivot(track, traffic, route, leg, setup.error, forecast)
-    route.straight[pivots + 1] = left
-    drive_leg(track, traffic, route, pivots + 1, setup.error, forecast)
+        is_there, even = ahead < _REACHED, left / (pivots - leg + 1)
+        wanted = where(is_there, even, root(ahead * ahead + right * right))
+        onward = station_at(track, pose.station + stations_in(track, even + LOOK_AHEAD * (leg == pivots)))
+        onward_x, onward_y = lane_point(onward, like(share, lane))
+        ahead, right = in_frame(pose, where(is_there, onward_x, x), where(is_there, onward_y, y))
+        routes.pivot[leg] = take_pivot(
+            track, traffic, towards(ahead, right), setup.error * straight, forecast
+        )
+    routes.straight[pivots + 1] = left
+    drive_leg(track, traffic, left, 0.0, forecast)
     arrive(setup, forecast)
+    copy_each(at(ways.forecasts, elements()), forecast)
 
 
 @kernel

@@ -18,7 +18,7 @@ from wargym.envs.chariot.state import MAX_CHARIOTS, Pose, Race, Track
 from wargym.envs.core.dice import d3, d6
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
+from wargym.envs.core.memory import unset
 
 EDGE = -2  # what a run meets: this, a seat, or NOBODY
 ACCIDENT_PIERCING = 2
@@ -31,14 +31,14 @@ _STRIDE = 0.25  # a chariot stops within this of the edge that it meets
 def first_obstacle(track: Track, traffic: Traffic, pose: Pose, inches: float) -> tuple[float, int, bool]:
     """How much of a straight run is free, what ends it, and whether that is a chariot's flank."""
     inches, met, on_flank = run_to_traffic(traffic, pose, inches, 0)
-    free, room = run_to_edge(track, pose, inches, _STRIDE)
-    return free, (EDGE if room < 0 else met), on_flank
+    free, meets_edge = run_to_edge(track, pose, inches, _STRIDE)
+    return free, (EDGE if meets_edge else met), on_flank
 
 
 @kernel
 def collide(state: Race, track: Track, seat: int, met: int, on_flank: bool) -> None:
     """Resolve the collision that ends a move, then that of each chariot thrown forward in its turn."""
-    traffic, extra_hits = local(Traffic), int(state.move.distance >= CHARGE)
+    traffic, extra_hits = unset(Traffic), int(state.move.distance >= CHARGE)
     for _ in range(MAX_CHARIOTS):
         if met == EDGE:
             accident(state, seat)
@@ -93,7 +93,7 @@ def _impact(state: Race, seat: int, target: int, extra_hits: int) -> None:
 @kernel
 def restart(state: Race, track: Track, seat: int) -> None:
     """Stand a chariot on the centre line, at the nearest free spot that is no further along."""
-    chariot, traffic = state.chariots[seat], local(Traffic)
+    chariot, traffic = state.chariots[seat], unset(Traffic)
     find_traffic(state, seat, FAR, traffic)
     pose = chariot.pose
     put_on_track(track, pose, pose.station - int(pose.station * track.spacing > chariot.progress), 0.0)

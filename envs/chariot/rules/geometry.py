@@ -1,13 +1,30 @@
-"""Bases, track edges and the distances between them."""
+"""Bases, track edges and the distances between them.
+
+A kernel that takes `Records` or `Numbers` also serves the menu, which follows several routes at once.
+"""
 
 import math
 
 from wargym.envs.chariot.codes import Status
-from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Pose, Race, Station, Track
+from wargym.envs.chariot.state import MAX_CHARIOTS, STATIONS, Pose, Race, Track
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.memory import copy_into
 from wargym.envs.core.records import Array, Int8, Int64, Record, sized
+from wargym.envs.core.vectors import (
+    WIDTH,
+    Numbers,
+    Records,
+    any_of,
+    at,
+    elements,
+    greater,
+    lesser,
+    like,
+    root,
+    where,
+    whole,
+)
 
 CM_PER_INCH = 2.54
 HALF_LENGTH, HALF_WIDTH = 5 / CM_PER_INCH, 2.5 / CM_PER_INCH
@@ -26,53 +43,58 @@ class Traffic(Record):
 
 
 @kernel
-def clamp(value: float, low: float, high: float) -> float:
-    value = value if value > low else low
-    return value if value < high else high
+def clamp(value: Numbers, low: Numbers, high: Numbers) -> Numbers:
+    return lesser(greater(value, low), high)
 
 
 @kernel
-def station_at(track: Track, number: int) -> Station:
-    return track.stations[number & (STATIONS - 1)]
+def station_at(track: Track, number: Numbers) -> Records:
+    return at(track.stations, number & (STATIONS - 1))
 
 
 @kernel
-def in_frame(frame: Pose | Station, x: float, y: float) -> tuple[float, float]:
+def in_frame(frame: Records, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
     """How far a point lies ahead of a pose or a station, and how far to its right."""
     x, y = x - frame.x, y - frame.y
     return x * frame.dx + y * frame.dy, y * frame.dx - x * frame.dy
 
 
 @kernel
-def bearing(frame: Pose | Station, pose: Pose) -> tuple[float, float]:
-    """The cosine and sine of the angle by which `pose` faces to the right of `frame`."""
+def bearing(frame: Records, pose: Records) -> tuple[Numbers, Numbers]:
+    """The cosine and sine of the angle by which `pose` faces to the right of a pose or a station."""
     return pose.dx * frame.dx + pose.dy * frame.dy, pose.dy * frame.dx - pose.dx * frame.dy
 
 
 @kernel
-def stations_in(track: Track, inches: float) -> int:
-    return int(inches * track.density + (STATIONS + 0.5)) - STATIONS  # rounds negative lengths too
+def squared_apart(pose: Records, other: Records) -> Numbers:
+    x, y = other.x - pose.x, other.y - pose.y
+    return x * x + y * y
 
 
 @kernel
-def nearer_station(track: Track, guess: int, x: float, y: float) -> int:
+def stations_in(track: Track, inches: Numbers) -> Numbers:
+    return whole(inches * track.density + (STATIONS + 0.5)) - STATIONS  # rounds negative lengths too
+
+
+@kernel
+def nearer_station(track: Track, guess: Numbers, x: Numbers, y: Numbers) -> Numbers:
     return guess + stations_in(track, in_frame(station_at(track, guess), x, y)[0])
 
 
 @kernel
-def lane_of(station: Station, x: float, y: float) -> float:
+def lane_of(station: Records, x: Numbers, y: Numbers) -> Numbers:
     """How far to the right of the centre line a point near `station` lies."""
     ahead, right = in_frame(station, x, y)
     return right - 0.5 * station.curvature * ahead * ahead
 
 
 @kernel
-def lane_point(station: Station, lane: float) -> tuple[float, float]:
+def lane_point(station: Records, lane: Numbers) -> tuple[Numbers, Numbers]:
     return station.x - lane * station.dy, station.y + lane * station.dx
 
 
 @kernel
-def progress_of(track: Track, pose: Pose) -> float:
+def progress_of(track: Track, pose: Records) -> Numbers:
     return pose.station * track.spacing + in_frame(station_at(track, pose.station), pose.x, pose.y)[0]
 
 
@@ -85,31 +107,30 @@ def put_on_track(track: Track, pose: Pose, number: int, lane: float) -> None:
 
 
 @kernel
-def advance(track: Track, pose: Pose, inches: float) -> None:
-    pose.x += inches * pose.dx
-    pose.y += inches * pose.dy
-    guess = nearer_station(track, pose.station + stations_in(track, inches), pose.x, pose.y)
-    pose.station = nearer_station(track, guess, pose.x, pose.y)
+def advance(track: Track, pose: Records, inches: Numbers) -> None:
+    x, y = pose.x + inches * pose.dx, pose.y + inches * pose.dy
+    guess = nearer_station(track, pose.station + stations_in(track, inches), x, y)
+    pose.x, pose.y, pose.station = x, y, nearer_station(track, guess, x, y)
 
 
 @kernel
-def slide(pose: Pose, inches: float) -> None:
+def slide(pose: Records, inches: Numbers) -> None:
     """Move sideways, to the right."""
     pose.x -= inches * pose.dy
     pose.y += inches * pose.dx
 
 
 @kernel
-def rotate(pose: Pose, angle: float) -> None:
+def rotate(pose: Records, angle: Numbers) -> None:
     """Turn by up to 45°. The series are exact to 1e-8 there, quick, and the same on every machine."""
     square = angle * angle
     sin = angle * (1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040 + square * (1 / 362880)))))
-    cos = math.sqrt(1 - sin * sin)
+    cos = root(1 - sin * sin)
     pose.dx, pose.dy = pose.dx * cos - pose.dy * sin, pose.dy * cos + pose.dx * sin
 
 
 @kernel
-def clearance(track: Track, pose: Pose, ahead: float) -> float:
+def clearance(track: Track, pose: Records, ahead: Numbers) -> Numbers:
     """The room between the track's edges and a line as wide as the base, `ahead` of its centre."""
     x, y = pose.x + ahead * pose.dx, pose.y + ahead * pose.dy
     station = station_at(track, nearer_station(track, pose.station + stations_in(track, ahead), x, y))
@@ -117,20 +138,22 @@ def clearance(track: Track, pose: Pose, ahead: float) -> float:
 
 
 @kernel
-def run_to_edge(track: Track, pose: Pose, inches: float, stride: float) -> tuple[float, float]:
-    """How much of a straight run is free of the edges, to within `stride`, and the least room on the way."""
-    free, least = 0.0, FAR
+def run_to_edge(track: Track, pose: Pose, inches: float, stride: float) -> tuple[float, bool]:
+    """How much of a straight run is free of the edges, to within `stride`, and whether one ends it."""
+    free = 0.0
     while free < inches:
-        probe = clamp(free + stride, 0.0, inches)
-        room = clearance(track, pose, probe + HALF_LENGTH)
-        if room < 0:
-            return free, room
-        free, least = probe, clamp(room, 0.0, least)
-    return inches, least
+        probes = lesser(free + stride * (1 + elements()), inches)
+        rooms = clearance(track, pose, probes + HALF_LENGTH)
+        for probe in range(WIDTH if any_of(rooms < 0) else 0):
+            if rooms[probe] < 0:
+                return free, True
+            free = probes[probe]
+        free += stride * WIDTH
+    return inches, False
 
 
 @kernel
-def shadows(pose: Pose, other: Pose) -> tuple[float, float]:
+def shadows(pose: Records, other: Records) -> tuple[Numbers, Numbers]:
     """How near two centres can be, along either base and across it, before the bases' shadows overlap."""
     cos, sin = bearing(pose, other)
     cos, sin = abs(cos), abs(sin)
@@ -138,28 +161,27 @@ def shadows(pose: Pose, other: Pose) -> tuple[float, float]:
 
 
 @kernel
-def overlap(pose: Pose, other: Pose) -> bool:
-    if (other.x - pose.x) ** 2 + (other.y - pose.y) ** 2 > (DIAGONAL + SKIN) ** 2:
-        return False
+def overlap(pose: Records, other: Pose) -> Numbers:
+    is_near = squared_apart(pose, other) <= (DIAGONAL + SKIN) ** 2
+    if not any_of(is_near):
+        return is_near
     along, across = shadows(pose, other)
     ahead, right = in_frame(pose, other.x, other.y)
-    if abs(ahead) >= along or abs(right) >= across:
-        return False
-    ahead, right = in_frame(other, pose.x, pose.y)
-    return abs(ahead) < along and abs(right) < across
+    behind, left = in_frame(other, pose.x, pose.y)
+    return (greater(abs(ahead), abs(behind)) < along) & (greater(abs(right), abs(left)) < across)
 
 
 @kernel
-def crossing(offset: float, rate: float, extent: float) -> tuple[float, float]:
+def crossing(offset: Numbers, rate: Numbers, extent: Numbers) -> tuple[Numbers, Numbers]:
     """Between which distances `offset + rate × distance` is within `extent` of zero."""
-    if abs(rate) < 1e-9:
-        return (-FAR, FAR) if abs(offset) < extent else (FAR, -FAR)
+    is_level, for_ever = abs(rate) < 1e-9, where(abs(offset) < extent, FAR, -FAR)
+    rate = where(is_level, 1.0, rate)
     middle, half = -offset / rate, extent / abs(rate)
-    return middle - half, middle + half
+    return where(is_level, -for_ever, middle - half), where(is_level, for_ever, middle + half)
 
 
 @kernel
-def run_to_base(pose: Pose, other: Pose, sideways: int) -> tuple[float, bool]:
+def run_to_base(pose: Records, other: Pose, sideways: int) -> tuple[Numbers, Numbers]:
     """How far a base can go before it touches another, or FAR; and whether it then touches its flank.
 
     It goes straight ahead, or with `sideways` 1 or −1 to its right or left.
@@ -173,70 +195,69 @@ def run_to_base(pose: Pose, other: Pose, sideways: int) -> tuple[float, bool]:
     else:
         beside, room, before, depth = right, across, ahead, along
         rate_along, rate_across = cos, sin
-    if abs(beside) >= room or before <= -depth:
-        return FAR, False
+    in_the_way = (abs(beside) < room) & (before > -depth)
+    if not any_of(in_the_way):
+        return like(ahead, FAR), in_the_way
     ahead, right = in_frame(other, pose.x, pose.y)
     enters_ends, leaves_ends = crossing(ahead, rate_along, along)
     enters_flanks, leaves_flanks = crossing(right, rate_across, across)
-    enters, leaves = max(before - depth, enters_ends, enters_flanks), min(leaves_ends, leaves_flanks)
-    if enters >= min(leaves, before + depth) or leaves <= 0:
-        return FAR, False
-    on_corner = enters > max(enters_ends, enters_flanks)
-    on_flank = abs(rate_across) > abs(rate_along) if on_corner else enters_flanks > enters_ends
-    return max(enters - SKIN, 0.0), on_flank
+    enters_both, leaves = greater(enters_ends, enters_flanks), lesser(leaves_ends, leaves_flanks)
+    enters = greater(before - depth, enters_both)
+    touches = in_the_way & (enters < lesser(leaves, before + depth)) & (leaves > 0)
+    on_flank = where(enters > enters_both, abs(rate_across) > abs(rate_along), enters_flanks > enters_ends)
+    return where(touches, greater(enters - SKIN, 0.0), FAR), touches & on_flank
 
 
 @kernel
-def run_to_traffic(traffic: Traffic, pose: Pose, inches: float, sideways: int) -> tuple[float, int, bool]:
+def run_to_traffic(
+    traffic: Traffic, pose: Records, inches: Numbers, sideways: int
+) -> tuple[Numbers, Numbers, Numbers]:
     """How much of a run is free of chariots, the seat of the one that ends it, and whether on its flank."""
-    met, on_flank = NOBODY, False
+    met, on_flank = like(inches, NOBODY), like(inches, False)
     for index in range(traffic.count):
-        other = traffic.poses[index]
-        if (other.x - pose.x) ** 2 + (other.y - pose.y) ** 2 > (inches + DIAGONAL + 2 * SKIN) ** 2:
-            continue
-        free, flank = run_to_base(pose, other, sideways)
-        if free < inches:
-            inches, met, on_flank = free, int(traffic.seats[index]), flank
+        other, reach = at(traffic.poses, index), inches + DIAGONAL + 2 * SKIN
+        if any_of(squared_apart(pose, other) <= reach * reach):
+            free, flank = run_to_base(pose, other, sideways)
+            is_sooner = free < inches
+            inches, met = lesser(free, inches), where(is_sooner, traffic.seats[index], met)
+            on_flank = where(is_sooner, flank, on_flank)
     return inches, met, on_flank
 
 
 @kernel
-def touches_traffic(traffic: Traffic, pose: Pose) -> bool:
+def touches_traffic(traffic: Traffic, pose: Records) -> Numbers:
+    touches = like(pose.x, False)
     for index in range(traffic.count):
-        if overlap(pose, traffic.poses[index]):
-            return True
-    return False
+        touches |= overlap(pose, at(traffic.poses, index))
+    return touches
 
 
 @kernel
-def is_free(track: Track, traffic: Traffic, pose: Pose) -> bool:
+def is_free(track: Track, traffic: Traffic, pose: Records) -> Numbers:
     """Whether a base may stand there."""
-    return (
-        clearance(track, pose, -HALF_LENGTH) >= 0
-        and clearance(track, pose, HALF_LENGTH) >= 0
-        and not touches_traffic(traffic, pose)
-    )
+    room = lesser(clearance(track, pose, -HALF_LENGTH), clearance(track, pose, HALF_LENGTH))
+    return (room >= 0) & ~touches_traffic(traffic, pose)
 
 
 @kernel
-def pivot(track: Track, traffic: Traffic, pose: Pose, angle: float) -> float:
+def pivot(track: Track, traffic: Traffic, pose: Records, angle: Numbers) -> Numbers:
     """Pivot about the centre, stopping short of any contact. Returns the angle turned."""
-    trial, turned, step = local(Pose), 0.0, angle
+    turned, step, is_turning = like(angle, 0.0), angle, angle != 0
     for _ in range(1 + _HALVINGS):
-        copy_into(trial, pose)
-        rotate(trial, step)
-        if is_free(track, traffic, trial):
-            copy_into(pose, trial)
-            turned += step
-            if step == angle:
-                break
-        step *= 0.5
+        dx, dy = pose.dx, pose.dy
+        rotate(pose, step)
+        fits = is_turning & is_free(track, traffic, pose)
+        pose.dx, pose.dy = where(fits, pose.dx, dx), where(fits, pose.dy, dy)
+        turned, is_turning = where(fits, turned + step, turned), is_turning & ~(fits & (step == angle))
+        if not any_of(is_turning):
+            break
+        step = step * 0.5
     return turned
 
 
 @kernel
 def centres_apart(pose: Pose, other: Pose) -> float:
-    return math.sqrt((other.x - pose.x) ** 2 + (other.y - pose.y) ** 2)
+    return math.sqrt(squared_apart(pose, other))
 
 
 @kernel
@@ -265,11 +286,11 @@ def within(pose: Pose, other: Pose, inches: float) -> bool:
 @kernel
 def find_traffic(state: Race, seat: int, inches: float, traffic: Traffic) -> None:
     """List the chariots that one could touch by going that far."""
-    traffic.count = 0
+    count, own = 0, state.chariots[seat].pose
     for other in range(state.players):
-        rival = state.chariots[other]
-        near = centres_apart(state.chariots[seat].pose, rival.pose) < inches + DIAGONAL
-        if near and other != seat and rival.status == Status.RACING:
-            copy_into(traffic.poses[traffic.count], rival.pose)
-            traffic.seats[traffic.count] = other
-            traffic.count += 1
+        rival = at(state.chariots, other)
+        copy_into(at(traffic.poses, count), rival.pose)  # kept only if it counts, which spares a branch
+        traffic.seats[count] = other
+        is_near = centres_apart(own, rival.pose) < inches + DIAGONAL
+        count += is_near & (other != seat) & (rival.status == Status.RACING)
+    traffic.count = count

@@ -12,7 +12,7 @@ from wargym.envs.chariot.state import LONGEST_MOVE, Move, Race, Track
 from wargym.envs.core.dice import Dice, d6, normal
 from wargym.envs.core.events import NOBODY, emit
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
+from wargym.envs.core.memory import unset
 from wargym.envs.core.menu import Command
 
 STRAIGHT = 3.0  # before each pivot
@@ -95,7 +95,7 @@ def measure_route(move: Move, command: Command, dice: Dice, error: float) -> Non
 @kernel
 def drive(state: Race, track: Track) -> bool:
     """Drive on along the route. Returns True if it pauses for a chance to sweep, and False at its end."""
-    move, traffic = state.move, local(Traffic)
+    move, traffic = state.move, unset(Traffic)
     route, chariot = move.route, state.chariots[move.seat]
     find_traffic(state, move.seat, LONGEST_MOVE + SWEEP_REACH, traffic)
     while move.leg < route.legs and chariot.status == Status.RACING:

@@ -21,13 +21,14 @@ from wargym.envs.core.dice import d3
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.vectors import Numbers, Records
 
 SWEEP_REACH = 2.0
 EVERYONE = 0xFF
 
 
 @kernel
-def passes_close(pose: Pose, other: Pose, inches: float) -> bool:
+def passes_close(pose: Records, other: Pose, inches: Numbers) -> Numbers:
     """Whether a straight run has `other` abreast of it at some point, and maybe within a sweep's reach."""
     ahead, right = in_frame(pose, other.x, other.y)
     along, across = shadows(pose, other)
