@@ -34,6 +34,7 @@ GAME = Game(
     apply=upkeep.apply,
     observe=observe,
     redraw=upkeep.redraw,
+    prefetch=upkeep.prefetch_battles,
     bots={"greedy": bots.greedy, "scripted": bots.scripted},
     scene=scene,
     describe=describe,

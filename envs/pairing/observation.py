@@ -4,10 +4,11 @@ import math
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.core.vectors import where
 from wargym.envs.pairing.codes import EVEN_SCORE, MAX_PLAYERS, Objective, Step
 from wargym.envs.pairing.menu.actions import POINTS_PER_UNIT, scaled
 from wargym.envs.pairing.menu.upkeep import as_believed
-from wargym.envs.pairing.rules.armies import nth, size
+from wargym.envs.pairing.rules.armies import nth, rank_in, size
 from wargym.envs.pairing.rules.procedure import is_last_round
 from wargym.envs.pairing.state import Setup, State
 
@@ -29,7 +30,7 @@ class View(Record):
 
 @kernel
 def _observe(state: State, setup: Setup, seat: int, view: View) -> None:
-    draft, match, sign = state.draft, state.match, 1 - 2 * seat
+    draft, match, seat, sign = state.draft, state.match, seat & 1, 1 - 2 * seat
     left = size(draft.hands[0])
     if draft.step != Step.OVER:
         view.step[draft.step - Step.BLACKLIST] = 1.0
@@ -44,13 +45,14 @@ def _observe(state: State, setup: Setup, seat: int, view: View) -> None:
         view.spread = scaled(math.sqrt(draft.variance) / 2)
     for whose in range(2):
         side = seat ^ whose
-        for rank in range(left):
-            army = nth(draft.hands[side], rank)
-            view.status[whose, rank] = (draft.thrown[side] >> army & 1) - (draft.clicked[side] >> army & 1)
+        hand, thrown, clicked = draft.hands[side], draft.thrown[side], draft.clicked[side]
+        for rank in range(size(thrown | clicked)):
+            army = 1 << nth(thrown | clicked, rank)
+            view.status[whose, rank_in(hand, army)] = 1.0 if thrown & army else -1.0
     for row in range(left):
         for column in range(left):
-            lead = state.survey.grid[row, column] if seat == 0 else -state.survey.grid[column, row]
-            view.grid[row, column] = lead * (1.0 / POINTS_PER_UNIT)
+            lead = state.survey.grid[where(seat == 0, row, column), where(seat == 0, column, row)]
+            view.grid[row, column] = lead * (sign / POINTS_PER_UNIT)
 
 
 observe = as_believed(_observe)

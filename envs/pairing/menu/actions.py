@@ -6,7 +6,7 @@ from typing import Any
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.game import OBSERVATION_BOUND
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
+from wargym.envs.core.memory import local, unset
 from wargym.envs.core.menu import ActionFeatures, Menu, offer
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.pairing.codes import KEPT, MAX_PLAYERS, THROWN, Family, Order, Step
@@ -64,13 +64,13 @@ def list_actions(state: State, setup: Setup, menu: Menu[Features]) -> None:
 
 @kernel
 def _offer_moves(state: State, setup: Setup, side: int, menu: Menu[Features]) -> None:
-    moves, step = local(Moves).moves, state.draft.step
+    moves, step, side = unset(Moves).moves, state.draft.step, side & 1  # spares tests for a negative index
     count = list_moves(state.draft, state.match, side, moves)
     if step == Step.BLACKLIST:
         _offer_bans(state, side, moves, count, menu)
         return
     last, secret = is_last_round(state.draft, state.match), state.match.procedure != Family.WARMACHINE
-    payoffs, columns = local(Payoffs), 0
+    payoffs, columns = unset(Payoffs), 0
     if step == Step.THROW:
         _offer_throws(state, side, moves, count, menu)
         columns = throw_payoffs(state, side, moves, count, payoffs) if secret else 0
@@ -98,7 +98,7 @@ def _offer_bans(state: State, side: int, moves: Array[int], count: int, menu: Me
             continue
         army, place = banned(moves[action])
         offer(menu, action, Order.BAR, army, NOBODY).option = draft.scenarios[place]
-        barred, edges = rank_in(draft.hands[enemy], 1 << army), local(_ByArmy).values
+        barred, edges = rank_in(draft.hands[enemy], 1 << army), unset(_ByArmy).values
         for own in range(size(draft.hands[side])):
             edges[own] = _edge_at(survey, side, place, own, barred)
         _, mean, second_high = _describe(features, edges, size(draft.hands[side]))
@@ -119,7 +119,7 @@ def _edge_at(survey: Survey, side: int, place: int, own: int, enemy: int) -> flo
 @kernel
 def _offer_throws(state: State, side: int, moves: Array[int], count: int, menu: Menu[Features]) -> None:
     """The enemy will click the army's two worst opponents, and it then plays the better of them."""
-    draft, survey, edges = state.draft, state.survey, local(_ByArmy).values
+    draft, survey, edges = state.draft, state.survey, unset(_ByArmy).values
     attackers = draft.hands[1 - side] & ~unclickable(draft, 1 - side)
     for action in range(count):
         offer(menu, action, Order.THROW, nth(moves[action], 0), NOBODY)
@@ -170,7 +170,7 @@ def _forecast_early_clicks(
     state: State, side: int, moves: Array[int], count: int, menu: Menu[Features]
 ) -> None:
     """The enemy sees both armies before it takes one."""
-    chosen, edges = likely_opponent(state, side), local(_ByArmy).values
+    chosen, edges = likely_opponent(state, side), unset(_ByArmy).values
     for taken in range(size(state.draft.hands[side])):
         edges[taken] = scaled(early_edge(state, side, chosen, taken))
     for action in range(count):

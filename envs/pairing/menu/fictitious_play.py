@@ -1,13 +1,18 @@
 """A quick, rough equilibrium of a small matrix game, for the action features. The solver's are exact."""
 
 import math
+from typing import Any
+
+import numpy as np
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float32, Record, sized
+from wargym.envs.core.vectors import where
 from wargym.envs.pairing.codes import MAX_PLAYERS
 
 _REPLIES = 6
+_ENDLESS: Any = np.float32(np.inf)  # a wider one would have every total widened
 
 
 class Mixes(Record):
@@ -36,17 +41,12 @@ def fictitious_play(edges: Array[float], rows: int, columns: int, mixes: Mixes) 
         totals.columns[column] = (high + total / rows) / 2
     for _ in range(_REPLIES):
         mixes.rows[best_row] += 1 / _REPLIES
-        best_column, lowest = 0, math.inf
+        best_column, least = 0, _ENDLESS
         for column in range(columns):
-            totals.columns[column] += edges[best_row, column]
-            is_best = totals.columns[column] < lowest
-            best_column, lowest = (
-                best_column + is_best * (column - best_column),
-                min(lowest, totals.columns[column]),
-            )
+            total_so_far = totals.columns[column] = totals.columns[column] + edges[best_row, column]
+            best_column, least = where(total_so_far < least, column, best_column), min(least, total_so_far)
         mixes.columns[best_column] += 1 / _REPLIES
-        highest = -math.inf
+        best_row, most = 0, -_ENDLESS
         for row in range(rows):
-            totals.rows[row] += edges[row, best_column]
-            is_best = totals.rows[row] > highest
-            best_row, highest = best_row + is_best * (row - best_row), max(highest, totals.rows[row])
+            total_so_far = totals.rows[row] = totals.rows[row] + edges[row, best_column]
+            best_row, most = where(total_so_far > most, row, best_row), max(most, total_so_far)

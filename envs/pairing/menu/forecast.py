@@ -6,7 +6,7 @@ These are estimates in edge, for the action features: no game is solved. An army
 import math
 
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import copy_into, local
+from wargym.envs.core.memory import copy_into, local, unset
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.pairing.codes import EVEN_SCORE, LAST_HAND, MAX_PLAYERS, PLACES, Family, Step
 from wargym.envs.pairing.menu.outlook import usual_edge
@@ -44,7 +44,7 @@ def forecast_last_throws(state: State) -> None:
         for thrown in range(LAST_HAND):
             for click in range(_LAST_CLICKS):
                 penalties[side, thrown, click] = 0.0 if _may(state.draft, side, thrown, click) else _FORBIDDEN
-    crossed, edges = state.match.procedure != Family.WTC, local(Payoffs).edges
+    crossed, edges = state.match.procedure != Family.WTC, unset(Payoffs).edges
     for ours in range(LAST_HAND):
         for theirs in range(LAST_HAND):
             _fill_last_clicks(survey, crossed, 0, ours, theirs, edges)
@@ -115,7 +115,7 @@ def _straight_choices(survey: Survey, side: int, own: int, click: int, enemy: in
 def throw_payoffs(state: State, side: int, moves: Array[int], count: int, payoffs: Payoffs) -> int:
     """Fill a row for each of the side's moves, and count the columns, as the other `_payoffs` do."""
     draft, survey, left = state.draft, state.survey, size(state.draft.hands[0])
-    floors, last, columns = local(_Floors).edges, is_last_round(draft, state.match), 0
+    floors, last, columns = unset(_Floors).edges, is_last_round(draft, state.match), 0
     if not last:
         _find_floors(survey, left, floors)
     for enemy in range(left):
@@ -154,7 +154,7 @@ def _early_throws(
 
 @kernel
 def last_click_payoffs(state: State, side: int, moves: Array[int], count: int, payoffs: Payoffs) -> int:
-    draft, edges, columns = state.draft, local(Payoffs).edges, 0
+    draft, edges, columns = state.draft, unset(Payoffs).edges, 0
     own, enemy = thrown_rank(draft, side), thrown_rank(draft, 1 - side)
     _fill_last_clicks(state.survey, state.match.procedure != Family.WTC, side, own, enemy, edges)
     for reply in range(_LAST_CLICKS):
@@ -186,7 +186,7 @@ def choice_payoffs(state: State, side: int, moves: Array[int], count: int, payof
 @kernel
 def _closing_edge(state: State, side: int, own_choice: int, enemy_choice: int) -> float:
     """The edge of all the battles that the last two choices make."""
-    after, battles = local(Position), local(Battles)
+    after, battles = unset(Position), local(Battles)
     copy_into(after, state.draft)
     after.expected = 0.0
     ours, theirs = (own_choice, enemy_choice) if side == 0 else (enemy_choice, own_choice)

@@ -9,7 +9,7 @@ from typing import Any
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import clear, local
 from wargym.envs.core.records import Array, Float64, Record, sized
-from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_CELLS, MAX_PLAYERS, MIDDLE, THROWN
+from wargym.envs.pairing.codes import EVEN_SCORE, KEPT, MAX_PLAYERS, MIDDLE, THROWN
 from wargym.envs.pairing.rules.armies import nth, size
 from wargym.envs.pairing.rules.cells import cell_number, score_of, table_at
 from wargym.envs.pairing.rules.procedure import is_last_round
@@ -39,14 +39,12 @@ def take_survey(state: State) -> None:
 @kernel
 def _average_scenarios(state: State, left: int) -> None:
     survey, draft, totals = state.survey, state.draft, local(_Totals).scores
-    stride, scenarios = int(state.match.grid_size), int(draft.unplayed)
-    for row in range(left):
-        for column in range(left):
-            first = cell_number(state.match, 0, nth(draft.hands[0], row), nth(draft.hands[1], column))
-            total = 0.0
-            for rank in range(size(scenarios)):
-                total += score_of(state.match, min(first + nth(scenarios, rank) * stride, MAX_CELLS), MIDDLE)
-            totals[row, column] = total
+    match, scenarios, enemies = state.match, int(draft.unplayed), int(draft.hands[1])
+    for rank in range(size(scenarios)):
+        for row in range(left):
+            first = cell_number(match, nth(scenarios, rank), nth(draft.hands[0], row), 0)
+            for column in range(left):
+                totals[row, column] += score_of(match, first + nth(enemies, column), MIDDLE)
     per_scenario, lead = 1.0 / size(draft.unplayed), 0.0
     for army in range(left):
         ours = theirs = 0.0

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 from wargym.envs.core.kernel import kernel, specialise
-from wargym.envs.core.memory import copy_into, local, prefetch
+from wargym.envs.core.memory import copy_into, local, prefetch, unset
 from wargym.envs.core.menu import Command
-from wargym.envs.pairing.codes import CELL_SLOTS, PLACES, Step
+from wargym.envs.pairing.codes import CELL_SLOTS, KEPT, PLACES, Step
 from wargym.envs.pairing.menu.forecast import forecast_last_throws
 from wargym.envs.pairing.menu.outlook import take_survey
 from wargym.envs.pairing.rules import turns
+from wargym.envs.pairing.rules.armies import nth
+from wargym.envs.pairing.rules.cells import cell_of
 from wargym.envs.pairing.rules.noise import adopt
-from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves
+from wargym.envs.pairing.rules.procedure import NO_MOVE, list_moves, places_in_play
 from wargym.envs.pairing.state import Moves, Setup, State
 
-_TABLES_BYTES = 128
+_CELL_BYTES, _TABLES_BYTES = 65, 192  # a cell may lie across two lines of the cache
 
 Look = Callable[[State, Setup, int, Any], None]  # (state, setup, seat, what it is to see)
 
@@ -28,13 +30,27 @@ def start(state: State, setup: Setup) -> None:
 @kernel
 def apply(state: State, setup: Setup, command: Command) -> None:
     made = state.battles.count
-    if state.draft.step == Step.CLICK or state.draft.step == Step.CHOOSE:
-        prefetch(state.match.cells[CELL_SLOTS - 1], _TABLES_BYTES)  # the procedure's tables follow it
     turns.apply(state, setup, command)
     if state.battles.count > made and state.draft.step != Step.OVER:
         take_survey(state)
     if state.to_move == 0:
         forecast_last_throws(state)
+
+
+@kernel
+def prefetch_battles(state: State) -> None:
+    """The cells that a round's choices may pair, and the procedure's tables, which follow the last cell."""
+    draft, match = state.draft, state.match
+    if draft.step == Step.CLICK or draft.step == Step.CHOOSE:
+        prefetch(match.cells[CELL_SLOTS - 1], _TABLES_BYTES)
+    for place in range(places_in_play(draft) if draft.step == Step.CHOOSE and state.to_move == 1 else 0):
+        side = place & 1
+        kept = draft.hands[side] & ~draft.thrown[side] & ~draft.clicked[side]
+        army = nth(draft.thrown[side] if place < KEPT else kept, 0)
+        for rank in range(2):
+            enemy = nth(draft.clicked[1 - side], rank)
+            ours, theirs = (enemy, army) if side else (army, enemy)
+            prefetch(cell_of(match, draft.scenarios[place], ours, theirs), _CELL_BYTES)
 
 
 @kernel
@@ -78,8 +94,7 @@ def _look(state: State, setup: Setup, seat: int, seen: Any) -> None:
 
 @kernel
 def _look_at_a_copy(state: State, setup: Setup, seat: int, seen: Any) -> None:
-    """A kernel of its own, since a `local` is blanked on entry whether or not it is reached."""
-    copy = local(State)
+    copy = unset(State)
     copy_into(copy, state)
     believe(copy, seat)
     _plainly(copy, setup, seat, seen)
