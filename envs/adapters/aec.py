@@ -1,5 +1,6 @@
 """One game as a PettingZoo AEC environment, with every seat open."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.lib.recfunctions import structured_to_unstructured
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from wargym.envs.adapters.arena import one_action
+from wargym.envs.adapters.arena import INTEGERS, one_action
 from wargym.envs.adapters.custom import (
     ObservationFunction,
     RewardFunction,
@@ -47,7 +48,8 @@ class TurnEnv(AECEnv):
         self.render_mode = checked_mode(render_mode)
         self.batch = Batch(game, 1, None, config, autoreset=False, illegal=illegal, view=view)
         self._reward, self._observation = reward, observation
-        self._seats = {f"player_{seat}": seat for seat in np.flatnonzero(self.batch.team[0] != EMPTY_SEAT)}
+        seats = np.flatnonzero(self.batch.team[0] != EMPTY_SEAT).tolist()
+        self._seats = {f"player_{seat}": seat for seat in seats}
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: spaces.Discrete(game.actions) for agent in self._seats}
         self.observation_spaces = {
@@ -61,6 +63,18 @@ class TurnEnv(AECEnv):
     @cached_property
     def state_space(self) -> spaces.Box:
         return spaces.Box(-np.inf, np.inf, self.state().shape, np.float32)
+
+    @cached_property
+    def _play(self) -> Callable[[int], bool]:
+        return self.batch.player()
+
+    @cached_property
+    def _view(self) -> Callable[[int], NDArray[np.float32]]:
+        return self.batch.viewer()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Those two would play the original's game."""
+        return {name: value for name, value in vars(self).items() if name not in ("_play", "_view")}
 
     def state(self) -> NDArray[np.float32]:
         """Every number of the position, secrets included and unscaled, but not the dice to come."""
@@ -86,12 +100,14 @@ class TurnEnv(AECEnv):
         show(self.batch, self.render_mode)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        batch, seat = self.batch, np.array([self._seats[agent]])
-        if batch.to_move[0] == seat[0] and batch.view == "flat" and not self._observation:
+        batch, seat = self.batch, self._seats[agent]
+        if batch.view == "flat" and not self._observation:
             mask = batch.action_mask[0].astype(np.int8)
-            return {"observation": batch.flat_observation[0].copy(), "action_mask": mask}
+            if batch.to_move.item() == seat:
+                return {"observation": batch.flat_observation[0].copy(), "action_mask": mask}
+            return {"observation": self._view(seat), "action_mask": np.zeros_like(mask)}
         seen = (
-            custom_observation(self._observation, batch.state, seat)
+            custom_observation(self._observation, batch.state, np.array([seat]))
             if self._observation
             else batch.observe(seat)
         )
@@ -103,23 +119,26 @@ class TurnEnv(AECEnv):
         if self.terminations[mover]:
             self._was_dead_step(action)
             return
-        before = batch.copy_states() if self._reward else None
-        rewards, done = batch.step(one_action(action))
+        before, nothing = batch.copy_states() if self._reward else None, [0.0] * batch.game.seats
+        is_action = type(action) in INTEGERS and 0 <= action < batch.game.actions
+        if is_action and batch.action_mask[0, action] and not (self._reward or batch.config.shaping):
+            done, was_illegal = self._play(action), False
+            rewards = batch.result[0].tolist() if done else nothing
+        else:
+            (rewards,), (done,) = batch.step(one_action(action))
+            was_illegal = bool(batch.illegal_action[0])
         self._cumulative_rewards[mover] = 0.0
-        outcomes = batch.outcome[0].tolist() if done[0] else [0.0] * batch.game.seats
+        outcomes = batch.outcome[0].tolist() if done else nothing
         for agent, seat in self._seats.items():
-            reward = rewards[0, seat]
+            reward = rewards[seat]
             if self._reward:
                 own = custom_reward(self._reward, before, batch.state, np.array([seat]))[0]
                 reward += own - batch.state["result"][0, seat]
-            self.rewards[agent], self.terminations[agent] = float(reward), bool(done[0])
-            illegal = batch.illegal_action[0] if agent == mover else self.infos[agent]["illegal_action"]
-            self.infos[agent] = {
-                "illegal_action": bool(illegal),
-                "outcome": outcomes[seat],
-            }
+            self.rewards[agent], self.terminations[agent] = float(reward), bool(done)
+            illegal = was_illegal if agent == mover else self.infos[agent]["illegal_action"]
+            self.infos[agent] = {"illegal_action": illegal, "outcome": outcomes[seat]}
         self._accumulate_rewards()
-        self.agent_selection = self.agents[0] if done[0] else f"player_{batch.to_move[0]}"
+        self.agent_selection = self.agents[0] if done else f"player_{batch.to_move.item()}"
         show(batch, self.render_mode)
 
     def render(self) -> Any:

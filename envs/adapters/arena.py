@@ -24,6 +24,7 @@ from wargym.envs.core.shaping import shaping_total
 
 _SEAT_STREAM, _OPPONENT_STREAM = 3, 4  # apart from the driver's streams of a game's id
 _MOST_REDEALS = 100
+INTEGERS = {int, np.int64, np.int32}  # an action of these types needs no NumPy to check it
 
 
 class Arena:
@@ -103,7 +104,7 @@ class Arena:
         if self._reward:
             rewards = custom_reward(self._reward, before, batch.state, self.seat.copy())
         else:
-            rewards = batch.state["result"][self._index, self.seat]
+            rewards = batch.result[self._index, self.seat]
         return (rewards + self._shaping() - shaping) * rows, rows & ~batch.playing()
 
     def observe(self, where: Rows | None = None) -> Any:
@@ -122,7 +123,7 @@ class Arena:
     def ended(self) -> Rows:
         return ~self.batch.playing() | self.truncated() if self._most_steps else ~self.batch.playing()
 
-    def player(self) -> Callable[[int], None] | None:
+    def player(self) -> Callable[[int], bool] | None:
         """A quick `step` for one game and a legal action, where the driver can do it all."""
         needs_python = self._reward or self._observation or self.batch.config.shaping or self.view != "flat"
         return self._lineup.player() if self._lineup.all_compiled and not needs_python else None

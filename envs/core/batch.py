@@ -31,7 +31,7 @@ class Batch:
 
     The array attributes are read-only views, valid until the next step:
     `to_move` (n,), `observation` (n, d), `action_mask` (n, a), `action_features` (n, a, f),
-    `team` and `outcome` (n, seats), `illegal_action` (n,), and the named records `state` and `menu`.
+    `team`, `outcome`, `result` (n, seats), `illegal_action` (n,), and the named records `state` and `menu`.
     With `view="entities"`, `observation` and `observe` give a dict, and `flat_observation` the usual array.
     """
 
@@ -81,6 +81,7 @@ class Batch:
         states, outputs, slots = _read_only(states), _read_only(outputs), _read_only(slots)
         self.setups, self.state, self.menu = named(self._setups), named(states), named(outputs["menu"])
         self.to_move, self.team = states["to_move"], states["team"][:, : game.seats]
+        self.result = states["result"][:, : game.seats]
         numbers = outputs.view(np.float32).reshape(self.num_envs, game.output.itemsize // 4)
         self.flat_observation = numbers[:, : game.observation_size]
         features = self.flat_observation[:, game.view_size :]
@@ -97,8 +98,9 @@ class Batch:
 
     def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> tuple[NDArray[np.float32], Rows]:
         """Play one action in each game. Returns every seat's reward, and which games it ended."""
-        rows = self.playing(where)
-        actions = self.checked_actions(actions, rows)
+        rows, actions = self.rows(where), np.asarray(actions)
+        if self.illegal == "raise" or not self._are_in_range(actions):  # finished games may be given any
+            actions = self.checked_actions(actions, self.playing(where))
         shaped = bool(self.config.shaping)
         before = shaping_total(self.game, self.config, self.state) if shaped else None
         self._jobs[:], self._actions[:] = rows, actions  # True is Job.ACT
@@ -128,34 +130,51 @@ class Batch:
         finally:
             self._slots["bot"] = CALLER
 
-    def player(self, bots: NDArray[np.int8], seeds: NDArray[np.uint64]) -> Callable[[int], None]:
-        """`play_bots` with all its Python done beforehand, which for one game is most of the time."""
+    def player(self, bots: ArrayLike = CALLER, seeds: ArrayLike = 0) -> Callable[[int], bool]:
+        """`play_bots` for one game, with its Python done beforehand: a legal action -> whether it is over."""
         slots, seats = np.zeros(self.num_envs, Slot.dtype), self.game.seats
         slots["job"], slots["bot"][:, :seats], slots["bot_seed"][:, :seats] = Job.ACT, bots, seeds
-        arguments, actions = (*self.arrays(slice(None))[:3], slots, False, False), slots["action"]
-        advance = self.driver_for(bots).advance
-        advance = getattr(advance, "entry", advance)
+        arguments = self._states, self._setups, self._outputs, slots, False, False
+        advance = _entry(self.driver_for(bots).advance)
+        actions, done = slots["action"], slots["done"]
 
-        def play(action: int) -> None:
+        def play(action: int) -> bool:
             actions[0] = action
             advance(*arguments)
+            if done[0]:
+                self._slots["outcome"] = slots["outcome"]
+            return bool(done[0])
 
         return play
+
+    def viewer(self) -> Callable[[int], NDArray[np.float32]]:
+        """Likewise `observe` for one game, a seat of the game's, and the flat view."""
+        row, seats = np.zeros(1, np.int64), np.zeros(1, np.int64)
+        record = np.zeros(1, self.game.flat_observation)
+        arguments = self._states, self._setups, self._outputs, row, seats, record
+        observe, numbers = _entry(self._driver.observe), record.view(np.float32)
+
+        def view(seat: int) -> NDArray[np.float32]:
+            seats[0] = seat
+            observe(*arguments)
+            return numbers.copy()
+
+        return view
 
     def bot_actions(self, bot: int, seed: int, where: ArrayLike | None = None) -> NDArray[np.int64]:
         """What a compiled bot would do in each game."""
         rows, actions = self.playing(where), np.zeros(self.num_envs, np.int64)
 
+        driver = self.driver_for(bot)
+
         def choose(part: slice) -> None:
-            self.driver_for(bot).choose(
-                *self.arrays(part)[:3], rows[part], actions[part], bot, np.uint64(seed)
-            )
+            driver.choose(*self.arrays(part)[:3], rows[part], actions[part], bot, np.uint64(seed))
 
         in_threads(choose, self.num_envs, self.threads)
         return actions
 
     def driver_for(self, bots: ArrayLike) -> Driver:
-        return driver_of(self.game, True) if np.min(bots) == ENTITY_NETWORK else self._driver
+        return driver_of(self.game, True) if (np.asarray(bots) == ENTITY_NETWORK).any() else self._driver
 
     def reset(self, seed: int | None = None) -> None:
         """Start games 0 to n − 1 of a seed, or with None each slot's next game."""
@@ -202,7 +221,7 @@ class Batch:
         game, (states, setups, outputs, _) = self.game, self.arrays(slice(None))
         arrays = states, setups, outputs
         games, seats = np.flatnonzero(self.rows(where)), self._seats(seat)
-        records = np.zeros(len(games), game.flat_observation)
+        records = np.empty(len(games), game.flat_observation)
         self._driver.observe(*arrays, games, seats, records)
         flat = records.view(np.float32).reshape(len(games), game.observation_size)
         if game.entities is None or (view or self.view) == "flat":
@@ -290,6 +309,10 @@ class Batch:
             self.refuse_illegal(chosen, rows)
         return chosen
 
+    def _are_in_range(self, actions: NDArray[Any]) -> bool:
+        is_usual = actions.dtype.kind in "iu" and actions.shape == (self.num_envs,)
+        return is_usual and actions.astype(np.uint64).max(initial=0) < self.game.actions
+
     def refuse_illegal(self, actions: NDArray[np.int64], rows: Rows) -> None:
         illegal = rows & ~self.action_mask[np.arange(self.num_envs), actions]
         if illegal.any():
@@ -319,9 +342,9 @@ class Batch:
         seats = np.asarray(seat)
         if seats.dtype.kind not in "iu":
             raise TypeError(f"a seat is an integer, not {seats.dtype}")
-        if ((seats < 0) | (seats >= self.game.seats)).any():
+        if seats.astype(np.uint64).max(initial=0) >= self.game.seats:
             raise ValueError(f"the seats of {self.game.name} are 0 to {self.game.seats - 1}")
-        return np.broadcast_to(seats, self.num_envs).astype(np.int64)
+        return np.full(self.num_envs, seats, np.int64)
 
     def arrays(self, part: slice) -> tuple[NDArray[Any], ...]:
         """What the driver's loops take. Nothing that is written there is checked."""
@@ -365,6 +388,11 @@ class Batch:
 
     def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
         return self.copy()
+
+
+def _entry(loop: Callable[..., None]) -> Callable[..., None]:
+    """A kernel without the Python call that leads to it."""
+    return getattr(loop, "entry", loop)
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

@@ -52,7 +52,7 @@ class Lineup:
         """Like `play`, but a game also stops at an agent that is not compiled."""
         self.batch.play_bots(*self._compiled(), rows, actions)
 
-    def player(self) -> Callable[[int], None]:
+    def player(self) -> Callable[[int], bool]:
         """`play_compiled` for a batch of one game and a legal action, as the seats now stand."""
         return self.batch.player(*self._compiled())
 
