@@ -9,7 +9,7 @@ from wargym.envs.core.menu import Inches
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int32, Record, sized
 from wargym.envs.ground.distances import settle
 from wargym.envs.ground.geometry import SLACK, TOUCH, Base, along, base, gap
-from wargym.envs.ground.lanes import HALF_SET, LANES, Set, as_bits, lanes, members
+from wargym.envs.ground.lanes import HALF_SET, LANES, Set, as_bits, equal, lanes, members
 from wargym.envs.ground.layout import SHORT_SIDE, Ground, clear_run, fits
 
 MAX_BODIES = 2 * HALF_SET
@@ -48,12 +48,20 @@ def gap_between(bodies: Bodies, first: int, second: int) -> float:
 
 @kernel
 def standing(bodies: Bodies, first: int, end: int) -> Set:
-    """Those on the table of up to 16 bodies, among the first 56. A loop over them has no test to guess."""
-    bits = (
-        as_bits(lanes(bodies.on_table, first) > 0)
-        | as_bits(lanes(bodies.on_table, first + LANES) > 0) << LANES
-    )
-    return (bits << first) & ((1 << end) - 1), 0
+    """Those on the table among some of the first 56 bodies. A loop over them has no test to guess."""
+    return equal(bodies.on_table, 0, 1) & ((1 << int(end)) - (1 << first)), 0
+
+
+@kernel
+def all_but(bodies: Bodies, side: int) -> Set:
+    """The bodies on the table, but for one side's."""
+    return _all_but(bodies, side, 0), _all_but(bodies, side, HALF_SET) if bodies.count > HALF_SET else 0
+
+
+@kernel
+def _all_but(bodies: Bodies, side: int, start: int) -> int:
+    placed = (1 << min(int(bodies.count) - start, HALF_SET)) - 1
+    return equal(bodies.on_table, start, 1) & ~equal(bodies.side, start, side) & placed
 
 
 @kernel
@@ -62,17 +70,19 @@ def around(bodies: Bodies, disc: Base, inches: float, but_side: int) -> Set:
 
     It errs by TOUCH on the side of too many, so that the rules' own measure can have the last word.
     """
-    low = high = 0
-    for first in range(0, bodies.count, LANES):
+    low, high = all_but(bodies, but_side)
+    return low & _near(bodies, disc, inches, 0), high & _near(bodies, disc, inches, HALF_SET) if high else 0
+
+
+@kernel
+def _near(bodies: Bodies, disc: Base, inches: float, start: int) -> int:
+    bits, first, end = 0, start, min(bodies.count, start + HALF_SET)
+    while first < end:
         dx, dy = lanes(bodies.x, first) - disc[0], lanes(bodies.y, first) - disc[1]
         reach = lanes(bodies.radius, first) + (disc[2] + inches + TOUCH)
-        wanted = (lanes(bodies.on_table, first) > 0) & (lanes(bodies.side, first) != but_side)
-        bits = as_bits(wanted & (dx * dx + dy * dy < reach * reach))
-        if first < HALF_SET:
-            low |= bits << first
-        else:
-            high |= bits << (first - HALF_SET)
-    return low, high
+        bits |= as_bits(dx * dx + dy * dy < reach * reach) << (first - start)
+        first += LANES
+    return bits
 
 
 @kernel

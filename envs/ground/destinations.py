@@ -2,10 +2,21 @@
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import copy_into, local
-from wargym.envs.core.records import Array, Float64, Record, sized
+from wargym.envs.core.records import Array, Float64, Int64, Record, sized
 from wargym.envs.ground.distances import shortest_way
 from wargym.envs.ground.geometry import FAR, TOUCH, Base, along, clamp, heading, length
-from wargym.envs.ground.layout import Edge, Ground, clear_run, edges_in, first_edge, fits, gap_to_edge, window
+from wargym.envs.ground.lanes import Lanes, as_bits, lanes, members
+from wargym.envs.ground.layout import (
+    Edge,
+    EdgeBlock,
+    Ground,
+    clear_run,
+    edges_in,
+    first_block,
+    fits,
+    overlapped,
+    window,
+)
 from wargym.envs.ground.sight import sees
 
 Found = tuple[bool, float, float]
@@ -19,6 +30,7 @@ class _Shelter(Record):
     inches: Float64
     x: Float64
     y: Float64
+    edge: Int64
 
 
 class _Shelters(Record):
@@ -73,34 +85,48 @@ def _find_shelters(
     """The nearest spots behind an edge, whether or not a base fits there."""
     for rank in range(_TRIES):
         shelters.nearest[rank].inches = FAR
+    index = ground.screens if hide else ground.covers
     box = window(disc[0], disc[1], disc[0], disc[1], allowance + disc[2])
-    for word in range(ground.words):
-        bits = edges_in(ground, box, word) & (ground.tall[word] if hide else ground.covering[word])
-        while bits:
-            edge, bits = first_edge(ground, word, bits), bits & (bits - 1)
-            threat_aside = (threat[0] - edge.x) * edge.south - (threat[1] - edge.y) * edge.east
-            faces_threat = edge.half == 0 and threat_aside > 0
-            if faces_threat or (hide and edge.height <= height):
-                continue
-            if gap_to_edge(edge, disc) > min(allowance, shelters.nearest[_TRIES - 1].inches) + TOUCH:
-                continue
-            if hide or edge.height <= height:
-                x, y = _behind(edge, disc, threat, threat_aside)
-            else:
-                x, y = _peeping_round(edge, disc, threat)
-            _rank_shelter(shelters, length(x - disc[0], y - disc[1]), x, y)
+    for word in range(index.words):
+        blocks = edges_in(index, box, word)
+        while blocks:
+            block, blocks = first_block(index, word, blocks), blocks & (blocks - 1)
+            reach = min(allowance, shelters.nearest[_TRIES - 1].inches) + disc[2] + 2 * TOUCH
+            near = overlapped(block, disc[0], disc[1], reach) & _facing_away(block, threat)
+            for lane in members((as_bits(near & (lanes(block.height, 0) > (height if hide else -1.0))), 0)):
+                edge = ground.edges[block.edge[lane]]
+                threat_aside = (threat[0] - edge.x) * edge.south - (threat[1] - edge.y) * edge.east
+                if edge.half == 0 and threat_aside > 0:
+                    continue
+                if hide or edge.height <= height:
+                    x, y = _behind(edge, disc, threat, threat_aside)
+                else:
+                    x, y = _peeping_round(edge, disc, threat)
+                _rank_shelter(shelters, length(x - disc[0], y - disc[1]), x, y, block.edge[lane])
 
 
 @kernel
-def _rank_shelter(shelters: _Shelters, inches: float, x: float, y: float) -> None:
+def _facing_away(block: EdgeBlock, threat: Base) -> Lanes:
+    """Walls, and the sides of areas that do not clearly face a threat."""
+    dx, dy = threat[0] - lanes(block.x, 0), threat[1] - lanes(block.y, 0)
+    return (lanes(block.half, 0) > 0) | (dx * lanes(block.south, 0) - dy * lanes(block.east, 0) < TOUCH)
+
+
+@kernel
+def _rank_shelter(shelters: _Shelters, inches: float, x: float, y: float, edge: int) -> None:
+    """Two edges may lead to the same spot, so of two as near only the earlier edge's is kept."""
     rank = 0
-    while rank < _TRIES and shelters.nearest[rank].inches < inches:
-        rank += 1
-    if rank < _TRIES and shelters.nearest[rank].inches > inches:  # two edges may lead to the same spot
+    for other in range(_TRIES):
+        rank += int(shelters.nearest[other].inches < inches)
+    if rank == _TRIES:
+        return
+    shelter = shelters.nearest[rank]
+    if shelter.inches > inches:
         for later in range(_TRIES - 1, rank, -1):
             copy_into(shelters.nearest[later], shelters.nearest[later - 1])
-        shelter = shelters.nearest[rank]
-        shelter.inches, shelter.x, shelter.y = inches, x, y
+    elif shelter.edge < edge:
+        return
+    shelter.inches, shelter.x, shelter.y, shelter.edge = inches, x, y, edge
 
 
 @kernel

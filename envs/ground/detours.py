@@ -8,12 +8,12 @@ import math
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
+from wargym.envs.core.memory import clear, unset
 from wargym.envs.core.records import Array, Bool, Float32, Float64, Int8, Int16, Int64, Record, UInt8, sized
 from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, Bodies, around, berth
 from wargym.envs.ground.distances import distance_from_corner, post_near, roadmap_for
 from wargym.envs.ground.geometry import FAR, SLACK, TOUCH, Base, along, base, clamp, heading, length
-from wargym.envs.ground.lanes import LANES, as_bits, lanes, least, lowest_bit, members, most
+from wargym.envs.ground.lanes import LANES, as_bits, lanes, least, lowest_bit, members, most, root
 from wargym.envs.ground.layout import MAX_CORNERS, TICKS, Ground, clear_run, fits
 from wargym.envs.ground.routes import Route, extend, may_stop, route_end, route_length
 
@@ -50,6 +50,14 @@ class Spot(Record):
     has_corners: Bool  # whether the corners in reach of it have been added
 
 
+class _Added(Record):
+    """The spots that a search has had, so that it adds none twice."""
+
+    encircled: Bool  # those all round the goal
+    ringed: Array[UInt8] = sized(MAX_BODIES)  # a bit for each corner of a body's octagon
+    listed: Array[Bool] = sized(MAX_CORNERS)
+
+
 class Search(Record):
     radius: Float64
     allowance: Float64
@@ -61,10 +69,11 @@ class Search(Record):
     reached_count: Int64
     open: Array[Spot] = sized(MAX_SPOTS)
     ranks: Array[Int64] = sized(MAX_SPOTS)  # of the open spots: whole numbers, whose minimum needs no branch
+    x: Array[Float32] = sized(MAX_SPOTS)  # of the open spots again, to be read eight at a time
+    y: Array[Float32] = sized(MAX_SPOTS)
+    gone: Array[Float32] = sized(MAX_SPOTS)
     reached: Array[Spot] = sized(MAX_REACHED)
-    encircled: Bool  # whether spots all round the goal have been added
-    ringed: Array[UInt8] = sized(MAX_BODIES)  # a bit for each corner of a body's octagon that has been added
-    listed: Array[Bool] = sized(MAX_CORNERS)
+    added: _Added
 
 
 @kernel
@@ -121,13 +130,15 @@ def find_detour(
 
     The aim is the spot nearest to the goal's centre where the base fits, and `inches` the tabled way to it.
     """
-    search = local(Search)
+    search = unset(Search)
+    clear(search.added)
     search.radius, search.aim_x, search.aim_y = bodies.radius[route.body], aim_x, aim_y
     search.stop, search.allowance = goal[2], route.allowance + TOUCH
     start = search.reached[0]
+    clear(start)
     start.x, start.y = route_end(route)
     start.gone, start.before, search.reached_count = route_length(route), NOBODY, 1
-    start.left = inches - search.stop
+    start.left, search.open_count = inches - search.stop, 0
     # The last fraction of an inch matters only to a move that could arrive.
     could_arrive = start.gone + start.left < search.allowance + 0.5
     search.weight, limit = (_CARE, MAX_REACHED) if could_arrive else (_HASTE, _HASTY_REACHED)
@@ -148,23 +159,23 @@ def _add_goal(ground: Ground, bodies: Bodies, route: Route, search: Search, goal
     """The point of the goal's rim that faces a reached spot or, if that is taken, free ones all round."""
     x, y = along(goal[0], goal[1], spot.x, spot.y, goal[2])
     if goal[2] == 0 or may_end_at(ground, bodies, route, goal, x, y):
-        _add(search, x, y, 0.0, True)
-    elif not search.encircled:
-        search.encircled, count = True, search.open_count
+        _add(search, x, y, 0.0, True, NOBODY)
+    elif not search.added.encircled:
+        search.added.encircled, count = True, search.open_count
         for east, south in _COMPASS:
             x, y = goal[0] + goal[2] * east, goal[1] + goal[2] * south
             if may_end_at(ground, bodies, route, goal, x, y):
-                _add(search, x, y, 0.0, True)
+                _add(search, x, y, 0.0, True, NOBODY)
         if search.open_count == count:  # it is surrounded: come as near as can be
-            _add(search, search.aim_x, search.aim_y, 0.0, False)
+            _add(search, search.aim_x, search.aim_y, 0.0, False, NOBODY)
 
 
 @kernel
-def _add(search: Search, x: float, y: float, left: float, is_goal: bool, corner: int = NOBODY) -> None:
+def _add(search: Search, x: float, y: float, left: float, is_goal: bool, corner: int) -> None:
     if search.open_count < MAX_SPOTS:
         spot = search.open[search.open_count]
         spot.x, spot.y, spot.left, spot.barred = x, y, max(left, 0.0), 0
-        spot.is_goal, spot.corner = is_goal, corner
+        spot.is_goal, spot.corner, spot.has_corners = is_goal, corner, False
         _choose_before(search, search.open_count)
         search.open_count += 1
 
@@ -194,6 +205,19 @@ def _try_before(search: Search, spot: Spot, index: int) -> bool:
 def _rank(search: Search, place: int) -> None:
     spot = search.open[place]
     search.ranks[place] = int((spot.gone + search.weight * spot.left) * _RANKS_AN_INCH)
+    search.x[place], search.y[place], search.gone[place] = spot.x, spot.y, spot.gone
+
+
+@kernel
+def _relax(search: Search, index: int) -> None:
+    """Lead to each open spot through a newly reached one, where that is shorter."""
+    before = search.reached[index]
+    for first in range(0, search.open_count, LANES):
+        dx, dy = lanes(search.x, first) - before.x, lanes(search.y, first) - before.y
+        shorter = as_bits(root(dx * dx + dy * dy) + (before.gone - TOUCH) < lanes(search.gone, first))
+        for lane in members((shorter & ((1 << min(search.open_count - first, LANES)) - 1), 0)):
+            if _try_before(search, search.open[first + lane], index):
+                _rank(search, first + lane)
 
 
 @kernel
@@ -215,10 +239,9 @@ def _reach_next(ground: Ground, crowd: Crowd, search: Search) -> bool:
         else:
             last = search.open_count = search.open_count - 1
             search.reached[search.reached_count] = spot
-            search.open[best], search.ranks[best] = search.open[last], search.ranks[last]
-            for place in range(search.open_count):
-                if _try_before(search, search.open[place], search.reached_count):
-                    _rank(search, place)
+            search.open[best] = search.open[last]
+            _rank(search, best)
+            _relax(search, search.reached_count)
             search.reached_count += 1
             return True
 
@@ -256,8 +279,8 @@ def _add_corners(ground: Ground, search: Search, start: Spot) -> None:
     post = post_near(ground, roadmap, start.x, start.y)
     for entry in range(post.first, post.first + post.count):
         corner = ground.tables[entry]
-        if not search.listed[corner]:
-            search.listed[corner] = True
+        if not search.added.listed[corner]:
+            search.added.listed[corner] = True
             x, y = roadmap.corners[corner].x, roadmap.corners[corner].y
             at_least = length(search.aim_x - x, search.aim_y - y) - 1 / TICKS  # the tables are rounded
             _add(search, x, y, at_least - search.stop, False, corner)
@@ -267,8 +290,8 @@ def _add_corners(ground: Ground, search: Search, start: Spot) -> None:
 def _add_flanks(ground: Ground, crowd: Crowd, search: Search, other: int, start: Spot, end: Spot) -> None:
     """Add the two outermost corners of a body's octagon, as seen from a reached spot."""
     flanks = _outline(start.x - crowd.x[other], start.y - crowd.y[other], crowd.berth[other])
-    fresh = flanks & ~int(search.ringed[other])
-    search.ringed[other] |= flanks
+    fresh = flanks & ~int(search.added.ringed[other])
+    search.added.ringed[other] |= flanks
     while fresh:
         (east, south), fresh = _COMPASS[2 * lowest_bit(fresh) + 1], fresh & (fresh - 1)
         out = crowd.berth[other] * _RING_OUT
@@ -276,9 +299,9 @@ def _add_flanks(ground: Ground, crowd: Crowd, search: Search, other: int, start:
         if not fits(ground, (x, y, search.radius)):
             _add_corners(ground, search, start)
         elif clear_run(ground, (x, y, search.radius), search.aim_x, search.aim_y):
-            _add(search, x, y, length(search.aim_x - x, search.aim_y - y) - search.stop, False)
+            _add(search, x, y, length(search.aim_x - x, search.aim_y - y) - search.stop, False, NOBODY)
         else:
-            _add(search, x, y, length(end.x - x, end.y - y) + end.left, False)
+            _add(search, x, y, length(end.x - x, end.y - y) + end.left, False, NOBODY)
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local
+from wargym.envs.core.memory import prefetch, unset
 from wargym.envs.core.records import Array, Float32, Int16, Int32, Record, UInt16, UInt32, sized
-from wargym.envs.ground.geometry import FAR, SLACK, Base, along, base, clamp, length
+from wargym.envs.ground.geometry import FAR, SLACK, Base, along, base, cell, clamp, length
 from wargym.envs.ground.layout import (
     MAX_LISTED,
     MAX_POSTS,
@@ -34,8 +34,8 @@ class Sign(Record):
 class Signposts(Record):
     """The way to one fixed goal, from every inch of the table."""
 
-    columns: Int32
-    rows: Int32
+    columns: UInt16
+    rows: UInt16
     radius: Float32
     goal_x: Float32  # the spot nearest to the goal where the base fits
     goal_y: Float32
@@ -84,7 +84,7 @@ def shortest_way(ground: Ground, disc: Base, to_x: float, to_y: float) -> Way:
         return length(to_x - x, to_y - y), NOBODY, NOBODY
     roadmap = roadmap_for(ground, radius)
     start, end = post_near(ground, roadmap, x, y), post_near(ground, roadmap, to_x, to_y)
-    legs = local(_Legs)
+    legs = unset(_Legs)
     for entry in range(start.count):
         corner = int(ground.tables[start.first + entry])
         legs.ticks[entry] = int(TICKS * _leg(roadmap, corner, x, y)) * MAX_LISTED + entry
@@ -190,7 +190,7 @@ def post_signs(signposts: Signposts, ground: Ground, goal: Base) -> None:
     beyond = length(goal[0] - to_x, goal[1] - to_y)
     signposts.columns, signposts.rows = ground.post_columns, int(ground.depth + 0.5) + 1
     signposts.goal_x, signposts.goal_y, signposts.radius = to_x, to_y, goal[2]
-    for index in range(signposts.columns * signposts.rows):
+    for index in range(ground.post_columns * (int(ground.depth + 0.5) + 1)):
         post, sign = roadmap.posts[index], signposts.signs[index]
         inches, first, last = shortest_way(ground, base(post.x, post.y, goal[2]), to_x, to_y)
         sign.x, sign.y, sign.first, sign.last = to_x, to_y, first, last
@@ -201,8 +201,14 @@ def post_signs(signposts: Signposts, ground: Ground, goal: Base) -> None:
 
 @kernel
 def _sign_near(signposts: Signposts, x: float, y: float) -> Sign:
-    row, column = int(clamp(y + 0.5, 0, signposts.rows - 1)), int(clamp(x + 0.5, 0, signposts.columns - 1))
+    row, column = cell(y + 0.5, signposts.rows - 1), cell(x + 0.5, signposts.columns - 1)
     return signposts.signs[row * signposts.columns + column]
+
+
+@kernel
+def prefetch_sign(signposts: Signposts, x: float, y: float) -> None:
+    """A map's signs do not all stay in the cache, so one that will soon be read is worth sending for."""
+    prefetch(_sign_near(signposts, x, y), 1)
 
 
 @kernel

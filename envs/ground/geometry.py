@@ -45,3 +45,9 @@ def along(x: float, y: float, to_x: float, to_y: float, inches: float) -> tuple[
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
+
+
+@kernel
+def cell(value: float, last: float) -> int:
+    """A number's whole part, kept from 0 to `last`. The mask spares an index the test of its sign."""
+    return int(clamp(value, 0.0, last)) & 0xFFFF

@@ -46,8 +46,18 @@ def most(first: Lanes, second: Lanes | float) -> Lanes:
     return np.maximum(first, second)
 
 
+def smallest(numbers: Lanes) -> float:
+    return float(numbers.min())
+
+
 def as_bits(truths: Lanes) -> int:
     return int(np.packbits(truths, bitorder="little")[0])
+
+
+def equal(numbers: Any, first: int, value: int) -> int:
+    """A bit for each of HALF_SET one-byte numbers, from `first` on, that has a value."""
+    truths = numbers[first : first + HALF_SET] == value
+    return int.from_bytes(np.packbits(truths, bitorder="little").tobytes(), "little")
 
 
 def members(bits: Set) -> Iterator[int]:
@@ -95,9 +105,13 @@ def _spread(context: Any, builder: Any, into: _LanesType, kind: Any, value: Any)
     """A plain number stands for itself in every lane."""
     if kind == into:
         return value
-    number, word = context.cast(builder, value, kind, into.number), ir.IntType(32)
-    first = builder.insert_element(into.vector(None), number, word(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(word, LANES)(None))
+    return _repeat(builder, into.vector, context.cast(builder, value, kind, into.number))
+
+
+def _repeat(builder: Any, vector: Any, number: Any) -> Any:
+    word = ir.IntType(32)
+    first = builder.insert_element(vector(None), number, word(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(word, vector.count)(None))
 
 
 def _define(function: Any, takes: tuple[_LanesType, ...], build: Any, gives: Any = None) -> None:
@@ -167,6 +181,18 @@ def _root(_typing: Any, squares: Any) -> Any:
 
 
 @intrinsic
+def _smallest(_typing: Any, numbers: Any) -> Any:
+    def lower(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        word, (vector,) = ir.IntType(32), args
+        for step in (4, 2, 1):
+            swapped = ir.VectorType(word, LANES)([lane ^ step for lane in range(LANES)])
+            vector = _choice("<")(builder, vector, builder.shuffle_vector(vector, vector, swapped))
+        return builder.extract_element(vector, word(0))
+
+    return numbers.number(numbers), lower
+
+
+@intrinsic
 def _count_bits(_typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _context, builder, _signature, args: builder.ctpop(args[0])
 
@@ -177,6 +203,22 @@ def _as_bits(_typing: Any, truths: Any) -> Any:
         return builder.zext(builder.bitcast(args[0], ir.IntType(LANES)), ir.IntType(64))
 
     return types.int64(truths), lower
+
+
+@intrinsic
+def _equal(_typing: Any, numbers: Any, first: Any, value: Any) -> Any:
+    def lower(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        start, word = context.make_array(numbers)(context, builder, args[0]).data, ir.IntType(64)
+        vector, bits = ir.VectorType(ir.IntType(8), 32), word(0)
+        wanted = _repeat(builder, vector, builder.trunc(args[2], vector.element))
+        for offset in (0, HALF_SET - vector.count):  # two loads that overlap, so as not to read past the end
+            place = builder.gep(start, [builder.add(args[1], word(offset))])
+            loaded = builder.load(builder.bitcast(place, vector.as_pointer()), align=1)
+            part = builder.bitcast(builder.icmp_signed("==", loaded, wanted), ir.IntType(vector.count))
+            bits = builder.or_(bits, builder.shl(builder.zext(part, word), word(offset)))
+        return bits
+
+    return types.int64(numbers, types.int64, types.int64), lower
 
 
 @intrinsic
@@ -199,5 +241,5 @@ def _next_member(_context: Any, builder: Any, _signature: Any, args: Any, result
 
 
 if not config.DISABLE_JIT:
-    lanes, wide, root, as_bits = _loader(_floats), _loader(_doubles), _root, _as_bits
-    members, lowest_bit, count_bits = _members, trailing_zeros, _count_bits
+    lanes, wide, root, smallest, as_bits = _loader(_floats), _loader(_doubles), _root, _smallest, _as_bits
+    equal, members, lowest_bit, count_bits = _equal, _members, trailing_zeros, _count_bits

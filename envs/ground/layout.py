@@ -20,7 +20,7 @@ from wargym.envs.core.records import (
     UInt16,
     sized,
 )
-from wargym.envs.ground.geometry import SLACK, Base, clamp, heading, length
+from wargym.envs.ground.geometry import SLACK, Base, cell, clamp, heading, length
 from wargym.envs.ground.lanes import LANES, Lanes, as_bits, lanes, least, lowest_bit, most
 
 SHORT_SIDE, LONG_SIDE = 48, 72
@@ -38,6 +38,7 @@ MAX_BLOCKS = MAX_EDGES // LANES
 BLOCK_WORDS = -(-MAX_BLOCKS // WORD)
 PIXELS = 4  # to the inch, in the picture of which piece is where
 MIXED = 255  # a square inch whose pixels are not all alike
+SOLID = -2  # as an edge's `footing`: nobody stands on its piece
 TICKS = 64  # to the inch, in the tables of distances
 
 Window = tuple[int, int, int, int]  # the first and last column, then the first and last row
@@ -80,6 +81,8 @@ class EdgeBlock(Record):
     span: Array[Float32] = sized(LANES)
     half: Array[Float32] = sized(LANES)
     height: Array[Float32] = sized(LANES)
+    cover: Array[Float32] = sized(LANES)
+    footing: Array[Float32] = sized(LANES)  # its piece, or SOLID
     edge: Array[Int32] = sized(LANES)
 
 
@@ -96,6 +99,7 @@ class Outlines(Record):
     x: Array[Float32] = sized(LANES)
     y: Array[Float32] = sized(LANES)
     radius: Array[Float32] = sized(LANES)
+    core: Array[Float32] = sized(LANES)  # the radius of a circle with that middle that is wholly inside it
     height: Array[Float32] = sized(LANES)
 
 
@@ -132,23 +136,21 @@ class Ground(Record):
     piece_count: Int32
     words: Int32  # in use in each bit set
     sizes: Int32  # roadmaps in use, from the smallest base up
-    post_columns: Int32
-    pixel_columns: Int32
+    post_columns: UInt16
+    pixel_columns: UInt16
     slows: Bool  # whether any piece has a cost or a toll
+    has_footings: Bool  # whether a base can stand on any piece that hides
     outlines: Outlines
     solid: Array[Int64] = sized(WORDS)  # edges that block movement
-    tall: Array[Int64] = sized(WORDS)  # edges that have a height
-    covering: Array[Int64] = sized(WORDS)  # edges that give cover
     # Edges that begin by a column, end from a column, begin by a row and end from a row.
     bands: Array[Int64] = sized(WORDS, 4, LONG_SIDE + 1)
     barriers: EdgeIndex  # of the solid edges
-    screens: EdgeIndex  # of the tall ones
+    screens: EdgeIndex  # of those that may hide
     covers: EdgeIndex  # of those that give cover
     pieces: Array[Piece] = sized(MAX_PIECES)
     edges: Array[Edge] = sized(MAX_EDGES)
-    squares: Array[UInt8] = sized(
-        MAX_POSTS
-    )  # `pixels` by the inch, which is small enough to stay in the cache
+    squares: Array[UInt8] = sized(MAX_POSTS)  # `pixels` by the inch, small enough to stay in the cache
+    alike: Array[UInt8] = sized(MAX_POSTS)  # how many pixels on every side of a square are like it
     pixels: Array[UInt8] = sized((PIXELS * SHORT_SIDE + 1) * (PIXELS * LONG_SIDE + 1))  # a piece, plus 1
     roadmaps: Array[Roadmap] = sized(MAX_SIZES)
     tables: Array[UInt16] = sized(TABLE_ENTRIES)
@@ -157,12 +159,8 @@ class Ground(Record):
 @kernel
 def window(x: float, y: float, to_x: float, to_y: float, margin: float) -> Window:
     """The columns and rows within a margin of the box that two points span."""
-    return (
-        int(clamp(min(x, to_x) - margin, 0, LONG_SIDE)),
-        int(clamp(max(x, to_x) + margin, 0, LONG_SIDE)),
-        int(clamp(min(y, to_y) - margin, 0, LONG_SIDE)),
-        int(clamp(max(y, to_y) + margin, 0, LONG_SIDE)),
-    )
+    left, right = cell(min(x, to_x) - margin, LONG_SIDE), cell(max(x, to_x) + margin, LONG_SIDE)
+    return left, right, cell(min(y, to_y) - margin, LONG_SIDE), cell(max(y, to_y) + margin, LONG_SIDE)
 
 
 @kernel
@@ -197,14 +195,29 @@ def gap_to_edge(edge: Edge, disc: Base) -> float:
 
 
 @kernel
+def _square_at(ground: Ground, x: float, y: float) -> int:
+    """Or NOBODY, off the table."""
+    if (x >= 0) & (x <= ground.width) & (y >= 0) & (y <= ground.depth):
+        return (int(y) * ground.post_columns + int(x)) & 0xFFFF  # as in `cell`
+    return NOBODY
+
+
+@kernel
 def piece_at(ground: Ground, x: float, y: float) -> int:
     """The piece under a point, to an eighth of an inch, or NOBODY."""
-    if not (0 <= x <= ground.width and 0 <= y <= ground.depth):
+    square = _square_at(ground, x, y)
+    if square < 0:
         return NOBODY
-    square = int(ground.squares[int(y) * ground.post_columns + int(x)])
-    if square != MIXED:
-        return square - 1
+    if ground.squares[square] != MIXED:
+        return int(ground.squares[square]) - 1
     return int(ground.pixels[int(y * PIXELS) * ground.pixel_columns + int(x * PIXELS)]) - 1
+
+
+@kernel
+def alike_within(ground: Ground, x: float, y: float) -> float:
+    """The same piece, or none, is under every point that is less than so many inches from this one."""
+    square = _square_at(ground, x, y)
+    return 0.0 if square < 0 else ground.alike[square] / PIXELS
 
 
 @kernel

@@ -23,6 +23,7 @@ from wargym.envs.ground.layout import (
     MIXED,
     PIXELS,
     SHORT_SIDE,
+    SOLID,
     TABLE_ENTRIES,
     TICKS,
     WORD,
@@ -53,8 +54,8 @@ class _NoRoomError(Exception):
     """The roadmaps do not fit in the record."""
 
 
-def prepare_ground(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> None:
-    """Fill a blank `Ground`, for bases of the given radii.
+def prepare_ground(ground: Ground, terrain: Terrain, radii: Iterable[float], lowest: float = 0.0) -> None:
+    """Fill a blank `Ground`, for bases of the given radii. No piece up to the height `lowest` will hide.
 
     A map too intricate for the tables gets coarser bends, and then fewer sizes of base.
     """
@@ -64,8 +65,8 @@ def prepare_ground(ground: Ground, terrain: Terrain, radii: Iterable[float]) -> 
     record.width, record.depth = terrain.width, terrain.depth
     record.post_columns = math.ceil(terrain.width) + 1
     _record_pieces(record, terrain)
-    _index_edges(record)
-    _outline(record.outlines, [piece for piece in terrain.pieces if piece.kind.height > 0])
+    _index_edges(record, lowest)
+    _outline(record.outlines, [piece for piece in terrain.pieces if piece.kind.height > lowest])
     _paint(record, terrain)
     most = min(len(sizes), MAX_SIZES)
     attempts = [(_FINE_BEND, most), *((_COARSE_BEND, count) for count in range(most, min(most, 2) - 1, -1))]
@@ -146,16 +147,16 @@ def _record_pieces(ground: Any, terrain: Terrain) -> None:
     ground.slows = any(piece.kind.cost != 1 or piece.kind.toll for piece in terrain.pieces)
 
 
-def _index_edges(ground: Any) -> None:
+def _index_edges(ground: Any, lowest: float) -> None:
     edges = ground.edges[: ground.pieces["edge_count"].sum()]
     pieces = ground.pieces[edges["piece"]]
     ground.solid[:] = _bit_set(pieces["blocks_move"])
-    ground.tall[:] = _bit_set(pieces["height"] > 0)
-    ground.covering[:] = _bit_set(pieces["cover"] > 0)
     ground.bands[:] = _bit_set(_bands(edges)).transpose(2, 0, 1)
-    _make_blocks(ground.barriers, edges, np.flatnonzero(pieces["blocks_move"]))
-    _make_blocks(ground.screens, edges, np.flatnonzero(pieces["height"] > 0))
-    _make_blocks(ground.covers, edges, np.flatnonzero(pieces["cover"] > 0))
+    hides = pieces["height"] > lowest
+    ground.has_footings = (hides & ~pieces["blocks_move"]).any()
+    _make_blocks(ground.barriers, edges, pieces, np.flatnonzero(pieces["blocks_move"]))
+    _make_blocks(ground.screens, edges, pieces, np.flatnonzero(hides))
+    _make_blocks(ground.covers, edges, pieces, np.flatnonzero(pieces["cover"] > 0))
 
 
 def _outline(outlines: Any, pieces: Sequence[Area | Wall]) -> None:
@@ -165,6 +166,15 @@ def _outline(outlines: Any, pieces: Sequence[Area | Wall]) -> None:
         middle = outlines.x[lane], outlines.y[lane] = (ends.min(axis=0) + ends.max(axis=0)) / 2
         outlines.radius[lane] = max(math.dist(middle, end) for end in ends) + _half_thickness(piece) + TOUCH
         outlines.height[lane] = piece.kind.height
+        if isinstance(piece, Area) and _covers(piece, middle[:1], middle[1:, None]).all():
+            outlines.core[lane] = min(_from_side(side, *middle) for side in _sides(piece)) - TOUCH
+
+
+def _from_side(side: tuple[Point, Point], x: Any, y: Any) -> Any:
+    """The distance to a segment, of a point or of many."""
+    offset, run = x + 1j * y - complex(*side[0]), complex(*side[1]) - complex(*side[0])
+    nearest = np.clip((offset / run).real, 0, 1) * run if run else 0
+    return np.sqrt((offset - nearest).real ** 2 + (offset - nearest).imag ** 2)
 
 
 def _bands(edges: NDArray[Any]) -> NDArray[Any]:
@@ -176,7 +186,7 @@ def _bands(edges: NDArray[Any]) -> NDArray[Any]:
     return np.array(bands)
 
 
-def _make_blocks(index: Any, edges: NDArray[Any], chosen: NDArray[Any]) -> None:
+def _make_blocks(index: Any, edges: NDArray[Any], pieces: NDArray[Any], chosen: NDArray[Any]) -> None:
     if not len(chosen):
         return
     middles = (
@@ -185,8 +195,10 @@ def _make_blocks(index: Any, edges: NDArray[Any], chosen: NDArray[Any]) -> None:
     )
     numbers = np.pad(_by_neighbourhood(chosen, middles), (0, -len(chosen) % LANES), "edge").reshape(-1, LANES)
     blocks = index.blocks[: len(numbers)]
-    for field in blocks.dtype.names:
-        blocks[field] = numbers if field == "edge" else edges[field][numbers]
+    for field in set(blocks.dtype.names) & set(edges.dtype.names or ()):
+        blocks[field] = edges[field][numbers]
+    blocks["edge"], blocks["cover"] = numbers, pieces["cover"][numbers]
+    blocks["footing"] = np.where(pieces["blocks_move"], SOLID, edges["piece"])[numbers]
     index.words = -(-len(numbers) // WORD)
     index.bands[:] = _bit_set(_bands(edges)[..., numbers].max(axis=-1)).transpose(2, 0, 1)[:BLOCK_WORDS]
 
@@ -209,6 +221,8 @@ def _bit_set(members: NDArray[Any]) -> NDArray[Any]:
 
 
 def _paint(ground: Any, terrain: Terrain) -> None:
+    from scipy.ndimage import distance_transform_cdt, morphological_gradient
+
     rows, columns = int(ground.depth * PIXELS) + 1, int(ground.width * PIXELS) + 1
     ground.pixel_columns = columns
     picture = ground.pixels[: rows * columns].reshape(rows, columns)
@@ -218,17 +232,23 @@ def _paint(ground: Any, terrain: Terrain) -> None:
         right, bottom = np.clip((ends.max(axis=0) + half) * PIXELS + 1, 0, (columns, rows)).astype(int)
         x, y = (np.arange(left, right) + 0.5) / PIXELS, (np.arange(top, bottom)[:, None] + 0.5) / PIXELS
         picture[top:bottom, left:right][_covers(piece, x, y)] = index + 1
-    padded = np.pad(picture, ((0, -rows % PIXELS), (0, PIXELS * ground.post_columns - columns)), "edge")
-    squares = padded.reshape(-1, PIXELS, ground.post_columns, PIXELS)
-    low, high = squares.min(axis=(1, 3)).ravel(), squares.max(axis=(1, 3)).ravel()
-    ground.squares[: len(low)] = np.where(low == high, low, MIXED)
+    inner = np.pad(morphological_gradient(picture, 3)[1:-1, 1:-1] == 0, 1)[:rows, :columns]
+    room = _by_square(np.minimum(distance_transform_cdt(inner), 255), ground.post_columns).min(axis=1)
+    squares = _by_square(picture, ground.post_columns)
+    ground.squares[: len(squares)] = np.where(np.ptp(squares, axis=1) == 0, squares[:, 0], MIXED)
+    ground.alike[: len(squares)] = room
+
+
+def _by_square(picture: NDArray[Any], across: int) -> NDArray[Any]:
+    """A row of pixels for each square inch."""
+    rows, columns = picture.shape
+    padded = np.pad(picture, ((0, -rows % PIXELS), (0, PIXELS * int(across) - columns)), "edge")
+    return padded.reshape(-1, PIXELS, across, PIXELS).swapaxes(1, 2).reshape(-1, PIXELS * PIXELS)
 
 
 def _covers(piece: Area | Wall, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
     if isinstance(piece, Wall):
-        offset, run = x + 1j * y - complex(*piece.start), complex(*piece.end) - complex(*piece.start)
-        nearest = np.clip((offset / run).real, 0, 1) * run if run else 0
-        apart = np.sqrt((offset - nearest).real ** 2 + (offset - nearest).imag ** 2)
+        apart = _from_side((piece.start, piece.end), x, y)
         return apart <= max(piece.thickness / 2, 0.75 / PIXELS)  # so that none has holes
     inside = np.zeros((len(y), len(x)), bool)
     for (x0, y0), (x1, y1) in _sides(piece):
@@ -276,7 +296,7 @@ def _lay_roadmap(
         distances, previous = shortest_path(runs, method="D", directed=False, return_predecessors=True)
         tables = np.minimum(np.round(distances * TICKS), NO_WAY), np.maximum(previous.T, 0)
         ground.tables[used : used + 2 * count**2] = np.ravel(tables)
-    placed = np.zeros((math.ceil(terrain.depth) + 1, ground.post_columns), bool)
+    placed = np.zeros((math.ceil(terrain.depth) + 1, int(ground.post_columns)), bool)
     used = _raise_posts(ground, roadmap, bends, placed, used + 2 * count**2)
     _check_room(used <= TABLE_ENTRIES)
     _borrow_posts(roadmap, placed)

@@ -5,7 +5,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.records import Array, Bool, Float64, Int64, Record, sized
 from wargym.envs.ground.bodies import Bodies, in_the_way, place
 from wargym.envs.ground.geometry import FAR, SLACK, heading, length
-from wargym.envs.ground.layout import PIXELS, Ground, is_all_alike, piece_at
+from wargym.envs.ground.layout import PIXELS, Ground, alike_within, is_all_alike, piece_at
 
 MAX_WAYPOINTS = 40
 
@@ -76,6 +76,13 @@ def piece_along(ground: Ground, route: Route, inches: float) -> int:
 
 
 @kernel
+def _stretch_at(ground: Ground, route: Route, inches: float) -> tuple[int, float]:
+    """The piece underfoot, and how far along the route, a whole number of paces on, to look again."""
+    x, y = point_at(route, inches)
+    return piece_at(ground, x, y), inches + max(alike_within(ground, x, y), _PACE)
+
+
+@kernel
 def _keeps_to_the_open(ground: Ground, route: Route, inches: float) -> bool:
     """True if so many inches of a route are far from all terrain, which spares looking at each pace."""
     for leg in range(route.count - 1):
@@ -94,11 +101,11 @@ def first_entry(ground: Ground, route: Route, after: float) -> tuple[int, float]
     whole = route_length(route)
     if _keeps_to_the_open(ground, route, whole):
         return NOBODY, whole
-    inches, underfoot = (-_PACE, NOBODY) if after < 0 else (after, piece_along(ground, route, after))
+    inches, (underfoot, ahead) = after, (NOBODY, 0.0) if after < 0 else _stretch_at(ground, route, after)
     while inches < whole:
-        inches = min(inches + _PACE, whole)
-        piece = piece_along(ground, route, inches)
-        if piece not in (NOBODY, underfoot):
+        inches = min(ahead, whole)
+        piece, ahead = _stretch_at(ground, route, inches)
+        if piece != NOBODY and piece != underfoot:
             return piece, inches
         underfoot = piece
     return NOBODY, whole
@@ -111,11 +118,13 @@ def affordable(ground: Ground, route: Route, allowance: float) -> tuple[float, f
     if route.ignores_rough or not ground.slows or _keeps_to_the_open(ground, route, allowance + _PACE):
         return min(whole, allowance), min(whole, allowance)
     inches, cost, underfoot = 0.0, 0.0, piece_along(ground, route, 0.0)
+    piece, ahead = underfoot, 0.0
     while inches < whole:
         pace = min(_PACE, whole - inches)
-        piece = piece_along(ground, route, inches + pace / 2)
+        if inches + _PACE > ahead:
+            piece, ahead = _stretch_at(ground, route, inches + pace / 2)
         rate = 1.0 if piece == NOBODY else ground.pieces[piece].cost
-        toll = 0.0 if piece in (NOBODY, underfoot) else ground.pieces[piece].toll
+        toll = ground.pieces[piece].toll if piece != NOBODY and piece != underfoot else 0.0
         if cost + toll > allowance:
             return inches, cost
         if cost + toll + rate * pace > allowance:

@@ -5,8 +5,8 @@ import pytest
 
 from tests.ground.probes import at, standing
 from wargym.envs.core.kernel import kernel
-from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, around
-from wargym.envs.ground.lanes import as_bits, count_bits, members, root, wide
+from wargym.envs.ground.bodies import MAX_BODIES, NO_SIDE, all_but, around
+from wargym.envs.ground.lanes import as_bits, count_bits, members, root, smallest, wide
 
 
 @kernel
@@ -28,6 +28,24 @@ def test_the_bodies_around_a_spot_come_in_order(count, but_side):
     near = np.hypot(*(spots - 12).T) <= 7.5 + 1
     wanted = np.flatnonzero(near & bodies.on_table[:count] & (bodies.side[:count] != but_side))
     assert found[: list_around(found, bodies, at(12, 12), 7.5, but_side)].tolist() == wanted.tolist()
+
+
+@pytest.mark.parametrize("count", [0, 24, 33, 56, 57, MAX_BODIES])
+def test_all_but_one_side_stops_at_the_last_body_placed(count):
+    bodies = standing([(1, 1)] * MAX_BODIES)
+    bodies.count, bodies.side[::3], bodies.on_table[::5] = count, 1, False
+    low, high = all_but(bodies, 1)
+    assert low | high << 56 == sum(1 << body for body in range(count) if body % 3 and body % 5)
+
+
+@kernel
+def leftmost(bodies):
+    return smallest(wide(bodies.x, 0))
+
+
+def test_the_smallest_number_is_found_in_any_lane():
+    for lane in range(8):
+        assert leftmost(standing([(2 if body == lane else 3 + body, 0) for body in range(8)])) == 2
 
 
 @kernel

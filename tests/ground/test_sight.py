@@ -5,8 +5,10 @@ from tests.ground.probes import at, prepared, table
 from tests.ground.reference import clearance, lattice, random_terrain, room
 from wargym.envs.core.events import NOBODY
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
+from wargym.envs.ground.layout import Ground
+from wargym.envs.ground.prepare import prepare_ground
 from wargym.envs.ground.sight import ALL_LINES, cover_from, masked_by_base, masked_by_terrain, sees
-from wargym.envs.ground.terrain import OPAQUE, Kind, Wall, box
+from wargym.envs.ground.terrain import OPAQUE, Area, Kind, Terrain, Wall, box
 
 LOW_WALL, RUIN = Kind("low wall", height=1, cover=1), Kind("ruin", True, OPAQUE, cover=2)
 
@@ -25,10 +27,16 @@ def test_sight_agrees_with_lines_drawn_between_the_rims():
     assert sum(agreed) >= 97  # a slanting glimpse through a slit is missed
 
 
-def test_sight_is_blocked_just_when_every_line_is_masked():
+@pytest.mark.parametrize("pillars", [0, 3])  # past eight tall pieces, there are no circles to go by
+def test_sight_is_blocked_just_when_every_line_is_masked(pillars):
     rng = np.random.default_rng(0)
-    woods = [box(x, 9, x + 4, 14, Kind("wood", height=OPAQUE)) for x in (3, 15)]
-    ground = table(*woods, box(9, 2, 10, 8), Wall((4, 17), (12, 21)), Wall((20, 3), (20, 3), 2))
+    wood = Kind("wood", height=OPAQUE)
+    grove = Area([(17 + 3 * np.cos(turn), 12 + 3 * np.sin(turn)) for turn in np.arange(9) * 0.698], wood)
+    nook = Area([(14, 18), (21, 18), (21, 23), (20, 23), (20, 19), (14, 19)], wood)
+    walls = box(9, 2, 10, 8), Wall((4, 17), (12, 21)), Wall((20, 3), (20, 3), 2)
+    ground = table(
+        box(3, 9, 7, 14, wood), grove, nook, *walls, *(box(x, 2, x + 1, 3) for x in range(pillars))
+    )
     masks = set()
     for points, radii in zip(
         rng.integers(96, size=(3000, 2, 2)) / 4, rng.choice([0, 0.5, 1], (3000, 2)), strict=True
@@ -42,6 +50,13 @@ def test_sight_is_blocked_just_when_every_line_is_masked():
 @pytest.mark.parametrize(("height", "seen"), [(0.5, False), (1.0, True)])
 def test_terrain_hides_only_those_lower_than_it(height, seen):
     assert sees(table(Wall((8, 0), (8, 24), kind=LOW_WALL)), at(2, 5), at(12, 5), height) == seen
+
+
+def test_a_table_can_leave_low_pieces_out_of_all_sight():
+    ground = Ground.blank()
+    prepare_ground(ground, Terrain(24, 24, [Wall((8, 0), (8, 24), kind=LOW_WALL)]), [0.5], lowest=1.0)
+    assert sees(ground, at(2, 5), at(12, 5), 0.5)
+    assert cover_from(ground, at(2, 5), at(9, 5), 1.0) == 0
 
 
 def test_a_hill_hides_only_those_who_are_both_off_it():

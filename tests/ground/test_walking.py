@@ -87,6 +87,13 @@ def test_rough_ground_is_paid_for(kind, terms, end):
     assert waypoints(route)[-1] == pytest.approx(end + 5j, abs=0.13)
 
 
+def test_a_long_walk_in_the_open_still_meets_a_thin_hedge():
+    ground = table(Wall((20, 0), (20, 24), 0.1, HEDGE))
+    for x in np.arange(1, 19, 0.7):
+        route = walked(ground, standing([(x, 12)]), 30, 23, 12, ignores_rough=True)
+        assert first_entry(ground, route, 0.0) == (0, pytest.approx(19.75 - x + 1 / 16, abs=0.07))
+
+
 def test_the_pieces_on_a_route_are_met_in_order():
     ground, bodies = table(box(4, 0, 7, 24, MARSH), box(9, 0, 10, 24, HEDGE)), standing([(5, 5)])
     route = walked(ground, bodies, 20, 14, 5)
