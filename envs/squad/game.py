@@ -14,7 +14,7 @@ from wargym.envs.squad.observation import View, observe
 from wargym.envs.squad.rules.refusals import refusal
 from wargym.envs.squad.rules.turn import apply, redraw, start
 from wargym.envs.squad.scene import scene
-from wargym.envs.squad.state import SIDES, Battle
+from wargym.envs.squad.state import SIDES, Battle, prefetch_battle
 
 GAME = Game(
     name="squad",
@@ -36,6 +36,7 @@ GAME = Game(
     apply=apply,
     observe=observe,
     redraw=redraw,
+    prefetch=prefetch_battle,
     bots={"greedy": greedy, "scripted": scripted},
     scene=scene,
     describe=describe,

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from wargym.envs.core.kernel import kernel
 from wargym.envs.core.limits import Below
+from wargym.envs.core.memory import prefetch, size_of
 from wargym.envs.core.menu import Command
 from wargym.envs.core.records import Array, Bool, Float32, Int8, Int16, Int32, Int64, Record, UInt8, sized
 from wargym.envs.core.state import GameState, Relations
@@ -24,6 +25,8 @@ MAX_TURNS = 12
 NAME_LETTERS = 32
 LONGEST_RANGE = 72
 MODEL_HEIGHT = 1.5  # terrain higher than this blocks sight
+
+_PAST_BODIES = 64  # bytes, for the fields that follow them
 
 
 class Span(Record):
@@ -182,6 +185,12 @@ class Battle(GameState):
     @staticmethod
     def relations(states: Any, setups: Any) -> Relations:
         yield "the phase has a decision", states.phase != Phase.HOLD
+
+
+@kernel
+def prefetch_battle(state: Battle) -> None:
+    """The driver fetches only the start of a state ahead of time."""
+    prefetch(state.bodies, size_of(state.bodies) + _PAST_BODIES)
 
 
 @kernel

@@ -42,9 +42,11 @@ _SHOOTERS = 3  # whose reactions are offered at once
 
 
 class Targets(Record):
-    """The enemies that one kind of attack may reach."""
+    """The enemies that one kind of attack may reach. Sight and cover are looked at once, when needed."""
 
-    models: Int64  # a set
+    models: Int64  # a set, less those that have been refused
+    allowed: Int64  # the set of those that have not, whose cover is then known
+    offered: Int64
     difficulty: Array[Float64] = sized(MAX_MODELS)
     cover: Array[Int8] = sized(MAX_MODELS)
 
@@ -80,14 +82,23 @@ def _offer_actions(state: Battle, setup: Setup, menu: Menu[Features], model: int
         elif state.phase == Phase.REGROUP:
             offer_regrouping(state, setup, menu, model)
         elif state.phase == Phase.ASSAULT:
-            _offer_attacks(state, setup, menu, Act.ASSAULT, model, SHORTLIST)
-            _offer_other_targets(state, setup, menu, Act.ASSAULT, model)
+            blows = local(Targets)
+            _offer_attacks(blows, state, setup, menu, Act.ASSAULT, model, SHORTLIST)
+            _offer_other_targets(blows, state, setup, menu, Act.ASSAULT, model)
         else:
-            menu.features[0].melee = best_assault(state, setup, model)
-            for kind, most in ((Act.SHOOT, SHORTLIST), (Act.BOLT, 2), (Act.DREAD, 3)):
-                _offer_attacks(state, setup, menu, kind, model, most)
-            for kind in (Act.SHOOT, Act.BOLT, Act.DREAD):
-                _offer_other_targets(state, setup, menu, kind, model)
+            _offer_shooting(state, setup, menu, model)
+
+
+@kernel
+def _offer_shooting(state: Battle, setup: Setup, menu: Menu[Features], model: int) -> None:
+    menu.features[0].melee = best_assault(state, setup, model)
+    shots, bolts, dreads = local(Targets), local(Targets), local(Targets)
+    _offer_attacks(shots, state, setup, menu, Act.SHOOT, model, SHORTLIST)
+    _offer_attacks(bolts, state, setup, menu, Act.BOLT, model, 2)
+    _offer_attacks(dreads, state, setup, menu, Act.DREAD, model, 3)
+    _offer_other_targets(shots, state, setup, menu, Act.SHOOT, model)
+    _offer_other_targets(bolts, state, setup, menu, Act.BOLT, model)
+    _offer_other_targets(dreads, state, setup, menu, Act.DREAD, model)
 
 
 @kernel
@@ -98,41 +109,51 @@ def _offer_pass(menu: Menu[Features], kind: int, model: int) -> None:
 
 @kernel
 def _offer_attacks(
-    state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int, most: int
+    near: Targets, state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int, most: int
 ) -> None:
     """On the commander to be killed and the easiest of the rest, but on only one of identical models."""
     if ability_refusal(state, setup, kind, model, 0) != Refusal.NONE:
         return
-    targets, near = local(Shortlist), local(Targets)
     _list_targets(near, state, setup, kind, model)
-    while near.models:
-        peers = near.models & as_set(setup.profiles[lowest_bit(near.models)].peers)
-        near.models &= ~peers
+    targets, left = local(Shortlist), near.models
+    while left:
+        peers = left & as_set(setup.profiles[lowest_bit(left)].peers)
+        left &= ~peers
         target, key = _easiest_peer(near, state, setup, kind, model, peers)
         if target != NOBODY:
             consider(targets, target, key + _PER_ARMOUR * setup.profiles[target].armour)
     for index in range(min(targets.count, most, room_on(menu, setup))):
         target = targets.entries[index]
+        near.offered |= 1 << int(target)
         _offer_aims(state, setup, menu, kind, model, target, near.cover[target], True)
 
 
 @kernel
-def _offer_other_targets(state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int) -> None:
+def _offer_other_targets(
+    near: Targets, state: Battle, setup: Setup, menu: Menu[Features], kind: int, model: int
+) -> None:
     """In v1 the rest fill the menu, the easiest first. To wound is offered where there are rows to spare."""
-    listed, others = 0, local(Shortlist)
-    for action in range(1, menu.count if setup.v1 else 0):
-        listed |= int(menu.commands[action].kind == kind) << menu.commands[action].target
-    if not listed:
+    if not (setup.v1 and near.offered and room_on(menu, setup) > 0):
         return
-    near = local(Targets)
-    _list_targets(near, state, setup, kind, model)
-    for enemy in members((near.models & ~listed, 0)):
-        if attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
+    others = local(Shortlist)
+    for enemy in members((near.models & ~near.offered, 0)):
+        if _is_allowed(near, state, setup, kind, model, enemy):
             consider(others, enemy, near.difficulty[enemy])
     for index in range(min(others.count, room_on(menu, setup))):
         target, has_spare = others.entries[index], room_on(menu, setup) > others.count - index
-        cover = cover_against(state, setup, model, target) if kind == Act.SHOOT else 0
-        _offer_aims(state, setup, menu, kind, model, target, cover, has_spare)
+        _offer_aims(state, setup, menu, kind, model, target, near.cover[target], has_spare)
+
+
+@kernel
+def _is_allowed(near: Targets, state: Battle, setup: Setup, kind: int, model: int, enemy: int) -> bool:
+    if (near.allowed >> enemy) & 1:
+        return True
+    if attack_refusal(state, setup, kind, model, enemy) != Refusal.NONE:
+        near.models &= ~(1 << enemy)
+        return False
+    near.allowed |= 1 << enemy
+    near.cover[enemy] = cover_against(state, setup, model, enemy) if kind == Act.SHOOT else 0
+    return True
 
 
 @kernel
@@ -154,10 +175,9 @@ def _easiest_peer(
     best, least = NOBODY, FAR
     for enemy in members((peers, 0)):
         key = near.difficulty[enemy]
-        if key < least - _MUCH_BETTER and attack_refusal(state, setup, kind, model, enemy) == Refusal.NONE:
-            near.cover[enemy] = cover_against(state, setup, model, enemy) if kind == Act.SHOOT else 0
-            if key + _PER_COVER * near.cover[enemy] < least:
-                best, least = enemy, key + _PER_COVER * near.cover[enemy]
+        if key < least - _MUCH_BETTER and _is_allowed(near, state, setup, kind, model, enemy):
+            key += _PER_COVER * near.cover[enemy]
+            best, least = (enemy, key) if key < least else (best, least)
     return best, least
 
 

@@ -8,7 +8,7 @@ from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Menu
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
-from wargym.envs.ground.distances import stride
+from wargym.envs.ground.distances import Course, course_to, stride_along
 from wargym.envs.ground.geometry import along, base, clamp, gap, length
 from wargym.envs.squad.codes import Act, Gait, Goal, Refusal
 from wargym.envs.squad.menu.features import Features
@@ -104,16 +104,21 @@ def _offer_to_reach(
     gait = min(max(math.ceil((inches - _NEAR_ENOUGH) / setup.profiles[model].move), Gait.WALK), Gait.RUN)
     while gait > Gait.WALK and not can_afford(state, setup, Act.MOVE, model, gait):
         gait -= 1
-    _offer_toward(state, setup, menu, outlook, gait, x, y)
+    _offer_toward(state, setup, menu, outlook, gait, _course(state, setup, outlook, x, y))
+
+
+@kernel
+def _course(state: Battle, setup: Setup, outlook: Outlook, x: float, y: float) -> Course:
+    return course_to(setup.ground, base_of(state.bodies, outlook.model), x, y)
 
 
 @kernel
 def _offer_toward(
-    state: Battle, setup: Setup, menu: Menu[Features], outlook: Outlook, gait: int, x: float, y: float
+    state: Battle, setup: Setup, menu: Menu[Features], outlook: Outlook, gait: int, course: Course
 ) -> bool:
     """Returns whether that gait gets there."""
     allowance = allowance_of(setup, Act.MOVE, outlook.model, gait)
-    x, y, whole = stride(setup.ground, base_of(state.bodies, outlook.model), x, y, allowance)
+    x, y, whole = stride_along(setup.ground, base_of(state.bodies, outlook.model), course, allowance, 0.0)
     offer_spot(state, setup, menu, outlook, Act.MOVE, gait, x, y)
     return whole <= allowance
 
@@ -128,26 +133,26 @@ def _offer_advances(state: Battle, setup: Setup, menu: Menu[Features], outlook: 
     if outlook.follows:
         _offer_breaking_away(state, setup, menu, outlook, goals.entries[0], x, y)
     else:
-        _offer_gaits(state, setup, menu, outlook, Gait.RUN, x, y)
-        _offer_cover_ahead(state, setup, menu, outlook, x, y)
+        course = _course(state, setup, outlook, x, y)
+        _offer_gaits(state, setup, menu, outlook, Gait.RUN, course)
+        _offer_cover_ahead(state, setup, menu, outlook, course)
+        fastest = min(action_points(setup.profiles[model]), Gait.TROT)
         for rank in range(1, min(goals.count, _GOALS)):
             x, y = goal_point(state, setup, outlook, goals.entries[rank])
-            _offer_gaits(
-                state, setup, menu, outlook, min(action_points(setup.profiles[model]), Gait.TROT), x, y
-            )
+            _offer_gaits(state, setup, menu, outlook, fastest, _course(state, setup, outlook, x, y))
     if not outlook.follows or gap(here, threat) < 2 * setup.profiles[model].move:
         x, y = along(threat[0], threat[1], here[0], here[1], threat[2] + here[2] + 1)
-        _offer_toward(state, setup, menu, outlook, Gait.WALK, x, y)
+        _offer_toward(state, setup, menu, outlook, Gait.WALK, _course(state, setup, outlook, x, y))
 
 
 @kernel
 def _offer_gaits(
-    state: Battle, setup: Setup, menu: Menu[Features], outlook: Outlook, fastest: int, x: float, y: float
+    state: Battle, setup: Setup, menu: Menu[Features], outlook: Outlook, fastest: int, course: Course
 ) -> None:
     """Each gait that it can pay for, up to the first that gets there."""
     for gait in range(Gait.WALK, fastest + 1):
         is_too_dear = not can_afford(state, setup, Act.MOVE, outlook.model, gait)
-        if is_too_dear or _offer_toward(state, setup, menu, outlook, gait, x, y):
+        if is_too_dear or _offer_toward(state, setup, menu, outlook, gait, course):
             return
 
 
@@ -162,7 +167,8 @@ def _offer_breaking_away(
     gait = max(math.ceil(way / setup.profiles[model].move), Gait.WALK)
     scores = setup.mission.goal != Goal.KILL_COMMANDER and gait <= Gait.RUN
     scores = scores and can_afford(state, setup, Act.MOVE, model, gait)
-    _offer_toward(state, setup, menu, outlook, gait if scores else Gait.WALK, x, y)
+    course = _course(state, setup, outlook, x, y)
+    _offer_toward(state, setup, menu, outlook, gait if scores else Gait.WALK, course)
 
 
 @kernel
@@ -179,12 +185,12 @@ def goal_point(state: Battle, setup: Setup, outlook: Outlook, objective: int) ->
 
 @kernel
 def _offer_cover_ahead(
-    state: Battle, setup: Setup, menu: Menu[Features], outlook: Outlook, x: float, y: float
+    state: Battle, setup: Setup, menu: Menu[Features], outlook: Outlook, course: Course
 ) -> None:
     """Cover near where one walk, or two, toward a goal would end."""
     here, inches = base_of(state.bodies, outlook.model), setup.profiles[outlook.model].move
     for gait in (Gait.WALK, Gait.TROT):
-        ahead_x, ahead_y, _ = stride(setup.ground, here, x, y, (gait - 0.3) * inches)
+        ahead_x, ahead_y, _ = stride_along(setup.ground, here, course, (gait - 0.3) * inches, 0.0)
         threat = base_of(state.bodies, outlook.nearest)
         found, to_x, to_y = cover_spot(
             setup.ground, (ahead_x, ahead_y, here[2]), threat, 0.7 * inches, MODEL_HEIGHT

@@ -138,7 +138,7 @@ def risk_ahead(state: Battle, setup: Setup, model: int, to_x: float, to_y: float
     underfoot, penalty, rough, jump = piece_at(setup.ground, x, y), 0, 1.0, 1.0
     for step in range(1, steps + 1):
         piece = piece_at(setup.ground, x + step * dx, y + step * dy)
-        if piece not in (NOBODY, underfoot):
+        if piece != NOBODY and piece != underfoot:
             going, underfoot = setup.ground.pieces[piece].roughness, piece
             penalty += penalty_of(going)
             if going == Going.JUMP:

@@ -48,6 +48,7 @@ class Foe(Record):
     reach: Float32
     fire: Float32  # wounds lost to a turn of the whole unit's shots
     blows: Float32  # harm from its assault
+    is_aimed_at: Bool  # whether `shot` has been worked out, which waits until a spot has it in range
     shot: Float32  # harm of one shot at it, in its cover
     blow: Float32
 
@@ -107,14 +108,20 @@ def _size_up(foe: Foe, state: Battle, setup: Setup, model: int, unit: int) -> fl
         if is_armed(state, setup, enemy, Act.ASSAULT):
             kills = expected_kills(state, setup, Act.ASSAULT, enemy, model, Cover.NONE, False)
             foe.blows = bounded(ap * kills * wound_worth(setup, model))
-        if is_armed(state, setup, model, Act.SHOOT):
-            cover = cover_against(state, setup, model, enemy)
-            foe.shot = bounded(worth * expected_kills(state, setup, Act.SHOOT, model, enemy, cover, False))
         if is_armed(state, setup, model, Act.ASSAULT):
             foe.blow = bounded(
                 worth * expected_kills(state, setup, Act.ASSAULT, model, enemy, Cover.NONE, False)
             )
     return least
+
+
+@kernel
+def _shot_at(foe: Foe, state: Battle, setup: Setup, model: int) -> float:
+    if not foe.is_aimed_at and is_armed(state, setup, model, Act.SHOOT):
+        cover = cover_against(state, setup, model, foe.model)
+        kills = expected_kills(state, setup, Act.SHOOT, model, foe.model, cover, False)
+        foe.is_aimed_at, foe.shot = True, bounded(wound_worth(setup, foe.model) * kills)
+    return foe.shot
 
 
 @kernel
@@ -217,7 +224,9 @@ def _face(
         return watched_from
     if not sees(setup.ground, there, spot, MODEL_HEIGHT):
         return watched_from
-    shot = foe.shot * (inches <= profile.weapon.range) * estimate_chance(setup, model, Act.SHOOT, inches)
+    shot = 0.0
+    if inches <= profile.weapon.range:
+        shot = _shot_at(foe, state, setup, model) * estimate_chance(setup, model, Act.SHOOT, inches)
     blow = foe.blow * (inches <= profile.move)
     row.firepower, row.melee = max(row.firepower, shot), max(row.melee, blow)
     row.key_harm = max(row.key_harm, max(shot, blow) * foe.matters)

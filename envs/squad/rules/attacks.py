@@ -172,7 +172,7 @@ def plan_attack(
     attack.cover = cover_save(cover) if kind == Act.SHOOT else NEVER
     attack.armour = armour_save(setup, theirs.armour, penetration)
     toughness = _toughness(theirs, kind, defends)
-    harder = (strength < toughness) - (strength > toughness) + disoriented
+    harder = int(strength < toughness) - int(strength > toughness) + disoriented
     attack.wound, attack.kill = TO_WOUND + harder, min(TO_KILL + harder, 6)
 
 

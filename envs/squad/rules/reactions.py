@@ -84,11 +84,14 @@ def is_ready(state: Battle, setup: Setup, model: int) -> bool:
 
 @kernel
 def may_react(state: Battle, setup: Setup, model: int) -> bool:
-    if is_ready(state, setup, model):
-        for kind in (Act.DEFEND, Act.STEP, Act.SHOOT):
-            if reaction_refusal(state, setup, kind, model) == Refusal.NONE:
-                return True
-    return False
+    if not is_ready(state, setup, model):
+        return False
+    if reaction_refusal(state, setup, Act.DEFEND, model) == Refusal.NONE:
+        return True
+    step = reaction_refusal(state, setup, Act.STEP, model)
+    if step == Refusal.UNSEEN or step == Refusal.IN_CONTACT:  # which bar a shot too
+        return False
+    return step == Refusal.NONE or reaction_refusal(state, setup, Act.SHOOT, model) == Refusal.NONE
 
 
 @kernel
