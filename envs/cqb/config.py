@@ -19,7 +19,7 @@ from wargym.envs.cqb.files.forces import Force, load_band, load_horde
 from wargym.envs.cqb.files.forces.clauses import write_clauses
 from wargym.envs.cqb.files.forces.generator import seed_in
 from wargym.envs.cqb.files.maps import Map, load_map
-from wargym.envs.cqb.rules.measure import MARKER_RADIUS
+from wargym.envs.cqb.rules.measure import MARKER_RADIUS, MODEL_HEIGHT
 from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS, MAX_BANDS, MAX_CRATES, Keyword, Weapon
 from wargym.envs.cqb.state import (
     HORDE,
@@ -223,7 +223,7 @@ def _lay_out(setups: Sequence[Any], source: Readable, v1: bool) -> None:
     """Give a map to some setups. It is prepared once, for all their bases."""
     radii = np.maximum(np.ravel([setup.profiles["radius"] for setup in setups]), MARKER_RADIUS)
     table = load_map(source, bands=max(map(_bands_in, setups)), radius=float(radii.max()), v1=v1)
-    prepare_ground(setups[0].ground, table.terrain, radii)
+    prepare_ground(setups[0].ground, table.terrain, radii, MODEL_HEIGHT)
     for setup in setups:
         setup.ground = setups[0].ground
         setup.floor_colour = int(table.floor_colour.removeprefix("#"), 16)

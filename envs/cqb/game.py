@@ -14,7 +14,7 @@ from wargym.envs.cqb.observation import View, observe
 from wargym.envs.cqb.rules.commands import refusal
 from wargym.envs.cqb.rules.turn import start
 from wargym.envs.cqb.scene import scene
-from wargym.envs.cqb.state import HORDE, SEATS, Crawl
+from wargym.envs.cqb.state import HORDE, SEATS, Crawl, prefetch_crawl
 
 GAME = Game(
     name="cqb",
@@ -35,6 +35,7 @@ GAME = Game(
     refusal=refusal,
     apply=apply_and_advise,
     observe=observe,
+    prefetch=prefetch_crawl,
     bots=BOTS,
     scene=scene,
     describe=describe,

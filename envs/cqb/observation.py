@@ -2,13 +2,14 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
+from wargym.envs.core.memory import local
 from wargym.envs.core.records import Array, Float32, Record, sized
 from wargym.envs.cqb.codes import Order
-from wargym.envs.cqb.menu.errands import has_errand
 from wargym.envs.cqb.menu.features import feet
 from wargym.envs.cqb.rules.activation import acting_model, is_ready
 from wargym.envs.cqb.rules.markers import wounds
 from wargym.envs.cqb.rules.measure import headcount
+from wargym.envs.cqb.rules.profile import MAX_BAND_MODELS
 from wargym.envs.cqb.rules.relics import relics_held
 from wargym.envs.cqb.rules.tasks import in_hand
 from wargym.envs.cqb.rules.tokens import spare_tokens
@@ -25,6 +26,8 @@ from wargym.envs.cqb.state import (
     Stride,
     Task,
 )
+from wargym.envs.ground.bodies import standing
+from wargym.envs.ground.lanes import LANES, as_bits, count_bits, lanes, members
 
 RUNNERS = 6
 
@@ -88,6 +91,10 @@ class View(Record):
     actor: Actor  # the model that is acting
     roll: Roll  # the one that markers or a bodyguard are being asked about
     runners: Array[Runner] = sized(RUNNERS)  # the band models with a relic to fetch or carry, by their hopes
+
+
+class _Hopes(Record):
+    of: Array[Float32] = sized(MAX_BAND_MODELS)
 
 
 @kernel
@@ -163,17 +170,19 @@ def show_roll(roll: Roll, task: Task) -> None:
 
 @kernel
 def show_runners(view: View, state: Crawl, setup: Setup, seat: int) -> None:
+    hopes, present, runners = local(_Hopes), standing(state.bodies, 0, setup.first[HORDE])[0], 0
     for number in range(setup.first[HORDE]):
         model = state.models[number]
-        if not (state.bodies.on_table[number] and has_errand(state, number, model.errand)):
-            continue
+        hopes.of[number] = model.hope
+        runners |= int(model.relic | (model.errand != NOBODY)) << number
+    for number in members((runners & present, 0)):
+        model, higher, as_high = state.models[number], 0, 0
         view.relics_carried += model.relic / RELICS_TO_WIN
         view.hopes += model.hope / RELICS_TO_WIN
-        rank = 0
-        for other in range(setup.first[HORDE]):
-            hope = state.models[other].hope
-            is_ahead = (hope > model.hope) | ((hope == model.hope) & (other < number))
-            rank += int(is_ahead & state.bodies.on_table[other])
+        for first in range(0, setup.first[HORDE], LANES):
+            higher |= as_bits(lanes(hopes.of, first) > model.hope) << first
+            as_high |= as_bits(lanes(hopes.of, first) >= model.hope) << first
+        rank = count_bits(present & (higher | as_high & ((1 << number) - 1)))
         if rank < RUNNERS and model.hope > 0:
             runner = view.runners[rank]
             runner.ours, runner.bearer = allegiance(state, seat, number), model.relic

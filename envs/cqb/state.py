@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any
 
+from wargym.envs.core.kernel import kernel
 from wargym.envs.core.limits import Below
+from wargym.envs.core.memory import prefetch, size_of
 from wargym.envs.core.menu import Inches
 from wargym.envs.core.records import Array, Bool, Codes, Float32, Int8, Int32, Int64, Record, UInt8, sized
 from wargym.envs.core.state import GameState, Relations
@@ -36,6 +38,8 @@ NO_WEAPON = RELIC + 1  # and that of an injury that an ability causes
 NAME_BYTES = 48
 MAX_VERDICTS = 8
 MAX_TASKS = MAX_MODELS + 1  # enough for a blast that strikes everyone
+
+_FETCHED_MODELS = 20  # the bands', and the first of the Horde's
 
 Number = Annotated[Int8, range(MAX_MODELS)]  # of a model
 NumberOrNobody = Annotated[Int8, range(-1, MAX_MODELS)]
@@ -238,6 +242,14 @@ class Crawl(GameState):
         takes = (tasks.step == Step.SUCCESS_ROLL) & (tasks.order == Order.TAKE)
         yield "a relic is taken from a cache", ~takes | (tasks.target < MAX_CACHES)
         yield "a question is about a task", (states.phase < Phase.EVADE) | (states.task_count > 0)
+
+
+@kernel
+def prefetch_crawl(state: Crawl) -> None:
+    """What every step reads, beyond the start of the state."""
+    prefetch(state.caches[0], (state.cache_count + 2) * size_of(state.caches[0]))
+    prefetch(state.tasks[0], 2 * size_of(state.tasks[0]))
+    prefetch(state.models[0], min(state.bodies.count, _FETCHED_MODELS) * size_of(state.models[0]))
 
 
 class Landmark(Record):

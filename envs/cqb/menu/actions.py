@@ -55,6 +55,7 @@ from wargym.envs.ground.routes import Route, route_end
 
 TARGETS = 2  # the nearest that can be attacked; bearers are offered besides, up to twice as many
 EVERY_FOE = -1  # as a set of ranks, one bit for each
+_NOWHERE = False, 0.0, 0.0
 
 
 @kernel
@@ -67,12 +68,13 @@ def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None
 
     stay = add(menu, Order.PASS, model, NOBODY, 0)
     held, charges, blows, shots = is_held(state, model), 0, 0, 0
+    shuffles, x, y = shuffle_to_cache(state, setup, outlook) if held and (may_move or may_dash) else _NOWHERE
     if may_move and not held:
         list_moves(state, setup, menu, outlook)
-    elif may_move:
-        offer_shuffle(state, setup, menu, outlook)
+    elif may_move and shuffles:
+        offer_shuffle(state, setup, menu, outlook, x, y)
     if actor.deeds.stride == Stride.MOVE:  # a move that has been earned comes before anything else
-        if may_dash and (not held or shuffle_to_cache(state, setup, outlook)[0]):
+        if may_dash and (not held or shuffles):
             offer_dash(state, setup, menu, outlook)
         if held and retreat_refusal(state, setup, model) == Refusal.NONE:
             offer_retreat(state, setup, menu, outlook)
@@ -150,12 +152,12 @@ def must_wait(state: Crawl, target: int, offered: int, ranks: int) -> bool:
 @kernel
 def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, ranks: int) -> int:
     """Those that a 6 would complete. Returns the ranks of the foes that must wait."""
-    model, route, offered, waiting = outlook.model, local(Route), 0, 0
+    model, offered, waiting = outlook.model, 0, 0
     if ranks == 0 or outlook.foe_count == 0 or outlook.gaps[0] > LONGEST_CHARGE:
         return 0
     if charger_refusal(state, setup, model):
         return 0
-    reach = charge_distance(state, setup, model, 6) + ENGAGED + TOUCHING
+    route, reach = local(Route), charge_distance(state, setup, model, 6) + ENGAGED + TOUCHING
     for rank in range(outlook.foe_count):
         target = outlook.foes[rank]
         if outlook.gaps[rank] > reach or not (ranks >> rank) & 1 or not has_room(menu):

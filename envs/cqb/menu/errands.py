@@ -56,6 +56,15 @@ def inches_to_touch(state: Crawl, model: int, cache: int, way: float) -> float:
 
 
 @kernel
+def inches_at_least(state: Crawl, model: int, cache: int) -> float:
+    """Quicker to find than the way to a dropped relic, which is never shorter, even as tables round it."""
+    straight = distance(
+        state.bodies.x[model], state.bodies.y[model], state.caches[cache].x, state.caches[cache].y
+    )
+    return inches_to_touch(state, model, cache, straight - TOUCHING)
+
+
+@kernel
 def has_errand(state: Crawl, model: int, cache: int) -> bool:
     return state.models[model].relic or cache != NOBODY
 

@@ -16,7 +16,7 @@ from wargym.envs.cqb.rules.measure import (
     BEYOND,
     MARKER_RADIUS,
     distance,
-    enemies_near,
+    enemies_of,
     in_sight,
     models_near,
     way_out,
@@ -26,13 +26,14 @@ from wargym.envs.cqb.rules.success import aimed_at, is_risky
 from wargym.envs.cqb.rules.tokens import REVEAL
 from wargym.envs.cqb.state import HORDE, MAX_MARKERS, MAX_MODELS, TOKENS, Crawl, Setup, Task
 from wargym.envs.ground.bodies import base_of, gap_between
-from wargym.envs.ground.geometry import Base, gap
-from wargym.envs.ground.lanes import members
+from wargym.envs.ground.distances import prefetch_sign
+from wargym.envs.ground.geometry import FAR, Base, gap
+from wargym.envs.ground.lanes import LANES, as_bits, members, root, smallest, wide
 
 ACTIONS = 24
 FOOT = 12.0  # distances are given in feet
 FURTHEST = 3.0  # feet
-NEAREST_FOES = 8
+NEAREST_FOES = LANES
 WATCHERS = 3  # of the nearest enemies, for exposure
 _MELEE_SPAN = 6.0  # more than the widest base, and the inch to one that is fighting it
 
@@ -82,6 +83,9 @@ class Outlook(Record):
     foe_count: Int8
     foes: Array[Int8] = sized(NEAREST_FOES)  # the nearest first
     gaps: Array[Float32] = sized(NEAREST_FOES)
+    x: Array[Float32] = sized(NEAREST_FOES)  # of their bases. Where a foe is lacking, it is far away
+    y: Array[Float32] = sized(NEAREST_FOES)
+    radius: Array[Float32] = sized(NEAREST_FOES)
 
 
 class _Ranking(Record):
@@ -100,16 +104,18 @@ def look_around(outlook: Outlook, state: Crawl, setup: Setup, model: int) -> Non
     for other in range(setup.first[HORDE]):
         if state.models[other].relic and other != model and within(state, model, other, to_bearer):
             outlook.bearer, to_bearer = other, gap_between(state.bodies, model, other)
-    for enemy in members(enemies_near(state, model, BEYOND)):
+    for enemy in members(enemies_of(state, model)):
         below_zero = gap_between(state.bodies, model, enemy) - 2 * BEYOND  # so that blank keys come last
         key = int(below_zero * 2**20) * MAX_MODELS + enemy
         for rank in range(NEAREST_FOES):
             ranking.keys[rank], key = min(ranking.keys[rank], key), max(ranking.keys[rank], key)
         foes += 1
     outlook.foe_count = min(foes, NEAREST_FOES)
-    for rank in range(outlook.foe_count):
-        outlook.foes[rank] = ranking.keys[rank] % MAX_MODELS
-        outlook.gaps[rank] = gap_between(state.bodies, model, outlook.foes[rank])
+    for rank in range(NEAREST_FOES):
+        foe = outlook.foes[rank] = ranking.keys[rank] % MAX_MODELS
+        outlook.gaps[rank] = gap_between(state.bodies, model, foe)
+        x, outlook.y[rank], outlook.radius[rank] = base_of(state.bodies, foe)
+        outlook.x[rank] = x if rank < foes else FAR
 
 
 @kernel
@@ -172,20 +178,20 @@ def show_bearings(row: Features, state: Crawl, setup: Setup, spot: Base, bearer:
 
 @kernel
 def show_spot(row: Features, state: Crawl, setup: Setup, outlook: Outlook, spot: Base) -> None:
-    show_bearings(row, state, setup, spot, outlook.bearer)
-    nearest = BEYOND
-    for rank in range(outlook.foe_count):
-        apart = gap(spot, base_of(state.bodies, outlook.foes[rank]))
-        nearest = min(nearest, apart)
-        if rank < WATCHERS and apart <= FOOT and in_sight(state, setup, outlook.foes[rank], spot):
-            row.exposure += 1 / WATCHERS
-    row.enemy_distance = feet(nearest)
+    prefetch_sign(setup.exits, spot[0], spot[1])
+    dx, dy = wide(outlook.x, 0) - spot[0], wide(outlook.y, 0) - spot[1]
+    gaps = root(dx * dx + dy * dy) - spot[2] - wide(outlook.radius, 0)
+    row.enemy_distance, watchers = feet(smallest(gaps)), 0
+    for rank in members((as_bits(gaps <= FOOT) & ((1 << WATCHERS) - 1), 0)):
+        watchers += int(in_sight(state, setup, outlook.foes[rank], spot))
+    row.exposure = watchers / WATCHERS
     if state.models[outlook.model].seat != HORDE:
         woken, reach = 0, REVEAL + spot[2] + MARKER_RADIUS
         for number in range(TOKENS):
             token = state.tokens[number]
             woken += int(token.on_table & ((token.x - spot[0]) ** 2 + (token.y - spot[1]) ** 2 <= reach**2))
         row.wakes = woken / 3
+    show_bearings(row, state, setup, spot, outlook.bearer)
 
 
 @kernel

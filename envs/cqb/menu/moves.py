@@ -7,7 +7,7 @@ from wargym.envs.core.kernel import kernel
 from wargym.envs.core.memory import local
 from wargym.envs.core.menu import Command, Menu
 from wargym.envs.cqb.codes import Goal, Order, Refusal
-from wargym.envs.cqb.menu.errands import has_errand, inches_home, inches_to_cache, next_leg
+from wargym.envs.cqb.menu.errands import has_errand, inches_at_least, inches_home, inches_to_cache, next_leg
 from wargym.envs.cqb.menu.features import (
     FOOT,
     Features,
@@ -33,7 +33,14 @@ from wargym.envs.cqb.rules.relics import touches_cache
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
 from wargym.envs.ground.bodies import base_of, is_free
 from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
-from wargym.envs.ground.distances import course_to, signed_distance, signed_stride, stride, stride_along
+from wargym.envs.ground.distances import (
+    course_to,
+    prefetch_sign,
+    signed_distance,
+    signed_stride,
+    stride,
+    stride_along,
+)
 from wargym.envs.ground.geometry import Base, base
 from wargym.envs.ground.routes import Route
 
@@ -76,14 +83,15 @@ def offer_move(
     y: float,
 ) -> Features:
     """A move that ends at a point, or as near to it as other models allow."""
-    model = outlook.model
+    model, errand = outlook.model, state.models[outlook.model].errand
+    cache = target if goal == Goal.CACHE else errand
+    if 0 <= cache < setup.crate_count:
+        prefetch_sign(setup.crates[cache].signs, x, y)
     row = add(menu, Order.MOVE, model, target, goal)
     aim_last(menu, x, y)
     show_model(row, state, target if goal == Goal.ENEMY or goal == Goal.CUT_OFF else model)
     show_spot(row, state, setup, outlook, base(x, y, state.bodies.radius[model]))
     show_goal(row, goal)
-    errand = state.models[model].errand
-    cache = target if goal == Goal.CACHE else errand
     if state.models[model].seat != HORDE and has_errand(state, model, cache):
         leg = next_leg(state, setup, model, cache, x, y)
         here = base_of(state.bodies, model)
@@ -181,13 +189,13 @@ def spot_at_cache(
 
 
 @kernel
-def offer_shuffle(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook) -> None:
+def offer_shuffle(
+    state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, x: float, y: float
+) -> None:
     """A move within a melee, round an enemy to the cache that it guards."""
-    found, x, y = shuffle_to_cache(state, setup, outlook)
-    if found:
-        cache = state.models[outlook.model].errand
-        offer_move(state, setup, menu, outlook, Goal.CACHE, cache, x, y).arrives = 1.0
-        menu.commands[menu.count - 1].by_eye = False
+    cache = state.models[outlook.model].errand
+    offer_move(state, setup, menu, outlook, Goal.CACHE, cache, x, y).arrives = 1.0
+    menu.commands[menu.count - 1].by_eye = False
 
 
 @kernel
@@ -210,10 +218,14 @@ def list_caches(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlo
     errand = state.models[model].errand
     for cache in range(state.cache_count):
         if state.caches[cache].relics > 0 and cache != errand:
-            leg = inches_to_cache(state, setup, model, cache, state.bodies.x[model], state.bodies.y[model])
-            trip = leg + inches_home(state, setup, cache)
-            if trip < least:
-                other, its_leg, least = cache, leg, trip
+            home = inches_home(state, setup, cache)
+            if cache < setup.crate_count or inches_at_least(state, model, cache) + home < least:
+                leg = inches_to_cache(
+                    state, setup, model, cache, state.bodies.x[model], state.bodies.y[model]
+                )
+                other, its_leg, least = (
+                    (cache, leg, leg + home) if leg + home < least else (other, its_leg, least)
+                )
     offer_cache(state, setup, menu, outlook, errand, outlook.leg)
     offer_cache(state, setup, menu, outlook, other, its_leg)
 

@@ -20,6 +20,7 @@ from wargym.envs.cqb.rules.measure import (
     in_sight,
     is_engaged,
     is_on_floor,
+    models_near,
     on_table,
     within,
 )
@@ -288,8 +289,8 @@ def can_guard(state: Crawl, setup: Setup, guard: int, hit: Task) -> bool:
 @kernel
 def is_guarded(state: Crawl, setup: Setup, hit: Task) -> bool:
     if anyone_has(setup, Ability.BODYGUARD) or in_play(setup, Effect.GUARDED):
-        seat = state.models[hit.target].seat
-        for guard in range(setup.first[seat], setup.end[seat]):
+        inches = BEYOND if in_play(setup, Effect.GUARDED) else ENGAGED
+        for guard in members(models_near(state, base_of(state.bodies, hit.target), inches)):
             if can_guard(state, setup, guard, hit):
                 return True
     return False

@@ -79,17 +79,22 @@ def injury_chances(state: Crawl, setup: Setup, task: Task) -> tuple[float, float
 
 
 @kernel
-def hit_chances(state: Crawl, setup: Setup, attack: Task, victim: int, critical: bool) -> tuple[float, float]:
-    """`injury_chances` of one hit, with all the victim's blood spent, on a Bloodbath if there is enough."""
-    blow = local(Task)
+def _imagine_hit(blow: Task, state: Crawl, setup: Setup, attack: Task, victim: int) -> Task:
+    """With all the victim's blood spent, on a Bloodbath if there is enough."""
     copy_into(blow, attack)
     blow.x, blow.y, _ = aimed_at(state, attack)
-    blow.step, blow.target, blow.critical = Step.INJURY_ROLL, victim, critical
+    blow.step, blow.target, blow.critical = Step.INJURY_ROLL, victim, False
     spare = beside_bloodbath(state, setup, blow)
-    blow.bloodbath, blow.marker_dice = (
-        spare >= 0,
-        spare if spare >= 0 else spendable(state, setup, blow, Phase.HINDER),
-    )
+    blow.bloodbath = spare >= 0
+    blow.marker_dice = spare if spare >= 0 else spendable(state, setup, blow, Phase.HINDER)
+    return blow
+
+
+@kernel
+def hit_chances(state: Crawl, setup: Setup, attack: Task, victim: int, critical: bool) -> tuple[float, float]:
+    """`injury_chances` of one hit."""
+    blow = _imagine_hit(local(Task), state, setup, attack, victim)
+    blow.critical = critical
     return injury_chances(state, setup, blow)
 
 
@@ -99,7 +104,9 @@ def attack_chances(state: Crawl, setup: Setup, attack: Task) -> tuple[float, flo
     hit, critical = success_chances(state, setup, attack)
     if attack.target == NOBODY:
         return hit, 0.0, 0.0
-    kill, severity = hit_chances(state, setup, attack, attack.target, False)
-    critical_kill, critical_severity = hit_chances(state, setup, attack, attack.target, True)
+    blow = _imagine_hit(local(Task), state, setup, attack, attack.target)
+    kill, severity = injury_chances(state, setup, blow)
+    blow.critical = True
+    critical_kill, critical_severity = injury_chances(state, setup, blow)
     plain = hit - critical
     return hit, plain * kill + critical * critical_kill, plain * severity + critical * critical_severity

@@ -2,7 +2,7 @@
 
 from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.memory import local, prefetch
+from wargym.envs.core.memory import local, prefetch, size_of
 from wargym.envs.core.menu import Command
 from wargym.envs.cqb.codes import Order, Refusal
 from wargym.envs.cqb.rules.activation import activate, activation_refusal, may_act, passing_model
@@ -37,11 +37,8 @@ from wargym.envs.cqb.rules.specials import begin_special, special_refusal, speci
 from wargym.envs.cqb.rules.tasks import in_hand, push
 from wargym.envs.cqb.rules.tokens import creep, creep_refusal
 from wargym.envs.cqb.rules.turn import carry_on, next_creep, next_deployment
-from wargym.envs.cqb.state import HORDE, Crawl, Model, Phase, Setup, Step, Stride
+from wargym.envs.cqb.state import HORDE, Crawl, Phase, Setup, Step, Stride
 from wargym.envs.ground.routes import Route
-
-_MODEL_BYTES = Model.dtype.itemsize
-_LINES = 128  # bytes: the first few tasks or caches
 
 
 @kernel
@@ -131,9 +128,7 @@ def answer_refusal(state: Crawl, setup: Setup, command: Command) -> int:
 
 @kernel
 def apply(state: Crawl, setup: Setup, command: Command) -> None:
-    prefetch(state.tasks[0], _LINES)
-    prefetch(state.caches[0], _LINES)
-    prefetch(state.models[0], setup.end[HORDE] * _MODEL_BYTES)  # the menu and the view will read them all
+    prefetch(state.models[0], setup.end[HORDE] * size_of(state.models[0]))  # the view will count them all
     if state.phase == Phase.DEPLOY:
         deploy(state, setup, command)
         next_deployment(state, setup)

@@ -6,7 +6,7 @@ from wargym.envs.core.events import NOBODY
 from wargym.envs.core.kernel import kernel
 from wargym.envs.cqb.rules.verdicts import as_ruled
 from wargym.envs.cqb.state import HORDE, MAX_MODELS, Claim, Crawl, Fate, Setup
-from wargym.envs.ground.bodies import NO_SIDE, around, base_of, gap_between
+from wargym.envs.ground.bodies import NO_SIDE, all_but, around, base_of, gap_between
 from wargym.envs.ground.distances import signed_distance, walking_distance
 from wargym.envs.ground.geometry import TOUCH, Base, along, base, gap
 from wargym.envs.ground.lanes import Set, members
@@ -78,6 +78,11 @@ def enemies_near(state: Crawl, model: int, inches: float) -> Set:
 
 
 @kernel
+def enemies_of(state: Crawl, model: int) -> Set:
+    return all_but(state.bodies, state.bodies.side[model])
+
+
+@kernel
 def is_engaged(state: Crawl, model: int) -> bool:
     for enemy in members(enemies_near(state, model, ENGAGED)):
         if within(state, model, enemy, ENGAGED):
@@ -89,7 +94,7 @@ def is_engaged(state: Crawl, model: int) -> bool:
 def nearest_enemy(state: Crawl, model: int) -> tuple[int, float]:
     """It and the gap to it, or NOBODY."""
     nearest, least = NOBODY, BEYOND
-    for enemy in members(enemies_near(state, model, BEYOND)):
+    for enemy in members(enemies_of(state, model)):
         apart = gap_between(state.bodies, model, enemy)
         nearest, least = enemy if apart <= least else nearest, min(apart, least)
     return nearest, least
