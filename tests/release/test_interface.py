@@ -6,6 +6,7 @@ each with its public names, but for those inside the compiled rules and the web 
 
 import inspect
 import re
+import sys
 import tempfile
 from enum import EnumType
 from importlib import import_module
@@ -25,6 +26,8 @@ from wargym.web.server import create_app
 from wargym.web.store import Store
 
 HERE = Path(__file__).parent
+# Ray has no wheel for Python 3.15.
+UNAVAILABLE = ("evaluation.cluster", "training.tune") if sys.version_info >= (3, 15) else ()
 BATCH = {
     *("to_move", "observation", "action_mask", "action_features", "layout", "state", "team", "outcome"),
     *("step", "reset", "observe", "take", "copy", "sample", "copy_states", "restore", "illegal_action"),
@@ -116,7 +119,7 @@ def interface():
         for kind in ("commands", "events", "refusals"):
             yield f"{game.name} {kind}: {numbered(getattr(game, kind))}"
     for module, names in DOCUMENTED.items():
-        for name in names.split():
+        for name in names.split() if module not in UNAVAILABLE else ():
             yield from described(f"{module}.{name}", resolve_name(f"wargym.{module}:{name}"))
     yield from routes()
 
@@ -125,9 +128,14 @@ def parsed(lines):
     return {owner: names.split() for owner, _, names in (line.partition(":") for line in lines)}
 
 
+def released(name):
+    lines = (HERE / name).read_text().splitlines()
+    return [line for line in lines if not any(module in line for module in UNAVAILABLE)]
+
+
 def test_nothing_public_has_gone():
     now, faults = parsed(interface()), []
-    for owner, names in parsed((HERE / "interface.txt").read_text().splitlines()).items():
+    for owner, names in parsed(released("interface.txt")).items():
         if owner not in now or not {*names} <= {*now[owner]}:
             faults.append(f"{owner} has lost {({*names} - {*now.get(owner, ())}) or 'its place'}")
         elif owner.startswith("function") and [name for name in now[owner] if name in names] != names:
@@ -137,7 +145,7 @@ def test_nothing_public_has_gone():
 
 def test_every_released_module_imports_and_has_its_names():
     lost = []
-    for path, *names in map(str.split, (HERE / "modules.txt").read_text().splitlines()):
+    for path, *names in map(str.split, released("modules.txt")):
         module = import_module(path)
         lost += [f"{path}:{name}" for name in names if not hasattr(module, name)]
     assert lost == [], "say in app/aliases.toml where these have gone"
