@@ -59,6 +59,12 @@ def test_a_stored_bot_plays_as_it_did_and_its_run_and_sweep_resume(cli, tmp_path
         assert trial.finished and trial.curve()[:-1] == before and len(before) == 2
 
 
+def test_a_stored_bot_that_reads_entities_plays_as_it_did():
+    agent = wargym.load_agent("hill", STORED / "entity-bot.safetensors")
+    stored = [0.100594, 0.149569, 0.024469, 0.06751, 0.191839, 0.146977, 0.319042]
+    assert np.allclose(agent.probabilities(wargym.make_batch("hill"))[0], stored, atol=1e-5)
+
+
 @contextmanager
 def api_over(folder):
     with (
