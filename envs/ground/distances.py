@@ -201,7 +201,8 @@ def post_signs(signposts: Signposts, ground: Ground, goal: Base) -> None:
 
 @kernel
 def _sign_near(signposts: Signposts, x: float, y: float) -> Sign:
-    row, column = cell(y + 0.5, signposts.rows - 1), cell(x + 0.5, signposts.columns - 1)
+    """Blank signposts, which an edited state can lead to, have no rows or columns."""
+    row, column = cell(y + 0.5, max(signposts.rows - 1, 0)), cell(x + 0.5, max(signposts.columns - 1, 0))
     return signposts.signs[row * signposts.columns + column]
 
 
