@@ -53,12 +53,19 @@ def write_arrays(path: Path, card: Card, arrays: Arrays) -> None:
 
 
 def read_arrays(path: Path, kind: type[AnyCard], game: Game) -> tuple[AnyCard, Arrays]:
-    read_bytes(path, SIZE_LIMIT)  # refuses a missing or oversized file in the usual words
+    return parse_arrays(read_bytes(path, SIZE_LIMIT), path, kind, game)
+
+
+def metadata_of(data: bytes) -> Any:
+    """The library reads this only from a file. The format begins with a length, and then that much JSON."""
+    return json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
+
+
+def parse_arrays(data: bytes, path: object, kind: type[AnyCard], game: Game) -> tuple[AnyCard, Arrays]:
+    """`path` names the data in messages."""
     expected = kind.model_fields["format"].default
     try:
-        with safetensors.safe_open(path, "numpy") as file:
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
-            metadata = file.metadata()
+        arrays, metadata = dict(sorted(safetensors.numpy.load(data).items())), metadata_of(data)
         fields, checksum = json.loads(metadata["wargym"]), metadata["sha256"]
         found = fields["format"]
     except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):

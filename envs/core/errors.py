@@ -1,10 +1,11 @@
 """The error that a user can mend."""
 
+import errno
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
-from wargym.envs.core.language import say
+from wargym.envs.core.language import ENGLISH, language, say
 
 
 class InputError(ValueError):
@@ -14,6 +15,14 @@ class InputError(ValueError):
 def fault(english: str, /, **values: object) -> InputError:
     """The error that says this in the reader's language."""
     return InputError(say(english, **values))
+
+
+def cause_of(error: Exception) -> str:
+    """What the system or SQLite says went wrong. Their words are English, so a catalogue has their codes."""
+    if language() == ENGLISH:
+        return getattr(error, "strerror", None) or str(error)
+    code = errno.errorcode.get(getattr(error, "errno", 0)) or getattr(error, "sqlite_errorname", "")
+    return say("_".join(code.split("_")[:2]) or "damaged data")  # SQLITE_IOERR_WRITE is a SQLITE_IOERR
 
 
 @contextmanager

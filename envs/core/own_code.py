@@ -7,13 +7,17 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.errors import errors_at, fault
 
 
 def refuse_untrusted(addresses: Iterable[str], source: object, trust: bool) -> None:
     """A shared file may name code, which is imported only if the user says so."""
     if (code := sorted(set(addresses))) and not trust:
-        raise InputError(f"{source}: it would import {', '.join(code)}. If that is your code, add --trust")
+        raise fault(
+            "{source}: it would import {code}. If that is your code, add --trust",
+            source=source,
+            code=", ".join(code),
+        )
 
 
 def is_address(source: str) -> bool:
