@@ -6,7 +6,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wargym.envs.core.game import Game
-from wargym.envs.core.language import ENGLISH, LANGUAGES, language, speaking
+from wargym.envs.core.language import ENGLISH, LANGUAGES, language, say, speaking
 
 SECTIONS = ("solo", "horde", "captain", "library")
 PACKAGES = ("wargym.web", *(f"wargym.web.{name}" for name in SECTIONS))
@@ -20,6 +20,12 @@ def package_of(game: Game) -> str:
 def speaking_of(game: Game, code: str | None = None) -> AbstractContextManager[None]:
     """Add a game's own catalogue to the app's, in the request's language unless another is given."""
     return speaking(code or language(), *SPOKEN, package_of(game))
+
+
+def translated_title(game: Game, title: str) -> str:
+    """A stored title, whose parts are in English unless they are the user's own."""
+    with speaking_of(game):
+        return " · ".join(map(say, title.split(" · ")))
 
 
 class Speech:

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.errors import InputError, cause_of, errors_at
 from wargym.envs.core.language import say
 from wargym.web.salvage import Remains, is_sound, remains_of
 
@@ -179,7 +179,9 @@ class Store:
                 yield database
                 database.execute("COMMIT")
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
-            trouble = say("The file of saved games could not be read or written ({cause}).", cause=error)
+            trouble = say(
+                "The file of saved games could not be read or written ({cause}).", cause=cause_of(error)
+            )
             raise InputError(
                 f"{trouble} {say('If it is damaged, restarting wargym saves what it can.')}"
             ) from None

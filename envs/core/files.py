@@ -15,7 +15,7 @@ from typing import Any
 
 from charset_normalizer import from_bytes
 
-from wargym.envs.core.errors import InputError, errors_at, fault
+from wargym.envs.core.errors import InputError, cause_of, errors_at, fault
 from wargym.envs.core.language import say
 
 TEXT_LIMIT = 1 << 20
@@ -36,11 +36,11 @@ def read_bytes(path: Path, limit: int = TEXT_LIMIT) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        raise fault("{path}: cannot be read: {cause}", path=path, cause=cause_of(error)) from None
     except ValueError:
         raise InputError(f"{str(path)!r} is not a file's name") from None
     if len(data) > limit:
-        raise InputError(f"{path}: larger than the limit of {limit // 1024:,} KiB")
+        raise fault("{name}: larger than the limit of {n:,} KiB", name=path, n=limit // 1024)
     return data
 
 
@@ -126,7 +126,7 @@ def write_atomically(path: Path, data: bytes | str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+        raise fault("{path}: cannot be written: {cause}", path=path, cause=cause_of(error)) from None
 
 
 def _replace(draft: Path, path: Path) -> Path:

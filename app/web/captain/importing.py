@@ -9,16 +9,18 @@ from pydantic import Field
 
 from wargym.envs.core.config import validate
 from wargym.envs.core.errors import InputError
-from wargym.envs.core.language import say
+from wargym.envs.core.language import LANGUAGES, language, say
 from wargym.envs.pairing.config import Rules
 from wargym.envs.pairing.files import Problem, Reading, SheetError, SheetOptions, interpret
 from wargym.envs.pairing.files.cells import Tab, column_letters, position, words_of
 from wargym.envs.pairing.files.files import read_tabs
 from wargym.envs.pairing.files.procedures import Procedure, procedure_of
 from wargym.envs.pairing.files.scenarios import AVERAGE, DEFENDER_PICKS
+from wargym.envs.pairing.game import GAME
 from wargym.web.captain.editing import check_fit, procedures_for, rules_in
-from wargym.web.captain.model import MAX_MATCHES, Estimates, File, SavedMatch
+from wargym.web.captain.model import MAX_MATCHES, Estimates, File, Remarks, SavedMatch
 from wargym.web.section import Form, Name
+from wargym.web.speech import speaking_of
 from wargym.web.store import Json
 
 _SECONDS = 30.0
@@ -44,6 +46,16 @@ class QuestionError(Exception):
 
 
 def read_matches(request: Import) -> list[SavedMatch]:
+    """The file is read once in each language, since any phone may follow the draft."""
+    matches = _matches(request)
+    for code in {*LANGUAGES} - {language()}:
+        with speaking_of(GAME, code):
+            for match, other in zip(matches, _matches(request), strict=True):
+                match.translations[code] = Remarks(scale=other.scale, notes=other.notes)
+    return matches
+
+
+def _matches(request: Import) -> list[SavedMatch]:
     if not request.event:
         return [_match(request, None)]
     tabs, deadline = read_tabs(request.file.upload()), time.monotonic() + _SECONDS
@@ -112,7 +124,10 @@ def _read(request: Import, tab: str | None, procedure: Procedure | None) -> Read
         if (reading.sheet.best != reading.sheet.worst).any() and {"map", "carte"} & {
             *words_of(" ".join(maps()))
         }:
-            cause = f"{request.file.name}: the grids may be maps in a known order, or tables to pick from"
+            cause = say(
+                "{name}: the grids may be maps in a known order, or tables to pick from",
+                name=request.file.name,
+            )
             raise SheetError(cause, Problem.SEVERAL_SCENARIOS, "scenario", "", [DEFENDER_PICKS, AVERAGE])
         return reading
     except SheetError as error:

@@ -9,6 +9,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Base64Bytes, Field, PlainSerializer, StringConstraints, model_validator
 
+from wargym.envs.core.errors import fault
+from wargym.envs.core.language import language
 from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, SCENARIOS
 from wargym.envs.pairing.config import Rules, build_match
 from wargym.envs.pairing.files import Upload
@@ -73,7 +75,7 @@ class Estimates(Form):
         for table in (self.score, self.best, self.worst, self.spread):
             sizes = {len(part) for grid in table for part in (grid, *grid)}
             if len(table) != grids or sizes != {players} or grids > len(SCENARIOS):
-                raise ValueError("the tables do not fit the names")
+                raise fault("the tables do not fit the names")
         return self
 
 
@@ -120,12 +122,20 @@ class Before(Form):
     practice: Line
 
 
-class SavedMatch(Form):
+class Remarks(Form):
+    """How a sheet was read."""
+
+    scale: str = Field("", max_length=2000)
+    notes: list[Text] = Field([], max_length=200)
+
+
+class SavedMatch(Remarks):
+    """Its own remarks are in the language of the page that brought the sheet."""
+
     title: Name
     sheet: Estimates
     rules: Rules
-    scale: str = Field("", max_length=2000)
-    notes: list[Text] = Field([], max_length=200)
+    translations: dict[Name, Remarks] = Field({}, max_length=8)  # by language
     live: Line = Line()
     practice: Line = Line()
     outlook: Outlook | None = None
@@ -141,6 +151,10 @@ class SavedMatch(Form):
     def live_digest(self) -> str:
         """The same, for the position that the real draft has reached."""
         return hashlib.sha256(f"{self.digest}{moves_of(self.live.steps)}".encode()).hexdigest()
+
+    def remarks(self) -> Remarks:
+        """In the reader's language, if it has them."""
+        return self.translations.get(language(), self)
 
     def line(self, mode: Mode) -> Line:
         return self.live if mode == "live" else self.practice

@@ -294,8 +294,8 @@ def _summary(match: SavedMatch) -> Json:
         "rules": rules,
         "players": len(match.sheet.us),
         "procedures": editing.procedures_for(match),
-        "notes": match.notes,
-        "scale": match.scale,
+        "notes": match.remarks().notes,
+        "scale": match.remarks().scale,
         "has_begun": bool(match.live.steps or match.practice.steps),
         "can_restore": match.before is not None,
     }
@@ -305,7 +305,7 @@ def _page_of(match: SavedMatch) -> Json:
     with speaking_of(GAME):
         names = match.sheet.scenarios or match.rules.plan.scenario_names(len(match.sheet.us))
         scenarios = [say(name) for name in names]
-        scale = say(match.scale)
+        scale = say(match.remarks().scale)
     can_export = len(match.sheet.us) <= offline.MAX_PLAYERS
     sheet = match.sheet.model_dump() | {"scenarios": scenarios}
     return {**_summary(match), "sheet": sheet, "scale": scale, "can_export": can_export}

@@ -26,7 +26,7 @@ from wargym.web.horde.walk import on_screen, pages_left
 from wargym.web.horde.warmup import warm_up
 from wargym.web.jobs import Job, Jobs, Progress
 from wargym.web.section import Change, Contents, Form, Kind, Section, TheJobs, TheStore, reply
-from wargym.web.speech import speaking_of
+from wargym.web.speech import speaking_of, translated_title
 from wargym.web.store import Document, Json, Store
 
 EVENING = "horde-evening"
@@ -113,7 +113,7 @@ def rematch(store: TheStore, id: str, wish: Rematch) -> Response:
 def _create(store: Store, body: Body, like: Choices | Session, seed: int) -> Response:
     with speaking_of(GAME):
         first = Session.new(body.scenario, like.level, like.own_dice, seed, like.own_spawns).step()
-        title = " · ".join(say(file["name"]) for file in (body.scenario.map, body.scenario.horde))[:80]
+    title = " · ".join(file["name"] for file in (body.scenario.map, body.scenario.horde))[:80]
     return reply({"id": store.create(EVENING, title, body.model_dump(by_alias=True), [first.stored()]).id})
 
 
@@ -194,12 +194,10 @@ def _admit(given: Json, steps: list[Json]) -> Contents:
 
 def _describe(store: Store, document: Document) -> Json:
     outline = Outline.of(store.read(document.id)[1])
+    state = say("Turn {n}", n=outline.turn) if outline.turn else say("Deployment")
     if outline.over:
-        return {
-            "over": True,
-            "state": say("The Horde wins") if outline.outcomes[HORDE] else say("The relics are saved"),
-        }
-    return {"over": False, "state": say("Turn {n}", n=outline.turn) if outline.turn else say("Deployment")}
+        state = say("The Horde wins") if outline.outcomes[HORDE] else say("The relics are saved")
+    return {"title": translated_title(GAME, document.title), "state": state, "over": outline.over}
 
 
 _EVENINGS = Kind(EVENING, _admit, _publish, "#/horde/evening/{id}", _describe)

@@ -11,7 +11,7 @@ from wargym.web.levels import LEVELS, is_own_bot, level_name
 from wargym.web.section import Form, Kind
 from wargym.web.solo.games import host_of
 from wargym.web.solo.plan import Key, Plan, Player, Rules
-from wargym.web.speech import speaking_of
+from wargym.web.speech import translated_title
 from wargym.web.store import Document, Json, Store
 
 _SCORES = ("won", "drawn", "lost")
@@ -43,8 +43,7 @@ def describe(store: Store, game: Document) -> Json:
         state.append({"won": say("Victory"), "drawn": say("A draw"), "lost": say("Defeat")}[result.score])
     state += [say("against {level}", level=level_name(store, level)) for level in plan.levels]
     state += [say("{version} rules", version=plan.rules)] * (plan.rules == "v0")
-    with speaking_of(host_of(plan.game).game):
-        title = " · ".join(map(say, game.title.split(" · ")))
+    title = translated_title(host_of(plan.game).game, game.title)
     return {"title": title, "state": " · ".join(state), "over": outline.over}
 
 

@@ -1,5 +1,6 @@
 """Fine-tuning the shipped bot on one table: `wargym train` in a worker, then a fair comparison."""
 
+import logging
 import math
 import secrets
 import shutil
@@ -38,6 +39,8 @@ MOST_MINUTES = 240
 _GAMES_A_MINUTE, _FEWEST_GAMES, _MOST_GAMES = 1000, 200, 4000  # of the comparison, for each bot
 _LOOK_SECONDS = 0.5
 _INTERRUPTED = (130, -signal.SIGTERM)  # with the server, so it goes on at the next start
+
+_log = logging.getLogger(__name__)
 
 router = APIRouter(prefix="/trainings")
 
@@ -103,21 +106,20 @@ def start(store: TheStore, jobs: TheJobs, order: Order) -> Response:
         if len(plan.seats) < 2 or not plan.levels:
             raise InputError(say("Training needs two seats or more, and a bot in one of them."))
         lobby.deal(plan)
-        title = say("Trained for {table}", table=lobby.table_name(plan))[:80]
-    document = store.create(KIND.name, title, Training(plan=plan, minutes=order.minutes).model_dump())
+    document = store.create(KIND.name, _title(plan), Training(plan=plan, minutes=order.minutes).model_dump())
     _running(store, jobs, document.id)
     return reply({"id": document.id})
 
 
 @router.get("/{id}")
 def show(store: TheStore, jobs: TheJobs, id: str) -> Response:
-    document = store.get(id, KIND.name)
-    training = Training(**document.body)
+    training = Training(**store.get(id, KIND.name).body)
     share = 1.0 if training.state == "over" else _running(store, jobs, id).share
     return reply(
         {
             **training.model_dump(exclude={"plan": {"bot_seed"}}),
-            "title": document.title,
+            "title": _title(training.plan),
+            "error": training.error and say("Training failed: {cause}", cause=training.error),
             "share": share,
             "curve": training.curve or _standing(store, id)[1],
             "curve_games": _curve_games(training),
@@ -156,6 +158,11 @@ def resume(store: Store, jobs: Jobs) -> None:
             _running(store, jobs, document.id)
 
 
+def _title(plan: Plan) -> str:
+    with speaking_of(host_of(plan.game).game):
+        return say("Trained for {table}", table=lobby.table_name(plan))[:80]
+
+
 def _folder(store: Store, id: str) -> Path:
     return store.path.with_name("trainings") / id
 
@@ -168,7 +175,8 @@ def _running(store: Store, jobs: Jobs, id: str) -> Job:
                 _compare(store, id, progress)
             else:
                 raise MissingError(say("The server was restarted. Try again."))
-        except InputError as error:
+        except (InputError, OSError) as error:
+            _log.error("training failed: %s", error)  # a page in another language points here
             _change(store, id, state="over", error=str(error))
 
     return jobs.start((KIND.name, id), work, math.inf)
@@ -263,13 +271,14 @@ def _shelve(store: Store, id: str) -> str:
 
 def _describe(_store: Store, document: Document) -> Json:
     is_over = document.body["state"] == "over"
-    return {"state": say("Training is over") if is_over else say("Training…"), "over": is_over}
+    state = say("Training is over") if is_over else say("Training…")
+    return {"title": _title(Training(**document.body).plan), "state": state, "over": is_over}
 
 
 def _admit(body: Json, _steps: list[Json]) -> Contents:
     """Its run stays behind, so it cannot go on."""
     training = Training(**body | {"state": "over"})
-    lobby.completed(training.plan)
+    training.plan = lobby.completed(training.plan)
     return training.model_dump(), []
 
 

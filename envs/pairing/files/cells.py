@@ -27,7 +27,11 @@ class Cell(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.source}: cell {self.address}" if self.address else self.source
+        return (
+            say("{source}: cell {address}", source=self.source, address=self.address)
+            if self.address
+            else self.source
+        )
 
     def error(self, problem: Problem, cause: str, option: str, choices: Sequence[str] = ()) -> SheetError:
         return SheetError(f"{self.place}: {cause}", problem, option, self.address, choices)

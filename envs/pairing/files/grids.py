@@ -47,8 +47,13 @@ class _Block:
     def _layers(self) -> list[Layer]:
         shape = len(self.down.filled), len(self.across.filled)
         if min(shape) < MIN_PLAYERS - 1 or max(shape) > _MOST_LINES or min(shape) > 4 * MAX_PLAYERS:
-            limits = f"a team has {MIN_PLAYERS} to {MAX_PLAYERS} players"
-            cause = f"the grid that starts here is {shape[0]} by {shape[1]}, and {limits}"
+            cause = say(
+                "the grid that starts here is {rows} by {columns}, and a team has {least} to {most} players",
+                rows=shape[0],
+                columns=shape[1],
+                least=MIN_PLAYERS,
+                most=MAX_PLAYERS,
+            )
             raise self.first.error(Problem.TEAM_SIZE, cause, "range")
         down, across = (list(dict.fromkeys(map(tuple, axis.choices()))) for axis in (self.down, self.across))
         errors = []

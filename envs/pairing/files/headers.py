@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 
+from wargym.envs.core.language import say
 from wargym.envs.pairing.files.cells import Cell, Tab, column_letters, name_in, words_of
 from wargym.envs.pairing.files.problems import Problem
 
@@ -31,10 +32,16 @@ class Header:
         first, *others = sorted(candidates, key=self.distance)
         if others and self.distance(others[0]) == self.distance(first):
             names = [name_in(self.tab.cell(self.row, column)) for column in (first, others[0])]
-            titles = (
-                f"columns {column_letters(first)} ({names[0]}) and {column_letters(others[0])} ({names[1]})"
+            one, other = (
+                f"{column_letters(at)} ({name})" for at, name in zip((first, others[0]), names, strict=True)
             )
-            cause = f"{titles} may both be the {meaning}. Rename the one that is not{remedy}"
+            cause = say(
+                "columns {one} and {other} may both be the {meaning}. Rename the one that is not{remedy}",
+                one=one,
+                other=other,
+                meaning=meaning,
+                remedy=remedy,
+            )
             raise self.tab.cell(self.row, others[0]).error(Problem.AMBIGUOUS_COLUMN, cause, "drop", names)
         return first
 

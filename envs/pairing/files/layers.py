@@ -44,8 +44,12 @@ class Layer:
 
     def in_the_order_of(self, other: "Layer", notes: list[str]) -> Self:
         if len(self.cells) != len(other.cells):
-            sizes = f"has {len(self.cells)} players a side, and the first has {len(other.cells)}"
-            cause = f"the grid that starts here {sizes}. Leave someone out with --drop NAME"
+            cause = say(
+                "the grid that starts here has {n} players a side, and the first has {first}. Leave someone"
+                " out with --drop NAME",
+                n=len(self.cells),
+                first=len(other.cells),
+            )
             raise self.first.error(Problem.UNEQUAL_TEAMS, cause, "drop")
         rows, columns = (
             _order(*pair, len(self.cells), notes) for pair in ((self.us, other.us), (self.them, other.them))
@@ -70,18 +74,30 @@ def check_names(names: Sequence[Cell]) -> None:
     seen: dict[str, Cell] = {}
     for cell in names:
         if not cell.text:
-            cause = f"a name is missing. Give one with {cell.retype('NAME')}, or the grid's area with --range"
+            cause = say(
+                "a name is missing. Give one with {option}, or the grid's area with --range",
+                option=cell.retype("NAME"),
+            )
             raise cell.error(Problem.MISSING_NAME, cause, "cells")
         if (earlier := seen.setdefault(folded(cell.text), cell)) is not cell:
             rename = cell.retype(f"{name_in(cell)} 2")
-            cause = f"the name {name_in(cell)!r} is repeated from {earlier.address}. Rename it with {rename}"
+            cause = say(
+                "the name {name!r} is repeated from {cell}. Rename it with {option}",
+                name=name_in(cell),
+                cell=earlier.address,
+                option=rename,
+            )
             raise cell.error(Problem.REPEATED_NAME, cause, "cells")
 
 
 def check_team_size(first: Cell, players: int) -> None:
     if not MIN_PLAYERS <= players <= MAX_PLAYERS:
-        limit = f"the limit is {MIN_PLAYERS} to {MAX_PLAYERS}"
-        cause = f"the grid that starts here has {players} players a side, and {limit}"
+        cause = say(
+            "the grid that starts here has {n} players a side, and the limit is {least} to {most}",
+            n=players,
+            least=MIN_PLAYERS,
+            most=MAX_PLAYERS,
+        )
         raise first.error(Problem.TEAM_SIZE, cause, "range")
 
 
@@ -89,9 +105,12 @@ def unequal_teams(first: Cell, us: Sequence[Cell], them: Sequence[Cell]) -> Shee
     larger = max(us, them, key=len)
     last = larger[-1] if larger[-1].address else first
     example = quoted(name_in(last)) if last.text and last is not first else "NAME"
-    cause = (
-        f"the teams are unequal: {len(us)} of us and {len(them)} of them. Leave someone out, as with "
-        f"--drop {example}, or give the area of the grid and its names with --range"
+    cause = say(
+        "the teams are unequal: {us} of us and {them} of them. Leave someone out, as with --drop {example},"
+        " or give the area of the grid and its names with --range",
+        us=len(us),
+        them=len(them),
+        example=example,
     )
     return last.error(Problem.UNEQUAL_TEAMS, cause, "drop", [name_in(cell) for cell in larger if cell.text])
 
@@ -110,7 +129,11 @@ def _order(names: Sequence[Cell], wanted: Sequence[Cell], size: int, notes: list
     if len(strangers) > 1:
         cell, choices = strangers[0], [cell.text for cell in missing]
         rename = cell.retype(nearest(cell.text, choices) or choices[0])
-        cause = f"{name_in(cell)!r} is not a name of the first grid. Rename it with {rename}"
+        cause = say(
+            "{name!r} is not a name of the first grid. Rename it with {option}",
+            name=name_in(cell),
+            option=rename,
+        )
         raise cell.error(Problem.UNKNOWN_NAME, cause, "cells", choices)
     for stranger, cell in zip(strangers, missing, strict=True):
         places[folded(cell.text)] = places[folded(stranger.text)]

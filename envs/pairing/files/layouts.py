@@ -54,10 +54,14 @@ def _no_grid(tabs: Sequence[Tab]) -> SheetError:
     """Words that keep coming back are likely to be the team's own notation."""
     counts = Counter(text for tab in tabs for row in tab.rows for text in row if text)
     words = [word for word, count in counts.most_common(_MOST_WORDS) if count > 1]
-    cause = "found no scores. A sheet has our players down the side, theirs on top, and a score in each cell"
+    cause = say(
+        "found no scores. A sheet has our players down the side, theirs on top, and a score in each cell"
+    )
     if words:
         definitions = quoted(",".join(f"{word}=10" for word in words))
-        cause += f". If these words are scores, give each its worth out of 20: --scale {definitions}"
+        cause += say(
+            ". If these words are scores, give each its worth out of 20: --scale {words}", words=definitions
+        )
     fill_a_grid = sum(counts[word] for word in words) >= MIN_PLAYERS**2 - 1
     return SheetError(f"{tabs[0].source}: {cause}", Problem.NO_GRID, "scale", "", words * fill_a_grid)
 
@@ -79,15 +83,23 @@ def _check_is_harmless(find: Candidate, tab: Tab, main: Candidate, home: Tab) ->
             raise find.error
     elif _is_named(find) and tab is not home:
         choices = [home.name, tab.name]
-        cause = f"tabs {home.name!r} and {tab.name!r} are about different teams. "
-        cause += f"Choose with --tab {quoted(home.name)}"
+        cause = say(
+            "tabs {one!r} and {other!r} are about different teams. Choose with --tab {example}",
+            one=home.name,
+            other=tab.name,
+            example=quoted(home.name),
+        )
         raise find.first.error(Problem.SEVERAL_SHEETS, cause, "tab", choices)
     elif _is_named(find):
         choices = [_area(main), _area(find)]
-        cause = f"this grid and the one at {main.first.address} are about different teams. Choose with"
-        raise find.first.error(
-            Problem.SEVERAL_SHEETS, f"{cause} --range {' or --range '.join(choices)}", "range", choices
+        cause = say(
+            "this grid and the one at {cell} are about different teams. Choose with --range {one} or "
+            "--range {other}",
+            cell=main.first.address,
+            one=choices[0],
+            other=choices[1],
         )
+        raise find.first.error(Problem.SEVERAL_SHEETS, cause, "range", choices)
 
 
 def _area(find: Candidate) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
+from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import MIN_PLAYERS
 from wargym.envs.pairing.files.cells import Cell, Tab, folded, name_in
 from wargym.envs.pairing.files.headers import Header, headers, title_words
@@ -68,7 +69,8 @@ def _is_of_a_list(header: Header) -> bool:
 
 def _by_header(header: Header) -> _Columns:
     found = {
-        name: header.column(name, remedy=", or leave it out with --drop NAME") for name in header.candidates
+        name: header.column(name, remedy=say(", or leave it out with --drop NAME"))
+        for name in header.candidates
     }
     scores = {role: found[role.name.lower()] for role in Role if role.name.lower() in found}
     return _Columns(header.row + 1, found["player"], found["opponent"], found.get("scenario"), scores)
@@ -118,9 +120,8 @@ def _layers(tab: Tab, lines: list[list[Cell]], columns: _Columns) -> list[Layer]
         scenario = "" if columns.scenario is None else line[columns.scenario].text
         for cell in (player, opponent):
             if not cell.text:
-                raise cell.error(
-                    Problem.MISSING_NAME, f"a name is missing. Give one with {cell.retype('NAME')}", "cells"
-                )
+                cause = say("a name is missing. Give one with {option}", option=cell.retype("NAME"))
+                raise cell.error(Problem.MISSING_NAME, cause, "cells")
         key = folded(scenario), folded(player.text), folded(opponent.text)
         scenarios.setdefault(key[0], scenario if scenario.strip("*") else "base")
         us.setdefault(key[1], player)
@@ -150,9 +151,15 @@ def _check_repeat(earlier: list[Cell], line: list[Cell], columns: _Columns) -> N
     for column in columns.scores.values():
         if earlier[column].text != line[column].text:
             cell, ours, theirs = line[column], name_in(earlier[columns.us]), name_in(line[columns.them])
-            cause = f"{ours} against {theirs} is repeated, and {earlier[column].address} says otherwise."
-            remedy = f"Make them agree with {cell.retype(earlier[column].text)}"
-            raise cell.error(Problem.REPEATED_NAME, f"{cause} {remedy}", "cells")
+            cause = say(
+                "{ours} against {theirs} is repeated, and {cell} says otherwise. Make them agree with "
+                "{option}",
+                ours=ours,
+                theirs=theirs,
+                cell=earlier[column].address,
+                option=cell.retype(earlier[column].text),
+            )
+            raise cell.error(Problem.REPEATED_NAME, cause, "cells")
 
 
 def _rarest_last(names: dict[str, Cell], battles: Iterable[tuple[str, ...]], side: int) -> list[Cell]:

@@ -22,7 +22,7 @@ from wargym.envs.pairing.files.procedures import Procedure, load_procedure
 from wargym.envs.pairing.files.scales import Scale, parse_estimate
 from wargym.envs.pairing.files.scenarios import AVERAGE, Grids, Scenarios, by_scenario, choose
 from wargym.envs.pairing.files.scores import Scorer, is_blank
-from wargym.envs.pairing.files.sheet import MAX_SPREAD, Grid, Sheet
+from wargym.envs.pairing.files.sheet import MAX_SPREAD, Grid, Sheet, battle_name
 from wargym.envs.pairing.files.vocabulary import Role
 
 _SCORED = (Role.SCORE, Role.BEST, Role.WORST)
@@ -128,11 +128,11 @@ def _team(layer: Layer, names: Sequence[Cell], stand_in: str, notes: list[str]) 
 def _battles(scenarios: Scenarios, us: list[str], them: list[str]) -> Iterator[tuple[Cell, str]]:
     """Each cell that holds a score, with words for the battle that it is about."""
     for name, grids in scenarios.items():
-        where = f" in {name}" if len(scenarios) > 1 else ""
+        where = name if len(scenarios) > 1 else ""
         for layer in (grids[role] for role in _SCORED if role in grids):
             for ours, line in zip(us, layer.cells, strict=True):
                 yield from (
-                    (cell, f"{ours} against {theirs}{where}") for theirs, cell in zip(them, line, strict=True)
+                    (cell, battle_name(ours, theirs, where)) for theirs, cell in zip(them, line, strict=True)
                 )
 
 
@@ -148,10 +148,12 @@ def _tables(grids: Grids, scorer: Scorer, notes: list[str]) -> Grid:
     upper, lower = (read.get(role, read.get(Role.SCORE)) for role in (Role.BEST, Role.WORST))
     if upper is None or lower is None:
         role, layer = next(iter(grids.items()))
-        cause = f"this grid is titled {role.name.lower()!r}, but the scores that go with it were not found"
-        raise layer.first.error(
-            Problem.NO_GRID, f"{cause}. Read one grid alone with --tab or --range", "range"
+        cause = say(
+            "this grid is titled {role!r}, but the scores that go with it were not found. Read one grid "
+            "alone with --tab or --range",
+            role=role.name.lower(),
         )
+        raise layer.first.error(Problem.NO_GRID, cause, "range")
     best, worst, spread = upper[0], lower[1], np.fmax(upper[2], lower[2])
     if Role.WORST in grids:
         _check_order(grids[Role.WORST], best, worst, notes)
@@ -172,8 +174,10 @@ def _check_order(layer: Layer, best: Grid, worst: Grid, notes: list[str]) -> Non
         scores = {"worst": worst[row, column], "best": best[row, column]}
         fault = say("{worst:g} on the worst table is more than {best:g} on the best", **scores)
         if layer.is_half:
-            cause = (
-                f"{fault}, which must come first. Swap them, or replace this one with {cell.retype('SCORE')}"
+            cause = say(
+                "{fault}, which must come first. Swap them, or replace this one with {option}",
+                fault=fault,
+                option=cell.retype("SCORE"),
             )
             raise cell.error(Problem.BAD_CELL, cause, "cells")
         notes.append(say("In {cell}, {fault}; it is kept as written.", cell=cell.address, fault=fault))
@@ -185,7 +189,12 @@ def _numbers(layer: Layer, most: float) -> Grid:
     def number_in(cell: Cell) -> float:
         number = plain_number(cell.text)
         if not is_blank(cell) and (number is None or not 0 <= number <= most):
-            cause = f"{cell.text!r} is not a number from 0 to {most:g}. Replace it with {cell.retype('2')}"
+            cause = say(
+                "{text!r} is not a number from 0 to {most:g}. Replace it with {option}",
+                text=cell.text,
+                most=most,
+                option=cell.retype("2"),
+            )
             raise cell.error(Problem.BAD_CELL, cause, "cells")
         return math.nan if number is None else number
 

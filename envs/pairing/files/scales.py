@@ -98,7 +98,7 @@ class NumberScale:
         if self.name == POINTS:
             return say("scores out of 20")
         marks = np.linspace(self.low, self.high, max(len(self.steps), 3))
-        return f"{self.name} ({', '.join(f'{mark:g} = {self.score(mark):g}' for mark in marks)})"
+        return f"{say(self.name)} ({', '.join(f'{mark:g} = {self.score(mark):g}' for mark in marks)})"
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ class Scale:
         )
         parts = [str(self.numbers)] if self.numbers else []
         parts += [say("percentages (50% = 10)")] if any(term.percent for term in used.values()) else []
-        parts += [f"{self.notation} ({legend})" if self.notation else legend] if legend else []
+        parts += [f"{say(self.notation)} ({legend})" if self.notation else legend] if legend else []
         return "; ".join(parts)
 
     def _notation_of(self, terms: Sequence[tuple[Cell, Term]]) -> str | None:
@@ -175,12 +175,20 @@ class Scale:
         for cell, word in words:
             worths = {name: NOTATIONS[name][word].score for name in names if word in NOTATIONS[name]}
             if len(set(worths.values())) > 1:
-                readings = " and ".join(f"{worth:g} in {name}" for name, worth in worths.items())
-                cause = (
-                    f"{cell.text!r} is worth {readings}; say which with --scale {names[0]}, or give its worth"
+                readings = say(" and ").join(
+                    say("{worth:g} in {scale}", worth=worth, scale=say(name))
+                    for name, worth in worths.items()
                 )
                 own = f"{word.upper()}=10"
-                raise cell.error(Problem.AMBIGUOUS_SCALE, f"{cause}: --scale={own}", "scale", [*worths, own])
+                cause = say(
+                    "{text!r} is worth {readings}; say which with --scale {example}, or give its worth: "
+                    "--scale={own}",
+                    text=cell.text,
+                    readings=readings,
+                    example=names[0],
+                    own=own,
+                )
+                raise cell.error(Problem.AMBIGUOUS_SCALE, cause, "scale", [*worths, own])
         _check_zeros(names[0], numbers, len(words))
         return names[0]
 
@@ -212,8 +220,11 @@ def _check_zeros(name: str, numbers: Sequence[tuple[Cell, Term]], words: int) ->
     even_zeros = any(word == "0" for _, word in zeros)
     if even_zeros == mostly_scores:
         even, nothing = f"symbols,{spelling}=10", f"symbols,{spelling}=0"
-        cause = (
-            f"{cell.text!r} is an even game (--scale {even}) or a score of 0 (--scale {nothing}); say which"
+        cause = say(
+            "{text!r} is an even game (--scale {even}) or a score of 0 (--scale {nothing}); say which",
+            text=cell.text,
+            even=even,
+            nothing=nothing,
         )
         raise cell.error(Problem.AMBIGUOUS_SCALE, cause, "scale", [even, nothing])
 
@@ -239,8 +250,11 @@ def _number_scale_of(numbers: Sequence[tuple[Cell, float]]) -> str:
         return POINTS
     cell = max(numbers, key=lambda pair: pair[1])[0]
     choices = [scale.name for scale in likely] + ([POINTS] if low >= 0 else [])
-    options = " or ".join(f"--scale={quoted(choice)}" for choice in choices)
-    cause = (
-        f"the scale is ambiguous: the numbers only run from {low:g} to this {high:g}. Say which: {options}"
+    options = say(" or ").join(f"--scale={quoted(choice)}" for choice in choices)
+    cause = say(
+        "the scale is ambiguous: the numbers only run from {low:g} to this {high:g}. Say which: {options}",
+        low=low,
+        high=high,
+        options=options,
     )
     raise cell.error(Problem.AMBIGUOUS_SCALE, cause, "scale", choices)

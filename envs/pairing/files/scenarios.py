@@ -70,11 +70,18 @@ def choose(
             say("A thrown army picks among {names}; other battles score midway.", names=", ".join(scenarios))
         )
         return scenarios, DEFENDER_PICKS
-    draft = "Draft the scenarios too with --procedure inter-region, or keep" if six else "Keep"
-    cause = (
-        f"the sheet has {len(scenarios)} grids ({', '.join(scenarios)}). "
-        f"{draft} one with --scenario {quoted(next(iter(scenarios)))}, "
-        f"or combine them with --scenario {AVERAGE} or --scenario {DEFENDER_PICKS}"
+    keep = (
+        say("Draft the scenarios too with --procedure inter-region, or keep one") if six else say("Keep one")
+    )
+    cause = say(
+        "the sheet has {n} grids ({names}). {keep} with --scenario {example}, or combine them with "
+        "--scenario {average} or --scenario {picks}",
+        n=len(scenarios),
+        names=", ".join(scenarios),
+        keep=keep,
+        example=quoted(next(iter(scenarios))),
+        average=AVERAGE,
+        picks=DEFENDER_PICKS,
     )
     raise cell.error(Problem.SEVERAL_SCENARIOS, cause, "scenario", [*scenarios, AVERAGE, DEFENDER_PICKS])
 

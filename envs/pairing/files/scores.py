@@ -68,9 +68,9 @@ class Scorer:
             stretch = BATTLE_POINTS / 100 if mark.terms[0].percent else on_scale.stretch if on_scale else 1
             spread = mark.spread * stretch
         if spread > MAX_SPREAD:
-            raise self._bad(cell, f"has a spread above {MAX_SPREAD:g}")
+            raise self._bad(cell, say("has a spread above {most:g}", most=MAX_SPREAD))
         if mark.swing and (mark.swing[0] > 1 or mark.swing[1] > BATTLE_POINTS):
-            raise self._bad(cell, "needs a chance of 0 to 100 and then a score of 0 to 20")
+            raise self._bad(cell, say("needs a chance of 0 to 100 and then a score of 0 to 20"))
         scores = Scores(best, worst, spread)
         return _with_upset(scores, *mark.swing) if mark.swing else scores
 
@@ -79,7 +79,7 @@ class Scorer:
         ours, other = mark.terms[0].number, mark.terms[-1].number
         if pairs == "fraction":
             if ours is None or not other or not 0 <= ours <= other:
-                raise self._bad(cell, f"is not {_PAIRS[pairs]}")
+                raise self._bad(cell, say("is not {meaning}", meaning=say(_PAIRS[pairs])))
             score = BATTLE_POINTS * ours / other
             return Scores(score, score, math.nan)
         first, *rest = (self._estimate(cell, term) for term in self._terms_on_the_scale(mark))
@@ -93,11 +93,14 @@ class Scorer:
         if term.word in self._words and not term.percent:
             return self._words[term.word]
         if term.number is None:
-            raise self._bad(cell, f"is not in the notation of the others, {self._scale.notation}")
+            raise self._bad(
+                cell, say("is not in the notation of the others, {notation}", notation=self._scale.notation)
+            )
         numbers = NumberScale.named("percent") if term.percent else self._scale.numbers
         assert numbers is not None
         if not numbers.holds(term.number):
-            raise self._bad(cell, f"is outside {numbers.low:g} to {numbers.high:g}", ", or give the --scale")
+            fault = say("is outside {low:g} to {high:g}", low=numbers.low, high=numbers.high)
+            raise self._bad(cell, fault, say(", or give the --scale"))
         return Prediction(numbers.score(term.number))
 
     def _terms_on_the_scale(self, mark: Mark) -> tuple[Term, ...]:
@@ -109,15 +112,23 @@ class Scorer:
         rest = [cell for cell in self._battles if cell not in self._marks]
         for cell in rest:
             if fault := accident_in(cell.text):
-                raise self._bad(cell, fault)
+                raise self._bad(cell, say(fault))
             if not is_blank(cell):
-                definition = f", or give its worth everywhere with --scale={quoted(f'{cell.text}=10')}"
-                raise self._bad(cell, "is not a score", "" if "," in cell.text else definition)
+                definition = say(
+                    ", or give its worth everywhere with --scale={word}", word=quoted(f"{cell.text}=10")
+                )
+                raise self._bad(cell, say("is not a score"), "" if "," in cell.text else definition)
         if rest and self._blank is None:
-            cell, others = rest[0], f", and so are {len(rest) - 1} more" if len(rest) > 1 else ""
+            cell, others = rest[0], say(", and so are {n} more", n=len(rest) - 1) if len(rest) > 1 else ""
             shown = f" ({cell.text})" if cell.text else ""
-            one = f", or this one with {cell.retype('10')}" if cell.address else ""
-            cause = f"{self._battles[cell]} is blank{shown}{others}. Score every blank with --blank 10{one}"
+            one = say(", or this one with {option}", option=cell.retype("10")) if cell.address else ""
+            cause = say(
+                "{battle} is blank{shown}{others}. Score every blank with --blank 10{one}",
+                battle=self._battles[cell],
+                shown=shown,
+                others=others,
+                one=one,
+            )
             raise cell.error(Problem.BLANK_CELL, cause, "blank")
 
     def _joined(self, joint: str) -> list[tuple[Cell, Mark]]:
@@ -145,14 +156,20 @@ class Scorer:
             (cell for cell, (a, b) in zip(cells, pairs, strict=True) if a + b != BATTLE_POINTS), cells[0]
         )
         choices = choices or ["result", "range", "tables"]
-        readings = ", or ".join(f"{_PAIRS[name]} (--pairs {name})" for name in choices)
-        raise odd.error(
-            Problem.AMBIGUOUS_PAIRS, f"{odd.text!r} may be {readings}; say which", "pairs", choices
+        readings = say(", or ").join(
+            say("{meaning} (--pairs {name})", meaning=say(_PAIRS[name]), name=name) for name in choices
         )
+        cause = say("{text!r} may be {readings}; say which", text=odd.text, readings=readings)
+        raise odd.error(Problem.AMBIGUOUS_PAIRS, cause, "pairs", choices)
 
     def _bad(self, cell: Cell, fault: str, remedy: str = "") -> SheetError:
-        cause = (
-            f"{cell.text!r}, for {self._battles[cell]}, {fault}. Replace it with {cell.retype('10')}{remedy}"
+        cause = say(
+            "{text!r}, for {battle}, {fault}. Replace it with {option}{remedy}",
+            text=cell.text,
+            battle=self._battles[cell],
+            fault=fault,
+            option=cell.retype("10"),
+            remedy=remedy,
         )
         return cell.error(Problem.BAD_CELL, cause, "cells")
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wargym.envs.core.errors import InputError, fault
+from wargym.envs.core.language import say
 from wargym.envs.pairing.codes import BATTLE_POINTS, MAX_PLAYERS, MIN_PLAYERS, SCENARIOS
 
 MAX_SPREAD = 20.0
@@ -90,9 +91,14 @@ class Sheet:
         if table.shape != shape:
             raise InputError(f"the names call for a {name} table of shape {shape}, not {table.shape}")
         for scenario, ours, theirs in np.argwhere(~((table >= 0) & (table <= most))):
-            where = f" in {self.scenarios[scenario]}" if self.scenarios else ""
-            cell = f"{self.us[ours]} against {self.them[theirs]}{where}"
-            raise InputError(f"{cell}: {name} {table[scenario, ours, theirs]:g} is outside 0 to {most:g}")
+            where = self.scenarios[scenario] if self.scenarios else ""
+            raise fault(
+                "{battle}: {name} {value:g} is outside 0 to {most:g}",
+                battle=battle_name(self.us[ours], self.them[theirs], where),
+                name=name,
+                value=table[scenario, ours, theirs],
+                most=most,
+            )
 
     @property
     def players(self) -> int:
@@ -153,3 +159,8 @@ def _grids(name: str, values: ArrayLike | None, shape: tuple[int, ...] | None = 
         raise InputError(f"the teams are unequal: {table.shape[1]} of us and {table.shape[2]} of them")
     table.flags.writeable = False
     return table
+
+
+def battle_name(ours: str, theirs: str, scenario: str) -> str:
+    battle = say("{ours} against {theirs}", ours=ours, theirs=theirs)
+    return say("{battle} in {scenario}", battle=battle, scenario=say(scenario)) if scenario else battle

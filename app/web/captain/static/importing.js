@@ -74,7 +74,7 @@ function ask(request, question, standing) {
     tab && REUSABLE.includes(question.option) && toggle(t("The same answer for other tabs that ask this"), false, (isOn) => (isForAll = isOn)),
     controls,
     tab && button(t("Leave this tab out"), again({ by_tab: { ...request.by_tab, [tab]: null } }), { kind: "quiet" }),
-    h("details", h("summary", t("The reader's own words")), h("small.muted", { lang: "en" }, question.message)),
+    h("details", h("summary", t("The reader's own words")), h("small.muted", question.message)),
   );
   element.querySelector(".captain-excerpt .asked")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
@@ -103,6 +103,7 @@ function answers({ problem, option, choices, place, text }, answer) {
   const scale = typed(t("Or a scale of your own"), "scale", "", t("1-6, or good=14,bad=6"));
   const isWord = /^[^\d,=]+$/.test(text);
   const pairs = { result: t("Our score and theirs"), range: t("A range"), tables: t("Best and worst table"), fraction: t("A score out of a maximum") };
+  const notations = { symbols: t("symbols"), brackets: t("brackets"), grades: t("grades"), colours: t("colours"), lights: t("lights") };
   const grids = { average: t("Their average"), "defender-picks": t("The thrown army picks") };
   const lookUp = (words) => (choice) => (Object.hasOwn(words, choice) ? words[choice] : choice);
   switch (problem) {
@@ -112,7 +113,7 @@ function answers({ problem, option, choices, place, text }, answer) {
       return [t("Cell {cell} holds “{text}”, which is not a score that fits this sheet.", values), retype(""),
         isWord ? typed(t("Or what “{text}” is worth everywhere, out of 20", values), "scale", "", "", (worth) => `${text}=${worth.replace(",", ".")}`) : scale];
     case "ambiguous-scale":
-      return [t("Cell {cell} holds “{text}”, and more than one scale fits. Which is yours?", values), offer(), scale];
+      return [t("Cell {cell} holds “{text}”, and more than one scale fits. Which is yours?", values), offer((choice) => choice.replace(/^[a-z]+/, lookUp(notations))), scale];
     case "ambiguous-pairs":
       return [t("Cell {cell} holds “{text}”. What are the two numbers?", values), offer(lookUp(pairs))];
     case "ambiguous-column":

@@ -75,7 +75,7 @@ export async function editForce(view, sort, id) {
     return field(label, box, help);
   }
   const numeric = (table, key, label) => input(table, key, label, { read: asNumber });
-  const keywords = (table) => input(table, "keywords", t("Keywords, with commas between"), { read: asList, placeholder: "TOUGH, +1 DICE" });
+  const keywords = (table) => input(table, "keywords", t("Keywords, with commas between"), { read: asList, placeholder: "TOUGH, +1 DICE", translate: "no" });
 
   function profile(table) {
     return [

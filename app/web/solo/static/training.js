@@ -102,7 +102,7 @@ function curve({ curve: points, minutes, curve_games: games }) {
     title,
     svg("svg.solo-curve", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title.textContent },
       [bottom, (bottom + top) / 2, top].map((score) => [level(score, "grid"), svg("text", { x: LEFT - 6, y: y(score) + 4 }, percent(score))]),
-      svg("text", { x: LEFT + 4, y: HEIGHT - 4 }, "0"), svg("text", { x: x(end), y: HEIGHT - 4 }, `${number(end)} min`),
+      svg("text", { x: LEFT + 4, y: HEIGHT - 4 }, "0"), svg("text", { x: x(end), y: HEIGHT - 4 }, `${number(end, end < 1 ? 2 : 1)} min`),
       svg("polygon", { points: `${trace("high")} ${trace("low", points.toReversed())}` }),
       svg("polyline", { points: trace("score") }),
       level(points[0].score, "shipped"),
