@@ -1,9 +1,12 @@
 """Terrain and bases as the shapes of a `Scene`."""
 
 import math
+from functools import lru_cache
+
+import numpy as np
 
 from wargym.envs.ground.bodies import Bodies
-from wargym.envs.ground.layout import Edge, Ground
+from wargym.envs.ground.layout import Edge, Ground, Piece
 from wargym.envs.render.scene import INK, Disc, Label, Point, Polygon, Shape
 
 _ARC_STEPS = 8
@@ -11,10 +14,16 @@ _ARC_STEPS = 8
 
 def terrain_shapes(ground: Ground) -> list[Shape]:
     """Every piece, those that block movement on top."""
-    pieces = [ground.pieces[index] for index in range(ground.piece_count)]
+    pieces, edges = np.asarray(ground.pieces)[: ground.piece_count], np.asarray(ground.edges)
+    return list(_shapes_of(pieces.tobytes(), edges.tobytes()))
+
+
+@lru_cache(maxsize=8)  # the same terrain is drawn after every move
+def _shapes_of(piece_bytes: bytes, edge_bytes: bytes) -> list[Shape]:
+    pieces, sides = np.frombuffer(piece_bytes, Piece.dtype), np.frombuffer(edge_bytes, Edge.dtype)
     shapes: list[Shape] = []
     for piece in sorted(pieces, key=lambda piece: piece.blocks_move):
-        edges = [ground.edges[piece.first_edge + index] for index in range(piece.edge_count)]
+        edges = [sides[piece.first_edge + index] for index in range(piece.edge_count)]
         points = _wall_outline(edges[0]) if len(edges) == 1 else [(float(e.x), float(e.y)) for e in edges]
         outline = None if piece.blocks_move else f"{INK}50"  # walls that meet are drawn as one
         shapes.append(Polygon(points, f"#{piece.colour:06x}", outline, 0.05))

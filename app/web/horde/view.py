@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import starmap
 from typing import Any
 
 from wargym.envs.core.events import NOBODY
-from wargym.envs.core.language import say, sentence
+from wargym.envs.core.language import language, say, sentence
 from wargym.envs.core.menu import Command
 from wargym.envs.core.table import Table
 from wargym.envs.cqb.files.forces.names import Index, translated, translations
@@ -21,11 +22,11 @@ from wargym.envs.cqb.state import HORDE, MAX_MARKERS, Fate, Phase
 from wargym.web.history import Line
 from wargym.web.horde.advice import activation_of
 from wargym.web.horde.fair import in_words, notch
-from wargym.web.horde.scenario import levels_in
+from wargym.web.horde.scenario import Scenario, levels_in
 from wargym.web.horde.session import Session
 from wargym.web.horde.steps import in_own_language
 from wargym.web.horde.walk import on_screen, pages_left, told_by
-from wargym.web.speech import speaking_of
+from wargym.web.speech import speaking_of, translated_title
 from wargym.web.store import Document, Json
 
 _CONDITION = ("seat", "down", "blood", "infection", "blessings", "relic", "reprieved", "dug_in")
@@ -39,7 +40,7 @@ def view_of(document: Document, steps: Sequence[Json], session: Session) -> Json
     with speaking_of(GAME):
         return {
             "id": document.id,
-            "title": document.title,
+            "title": translated_title(GAME, document.title),
             "revision": document.revision,
             "steps": len(steps),
             "photo": bool(document.body.get("photo")),
@@ -91,25 +92,38 @@ def _rematches(session: Session) -> Json:
 def _models(session: Session) -> list[Json]:
     referee = Referee(session.table)
     state, setup, bodies = referee.state, referee.setup, referee.state.bodies
-    sheets = [sheet for force in session.scenario.forces() for sheet in describe(force)["models"]]
+    sheets, banded = _sheets(session.scenario.model_dump_json(), language()), int(setup.first[HORDE])
     columns = {name: state.models[name].tolist() for name in _CONDITION}
     columns |= {name: bodies[name].tolist() for name in ("x", "y", "radius", "on_table")}
     columns["activated"] = state.models["deeds"]["activated"].tolist()
     columns["fate"] = [Fate.of(fate).name for fate in state.models["fate"]]
-    columns["tough"] = [referee.is_tough(number) for number in range(len(sheets))]
-    columns["elite"] = [number >= setup.first_elite for number in range(len(sheets))]
-    columns["ready"] = [referee.is_ready(number) for number in range(len(sheets))]
-    words = Index(((english,), word) for english, word in translations().items())
-    columns["traits"] = [
-        [translated(item["name"]) for item in sheet["items"][1:]]
-        + [_keyword(words, keyword) for keyword in sheet["keywords"]]
-        for sheet in sheets
-    ]
     return [
         sheet
         | {name: column[number] for name, column in columns.items()}
-        | {"number": number, "name": model_name(setup, number)}
-        | {"may_activate": number < setup.first[HORDE] and referee.may_activate(number)}
+        | {"tough": referee.is_tough(number), "ready": number < banded and referee.is_ready(number)}
+        | {"may_activate": number < banded and referee.may_activate(number)}
+        for number, sheet in enumerate(sheets)
+    ]
+
+
+@lru_cache(maxsize=8)
+def _sheets(scenario_text: str, _language: str) -> list[Json]:
+    """What never changes of each model."""
+    scenario = Scenario.model_validate_json(scenario_text)
+    setup, words = (
+        scenario.table().setup,
+        Index(((english,), word) for english, word in translations().items()),
+    )
+    sheets = [sheet for force in scenario.forces() for sheet in describe(force)["models"]]
+    return [
+        {
+            **sheet,
+            "number": number,
+            "name": model_name(setup, number),
+            "elite": number >= setup.first_elite,
+            "traits": [translated(item["name"]) for item in sheet["items"][1:]]
+            + [_keyword(words, keyword) for keyword in sheet["keywords"]],
+        }
         for number, sheet in enumerate(sheets)
     ]
 

@@ -18,7 +18,7 @@ export async function playEvening(view, id) {
   view.bar(evening.game.title, "#/horde", evening.hintButton, button(t("Menu"), () => evening.open(menuSheet), { icon: "menu", iconOnly: true, kind: "quiet" }));
   view.show(evening.element);
   evening.draw();
-  await follow(id, () => evening.game.revision, () => evening.refresh(), view.signal);
+  await follow(id, () => evening.game.revision, (revision) => evening.refresh(revision), view.signal);
 }
 
 class Evening {
@@ -53,8 +53,9 @@ class Evening {
     return this.#change(`${this.path}/undo`, {});
   }
 
-  async refresh() {
+  async refresh(revision = Infinity) {
     await this.#sending?.catch(() => {});
+    if (revision <= this.game.revision) return;
     const game = await get(this.path, this.signal);
     if (game.revision > this.game.revision) this.#receive(game);
   }
