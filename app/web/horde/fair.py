@@ -7,18 +7,24 @@ among the settings of two changes, then of three, and so on. A setting is propos
 import math
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any, Literal
 
 import numpy as np
 
+from wargym.agents.loading import load_agent
 from wargym.envs.core.agent import Agent
+from wargym.envs.core.errors import InputError
 from wargym.envs.core.language import plural, say
+from wargym.envs.core.lineup import Lineup
 from wargym.envs.cqb.game import GAME
-from wargym.envs.cqb.state import RELICS_PER_CRATE
+from wargym.envs.cqb.state import HORDE, RELICS_PER_CRATE
 from wargym.evaluation.intervals import wilson
-from wargym.evaluation.match import evaluate
+from wargym.evaluation.match import Dealer
 from wargym.web.horde.scenario import STAND_IN, Level, Scenario, horde_agent
 from wargym.web.jobs import Progress
 from wargym.web.store import Json
@@ -40,8 +46,9 @@ DIALS: dict[str, tuple[Any, ...]] = {
 }
 _BATCH = 150
 _TRIES = 6  # settings for each number of changes
+_LATE = 0.5  # of the time, after which a sure fit matters more than the fewest changes
 _PROMISING = 0.1  # how far off a setting may be expected, and still be tried
-_HOPELESS = 0.03  # how far off it is surely, when it is given up
+_HOPELESS = 0.025  # how far off it is, less a standard error, when it is given up
 
 Setting = tuple[Any, ...]  # a value for each dial
 
@@ -67,7 +74,8 @@ class Trial:
     def is_open(self, wanted: float) -> bool:
         """Whether more games might show that it fits."""
         low, high = self.interval
-        return self.games < ENOUGH_GAMES and max(low - wanted, wanted - high) < _HOPELESS
+        miss, error = abs((low + high) / 2 - wanted), (high - low) / 4
+        return self.games < ENOUGH_GAMES and miss - error < _HOPELESS
 
 
 def fair_fight(
@@ -79,35 +87,77 @@ def fair_fight(
     level: Level = "rulebook",
     group: Group = "seasoned",
 ) -> Json:
-    """It runs past `seconds` only to end a batch of games. `best` is the fit, or else the nearest."""
+    """The answer comes within `seconds`, however slow the games are. `best` is the fit, or else the nearest.
+
+    The search runs in a thread of its own, which is not waited for past that time, and then ends by itself.
+    """
+    began, answers = time.monotonic(), list[Json]()
+
+    def share() -> float:
+        return (time.monotonic() - began) / seconds
+
+    def search() -> bool:
+        """Whether it came to its end."""
+        now, settings = _settings(scenario, level)
+        trials, bands = dict[Setting, Trial](), load_agent(GAME, STAND_INS[group])
+        dealer_of = lru_cache(maxsize=1)(partial(_dealer, scenario))
+        for trial in _search(settings, trials, wanted, lambda: share() > _LATE):
+            if share() >= 1:
+                return False
+            progress(share())
+            horde, numbers = trial.setting[0], range(trial.games, trial.games + _BATCH)
+            trial.wins += _wins(dealer_of(trial.setting[1:]), numbers, bands, agent_of(horde, _BATCH))
+            trial.games += _BATCH
+            answers[:] = [_answer(trials, wanted, now)]
+        return True
+
+    pool = ThreadPoolExecutor(1)
+    searching = pool.submit(copy_context().run, search)
+    pool.shutdown(wait=False)
+    try:
+        finished = searching.result(seconds)
+    except TimeoutError:
+        finished = False
+    if not answers:
+        raise InputError(say("This took too long, and was stopped."))
+    return {**answers[0], "finished": finished}
+
+
+def _settings(scenario: Scenario, level: Level) -> tuple[Setting, list[Setting]]:
+    """The group's own setting, and all that may be tried. The first is the nearest to their own."""
     setup = scenario.table().setup
     now = (level, *(setup[name].item() for name in list(DIALS)[1:]))
     start = (level if level in DIALS["level"] else DIALS["level"][-1], *now[1:])
     relics = max(RELICS_PER_CRATE * int(setup.crate_count), int(start[-1]))
     dials = [dict.fromkeys([own, *values]) for own, values in zip(start, DIALS.values(), strict=True)]
-    settings = [setting for setting in product(*dials) if int(setting[-1]) <= relics]
-    trials: dict[Setting, Trial] = {}
-    began, finished = time.monotonic(), True
-    for trial in _search(settings, trials, wanted):
-        progress(share := (time.monotonic() - began) / seconds)
-        if share >= 1 and trials[start].games:
-            finished = False
-            break
-        horde, *rules = trial.setting
-        config = scenario.config() | dict(zip(list(DIALS)[1:], rules, strict=True))
-        against, seed = agent_of(horde, _BATCH), trial.games
-        match = evaluate(
-            GAME, STAND_INS[group], against=against, games=_BATCH, side="warband", config=config, seed=seed
-        )
-        trial.games, trial.wins = trial.games + _BATCH, trial.wins + round(match.score * _BATCH)
-    played = [trial for trial in trials.values() if trial.games]
-    played.sort(key=lambda trial: (not trial.fits(wanted), trial.likely_miss(wanted)))
-    reports = [_report(trial, now) for trial in played]
-    return {"trials": reports, "best": 0, "found": played[0].fits(wanted), "finished": finished}
+    return now, [setting for setting in product(*dials) if int(setting[-1]) <= relics]
 
 
-def _search(settings: list[Setting], trials: dict[Setting, Trial], wanted: float) -> Iterator[Trial]:
-    """Yields the trial that is to play the next batch, until one fits. The first setting changes nothing."""
+def _dealer(scenario: Scenario, rules: Setting) -> Dealer:
+    return Dealer(GAME, scenario.config() | dict(zip(list(DIALS)[1:], rules, strict=True)), 0)
+
+
+def _wins(dealer: Dealer, numbers: range, bands: Agent, horde: Agent) -> int:
+    """All in one batch: `evaluate` would cut them into small ones for `easy`, and take twice as long."""
+    batch = dealer.deal(numbers)
+    lineup = Lineup(batch, [bands, horde])
+    lineup.seating[:] = np.arange(GAME.seats) == HORDE
+    lineup.play(batch.playing())
+    return int((batch.state["outcome"][:, HORDE] == 0).sum())
+
+
+def _answer(trials: dict[Setting, Trial], wanted: float, now: Setting) -> Json:
+    played = sorted(trials.values(), key=lambda trial: (not trial.fits(wanted), trial.likely_miss(wanted)))
+    return {"trials": [_report(trial, now) for trial in played], "best": 0, "found": played[0].fits(wanted)}
+
+
+def _search(
+    settings: list[Setting], trials: dict[Setting, Trial], wanted: float, is_late: Callable[[], bool]
+) -> Iterator[Trial]:
+    """Yields the trial that is to play the next batch, until one fits. The first setting changes nothing.
+
+    Once it is late, the likeliest setting is tried next, however many changes it has.
+    """
     start = settings[0]
     columns = dict.fromkeys((dial, value) for setting in settings for dial, value in enumerate(setting))
     changed = np.array(
@@ -119,7 +169,7 @@ def _search(settings: list[Setting], trials: dict[Setting, Trial], wanted: float
         for row in np.flatnonzero(changes == most) if most <= 1 else ():
             yield trials.setdefault(settings[row], Trial(settings[row]))
         for _ in range(_TRIES):
-            misses = np.abs(_predict(terms, rows, trials) - wanted) + (changes > most)
+            misses = np.abs(_predict(terms, rows, trials) - wanted) + (changes > most) * (not is_late())
             for setting, trial in trials.items():
                 misses[rows[setting]] += not trial.is_open(wanted)
             if misses.min() > (_PROMISING if most < len(DIALS) else 1):
