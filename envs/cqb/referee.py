@@ -25,6 +25,7 @@ from wargym.envs.cqb.rules.activation import (
     partner_of,
     rouse,
 )
+from wargym.envs.cqb.rules.attacks import is_guarded
 from wargym.envs.cqb.rules.chances import imagine
 from wargym.envs.cqb.rules.clauses import FIRST_ACTION, Effect, Fact, Trigger
 from wargym.envs.cqb.rules.deployment import may_deploy
@@ -36,7 +37,7 @@ from wargym.envs.cqb.rules.modifiers import on_injury
 from wargym.envs.cqb.rules.movement import DOORWAY, arrive
 from wargym.envs.cqb.rules.profile import Ability
 from wargym.envs.cqb.rules.relics import remove, take_relic
-from wargym.envs.cqb.rules.resolution import resolve_tasks
+from wargym.envs.cqb.rules.resolution import asks_question, resolve_tasks
 from wargym.envs.cqb.rules.specials import (
     FIRST_SPECIAL,
     LAST_SPECIAL,
@@ -46,7 +47,7 @@ from wargym.envs.cqb.rules.specials import (
     special_refusal,
     special_target_refusal,
 )
-from wargym.envs.cqb.rules.tasks import announce_outcome
+from wargym.envs.cqb.rules.tasks import announce_outcome, in_hand, push
 from wargym.envs.cqb.rules.tokens import REVEAL, reveal
 from wargym.envs.cqb.rules.turn import (
     carry_on,
@@ -105,12 +106,13 @@ class Editor:
 
     def number(self, model: int | str) -> int:
         """A model's number, from its name or its number."""
-        names = [model_name(self.setup, number) for number in range(self.setup.end[HORDE])]
-        if isinstance(model, str) and model in names:
-            return names.index(model)
-        if isinstance(model, str) or not 0 <= model < len(names):
+        numbers = range(self.setup.end[HORDE])
+        if not isinstance(model, str) and 0 <= model < len(numbers):
+            return model
+        names = [model_name(self.setup, number) for number in numbers]
+        if model not in names:
             raise InputError(unknown("model", str(model), names))
-        return model
+        return names.index(str(model))
 
     def put(self, model: int | str, x: float, y: float) -> Any:
         """Stand a model at a spot. Returns its record, on which `blood`, `down` or `relic` may be set."""
@@ -432,6 +434,15 @@ class Referee(Editor):
         rolled = _MISSED if injury is None else int(injury)
         suffer(self.state, self.setup, self.present(model), rolled, attacker, slot)
 
+    def guard_question(self, attacker: int, slot: int, target: int) -> Table | None:
+        """A copy on which the target's side is asked whether a bodyguard takes this hit, if one could."""
+        if not is_guarded_from(self.state, self.setup, attacker, slot, target):
+            return None
+        trial = self.table.copy()
+        ask_for_guard(trial.position, trial.setup, attacker, slot, target)
+        trial.refresh()
+        return trial
+
     def leave(self, model: int) -> None:
         """A band's model walks out. One of the Horde's goes back in the box, and may be revealed again."""
         if self.state.models[self.present(model)].seat != HORDE:
@@ -564,6 +575,19 @@ def suffer(state: Crawl, setup: Setup, model: int, rolled: int, attacker: int, s
         inflict(state, setup, hit, rolled)
     elif attacker != NOBODY:
         announce_outcome(state, setup, Trigger.IS_MISSED, hit)
+
+
+@kernel
+def is_guarded_from(state: Crawl, setup: Setup, attacker: int, slot: int, target: int) -> bool:
+    return is_guarded(state, setup, reported_attack(local(Task), state, setup, attacker, slot, target))
+
+
+@kernel
+def ask_for_guard(state: Crawl, setup: Setup, attacker: int, slot: int, target: int) -> None:
+    hit = reported_attack(local(Task), state, setup, attacker, slot, target)
+    hit.step = Step.INJURY_ROLL
+    copy_into(push(state, hit.step, hit.order, attacker, target, slot), hit)
+    asks_question(state, setup, in_hand(state))
 
 
 @kernel

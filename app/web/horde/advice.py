@@ -12,11 +12,16 @@ from wargym.envs.cqb.odds import attacks_on, foresee, injury_needs
 from wargym.envs.cqb.referee import Referee, special_actions
 from wargym.envs.cqb.state import HORDE, Phase
 from wargym.web.horde.news import way_of
+from wargym.web.horde.scenario import Level, horde_agent
 from wargym.web.horde.session import Session
 from wargym.web.horde.updates import Done
 from wargym.web.store import Json
 
 ADVISER, ADVISER_SECONDS = "champion", 0.3
+
+_WITHOUT_SEARCH: dict[Level, Level] = {
+    "champion": "hard"
+}  # a timed search could change its mind at each reload
 
 
 def activation_of(session: Session) -> Json:
@@ -29,7 +34,7 @@ def activation_of(session: Session) -> Json:
             "attacker": actor,
             "slot": slot,
             "name": weapon_name(setup, actor, slot),
-            "needs": {enemy: _needs(referee, actor, slot, enemy) for enemy in enemies},
+            "needs": {enemy: _needs(session, referee, actor, slot, enemy) for enemy in enemies},
         }
         for actor in actors
         for slot in referee.weapons_of(actor)
@@ -49,9 +54,16 @@ def activation_of(session: Session) -> Json:
     }
 
 
-def _needs(referee: Referee, actor: int, slot: int, enemy: int) -> Json:
-    dice, *totals = injury_needs(referee.state, referee.setup, actor, slot, enemy)
-    return {"dice": dice, **dict(zip((injury.name for injury in list(Injury)[1:]), totals, strict=True))}
+def _needs(session: Session, referee: Referee, actor: int, slot: int, enemy: int) -> Json:
+    """The injury roll that follows a hit. It is made against the bodyguard, if the Horde uses one."""
+    victim = enemy
+    if asked := referee.guard_question(actor, slot, enemy):
+        level = _WITHOUT_SEARCH.get(session.level, session.level)
+        answer = asked.offers()[int(horde_agent(level, store=session.store).act(asked)[0])]
+        victim = int(answer.actor) if answer.kind == Order.GUARD else enemy
+    dice, *totals = injury_needs(referee.state, referee.setup, actor, slot, victim)
+    lines = dict(zip((injury.name for injury in list(Injury)[1:]), totals, strict=True))
+    return {"victim": victim, "dice": dice, **lines}
 
 
 def odds_for(table: Table, model: int, target: int) -> list[Json]:

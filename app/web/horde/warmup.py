@@ -6,7 +6,7 @@ from wargym.envs.cqb.files.maps.checks import Walks
 from wargym.envs.cqb.files.maps.load import generate_map
 from wargym.envs.cqb.narration import whereabouts
 from wargym.envs.cqb.odds import attacks_on, foresee, injury_needs
-from wargym.envs.cqb.referee import Referee
+from wargym.envs.cqb.referee import Referee, ask_for_guard
 from wargym.envs.cqb.state import HORDE
 from wargym.envs.ground.bodies import gap_between
 from wargym.web.horde.scenario import LEVELS, Scenario, horde_agent
@@ -25,6 +25,8 @@ def warm_up(scenario: Scenario) -> None:
     referee.may_activate(1)
     referee.injure(1, Injury.MINOR)
     referee.is_tough(0)
+    referee.guard_question(0, 0, 1)
+    ask_for_guard(table.copy().position, table.setup, 0, 0, 1)
     referee.markers_against(0)
     special = referee.specials_of(0)[0]
     Referee(table.copy()).use(make_command(Order.USE, 0, next(iter(special.targets)), option=special.option))

@@ -81,7 +81,8 @@ function actorRow(evening, model) {
 /** One that has fallen keeps its row, so that no other slides under the finger. */
 function enemyRow(evening, enemy, gap, weapon) {
   const needs = weapon?.needs[enemy.number];
-  const facts = [inches(gap), enemy.armour !== 0 && t("Armour {n}", { n: signed(enemy.armour) }), needs?.dice && t("{dice} INJURY DICE", { dice: signed(needs.dice) })];
+  const victim = evening.game.models[needs?.victim ?? enemy.number];
+  const facts = [victim === enemy ? inches(gap) : t("{name} takes the hit", { name: victim.name }), victim.armour !== 0 && t("Armour {n}", { n: signed(victim.armour) }), needs?.dice && t("{dice} INJURY DICE", { dice: signed(needs.dice) })];
   const onclick = () => evening.open(oddsSheet(weapon?.attacker ?? evening.game.active[0], enemy.number, weapon));
   return h("li", { class: enemy.number === evening.picked && "picked", "aria-label": enemy.name },
     h("button.horde-name", { type: "button", disabled: !enemy.on_table, onclick },

@@ -15,8 +15,9 @@ export function condition({ blood, infection, blessings, down, relic, tough }) {
 
 /** The lines of the injury table. With a weapon, each shows the total that the dice need for it. */
 export function injuryButtons(evening, model, weapon) {
+  const roll = weapon?.needs[model.number];
   function injure(label, injury, tone) {
-    const [needs, request] = [weapon?.needs[model.number]?.[injury], { do: "injure", model: model.number, injury }];
+    const [needs, request] = [roll?.[injury], { do: "injure", model: roll?.victim ?? model.number, injury }];
     const send = () => evening.send({ ...request, weapon: weapon && [weapon.attacker, weapon.slot] });
     return button([h("span", label), needs && h("small", `${needs}+`)], send, { kind: `horde-injury ${tone}`, "aria-label": label, disabled: !model.on_table });
   }

@@ -86,7 +86,7 @@ export function oddsSheet(model, likelyTarget, weapon) {
       field(t("From {name} to", { name: models[model].name }), select(options, target.number, (other) => evening.open(oddsSheet(model, other, weapon)))),
       list,
       weapon && h("div.horde-fields", [[t("It missed"), "MISS"], [t("No effect"), "NO_EFFECT"]].map(([label, injury]) =>
-        closing(evening, label, { do: "injure", model: target.number, injury, weapon: [weapon.attacker, weapon.slot] }))),
+        closing(evening, label, { do: "injure", model: injury === "MISS" ? target.number : weapon.needs[target.number]?.victim ?? target.number, injury, weapon: [weapon.attacker, weapon.slot] }))),
       button(t("Profile and markers of {name}", { name: target.name }), () => evening.open(sheetFor({ kind: "model", number: target.number })), SMALL),
     ];
   };
