@@ -29,7 +29,7 @@ def test_every_sentence_and_shipped_name_has_its_french_with_the_same_holes():
     english |= {text for path in paths for text in said_in(path)}
     named = (codes.Phase, codes.Gait, codes.Aim, codes.Going, codes.Fright, codes.Outcome, codes.Refusal)
     english |= {code.text for kind in named for code in kind if code.text}
-    english |= {*scene._NOTES.values(), *scene._STATUSES.values(), *recruiting._NAMES}
+    english |= {*scene._NOTES.values(), *scene._STATUSES.values(), *recruiting._NAMES, "top", "bottom"}
     english |= {
         *narration._WINDS,
         *narration._FLANKS,
@@ -39,5 +39,6 @@ def test_every_sentence_and_shipped_name_has_its_french_with_the_same_holes():
     english |= {load_mission(name).name for name in shipped_names("squad/missions")}
     for army in map(load_army, shipped_names("squad/armies")):
         english |= {army.name, *army.profiles}
-    assert english <= set(french)  # the rest are the readers', which tests/web/test_words.py holds
+    readers = [*paths[0].parent.glob("files/*.py"), paths[0].with_name("config.py")]
+    assert english | {text for path in readers for text in said_in(path)} == set(french)
     assert all(holes(sentence) == holes(text) for sentence, text in french.items())

@@ -15,6 +15,7 @@ from wargym.training import train
 from wargym.training.folder import RunFolder
 from wargym.training.recipe import ALGORITHMS, build_recipe
 from wargym.training.run import Run
+from wargym.web.solo.games import MODULES
 
 QUICK = {"envs": 64, "checkpoints": 2, "validation_games": 20, "test_games": 400, "opponent": "random"}
 QUICK_FLAGS = [f"--set={key}={value}" for key, value in QUICK.items()]
@@ -34,11 +35,13 @@ def own_marches(state, seat):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("algo", ALGORITHMS)
-def test_a_short_run_beats_random_and_leaves_all_that_it_should(cli, tmp_path, algo):
+def test_a_short_run_beats_random_and_leaves_all_that_it_should(cli, tmp_path, monkeypatch, algo):
+    monkeypatch.setitem(MODULES, "hill", "")  # as if the web app had this game
     run = tmp_path / "run"
     from_nothing = "--set=selfplay.cloning.share=0"
     flags = ["--algo", algo, "--steps=70000", "--seed=3", "--out", run, from_nothing, *QUICK_FLAGS]
-    assert cli("train", "hill", *flags)[0] == 0
+    code, told, _ = cli("train", "hill", *flags)
+    assert code == 0 and told.endswith(f"wargym serve --bot run={run}\n")
     result = json.loads((run / "result.json").read_text())
     assert result["low"] > 0.7
     again = json.loads(

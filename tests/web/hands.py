@@ -1,8 +1,13 @@
 """Touching the board as a player would, in the table's inches, and asking the server."""
 
+import shutil
 import time
 
 import httpx
+from fastapi.testclient import TestClient
+
+from wargym.web.server import create_app
+from wargym.web.store import Store
 
 _TO_PIXELS = """(svg, points) => points.map(([x, y]) => {
     const pixel = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
@@ -48,11 +53,21 @@ def client(served):
     return httpx.Client(base_url=f"{served.url}/api", timeout=600, limits=limits, trust_env=False)
 
 
+def app_on(store):
+    """As `client`, for an app in this process."""
+    return TestClient(create_app(store), "http://127.0.0.1/api")
+
+
+def left_by_a_kill(store, folder):
+    """A copy of the files of a store that is still open, which is what a killed server leaves."""
+    return Store(shutil.copytree(store.path.parent, folder))
+
+
 def finish(api, response):
     """The result of the job that a route has started."""
     job = response.raise_for_status().json()
     while not job["done"]:
-        time.sleep(0.2)
+        time.sleep(0.05)
         job = api.get(f"/jobs/{job['id']}").json()
     assert job["error"] is None
     return job["result"]

@@ -8,22 +8,16 @@ import zipfile
 from contextlib import closing
 
 import pytest
-from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
-from tests.web.hands import client, finish
+from tests.web.hands import app_on, client, finish
 from tests.web.solo.player import STOCK_PERSON, Player
 from tests.web.test_library import RACER, STORED, upload
 from wargym.web.guards import UPLOAD_LIMIT
 from wargym.web.process import serving
-from wargym.web.server import create_app
 from wargym.web.store import DAMAGE, FILE_NAME, Store
 
 PAGE = 4096
-
-
-def app_on(store):
-    return TestClient(create_app(store), "http://127.0.0.1/api")
 
 
 @pytest.mark.slow
@@ -60,7 +54,7 @@ def test_whichever_page_is_damaged_the_rest_opens_and_every_loss_is_told(tmp_pat
 
 
 @pytest.mark.slow
-def test_the_front_page_tells_of_damage(tmp_path, open_page, look):
+def test_the_front_page_tells_of_damage(tmp_path, open_page, empty_store, look):
     with closing(Store(tmp_path)) as store:
         store.create("track", "Club track", {"file": {}})
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
@@ -68,12 +62,13 @@ def test_the_front_page_tells_of_damage(tmp_path, open_page, look):
     with (tmp_path / FILE_NAME).open("r+b") as file:
         file.seek((root - 1) * PAGE)
         file.write(b"\xff" * PAGE)
-    with serving(tmp_path) as served:
-        page = open_page("phone", base_url=served.url)
-        expect(page.get_by_role("alert")).to_contain_text("1 entry was lost")
-        look(page, "home-damage")
-        page.get_by_role("button", name="Close").click()
-        expect(page.get_by_role("alert")).to_have_count(0)
+    with closing(Store(tmp_path)) as store:
+        empty_store.create(DAMAGE, "", store.all(DAMAGE)[0].body)
+    page = open_page("phone")
+    expect(page.get_by_role("alert")).to_contain_text("1 entry was lost")
+    look(page, "home-damage")
+    page.get_by_role("button", name="Close").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 @pytest.mark.slow
@@ -121,13 +116,13 @@ def test_a_backup_with_a_bad_file_brings_in_the_rest_and_names_it(tmp_path, monk
 
 
 @pytest.mark.slow
-def test_the_page_refuses_what_the_server_would_and_nothing_less(open_page):
+def test_the_page_refuses_what_the_server_would_and_nothing_less(open_page, tmp_path):
     page = open_page()
     for size, message in (
         (UPLOAD_LIMIT + 1, "limit of 8 MB"),
         (UPLOAD_LIMIT, "not a file that wargym exported"),
     ):
-        file = {"name": "big.json", "mimeType": "application/json", "buffer": b" " * size}
+        (file := tmp_path / f"{size}.json").write_bytes(b" " * size)
         page.locator("input[accept='.json']").set_input_files(file)
         expect(page.locator(".toast")).to_contain_text(message)
     assert ["422" in error for error in page.errors] == [True]  # the first was never sent

@@ -2,61 +2,44 @@
 
 import json
 import re
-from functools import cache
+from contextlib import closing
 from itertools import chain
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from pydantic_core import to_jsonable_python
 
 from tests.cqb.forces.files import ability, fighter, roster, stats, weapon
-from tests.web.captain.desk import LEAGUE, as_file, scores, send, text_of
-from tests.web.hands import client
-from tests.web.solo.player import GAMES, create, prepare
+from tests.pairing.sheets.saving import as_xlsx
+from tests.web.captain.desk import LEAGUE, US, Desk, as_file, rows_of, scores, send, text_of
+from tests.web.french import english_in, english_on, french, words
+from tests.web.hands import finish
+from tests.web.solo.player import GAMES, create
 from tests.web.solo.screen import Screen
 from tests.web.solo.test_every_game import telling_positions
 from tests.web.test_library import RACER, STORED
 from wargym.envs.core.config import shipped_names
-from wargym.envs.core.language import catalogue, speaking
+from wargym.envs.core.errors import InputError
+from wargym.envs.core.files import read_bytes, write_atomically
+from wargym.envs.core.language import speaking
 from wargym.envs.cqb.files.forces.catalogue import armoury, factions
 from wargym.envs.cqb.files.forces.force import read_force
 from wargym.envs.cqb.files.forces.names import translated, translations
 from wargym.web.history import play_step
-from wargym.web.process import serving
 from wargym.web.solo.games import host_of
 from wargym.web.solo.prompt import Touch, prompt
-from wargym.web.speech import SPOKEN, package_of, speaking_of
+from wargym.web.speech import SPOKEN, speaking_of
+from wargym.web.store import Store
 
 pytestmark = pytest.mark.slow
 
-MONTHS = "janv févr mars avr mai juin juil août sept oct nov déc"
-NAMES = "wargym"
-SHOWN = """() => [
-    document.body.innerText,
-    ...[...document.querySelectorAll("option, svg text")].map((element) => element.textContent),
-    ...["aria-label", "title", "placeholder"].flatMap((name) =>
-        [...document.querySelectorAll(`[${name}]`)].map((element) => element.getAttribute(name))),
-].join(" ").replace("Switch to English", "")"""
-
+FOUR = scores(4)
+# The cells of a heat map are let off, since ten of them must fit a phone.
 TOO_SMALL = """() => [...document.querySelectorAll("button, .button, select, summary")]
-    .filter((element) => element.checkVisibility())
+    .filter((element) => element.checkVisibility() && !element.closest(".captain-map"))
     .filter((element) => Math.min(element.offsetWidth, element.offsetHeight) < 44)
     .map((element) => element.outerHTML.slice(0, 100))"""
-
-
-def words(text):
-    return set(re.findall(r"[^\W\d_]{3,}", re.sub(r"\{[^}]*\}|#[0-9a-f]{6,8}", " ", text).lower()))
-
-
-@cache
-def french():
-    packages = (
-        *SPOKEN,
-        "wargym.envs.cqb.files.forces",
-        *(package_of(host_of(game).game) for game in GAMES),
-    )
-    translations = [text for package in packages for text in catalogue("fr", package).values()]
-    return words(" ".join([*translations, MONTHS, NAMES]))
 
 
 def texts(data, key=""):
@@ -167,45 +150,114 @@ def test_a_value_past_a_forms_limit_is_refused_in_french(api):
     assert "name: il faut au plus" in response.json()["error"]
 
 
-def test_every_screen_is_french_and_its_buttons_fit_a_finger(open_page, tmp_path, look):
-    english = {}
+def test_the_check_finds_the_english_of_a_screen(open_page):
+    page = open_page("phone", "captain")
+    expect(page.locator("textarea")).to_be_visible()
+    assert {"paste", "sheet"} < set(english_on(page))
+
+
+def test_a_disks_error_is_told_in_french(tmp_path):
+    (file := tmp_path / "a").touch()
+    with closing(Store(tmp_path)) as store, speaking("fr", *SPOKEN):
+        store.path = tmp_path
+        for attempt, cause in (
+            (lambda: read_bytes(tmp_path), "lecture impossible : c’est un dossier"),
+            (lambda: write_atomically(file / "b" / "c", ""), "écriture impossible : ce n’est pas un dossier"),
+            (lambda: store.all("solo"), "il est introuvable, ou son accès est refusé"),
+        ):
+            with pytest.raises(InputError, match=cause) as told:
+                attempt()
+            assert english_in(str(told.value).replace(str(tmp_path), "")) == []
+
+
+def with_cell(text, row=1, column=1, cells=FOUR):
+    rows = rows_of(cells)
+    rows[row][column] = text
+    return "".join("\t".join(row) + "\n" for row in rows)
+
+
+QUESTIONS = [
+    ("no-grid", "Bonjour"),
+    ("blank-cell", with_cell("")),
+    *(("bad-cell", with_cell(text)) for text in ("?x?", "31", "2024-09-11", "#REF!", "10±90")),
+    ("ambiguous-scale", text_of(FOUR % 5 + 1)),
+    ("ambiguous-scale", text_of([["-"] * 3] * 3)),
+    ("ambiguous-pairs", with_cell("13-2")),
+    ("missing-name", with_cell("", 2, 0)),
+    ("repeated-name", with_cell(US[0], 2, 0)),
+    ("unequal-teams", text_of(scores(5)[:4])),
+    ("team-size", text_of(scores(2))),
+    ("several-scenarios", "\n".join(text_of(scores(4, at), corner=f"Mission {at}") for at in (1, 2))),
+]
+
+
+@pytest.mark.parametrize(("problem", "sheet"), QUESTIONS, ids=[problem for problem, _ in QUESTIONS])
+def test_the_sheet_reader_asks_in_french(api, problem, sheet):
+    api.headers["Accept-Language"] = "fr"
+    question = send(api, sheet)["question"]
+    assert question["problem"] == problem
+    assert english_in(question["message"].removeprefix("sheet").replace("#REF!", "")) == []
+
+
+def test_every_screen_is_french_and_its_buttons_fit_a_finger(open_page, api, empty_store, look):
+    """All is made in English first. The tests that play a game or an evening see its later screens."""
 
     def read(name, selector):
         expect(page.locator(selector).first).to_be_visible()
         look(page, f"fr-{name.replace('/', '-')}")
-        assert page.evaluate(TOO_SMALL) == [], name
-        if strange := words(page.evaluate(SHOWN)) - french():
-            english[name] = sorted(strange)
+        small.extend(page.evaluate(TOO_SMALL))
 
     def visit(path, selector):
-        page.goto("about:blank")
-        page.goto(f"/#/{path}")
+        page.evaluate(
+            "path => { document.querySelector('.screen')?.remove(); location.hash = path; }", f"/{path}"
+        )
         read(re.sub("[0-9a-f]{16}", "", path), selector)
 
-    with serving(tmp_path) as served, client(served) as api:
-        page = open_page("phone", language="fr", base_url=served.url)
-        for game in GAMES:
-            prepare(api, game)
-            visit(f"solo/new/{game}", ".piece, .ground > *")
-            page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
-            page.get_by_role("button", name="Règles", exact=True).click()
-            read(f"rules-{game}", "dialog")
-            page.goto(f"/#/solo/game/{(id := create(api, game))}")
-            Screen(page)
-            read(f"game-{game}", ".solo-question")
-            page.get_by_role("button", name="Cette partie").click()
-            read(f"menu-{game}", "dialog:has-text('contre Normal ·')")
-        visit(f"solo/replay/{id}", ".solo-review h3")
-        for path, selector in (
-            ("", ".list"),
-            ("solo", ".solo-card"),
-            ("library/track", ".side h2"),
-            ("horde", ".page .card"),
-            ("captain", ".page"),
-        ):
-            visit(path, selector)
-        visit("library", ".library-shelf")
-        page.get_by_role("region", name="CQB").get_by_role("button", name="Dessiner").click()
-        read("map-editor", ".board")
-        page.goto("about:blank")
-    assert not english, "\n".join(f"{name}: {found}" for name, found in english.items())
+    def press(name, selector="dialog"):
+        page.get_by_role("button", name=name).first.click()
+        read(name, selector)
+
+    page, small = open_page("phone", language="fr"), []
+    read("home-empty", ".hero")
+    for game in GAMES:
+        id = create(api, game)
+        visit(f"solo/new/{game}", ".piece, .ground > *")
+        page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
+        page.get_by_role("button", name="Règles", exact=True).click()
+        read(f"rules-{game}", "dialog")
+        visit(f"solo/game/{id}", ".solo-question")
+        Screen(page)
+        page.get_by_role("button", name="Cette partie").click()
+        read(f"menu-{game}", "dialog:has-text('contre Normal ·')")
+    visit(f"solo/replay/{id}", ".solo-review h3")
+
+    finish(api, api.post("/horde/ready"))
+    visit(
+        f"horde/evening/{api.post('/horde/evenings', json={'choices': {}}).json()['id']}",
+        ".horde-side footer",
+    )
+    for sort, shipped in (("band", "antioch"), ("horde", "grail")):
+        own = api.post(f"/horde/library/{sort}", json={"copy_of": shipped, "name": "Patrol"}).json()["id"]
+        visit(f"horde/{sort}/{own}", "footer:has-text('ducats')")
+    desk = Desk(api, with_cell("", cells=np.where(FOUR > 9, "++", "--")), {"options": {"blank": "9"}})
+    for tab, selector in (("sheet", ".notice"), ("practice", ".captain-chip"), ("draft", ".captain-option")):
+        visit(f"captain/{desk.id}/0/{tab}", selector)
+    visit(f"captain/{desk.id}/0/crib", ".captain-crib")
+    event = send(api, as_xlsx({name: rows_of(FOUR) for name in US[:2]}).data, event=True)["id"]
+    visit(f"captain/{event}", ".captain-team output")
+    visit("captain", "textarea")
+    page.locator("textarea").fill(with_cell("31"))
+    press("Lire")
+    page.locator("dialog summary").click()
+    read("question", "dialog details small")
+    for path, selector in (
+        ("", ".list"),
+        ("solo", ".solo-card"),
+        ("library/track", ".side h2"),
+        ("horde", ".page .card"),
+        ("library", ".library-shelf"),
+    ):
+        visit(path, selector)
+    page.get_by_role("region", name="CQB").get_by_role("button", name="Dessiner").click()
+    read("map-editor", ".board")
+    assert not small, "\n".join(small)

@@ -3,6 +3,7 @@
 import cmath
 import math
 import pickle
+import shutil
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -130,7 +131,9 @@ def test_a_bot_is_offered_only_for_the_side_that_it_learnt(api):
 
 @pytest.mark.slow
 def test_a_bot_named_on_the_command_line_is_a_level_and_a_stand_in_follows_it(tmp_path):
-    with serving(tmp_path, "--bot", f"My racer={RACER}") as served, client(served) as api:
+    (run := tmp_path / "run").mkdir()
+    shutil.copy(RACER, run / "bot.safetensors")
+    with serving(tmp_path, "--bot", f"My racer={run}") as served, client(served) as api:
         ((id, name),) = api.get("/solo/rules/chariot").json()["seats"][1]["bots"]
         player = Player.of(api, "chariot", seats=[{"player": id}, STOCK_PERSON])
         assert (name, player.view["seats"][0]["level"], player.view["mover"]) == ("My racer", "My racer", 1)

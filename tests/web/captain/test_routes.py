@@ -1,12 +1,13 @@
 import json
+from contextlib import closing
 
 import pytest
 
 from tests.pairing.sheets.saving import as_xlsx
 from tests.web.captain.desk import THEM, Desk, rows_of, scores, send, text_of
-from tests.web.hands import client, finish
+from tests.web.hands import app_on, finish, left_by_a_kill
 from wargym.agents.pairing import Draft, Sheet
-from wargym.web.process import serving
+from wargym.web.store import Store
 
 FOUR = scores(4)
 
@@ -139,12 +140,13 @@ def test_an_exported_draft_opens_even_if_a_step_is_no_longer_legal(api):
 
 @pytest.mark.slow
 def test_a_killed_server_has_lost_neither_a_step_nor_a_pick(tmp_path):
-    with serving(tmp_path) as served, client(served) as api:
-        desk = Desk(api, text_of(FOUR))
+    with closing(Store(tmp_path / "old")) as store:
+        desk = Desk(app_on(store), text_of(FOUR))
         desk.play(us=[0], them=[0])
         desk.change("live/pick", moves={"us": [1, 3]}).raise_for_status()
-        before = desk.view()
-    with serving(tmp_path) as served, client(served) as desk.api:
+        before, left = desk.view(), left_by_a_kill(store, tmp_path / "new")
+    with closing(left):
+        desk.api = app_on(left)
         assert desk.view() == before
 
 

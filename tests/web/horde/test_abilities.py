@@ -139,3 +139,16 @@ def test_only_a_shot_into_a_melee_is_said_to_risk_a_friend(group, gap, kind, war
     group.do("mark", model="Ogre 1", activated=True)
     order = group.steal()["order"]
     assert (order["kind"], "friend" in order["dice"]) == (kind, warns)
+
+
+@pytest.mark.parametrize(
+    ("gap", "weapon", "victim"), [(0.5, 0, "Ogre"), (1.5, 0, "Ghoul 1"), (0.5, 1, "Ghoul 1")]
+)
+def test_a_bodyguard_within_an_inch_takes_a_reported_hit_that_is_no_blast(group, gap, weapon, victim):
+    ogre = {**SOLDIER, "name": "Ogre", "keywords": ["Bodyguard"], "armour": -3}
+    band = band_with(kit=["Pistol", "Grenade Launcher"])
+    group.begin(band=band, horde={**RIFLEMEN, "elites": [ogre]}, level="normal").face(5)
+    group.do("stand", model="Ogre", to=(11 + 2 * RADIUS + gap, group["Ghoul 1"]["y"]))
+    weapons = group.do("activate", model="Ann")["activation"]["weapons"]
+    needs = weapons[weapon]["needs"][str(group["Ghoul 1"]["number"])]
+    assert (needs["victim"], needs["OUT_OF_ACTION"]) == (group[victim]["number"], 9 - group[victim]["armour"])

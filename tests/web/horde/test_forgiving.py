@@ -1,6 +1,7 @@
 """What an evening works out for itself, the results that stand for dice, and the walk that ends a turn."""
 
 import math
+import re
 from itertools import product
 
 import pytest
@@ -225,16 +226,29 @@ def test_a_house_rule_past_its_limit_is_refused(api, rules):
     assert api.post("/horde/evenings", json={"choices": {"house_rules": rules}}).status_code == 422
 
 
-@pytest.mark.parametrize(("own_dice", "most"), [(False, 113), (True, 160)])
-def test_a_default_evening_takes_few_taps(api, group, own_dice, most):
+def test_a_default_evening_in_which_the_app_rolls_takes_at_most_113_taps(api, group):
     """Every die follows from the seed. docs/reference/horde-table.md has the means of more evenings."""
     taps = []
     for seed in range(3):
-        group.open(
-            api.post("/horde/evenings", json={"choices": {"own_dice": own_dice}, "seed": seed}).json()["id"]
-        )
-        players = Players(api, group.game, group.do, seed)
-        players.play()
+        group.open(api.post("/horde/evenings", json={"choices": {}, "seed": seed}).json()["id"])
+        (players := Players(api, group.game, group.do, seed)).play()
         taps.append(players.taps)
-    print("taps:", taps)
-    assert sum(taps) / len(taps) <= most
+    assert sum(taps) / len(taps) <= 113
+
+
+def test_the_log_alone_has_no_line_but_one_that_repeats_a_report_or_an_order(api, group):
+    """A turn with steals, wounds and reveals, read as the players would from one screen after another."""
+    choices, seen = {"house_rules": {"turns": 2, "steal_on": 2}, "bands": ["antioch"]}, set()
+    group.open(api.post("/horde/evenings", json={"choices": choices, "seed": 1}).json()["id"])
+
+    def tap(do, **details):
+        game = group.do(do, **details)
+        seen.update([*group.told, *([game["order"]["title"]] if game["order"] else [])])
+        return game
+
+    Players(api, group.game, tap).play()
+    log = [line["text"] for line in api.get(f"{group.path}/log").json()]
+    assert len(log) > 40
+    assert [
+        line for line in log if line not in seen and not re.search(" activates$| now stands ", line)
+    ] == []

@@ -2,14 +2,15 @@
 
 import codecs
 import json
+from contextlib import closing
 from io import BytesIO
 
 import pytest
 from PIL import Image
 
-from tests.web.hands import client
+from tests.web.hands import app_on, left_by_a_kill
 from tests.web.horde.group import BAND, keep, open_floor
-from wargym.web.process import serving
+from wargym.web.store import Store
 
 pytestmark = pytest.mark.slow
 
@@ -86,10 +87,12 @@ def test_a_photo_must_be_a_picture_of_a_sensible_size(api):
 
 
 def test_choices_and_forces_outlive_a_killed_server(tmp_path):
-    with serving(tmp_path) as served, client(served) as api:
-        choices = {"bands": [keep(api, "band", BAND), "grail"], "level": "hard"}
-        api.put("/horde/choices", json={"revision": 1, "choices": choices}).raise_for_status()
-    with serving(tmp_path) as served, client(served) as api:
+    with closing(Store(tmp_path / "old")) as store:
+        choices = {"bands": [keep(app_on(store), "band", BAND), "grail"], "level": "hard"}
+        app_on(store).put("/horde/choices", json={"revision": 1, "choices": choices}).raise_for_status()
+        left = left_by_a_kill(store, tmp_path / "new")
+    with closing(left):
+        api = app_on(left)
         assert choices.items() <= api.get("/horde/library").json()["choices"].items()
         api.delete(f"/documents/{choices['bands'][0]}")
         assert api.get("/horde/library").json()["choices"]["bands"] == ["grail"]

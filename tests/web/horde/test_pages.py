@@ -10,14 +10,26 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from tests.web.hands import drag, finish, laid_out, pixels, tap
-from tests.web.horde.group import BAND, CRATES, RIFLEMEN, keep
+from tests.web.hands import drag, laid_out, pixels, tap
+from tests.web.horde.group import BAND, CRATES, RIFLEMEN, SOLDIER, keep
 from tests.web.horde.players import INJURIES, Players
+from tests.web.horde.test_fair import known, search
+from wargym.envs.core.language import catalogue
 from wargym.envs.cqb.files.forces.force import read_force
+from wargym.envs.cqb.game import GAME
 from wargym.web.horde.fair import DIALS
+from wargym.web.horde.routes import Wish
+from wargym.web.speech import PACKAGES, speaking_of
 
 pytestmark = pytest.mark.slow
 
+SHOWS = "revision => document.querySelector('.horde-stage')?.dataset.revision === revision"
+# The half second for which a tapped spot is shielded ends when the test says so.
+STILL_SHIELD = """() => {
+    const [later, now] = [setTimeout, performance.now()];
+    performance.now = () => now;
+    window.setTimeout = (action, ms) => (ms === 500 ? void (window.liftShield = action) : later(action, ms));
+}"""
 SLANTED = [(200, 100), (600, 100), (760, 560), (40, 560)]  # the table's corners in an 800 × 600 photo
 
 
@@ -35,12 +47,19 @@ class Hand:
         self.page, self.api, self.stage = page, api, page.locator(".horde-stage[data-revision]")
         expect(self.stage).to_be_visible()
         self.path = "/horde/evenings/" + page.url.rpartition("/")[2]
-        self.game = api.get(self.path).json()
+        self.game = self.get()
+        self.names = [model["name"] for model in self.game["models"]]  # in this page's language
 
     def then(self):
         """Wait for the page to show the change that has just been made."""
-        expect(self.stage).to_have_attribute("data-revision", str(self.game["revision"] + 1))
-        self.game = self.api.get(self.path).json()
+        self.shows(self.game["revision"] + 1)
+        self.game = self.get()
+
+    def get(self):
+        return self.api.get(self.path, headers={"Accept-Language": self.page.language}).json()
+
+    def shows(self, revision):
+        self.page.wait_for_function(SHOWS, arg=str(revision))
 
     def press(self, name, scope=None):
         press(scope or self.page, name)
@@ -70,37 +89,57 @@ class Hand:
     def tap(self, do, model=None, **details):
         """Make a request as a player would, for `Players`."""
         page, side = self.page, self.page.locator(".horde-side")
-        expect(self.stage).to_have_attribute("data-revision", str(self.game["revision"]))
-        self.look(page, "horde-" + screen_of(self.game))
-        name = None if model is None else self.game["models"][model]["name"]
+        self.shows(self.game["revision"])
+        self.look(page, f"horde-{screen_of(self.game)}-{page.language}")
+        name = None if model is None else self.names[model]
         last = side.locator("footer .button").last
-        if do == "drag":
-            self.move(model, details["to"])
-        elif do == "activate":
-            self.click(
-                side.locator(".horde-ready", has_text=re.compile(f"^{re.escape(name)}\\d*(Down)?$")).first
-            )
-        elif do == "injure":
-            if not (row := side.get_by_role("listitem", name=name, exact=True)).count():
-                page.evaluate("() => document.querySelector('.zoom .button:last-child').click()")
-                tap(page, *self.drawn(model))
-            self.click(row.locator(".horde-injury").nth(list(INJURIES.values()).index(details["injury"])))
-        elif do == "carry":
-            self.click(side.get_by_role("button", name="Takes a relic"))
-        elif do == "leave" and not self.game["activation"]["at_exit"]:
-            self.click(side.locator(".horde-actor .horde-name"))
-            self.click(page.get_by_role("button", name="Leaves the table"))
-        elif do == "answer":
-            self.click(side.locator(".horde-answer").last)
-        else:
-            if do == "done" and self.game["activation"]["at_exit"]:
-                self.click(side.get_by_role("button", name="It stays"))
-            self.click(side.locator(".horde-answer").nth(details["result"]) if "result" in details else last)
-        self.then()
+        with page.expect_response(
+            lambda response: response.url.endswith(self.path) and response.request.method == "POST"
+        ) as sent:
+            if do == "drag":
+                self.move(model, details["to"])
+            elif do == "activate":
+                self.click(
+                    side.locator(
+                        ".horde-ready", has_text=re.compile(f"^{re.escape(name)}\\d*(Down|À terre)?$")
+                    ).first
+                )
+            elif do == "injure":
+                if not (row := side.get_by_role("listitem", name=name, exact=True)).count():
+                    page.evaluate("() => document.querySelector('.zoom .button:last-child').click()")
+                    tap(page, *self.drawn(model))
+                self.click(row.locator(".horde-injury").nth(list(INJURIES.values()).index(details["injury"])))
+            elif do == "carry":
+                self.click(self.button("Takes a relic"))
+            elif do == "leave" and not self.game["activation"]["at_exit"]:
+                self.click(side.locator(".horde-actor .horde-name"))
+                self.click(self.button("Leaves the table"))
+            elif do == "answer":
+                self.click(side.locator(".horde-answer").last)
+            else:
+                if do == "done" and self.game["activation"]["at_exit"]:
+                    self.click(self.button("It stays"))
+                self.click(
+                    side.locator(".horde-answer").nth(details["result"]) if "result" in details else last
+                )
+        revision, self.game = self.game["revision"], sent.value.json()
+        assert self.game["revision"] == revision + 1
         return self.game
 
+    def button(self, english):
+        return self.page.get_by_role(
+            "button", name=catalogue(self.page.language, *PACKAGES).get(english, english)
+        )
+
     def click(self, button):
-        (button.dblclick if self.doubles else button.click)()
+        """A doubled tap comes at the worst moment: once the page has drawn what the first one led to."""
+        if not self.doubles:
+            return button.click()
+        button.click()
+        self.page.wait_for_function("() => !document.body.classList.contains('horde-busy')")
+        self.page.mouse.down()
+        self.page.mouse.up()
+        return self.page.evaluate("() => liftShield()")
 
 
 def screen_of(game):
@@ -222,13 +261,12 @@ def muster_forces(page, look):
     press(page, "Ready")
 
 
-def test_an_evening_begins_from_a_blank_table(page, api, look):
-    api.put("/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": {}})
+def test_an_evening_begins_from_a_blank_table(empty_store, page, api, look):
     page.get_by_role("link", name="The Horde at a real table").click()
     expect(page.get_by_role("heading", name="The bands")).to_be_visible()
     look(page, "horde-setup")
     page.get_by_text("We roll our own").click()
-    page.get_by_label("We roll for new tokens too").scroll_into_view_if_needed()
+    page.get_by_label("We roll for new tokens too").evaluate("box => box.scrollIntoView({ block: 'center' })")
     look(page, "horde-setup-own")
     page.get_by_text("The app rolls", exact=True).click()
     draw_table(page, api, look)
@@ -261,14 +299,12 @@ def test_an_evening_begins_from_a_blank_table(page, api, look):
     assert page.evaluate("gestures") == 4
 
 
-def test_a_default_evening_with_the_groups_own_dice_takes_about_one_touch_for_each_report(
-    open_page, api, look
-):
+def test_a_default_evening_with_the_groups_own_dice_takes_at_most_160_touches(open_page, api, look):
     hand = Hand(page := open_page("phone", begin(api, 1, own_dice=True)), api, look)
     count_taps(page)
     game = (players := Players(api, hand.game, hand.tap)).play()
     print("taps:", taps := page.evaluate("gestures"))
-    assert players.taps <= taps <= 1.1 * players.taps  # test_forgiving.py bounds the reports
+    assert players.taps <= taps <= min(1.1 * players.taps, 160)
     expect(page.locator(".horde-end h2")).to_have_text(
         "The relics are saved" if game["won"] else "The Horde wins"
     )
@@ -286,7 +322,7 @@ def test_two_phones_take_turns_through_an_evening_of_fifteen_sultanate_models(op
     *others, last = band["models"]
     band["models"] = [*others, {**last, "count": 15 - sum(entry.get("count", 1) for entry in others)}]
     path = begin(api, 2, bands=[keep(api, "band", band)])
-    hands = [Hand(open_page("phone", path), api, look) for _ in range(2)]
+    hands = [Hand(open_page("phone", path, language), api, look) for language in ("en", "fr")]
     for hand in hands:
         count_taps(hand.page)
 
@@ -308,10 +344,12 @@ def test_two_phones_take_turns_through_an_evening_of_fifteen_sultanate_models(op
 def test_doubling_every_tap_ends_in_the_same_position(open_page, api):
     ends = []
     for doubles in (False, True):
-        path = begin(api, 4, bands=["antioch"], house_rules={"turns": 3, "steal_on": 5})
+        path = begin(api, 4, bands=["antioch"], house_rules={"turns": 2, "steal_on": 3})
         hand = Hand(open_page("phone", path, shielded=doubles), api, doubles=doubles)
-        game = Players(api, hand.game, hand.tap).play()
-        ends.append([game[key] for key in ("steps", "models", "tokens", "caches", "forces")])
+        if doubles:
+            hand.page.evaluate(STILL_SHIELD)
+        Players(api, hand.game, hand.tap).play()
+        ends.append([hand.get()[key] for key in ("steps", "models", "tokens", "caches", "forces")])
     assert ends[0] == ends[1]
 
 
@@ -412,6 +450,32 @@ def test_an_ability_is_reported_and_each_sheet_fits_a_phone(open_page, api, grou
     assert hand.game["models"][0]["blood"] == 0  # a critical heals three
 
 
+def test_the_row_of_a_guarded_enemy_names_its_bodyguard_who_takes_the_hit(open_page, api, group, look):
+    ogre = {**SOLDIER, "name": "Ogre", "keywords": ["Bodyguard"], "armour": -3}
+    group.begin(horde={**RIFLEMEN, "elites": [ogre]}, level="normal").face(0.5)
+    group.do("stand", model="Ogre", to=(12.2, group["Ghoul 1"]["y"]))
+    group.do("activate", model="Ann")
+    hand = Hand(page := open_page("phone", f"horde/evening/{group.game['id']}"), api)
+    expect(row := page.get_by_role("listitem", name="Ghoul 1")).to_contain_text("Ogre takes the hit")
+    look(page, "horde-bodyguard")
+    hand.press("+1 blood", row)
+    assert [hand.game["models"][hand.number(name)]["blood"] for name in ("Ghoul 1", "Ogre")] == [0, 1]
+
+
+def test_a_relic_is_taken_once_and_its_bearer_is_asked_at_the_entrance(open_page, api, group, look):
+    group.begin().do("token", token=0)
+    group.do("stand", model="Ann", to=(18.5, 20))
+    group.do("activate", model="Ann")
+    hand = Hand(page := open_page("phone", f"horde/evening/{group.game['id']}"), api)
+    place = (take := hand.button("Takes a relic")).bounding_box()
+    hand.press("Takes a relic")
+    assert take.bounding_box() == place and take.is_disabled()
+    hand.drag("Ann", (18.5, 35.5))
+    expect(page.get_by_role("heading", name="Does Ann leave the table with its relic?")).to_be_visible()
+    hand.press("It leaves")
+    assert hand.game["forces"][1]["relics_out"] == 1
+
+
 def test_a_bad_number_in_a_band_is_marked_and_loses_no_later_edit(open_page, api, look):
     page = open_page("phone", f"horde/band/{keep(api, 'band', BAND)}")
     page.get_by_text("Change its profile").click()
@@ -498,8 +562,7 @@ def test_a_late_check_of_a_band_does_not_replace_a_newer_one(open_page, api):
     assert "6 models" in page.locator("footer").inner_text()
 
 
-def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, look):
-    api.put("/horde/choices", json={"revision": api.get("/horde/library").json()["revision"], "choices": {}})
+def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(empty_store, open_page, api, look, monkeypatch):
     page = open_page("phone", "horde", "fr")
     band = {
         "name": "garde.toml",
@@ -518,13 +581,13 @@ def test_an_imported_band_gets_its_own_unit_and_a_fair_fight(open_page, api, loo
 
     press(page, "Équilibrer le combat")
     look(page, "horde-fair-fr")
-    page.route(
-        "**/fair",
-        lambda route: route.continue_(post_data=json.dumps(route.request.post_data_json | {"seconds": 3})),
-    )
-    with page.expect_response("**/fair") as started:
+    with speaking_of(GAME, "fr"):
+        result = search(monkeypatch, known, 0.86)  # test_fair.py has the route play real games
+    job, proposals = {"id": "1", "done": True, "share": 1, "result": result, "error": None}, result["trials"]
+    page.route("**/fair", lambda route: route.fulfill(json=job))
+    with page.expect_request("**/fair") as asked:
         press(page, "Simuler")
-    proposals = finish(api, api.get(f"/jobs/{started.value.json()['id']}"))["trials"]
+    assert Wish(**asked.value.post_data_json).chance == 0.5
     expect(page.locator("dialog")).to_contain_text("de victoires sur")
     look(page, "horde-proposal-fr")
     with page.expect_response("**/choices"):

@@ -12,13 +12,20 @@ from tests.web.solo.screen import Screen
 
 SHORT = {
     "chariot": {"settings": {"length": "sprint"}, "seats": [{**PERSON, "force": "armoured"}, BOT, BOT]},
-    "cqb": {"seats": [BOT, {**PERSON, "standing": {"blood": "bot", "blessings": "bot"}}]},
+    "cqb": {
+        "house_rules": {"turns": 2},
+        "seats": [BOT, {**PERSON, "standing": {"blood": "bot", "blessings": "bot"}}],
+    },
     "passe-a-dix": {"settings": {"turns": "2"}},
     "squad": {"seats": [BOT, {**PERSON, "standing": {"react": "bot", "step": "never", "regroup": "never"}}]},
     "pairing": {"settings": {"advantage": "2"}},
 }
 MIDDLE = {"cqb": (18, 18), "passe-a-dix": (12, 12), "squad": (18, 18)}
 ENOUGH = {"move": 5, "attack": 3}  # after that many it declines, to keep the games short
+IN_VIEW = """() => [...document.querySelectorAll(".solo-title, .solo-status .chip")].filter((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}).map((element) => element.textContent).join(" ")"""
 
 
 def decide(screen, game, done, look):
@@ -65,13 +72,34 @@ def decide(screen, game, done, look):
     return "button"
 
 
-@pytest.mark.parametrize(("size", "language"), [("phone", "fr"), ("laptop", "en")])
 @pytest.mark.parametrize("game", GAMES)
-def test_a_game_is_played_to_its_end_on_the_board(open_page, api, look, game, size, language):
-    page = open_page(size, f"solo/game/{create(api, game, **SHORT[game])}", language)
+def test_a_game_is_played_with_a_mouse(open_page, api, look, game):
+    seats = SHORT[game].get("seats", [PERSON, BOT])
+    seats = [
+        seat | {"standing": {"deploy": "bot"}} if game in MIDDLE and seat != BOT else seat for seat in seats
+    ]
+    screen, done = (
+        Screen(open_page("laptop", f"solo/game/{create(api, game, **SHORT[game] | {'seats': seats})}")),
+        Counter(),
+    )
+    look(screen.page, f"solo-{game}-start")
+    while done["pick" if game == "pairing" else "move"] < 2:
+        assert screen.state != "over"
+        done[decide(screen, game, done, look)] += 1
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_is_played_to_its_end_on_a_french_phone(open_page, api, look, game):
+    page = open_page("phone", f"solo/game/{create(api, game, **SHORT[game])}", "fr")
     screen, done = Screen(page), Counter()
     look(page, f"solo-{game}-start")
     while screen.state != "over":
+        if game in ("passe-a-dix", "squad"):
+            in_view = page.evaluate(IN_VIEW)
+            assert re.search(r"Tour \d|Déploiement|Mise en place", in_view) and re.search(
+                r"[Vv]ous \d+, eux \d", in_view
+            ), in_view
+            assert re.search(r"pour gagner|pour un succès", in_view), in_view
         done[decide(screen, game, done, look)] += 1
     look(page, f"solo-{game}-over")
     expect(page.locator(".solo-verdict h2")).to_have_text(re.compile(r"\w"))
