@@ -75,7 +75,7 @@ class Trial:
         """Whether more games might show that it fits."""
         low, high = self.interval
         miss, error = abs((low + high) / 2 - wanted), (high - low) / 4
-        return self.games < ENOUGH_GAMES and miss - error < _HOPELESS
+        return not self.games or (self.games < ENOUGH_GAMES and miss - error < _HOPELESS)
 
 
 def fair_fight(
