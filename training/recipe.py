@@ -123,6 +123,9 @@ class Recipe(Document):
     )
     seed: int = Field(0, ge=0, lt=2**32, description="Fixes the first weights and the games.")
     init: Source | None = Field(None, description="A shipped bot, a run or a bot file to start from.")
+    soften: float = Field(
+        1.0, ge=1, description="Divides that bot's logits, if it is so sure that it would try nothing new."
+    )
     side: str | None = Field(None, description="The learner's side, in a game that has sides.")
     opponent: str = Field(
         "scripted", description="Whom SB3 trains against, and whom the run is scored against."
@@ -234,6 +237,8 @@ def build_recipe(game: Game, layers: list[Layer], *, trust: bool = False) -> Rec
     recipe = validate(Recipe, data, "the recipe")
     if first and (recipe.network, recipe.observation) != (first.network, first.observation):
         raise InputError(f"{recipe.init}: a run that starts from a bot keeps its network and its observation")
+    if recipe.soften != 1 and (not first or recipe.network.is_own):
+        raise InputError("the recipe: `soften` needs an `init` whose network is one of wargym's")
     return recipe
 
 

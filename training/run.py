@@ -122,7 +122,10 @@ class Run:
         if self.recipe.init is None or self._stored:
             return None
         source = self.folder.source_of(self.recipe.init)
-        return load_bot(self.game, source, self.recipe.side, trust=self._trust).weights
+        weights = dict(load_bot(self.game, source, self.recipe.side, trust=self._trust).weights)
+        if self.recipe.soften != 1:
+            weights |= {name: weights[name] / self.recipe.soften for name in ("score.weight", "score.bias")}
+        return weights
 
     def bot(self) -> Bot:
         return Bot(self.card(self._learner.observation_size), self._learner.playing_weights())

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import mse_loss
 
 from wargym.agents.array_file import Arrays
 from wargym.agents.network import Weights
@@ -123,19 +124,22 @@ class SelfPlayLearner:
     def _losses(self, student: Student, step: Step) -> dict[str, Tensor]:
         tensor, clip, gains = student.tensor, self._settings.clip, step.advantages[step.usable]
         (log_chances, values), rows = student.rate(step.decisions), tensor(step.usable)
-        chances, taken = log_chances.exp(), log_chances[rows, tensor(step.actions[step.usable])]
+        width, (*_, deciders, actions) = log_chances.shape[1], step.decisions
+        places = tensor(deciders * width + actions)  # most actions were not kept, and have no chance
+        kept = log_chances.flatten().index_select(0, places)
+        taken = log_chances.flatten().index_select(0, tensor(step.usable * width + step.actions[step.usable]))
         log_ratio = taken - tensor(step.log_chances[step.usable])
         ratio, scaled = log_ratio.exp(), tensor((gains - gains.mean()) / (gains.std() + 1e-8))
         losses = {
             "policy": -torch.min(ratio * scaled, ratio.clamp(1 - clip, 1 + clip) * scaled).mean(),
-            "entropy": -(chances * log_chances).sum(dim=1).mean(),
-            "value": (values[rows] - tensor(step.values[step.usable] + gains)).square().mean(),
+            "entropy": kept.exp() @ kept / -len(values),
+            "value": mse_loss(values.index_select(0, rows), tensor(step.values[step.usable] + gains)),
             "divergence": (ratio - 1 - log_ratio).detach().mean(),
         }
         for name, answers in step.taught.items():
             if name == "magnet":
                 magnet = tensor(answers).clamp(min=ILLEGAL).log_softmax(dim=1)
-                losses[name] = (chances * (log_chances - magnet)).sum(dim=1).mean()
+                losses[name] = kept.exp() @ (kept - magnet.flatten()[places]) / len(values)
             else:  # a decision that the teacher passed over has a row of zeros
                 losses[name] = -(tensor(answers) * log_chances).sum() / max(1.0, float(answers.sum()))
         return losses

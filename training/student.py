@@ -37,7 +37,8 @@ class Student:
         self.network = make_network(recipe.network, run.game).to(recipe.device)
         if weights:
             load_weights(self.network, weights, recipe.init)
-        self._optimiser = _OPTIMISERS[recipe.selfplay.optimiser](self.network.parameters())
+        self._parameters = list(self.network.parameters())
+        self._optimiser = _OPTIMISERS[recipe.selfplay.optimiser](self._parameters)
 
     def bot(self, weights: Weights | None = None) -> Bot:
         card = self._run.card(self._run.game.row_size(self._run.recipe.network.view))
@@ -72,10 +73,11 @@ class Student:
         self._optimiser.param_groups[0]["lr"], totals = self._run.learning_rate * pace, defaultdict(list)
         for sample in samples:
             losses = losses_of(sample)
-            self._optimiser.zero_grad()
+            for parameter in self._parameters:  # `zero_grad` takes as long as a layer does
+                parameter.grad = None
             weighted = [weights[name] * loss for name, loss in losses.items() if weights.get(name)]
             torch.stack(weighted).sum().backward()
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), _GRADIENT_LIMIT)
+            torch.nn.utils.clip_grad_norm_(self._parameters, _GRADIENT_LIMIT, foreach=True)
             self._optimiser.step()
             for name, loss in losses.items():
                 totals[name].append(loss.item())
