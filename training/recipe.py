@@ -38,6 +38,9 @@ class Cloning(Section):
         0.1, ge=0, le=1, description="The part of the budget spent on that; 0 starts from nothing."
     )
     pace: float = Field(1.0, gt=0, description="Multiplies the learning rate then, as there is little noise.")
+    smoothing: float = Field(
+        0.0, ge=0, lt=1, description="The chance that it learns to leave to other actions, so as to try them."
+    )
     anchor: float = Field(
         0.05, ge=0, description="The first weight of the loss that keeps it near the teacher."
     )

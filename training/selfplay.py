@@ -47,7 +47,8 @@ class SelfPlayLearner:
     def _imitate(self) -> None:
         student, games = self._student, self._population.games
         teachers: dict[str, Teacher] = {"imitation": Imitation(self._population.teacher)}
-        weights = {"imitation": 1.0, "value": self._settings.value_weight}
+        smoothing = self._settings.cloning.smoothing
+        weights = {"imitation": 1.0 - smoothing, "spread": smoothing, "value": self._settings.value_weight}
         self._play_and_fit(student, games, teachers, weights, cloning=True)
 
     def _improve(self) -> None:
@@ -136,6 +137,10 @@ class SelfPlayLearner:
             "value": mse_loss(values.index_select(0, rows), tensor(step.values[step.usable] + gains)),
             "divergence": (ratio - 1 - log_ratio).detach().mean(),
         }
+        if "imitation" in step.taught:  # as if the teacher had played at random
+            losses["spread"] = (
+                kept @ tensor(1 / np.bincount(deciders).astype(np.float32)[deciders]) / -len(values)
+            )
         for name, answers in step.taught.items():
             if name == "magnet":
                 magnet = tensor(answers).clamp(min=ILLEGAL).log_softmax(dim=1)
