@@ -38,6 +38,28 @@ def test_a_run_starts_from_the_weights_and_the_shape_of_its_init(tmp_path, algo,
     assert RunFolder.open(tmp_path / "new").recipe.selfplay.cloning.share == 0
 
 
+def test_softening_divides_the_first_bots_logits(tmp_path):
+    game, batch = get_game("pairing"), wargym.make_batch("pairing", 8)
+    plain, soft = (
+        train.make_learner(Run(RunFolder(tmp_path, game, build_recipe(game, [("test", keys)]))))
+        ._student.agent()
+        .prior(batch)
+        for keys in ({"init": "policy", "envs": 4, "soften": factor} for factor in (1, 4))
+    )
+    assert np.ptp(plain[batch.action_mask]) > 1
+    np.testing.assert_allclose(soft, plain / 4, atol=1e-5)
+
+
+@pytest.mark.slow
+def test_a_smoothed_clone_leaves_that_chance_to_the_other_actions(tmp_path):
+    cloning = {"teacher": "greedy", "share": 1, "smoothing": 0.4}
+    train.start(HILL, recipe(steps=30_000, learning_rate=0.01, selfplay={"cloning": cloning}), tmp_path)
+    batch = wargym.make_batch("hill", 8)
+    taught = wargym.load_agent("hill", "greedy").act(batch)
+    chances = wargym.load_agent("hill", tmp_path).probabilities(batch)[np.arange(8), taught]
+    assert chances == pytest.approx(0.6 + 0.4 / batch.action_mask.sum(axis=1), abs=0.05)
+
+
 def test_init_takes_a_shipped_bot_for_the_side_and_refuses_what_has_no_network():
     cqb = get_game("cqb")
     for side in cqb.sides:
@@ -46,6 +68,7 @@ def test_init_takes_a_shipped_bot_for_the_side_and_refuses_what_has_no_network()
         ({"init": "scripted"}, "has no network"),
         ({"init": "polisy"}, "did you mean 'policy'"),
         ({"init": "policy", "network": {"head": 3}}, "keeps its network"),
+        ({"soften": 2}, "needs an `init`"),
     ]:
         with pytest.raises(wargym.InputError, match=words):
             build_recipe(cqb, [("test", keys)])
