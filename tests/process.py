@@ -7,7 +7,11 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
+HAS_RAY = sys.version_info < (3, 15)
+needs_ray = pytest.mark.skipif(not HAS_RAY, reason="Ray has no wheel for this Python")
 
 
 def run_python(code, cwd=ROOT, **environment):

@@ -5,7 +5,6 @@ import os
 import shutil
 import signal
 import socket
-import sys
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -16,6 +15,7 @@ import pytest
 import wargym
 from tests.evaluation.conftest import write_untrained_bot
 from tests.evaluation.ray_cluster import NODE, two_nodes
+from tests.process import needs_ray
 from tests.training.test_sweep import SWEEP, outcome
 from wargym.envs.core.config import SHIPPED
 from wargym.envs.registry import get_game
@@ -23,7 +23,7 @@ from wargym.evaluation.match import Fixture, play_all
 from wargym.evaluation.workers import Workers
 from wargym.training.sweep import Sweep
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.version_info >= (3, 15), reason="Ray has no wheel")]
+pytestmark = [pytest.mark.slow, needs_ray]
 
 OWN_AGENT = """
 class Last:

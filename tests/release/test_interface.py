@@ -6,7 +6,6 @@ each with its public names, but for those inside the compiled rules and the web 
 
 import inspect
 import re
-import sys
 import tempfile
 from enum import EnumType
 from importlib import import_module
@@ -18,6 +17,7 @@ from fastapi.openapi.utils import get_openapi
 from typer.main import get_command
 
 import wargym
+from tests.process import HAS_RAY
 from wargym.agents.loading import agent_names
 from wargym.cli.main import app
 from wargym.envs.core.config import shipped_names
@@ -26,8 +26,7 @@ from wargym.web.server import create_app
 from wargym.web.store import Store
 
 HERE = Path(__file__).parent
-# Ray has no wheel for Python 3.15.
-UNAVAILABLE = ("evaluation.cluster", "training.tune") if sys.version_info >= (3, 15) else ()
+UNAVAILABLE = () if HAS_RAY else ("evaluation.cluster", "training.tune")
 BATCH = {
     *("to_move", "observation", "action_mask", "action_features", "layout", "state", "team", "outcome"),
     *("step", "reset", "observe", "take", "copy", "sample", "copy_states", "restore", "illegal_action"),

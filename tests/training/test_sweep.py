@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.process import needs_ray
 from wargym.training.sweep import Sweep
 
 # A learning rate of nearly nothing leaves a bot at random, far behind one that learns.
@@ -50,7 +51,7 @@ def test_a_sweep_stops_a_poor_setting_and_resumes_where_it_was_interrupted(cli, 
         (["--vary", "learning_rate=1,-1"], "--vary: learning_rate"),
         (["--vary", "seed=1,2"], "give --seeds"),
         (["--seeds", 0], "seeds: input should be greater"),
-        (["--ray", "nowhere"], "expected HOST:PORT"),
+        pytest.param(["--ray", "nowhere"], "expected HOST:PORT", marks=needs_ray),
     ],
 )
 def test_a_bad_sweep_leaves_nothing_behind(cli, tmp_path, arguments, words):
