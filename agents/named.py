@@ -40,6 +40,7 @@ class Spec(Section):
     network: str | None = Field(
         None, description="A bot file in the game's `bots`; `{side}` gives one a side."
     )
+    side_network: dict[str, str] = Field({}, description="In place of that file, for a side.")
     temperature: float | None = Field(None, ge=0, description="In place of the network's own.")
     search: Search | None = None
     side_search: dict[str, Search] = Field({}, description="In place of `search`, for a side's own network.")
@@ -48,6 +49,9 @@ class Spec(Section):
     )
     lapses_into: str = "greedy"
     under_v0: str | None = Field(None, description="The agent that plays in its place under the v0 rules.")
+
+    def network_for(self, side: str) -> str:
+        return self.side_network.get(side) or str(self.network).format(side=side)
 
 
 class Specs(Document):
@@ -73,7 +77,7 @@ def build(game: Game, spec: Spec, seed: int, seconds: float | None, load: Callab
         newest = spec.model_copy(update={"under_v0": None})
         return ByRules([load(spec.under_v0), build(game, newest, seed, seconds, load)])
     if spec.network and "{side}" in spec.network:
-        own = (_for_side(spec, spec.network, side) for side in game.sides)
+        own = (_for_side(spec, side) for side in game.sides)
         return BySide([build(game, each, seed, seconds, load) for each in own], list(game.sides.values()))
     if spec.network:
         agent = with_network(game, _shipped_bot(game, spec.network), spec, seed, seconds, load(spec.plays))
@@ -87,9 +91,9 @@ def build(game: Game, spec: Spec, seed: int, seconds: float | None, load: Callab
     return agent
 
 
-def _for_side(spec: Spec, network: str, side: str) -> Spec:
+def _for_side(spec: Spec, side: str) -> Spec:
     search = spec.side_search.get(side, spec.search)
-    return spec.model_copy(update={"network": network.format(side=side), "search": search})
+    return spec.model_copy(update={"network": spec.network_for(side), "search": search})
 
 
 def with_network(game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | None, others: Agent) -> Agent:
@@ -126,7 +130,7 @@ def network_of(game: Game, name: str, side: str | None) -> Bot:
     """The network that a shipped agent plays that side with."""
     spec = specs_of(game).get(name)
     if spec and spec.network:
-        return _shipped_bot(game, spec.network.format(side=side or next(iter(game.sides), "")))
+        return _shipped_bot(game, spec.network_for(side or next(iter(game.sides), "")))
     if spec and spec.plays in specs_of(game):
         return network_of(game, spec.plays, side)
     raise InputError(f"{game.name}'s {name} has no network")

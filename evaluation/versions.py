@@ -45,7 +45,7 @@ def agent_version(game: Game, agent: str, rules: str | None = None) -> str:
         if spec.under_v0 and rules == "v0":
             return agent_version(game, spec.under_v0, rules)
         leans_on = (name for name in (spec.plays, spec.lapses_into) if name in agent_names(game))
-        names = {spec.network.format(side=side) for side in game.sides or [""]} if spec.network else ()
+        names = {spec.network_for(side) for side in game.sides or [""]} if spec.network else ()
         networks = (SHIPPED / game.name / "bots" / f"{name}.safetensors" for name in names)
         return _digest(
             spec.model_dump_json(exclude_defaults=True).encode(),
