@@ -33,7 +33,7 @@ class Section(BaseModel):
 
     def __setstate__(self, stored: dict[Any, Any]) -> None:
         """A pickle from an earlier version lacks the later keys."""
-        super().__setstate__(stored | {"__dict__": vars(self.model_construct()) | stored["__dict__"]})
+        super().__setstate__(stored | {"__dict__": vars(type(self).model_construct()) | stored["__dict__"]})
 
 
 class Document(Section):

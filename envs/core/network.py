@@ -84,10 +84,11 @@ def _summing(outputs: int) -> Callable[[int, int, int, int, bool], None]:
     width = min(outputs, LANES)
 
     def plainly(target: int, weights: int, source: int, inputs: int, relu: bool) -> None:
-        parts = record_at(_Floats, weights).at[: outputs // width * (inputs + 1) * LANES]
+        table, given = (np.asarray(record_at(_Floats, address).at) for address in (weights, source))
+        parts = table[: outputs // width * (inputs + 1) * LANES]
         biases, *rows = parts.reshape(-1, inputs + 1, LANES)[..., :width].swapaxes(0, 1)
         sums = biases.copy()
-        for row, value in zip(rows, record_at(_Floats, source).at[:inputs], strict=True):
+        for row, value in zip(rows, given[:inputs], strict=True):
             if value > 0 if relu else value != 0:
                 sums += row * value
         record_at(_Floats, target).at[:outputs] = sums.ravel()

@@ -41,7 +41,7 @@ def like(model: Numbers, value: Any) -> Numbers:
 
 
 def where(flags: Numbers, chosen: Numbers, otherwise: Numbers) -> Numbers:
-    return np.where(flags, chosen, otherwise)[()]
+    return np.asarray(np.where(flags, chosen, otherwise))[()]
 
 
 def lesser(first: Numbers, second: Numbers) -> Numbers:
@@ -85,6 +85,9 @@ def copy_each(target: Records, source: Records) -> None:
 
 
 class _PlainRecords:
+    _rows: Any
+    _indices: Any
+
     def __init__(self, rows: Any, indices: Any) -> None:
         vars(self).update(_rows=np.asarray(rows), _indices=indices)
 
