@@ -66,14 +66,12 @@ def offer(menu: Menu[Any], action: int, kind: int, actor: int, target: int) -> C
 @kernel
 def withdraw_offers(menu: Menu[Any]) -> None:
     """Blank the menu. Only the rows that were offered hold anything, and they are usually few."""
-    left, menu.count = int(menu.count), 0
+    menu.count = 0
     for action in range(len(menu.legal)):
-        if left == 0:
-            break
         if menu.legal[action]:
             clear(menu.features[action])
             clear(menu.commands[action])
-            menu.legal[action], left = False, left - 1
+            menu.legal[action] = False
 
 
 @kernel

@@ -52,7 +52,7 @@ _OPTIONS = (
 _ROOM_FOR_A_NUMBER = 4
 
 
-def _spread_ranges(sources: Any, what: str = "maps") -> list[Any]:
+def _spread_ranges(sources: Any, *, what: str = "maps") -> list[Any]:
     """`generated-3-5` stands for `generated-3`, `generated-4` and `generated-5`."""
     spread = []
     for source in sources if isinstance(sources, list | tuple) else [sources]:
@@ -71,7 +71,9 @@ def _spread_ranges(sources: Any, what: str = "maps") -> list[Any]:
     return spread
 
 
-Sources = Annotated[tuple[SourceOrTable, ...], BeforeValidator(lambda given: _spread_ranges(given, "forces"))]
+Sources = Annotated[
+    tuple[SourceOrTable, ...], BeforeValidator(lambda given: _spread_ranges(given, what="forces"))
+]
 
 
 class Draw(Section):

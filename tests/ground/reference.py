@@ -66,5 +66,5 @@ def grid_distances(free, starts):
                 tails.append(joined)
                 heads.append(joined + down * free.shape[1] + right)
                 lengths.append(np.full(len(joined), STEP * math.hypot(down, right)))
-    links = np.concatenate(lengths), (np.concatenate(tails), np.concatenate(heads))
+    links = np.concatenate(lengths), tuple(np.concatenate(ends, dtype=np.int32) for ends in (tails, heads))
     return dijkstra(coo_array(links, (free.size, free.size)), directed=False, indices=starts)
