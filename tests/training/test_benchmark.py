@@ -6,6 +6,7 @@ import pytest
 
 import wargym
 from tests.process import ROOT
+from wargym.evaluation.match import play_all
 from wargym.evaluation.suite import Task, aggregate, load_suite
 from wargym.training.benchmark import task_recipe
 
@@ -81,3 +82,13 @@ def test_the_aggregate_is_the_mean_scaled_score_and_its_interval_counts_games_an
     games, runs = aggregate([(first, half)]), aggregate([(second, lucky)])
     assert (games.high - games.low) / 2 == pytest.approx(1.96 * 0.5 / 400**0.5 / 0.5, rel=0.1)
     assert (runs.low, runs.high) == pytest.approx((0.5, 1.5))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SUITE.tasks)
+def test_a_task_of_v1_has_room_at_both_ends_and_a_test_seed_that_sb3_cannot_draw(name):
+    task = load_suite("wargym5-v1").tasks[name]
+    worst, script = (
+        match.interval for match in play_all([task.fixture(each, 100) for each in ("random", "scripted")])
+    )
+    assert task.seed >= 2**32 and worst[1] < min(0.25, script[0]) and script[1] < 0.7
