@@ -53,19 +53,12 @@ def write_arrays(path: Path, card: Card, arrays: Arrays) -> None:
 
 
 def read_arrays(path: Path, kind: type[AnyCard], game: Game) -> tuple[AnyCard, Arrays]:
-    return parse_arrays(read_bytes(path, SIZE_LIMIT), path, kind, game)
-
-
-def metadata_of(data: bytes) -> Any:
-    """The library reads this only from a file. The format begins with a length, and then that much JSON."""
-    return json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"]
-
-
-def parse_arrays(data: bytes, path: object, kind: type[AnyCard], game: Game) -> tuple[AnyCard, Arrays]:
-    """`path` names the data in messages."""
+    read_bytes(path, SIZE_LIMIT)  # refuses a missing or oversized file in the usual words
     expected = kind.model_fields["format"].default
     try:
-        arrays, metadata = dict(sorted(safetensors.numpy.load(data).items())), metadata_of(data)
+        with safetensors.safe_open(path, "numpy") as file:
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
+            metadata = file.metadata()
         fields, checksum = json.loads(metadata["wargym"]), metadata["sha256"]
         found = fields["format"]
     except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):

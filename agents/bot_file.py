@@ -5,10 +5,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from wargym.agents.array_file import SIZE_LIMIT, Card, check_shapes, parse_arrays, write_arrays
+from wargym.agents.array_file import Card, check_shapes, read_arrays, write_arrays
 from wargym.agents.network import Architecture, Weights
 from wargym.envs.core.config import GameConfig
-from wargym.envs.core.files import read_bytes
 from wargym.envs.core.game import Game
 from wargym.envs.core.own_code import refuse_untrusted
 
@@ -39,12 +38,7 @@ def write_bot(path: Path, bot: Bot) -> None:
 
 def read_bot(path: Path, game: Game, *, trust: bool = False) -> Bot:
     """A bot whose network is a user's own code needs `trust`. Its shapes are checked when that is made."""
-    return parse_bot(read_bytes(path, SIZE_LIMIT), path, game, trust=trust)
-
-
-def parse_bot(data: bytes, path: object, game: Game, *, trust: bool = False) -> Bot:
-    """As `read_bot`, for a file's bytes. `path` names it in messages."""
-    card, weights = parse_arrays(data, path, BotCard, game)
+    card, weights = read_arrays(path, BotCard, game)
     if card.network.is_own:
         refuse_untrusted([card.network.kind], path, trust)
     else:

@@ -6,16 +6,17 @@ from base64 import b64decode, b64encode
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from pydantic import Field
+from safetensors import SafetensorError, safe_open
 
-from wargym.agents.array_file import SIZE_LIMIT, metadata_of
-from wargym.agents.bot_file import BotCard, parse_bot
+from wargym.agents.array_file import SIZE_LIMIT
+from wargym.agents.bot_file import BotCard, read_bot
 from wargym.agents.loading import RUN_BOT, load_agent
-from wargym.agents.policy import NetworkAgent
 from wargym.envs.core.agent import Agent
-from wargym.envs.core.errors import InputError, errors_at
+from wargym.envs.core.errors import InputError
 from wargym.envs.core.files import read_bytes
 from wargym.envs.core.language import language, say, speaking
 from wargym.envs.core.names import on_one_line
@@ -101,21 +102,25 @@ def _contents(data: bytes, name: str, game: str | None) -> Contents:
 
 
 def _read(data: bytes, name: str, wanted: str | None) -> tuple[BotCard, Agent]:
-    if (made_for := _game_of(data)) is None:
-        raise InputError(say("{name}: damaged, or not a bot file.", name=name))
-    if made_for not in ([wanted] if wanted else REGISTRY):
-        raise InputError(say("{name}: this bot plays another game, {game}.", name=name, game=made_for))
-    bot = parse_bot(data, name, game := get_game(made_for))
-    if bot.card.observation:
-        raise InputError(say("{name}: this bot needs its author's code, which is not run.", name=name))
-    with errors_at(name):
-        game.seats_of(bot.card.side)
-        return bot.card, NetworkAgent.of(game, bot, 0)
+    with TemporaryDirectory() as folder:  # safetensors reads a header only from a file
+        (path := Path(folder, RUN_BOT)).write_bytes(data)
+        if (made_for := _game_of(path)) is None:
+            raise InputError(say("{name}: damaged, or not a bot file.", name=name))
+        if made_for not in ([wanted] if wanted else REGISTRY):
+            raise InputError(say("{name}: this bot plays another game, {game}.", name=name, game=made_for))
+        try:
+            card = read_bot(path, game := get_game(made_for)).card
+            game.seats_of(card.side)
+            if not card.observation:
+                return card, load_agent(game, path)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), name)) from None
+    raise InputError(say("{name}: this bot needs its author's code, which is not run.", name=name))
 
 
-def _game_of(data: bytes) -> str | None:
-    with suppress(LookupError, TypeError, ValueError, RecursionError):
-        return on_one_line(str(json.loads(metadata_of(data)["wargym"])["game"]))[:40]
+def _game_of(path: Path) -> str | None:
+    with suppress(SafetensorError, LookupError, TypeError, ValueError, RecursionError):
+        return on_one_line(str(json.loads(safe_open(path, "numpy").metadata()["wargym"])["game"]))[:40]
     return None
 
 
