@@ -30,7 +30,9 @@ Side = Annotated[str | None, typer.Option("--side", help="The agent's side, in a
 Trust = Annotated[
     bool, typer.Option("--trust", help="Let an agent's file run code: an SB3 zip, or a custom observation.")
 ]
-Algorithm = Annotated[str | None, typer.Option("--algo", help="maskable-ppo, ppo, a2c, dqn or selfplay.")]
+Algorithm = Annotated[
+    str | None, typer.Option("--algo", help="selfplay, expert-iteration, maskable-ppo, ppo, a2c or dqn.")
+]
 RecipeName = Annotated[
     str | None, typer.Option("--recipe", help="A recipe's name or TOML file, laid over the algorithm's.")
 ]
