@@ -97,10 +97,12 @@ def _add_peers(result: dict[str, Any], clock: Any) -> None:
     for name, measured in result["games"].items():
         game = get_game(name)
         works = {
-            "times_openspiel_backgammon": games.stepping(games.mixed_batch(game, suite.HEADLINE_BATCH)),
-            "gym_step_times_openspiel_backgammon": games.stepping_one(game, "scripted"),
+            "full_step_times": games.stepping(games.mixed_batch(game, suite.HEADLINE_BATCH)),
+            "gym_step_times": games.stepping_one(game, "scripted"),
         }
-        measured |= {key: clock.ratio(work, peers.open_spiel()).median for key, work in works.items()}
+        for key, ratios in peers.compare(clock, works).items():
+            measured[key] = {peer: asdict(ratio) for peer, ratio in ratios.items()}
+        measured["times_openspiel_backgammon"] = measured["full_step_times"][peers.YARDSTICK]["median"]
 
 
 def _print(result: dict[str, Any]) -> None:

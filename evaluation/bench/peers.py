@@ -6,8 +6,9 @@ Each is played at random on one core, and only its step, observation and mask ar
 import os
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,13 @@ _PGX_GAMES = 1024
 
 def measure(clock: Clock) -> dict[str, Rate]:
     with _one_core():
-        return {
-            YARDSTICK: clock.rate(open_spiel()),
-            "Pgx backgammon": _pgx(clock),
-            "PettingZoo connect four": _pettingzoo(clock),
-        }
+        return {name: clock.rate(peer()) for name, peer in PEERS.items()}
+
+
+def compare(clock: Clock, works: Mapping[str, Round]) -> dict[str, dict[str, Rate]]:
+    """Each work's speed over each peer's, all taking turns."""
+    with _one_core():
+        return clock.ratios(works, {name: peer() for name, peer in PEERS.items()})
 
 
 @contextmanager
@@ -61,7 +64,8 @@ def open_spiel() -> Round:
     return one_game
 
 
-def _pgx(clock: Clock) -> Rate:
+@cache  # JAX would compile it again
+def _pgx() -> Round:
     import jax
     import pgx
     from pgx.experimental import auto_reset
@@ -79,10 +83,10 @@ def _pgx(clock: Clock) -> Rate:
         state = jax.block_until_ready(step(state, actions, keys))
         return _PGX_GAMES, time.perf_counter() - began
 
-    return clock.rate(one_step)
+    return one_step
 
 
-def _pettingzoo(clock: Clock) -> Rate:
+def _pettingzoo() -> Round:
     from pettingzoo.classic.connect_four.connect_four import env as connect_four
 
     env, chooser = connect_four(), np.random.default_rng(0)
@@ -97,4 +101,7 @@ def _pettingzoo(clock: Clock) -> Rate:
             decisions, seconds = decisions + 1, seconds + time.perf_counter() - began
         return decisions, seconds
 
-    return clock.rate(one_game)
+    return one_game
+
+
+PEERS = {YARDSTICK: open_spiel, "Pgx backgammon": _pgx, "PettingZoo connect four": _pettingzoo}

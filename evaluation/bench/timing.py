@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 _TURNS = 3
@@ -19,6 +19,10 @@ class Rate:
     low: float
     high: float
 
+    @classmethod
+    def of(cls, repeats: Sequence[float]) -> "Rate":
+        return cls(statistics.median(repeats), min(repeats), max(repeats))
+
 
 @dataclass(frozen=True)
 class Clock:
@@ -27,15 +31,26 @@ class Clock:
 
     def rate(self, work: Round) -> Rate:
         work()  # compiles, and warms the caches
-        rates = [self._once(work) for _ in range(self.repeats)]
-        return Rate(statistics.median(rates), min(rates), max(rates))
+        return Rate.of([self._once(work) for _ in range(self.repeats)])
 
     def ratio(self, work: Round, yardstick: Round) -> Rate:
-        """One rate over another. They take short turns, since a machine's speed drifts."""
-        work(), yardstick()
-        short = Clock(self.seconds / _TURNS)
-        ratios = [short._once(work) / short._once(yardstick) for _ in range(self.repeats * _TURNS)]
-        return Rate(statistics.median(ratios), min(ratios), max(ratios))
+        return self.ratios({"work": work}, {"yardstick": yardstick})["work"]["yardstick"]
+
+    def ratios(
+        self, works: Mapping[str, Round], yardsticks: Mapping[str, Round]
+    ) -> dict[str, dict[str, Rate]]:
+        """Each work's rate over each yardstick's. They take short turns, since a machine's speed drifts."""
+        short, rounds = Clock(self.seconds / _TURNS), [*works.values(), *yardsticks.values()]
+        for work in rounds:
+            work()
+        turns = [{work: short._once(work) for work in rounds} for _ in range(self.repeats * _TURNS)]
+        return {
+            name: {
+                other: Rate.of([turn[work] / turn[yardstick] for turn in turns])
+                for other, yardstick in yardsticks.items()
+            }
+            for name, work in works.items()
+        }
 
     def _once(self, work: Round) -> float:
         done, spent, end = 0.0, 0.0, time.perf_counter() + self.seconds

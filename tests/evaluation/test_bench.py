@@ -22,6 +22,14 @@ def test_a_ratio_is_not_moved_by_a_machine_that_slows_down():
     assert Clock(seconds=0).ratio(lambda: (6, next(pace)), lambda: (2, next(pace))).median == pytest.approx(3)
 
 
+def test_every_work_takes_turns_with_every_yardstick():
+    pace = iter(np.repeat(np.arange(1.0, 11), 4))
+    six, twelve, two, three = (lambda n=n: (n, next(pace)) for n in (6, 12, 2, 3))
+    ratios = Clock(seconds=0).ratios({"six": six, "twelve": twelve}, {"two": two, "three": three})
+    extremes = [[(rate.low, rate.high) for rate in row.values()] for row in ratios.values()]
+    np.testing.assert_allclose(extremes, [[(3, 3), (2, 2)], [(6, 6), (4, 4)]])
+
+
 def test_the_work_that_is_counted_is_the_work_that_was_done():
     batch = wargym.make_batch("hill", 5)
     assert games.stepping(batch)()[0] == batch.state.decisions.sum() == 5
