@@ -3,62 +3,65 @@
 It starts as self-play does, by imitating a script, and meets the same opponents. Then each round:
 
 1. The network plays a rollout. Its critic learns from every decision of it.
-2. At a share of those decisions, a search tries the likeliest actions on the same dice.
-3. There the policy learns its own logits, moved by how much each action gained on the others.
+2. At those decisions, a search draws a few actions from the policy, and plays each on the same dice.
+3. There the policy learns its own chances, moved by how much each action gained on the others.
 """
+
+from functools import partial
 
 import numpy as np
 
 from wargym.agents.playouts import ToTheCritic
-from wargym.agents.search import SearchAgent
+from wargym.agents.search import Playout
 from wargym.envs.core.batch import Batch, Rows
 from wargym.training.rollouts import Floats
 from wargym.training.selfplay import SelfPlayLearner
 
-_LARGEST_MOVE = 4.0  # of a logit, so that one lucky rollout cannot decide a target
 _LEAST_CHANCE = 2e-3  # a rollout keeps no action much less likely than this
 
 
 class ExpertIterationLearner(SelfPlayLearner):
     def _improve(self) -> None:
-        run, settings, student, games = (
-            self._run,
-            self._run.recipe.expert,
-            self._student,
-            self._population.games,
-        )
-        network = student.agent()
+        run, student, settings = self._run, self._student, self._run.recipe.expert
         # Where the sides differ, the network has learnt only its own.
         rivals = settings.rivals or (run.recipe.opponent if run.game.sides else None)
-        playout = ToTheCritic(
-            student.bot(),
-            network,
-            run.load_agent(rivals) if rivals else network,
-            settings.depth,
-            settings.luck,
-        )
-        search = SearchAgent(network.prior, playout, settings.budget(), run.seed)
+        network = student.agent()
+        others = run.load_agent(rivals) if rivals else network
+        playout = ToTheCritic(student.bot(), network, others, settings.depth, settings.luck)
+        teachers, weights = self._anchors()
+        teachers["search"] = partial(self._search, playout)
+        weights |= self._ppo_weights() | {"policy": settings.ppo_weight, "search": 1.0}
+        self._play_and_fit(student, self._population.games, teachers, weights)
 
-        def teach(batch: Batch, own: Rows, logits: Floats) -> Floats:
-            chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-            chances /= chances.sum(axis=1, keepdims=True)
-            is_open = chances.max(axis=1) < 1 - 5 * _LEAST_CHANCE
-            searched, rows = is_open & (self._random.random(len(logits)) < settings.share), own.copy()
-            rows[own] = searched
-            targets = np.zeros_like(logits)
-            if searched.any():
-                worth = search.values(batch, rows)[rows]
-                targets[searched] = improved(chances[searched], worth, settings.temperature)
-            return targets
-
-        weights = self._ppo_weights() | {"policy": settings.ppo_weight, "search": 1.0}
-        self._play_and_fit(student, games, {"search": teach}, weights)
+    def _search(self, playout: Playout, batch: Batch, own: Rows, logits: Floats) -> Floats:
+        settings, random = self._run.recipe.expert, self._random
+        chances = np.exp(logits - logits.max(axis=1, keepdims=True))
+        chances /= chances.sum(axis=1, keepdims=True)
+        chances[chances < _LEAST_CHANCE] = 0.0
+        ranks = (-logits - random.gumbel(size=logits.shape)).argsort(axis=1).argsort(axis=1)
+        tried = (ranks < settings.candidates) & (chances > 0)
+        searched = (tried.sum(axis=1) > 1) & (random.random(len(logits)) < settings.share)
+        worth, targets = np.full(logits.shape, np.nan), np.zeros_like(logits)
+        if searched.any():
+            rows, actions = np.nonzero(tried & searched[:, None])
+            games, seeds = np.flatnonzero(own)[rows], random.integers(1 << 62, size=len(own), dtype=np.uint64)
+            # The game's own dice and secrets are a fair draw, and the network that learns cannot see them.
+            results = [playout(batch.take(games), actions)]
+            for draw in range(1, settings.rollouts // settings.candidates):
+                copies = batch.take(games).sample(batch.to_move[games], seeds[games] + draw)
+                results.append(playout(copies, actions))
+            worth[rows, actions] = np.mean(results, axis=0)
+            targets[searched] = improved(chances[searched], worth[searched], settings.temperature)
+        return targets
 
 
 def improved(chances: Floats, worth: np.ndarray, temperature: float) -> Floats:
-    """A better policy. `worth` is NaN for the actions that were not tried, which count as average ones."""
+    """Better chances. `worth` is NaN for the actions that were not tried, which count as average ones.
+
+    They move in proportion to the gain, even past 0 or 1, so that luck cancels over many decisions.
+    A softmax of so few rollouts would teach the action with the wildest results, not the best.
+    """
     tried = np.where(np.isnan(worth), 0.0, chances)
     average = np.nansum(tried * worth, axis=1, keepdims=True) / tried.sum(axis=1, keepdims=True)
-    moves = np.clip(np.nan_to_num(worth - average) / temperature, -_LARGEST_MOVE, _LARGEST_MOVE)
-    weights = np.where(chances > _LEAST_CHANCE, chances * np.exp(moves), 0.0)
-    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
+    weights = chances * (1 + np.nan_to_num(worth - average) / temperature)
+    return (weights / chances.sum(axis=1, keepdims=True)).astype(np.float32)

@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 from wargym.agents.bot_file import BotCard
 from wargym.agents.loading import load_bot
 from wargym.agents.network import Architecture
-from wargym.agents.search import Budget
 from wargym.envs.core.config import (
     SHIPPED,
     Document,
@@ -75,9 +74,9 @@ class Magnet(Section):
 
 
 class Expert(Section):
-    share: float = Field(0.25, gt=0, le=1, description="The share of open decisions that are searched.")
-    candidates: int = Field(4, ge=2, le=64, description="How many of the likeliest actions a search tries.")
-    rollouts: int = Field(16, ge=4, le=4096, description="For each search.")
+    share: float = Field(1.0, gt=0, le=1, description="The share of open decisions that are searched.")
+    candidates: int = Field(3, ge=2, le=64, description="How many actions a search draws from the policy.")
+    rollouts: int = Field(3, ge=2, le=4096, description="For each search; every candidate gets at least one.")
     depth: int = Field(1, ge=0, le=64, description="The team's further decisions before the critic judges.")
     luck: float = Field(
         0.0, ge=0, le=1, description="The share of each swing on the way that is put down to dice."
@@ -85,13 +84,8 @@ class Expert(Section):
     rivals: str | None = Field(
         None, description="Who plays the other teams in a search; by default the network."
     )
-    temperature: float = Field(
-        0.05, gt=0, description="The gain in reward that moves an action's logit by 1."
-    )
+    temperature: float = Field(0.05, gt=0, description="The gain in reward that doubles an action's chance.")
     ppo_weight: float = Field(0.0, ge=0, description="The weight of PPO's loss, beside the search's targets.")
-
-    def budget(self) -> Budget:
-        return Budget(rollouts=self.rollouts, candidates=self.candidates, cutoff=5.0)
 
 
 class SelfPlay(Section):

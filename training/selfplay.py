@@ -52,14 +52,18 @@ class SelfPlayLearner:
         self._play_and_fit(student, games, teachers, weights, cloning=True)
 
     def _improve(self) -> None:
+        teachers, weights = self._anchors()
+        self._play_and_fit(self._student, self._population.games, teachers, self._ppo_weights() | weights)
+
+    def _anchors(self) -> tuple[dict[str, Teacher], dict[str, float]]:
+        """Whom the policy is held near, and how firmly."""
         run, cloning, teachers = self._run, self._settings.cloning, dict[str, Teacher]()
         anchor = cloning.anchor * max(0.0, 1.0 - run.progress / cloning.anchor_until) * (cloning.share > 0)
         if anchor:
             teachers["imitation"] = Imitation(self._population.teacher)
         if self._settings.magnet.weight:
             teachers["magnet"] = self._attraction()
-        games, weights = self._population.games, {"imitation": anchor, "magnet": self._settings.magnet.weight}
-        self._play_and_fit(self._student, games, teachers, self._ppo_weights() | weights)
+        return teachers, {"imitation": anchor, "magnet": self._settings.magnet.weight}
 
     def _attraction(self) -> Teacher:
         """The logits of a copy that is renewed now and then. Staying near it ends self-play's cycling."""
@@ -109,7 +113,7 @@ class SelfPlayLearner:
             order, pace = games.shuffled(steps, settings.epochs), settings.cloning.pace if cloning else 1.0
 
             def update() -> None:
-                student.descend(order, partial(self._losses, student), weights, pace)
+                student.descend(order, partial(self._losses, student, weights), weights, pace)
                 self._run.advance(sum(len(step.actions) for step in steps))
 
             return update
@@ -122,7 +126,7 @@ class SelfPlayLearner:
             self._pending()
             self._pending = rollout.result()
 
-    def _losses(self, student: Student, step: Step) -> dict[str, Tensor]:
+    def _losses(self, student: Student, weights: dict[str, float], step: Step) -> dict[str, Tensor]:
         tensor, clip, gains = student.tensor, self._settings.clip, step.advantages[step.usable]
         (log_chances, values), rows = student.rate(step.decisions), tensor(step.usable)
         width, (*_, deciders, actions) = log_chances.shape[1], step.decisions
@@ -137,7 +141,7 @@ class SelfPlayLearner:
             "value": mse_loss(values.index_select(0, rows), tensor(step.values[step.usable] + gains)),
             "divergence": (ratio - 1 - log_ratio).detach().mean(),
         }
-        if "imitation" in step.taught:  # as if the teacher had played at random
+        if weights.get("spread"):  # as if the teacher had played at random
             losses["spread"] = (
                 kept @ tensor(1 / np.bincount(deciders).astype(np.float32)[deciders]) / -len(values)
             )

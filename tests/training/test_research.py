@@ -104,8 +104,15 @@ def test_a_shared_recipe_imports_no_network_without_trust(cli, tmp_path):
 
 def test_a_target_moves_each_tried_action_by_its_gain():
     chances, worth = np.array([[0.25, 0.25, 0.5, 0.0]]), np.array([[0.6, 0.4, np.nan, np.nan]])
-    weights = np.array([0.25 * np.e, 0.25 / np.e, 0.5, 0.0])
-    assert improved(chances, worth, 0.1)[0] == pytest.approx(weights / weights.sum())
+    assert improved(chances, worth, 0.2)[0] == pytest.approx([0.25 * 1.5, 0.25 * 0.5, 0.5, 0.0])
+
+
+def test_the_targets_do_not_favour_an_action_for_its_wild_results():
+    chances = np.full((10, 2), 0.5)
+    worth = np.array([[1.0, 0.5]] * 4 + [[0.0, 0.5]] * 6)  # a gamble that is worth 0.4, against a sure 0.5
+    assert improved(chances, worth, 0.1).mean(axis=0) == pytest.approx([0.25, 0.75])
+    rare = np.array([[5.0, 0.6]] * 1 + [[0.5, 0.6]] * 9)  # one that mostly trails a little, but is worth 0.95
+    assert improved(chances, rare, 0.5).mean(axis=0) == pytest.approx([0.675, 0.325])
 
 
 def test_a_league_meets_most_the_old_selves_that_beat_it(tmp_path):
