@@ -49,6 +49,7 @@ class ExpertIterationLearner(SelfPlayLearner):
             results = [playout(batch.take(games), actions)]
             for draw in range(1, settings.rollouts // settings.candidates):
                 copies = batch.take(games).sample(batch.to_move[games], seeds[games] + draw)
+                copies.renumber(seeds[games] + draw)
                 results.append(playout(copies, actions))
             worth[rows, actions] = np.mean(results, axis=0)
             targets[searched] = improved(chances[searched], worth[searched], settings.temperature)

@@ -115,6 +115,30 @@ def test_the_targets_do_not_favour_an_action_for_its_wild_results():
     assert improved(chances, rare, 0.5).mean(axis=0) == pytest.approx([0.675, 0.325])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("rollouts", [3, 9])
+def test_the_search_alone_teaches_a_network_that_knows_nothing(tmp_path, rollouts):
+    keys = {"expert": {"rollouts": rollouts, "depth": 12}, "selfplay": {"cloning": {"share": 0}}}
+    taught = recipe(algo="expert-iteration", steps=20_000, learning_rate=0.01, **keys)
+    assert taught.expert.ppo_weight == 0 and train.start(HILL, taught, tmp_path).score > 0.7
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["chariot", "pairing", "passe-a-dix", "squad", "cqb"])
+def test_a_search_teaches_in_every_game(tmp_path, name):
+    game, alone = get_game(name), {"variants": [{}], "entropy": 0, "final_entropy": 0, "value_weight": 0}
+    alone["cloning"] = {"anchor": 0}
+    keys = {"algo": "expert-iteration", "init": "policy", "steps": 256, "envs": 32, "checkpoints": 1}
+    folder = RunFolder(tmp_path, game, build_recipe(game, [("test", {**keys, "selfplay": alone})]))
+    run = Run(folder)
+    run._validate = lambda: None
+    learner = train.make_learner(run)
+    before = learner.playing_weights()["score.weight"]
+    run.train(learner, lambda _: None)
+    after = learner.playing_weights()["score.weight"]
+    assert run.steps >= 256 and np.isfinite(after).all() and (after != before).any()
+
+
 def test_a_league_meets_most_the_old_selves_that_beat_it(tmp_path):
     mix = {"itself": 0, "old_selves": 1, "named": {}, "focus": 2}
     learner = train.make_learner(Run(RunFolder(tmp_path, HILL, recipe(selfplay={"opponents": mix}))))

@@ -82,7 +82,7 @@ def test_a_bot_with_a_custom_observation_plays_once_it_has_the_function(tmp_path
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay", "dqn"])
+@pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay", "expert-iteration", "dqn"])
 def test_an_interrupted_run_goes_on_with_its_optimiser_and_schedule(tmp_path, algo):
     def stop_half_way(run):
         if run.progress >= 0.5:
