@@ -75,6 +75,17 @@ def test_the_published_curves_have_three_seeds_of_every_task_at_its_budget():
         ]
 
 
+@pytest.mark.parametrize("algo", ["maskable-ppo", "selfplay"])
+def test_the_baselines_of_v1_have_three_seeds_of_every_task(algo):
+    with (ROOT / f"docs/benchmark/v1/{algo}.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    for name, task in load_suite("wargym5-v1").tasks.items():
+        finals = [row for row in rows if row["task"] == name and int(row["steps"]) >= task.steps]
+        assert [(row["algo"], row["seed"], int(row["games"])) for row in finals] == [
+            (algo, seed, task.games) for seed in "012"
+        ]
+
+
 def test_the_aggregate_is_the_mean_scaled_score_and_its_interval_counts_games_and_runs():
     half, lucky = np.tile([0.0, 1.0], (1, 200)), np.repeat([[0.2], [0.6]], 400, axis=1)
     first, second = (HILL.model_copy(update={"anchors": ends}) for ends in [(0.25, 0.75), (0.0, 0.4)])
