@@ -6,7 +6,7 @@ Each is played at random on one core, and only its step, observation and mask ar
 import os
 import random
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -104,4 +104,8 @@ def _pettingzoo() -> Round:
     return one_game
 
 
-PEERS = {YARDSTICK: open_spiel, "Pgx backgammon": _pgx, "PettingZoo connect four": _pettingzoo}
+PEERS: dict[str, Callable[[], Round]] = {
+    YARDSTICK: open_spiel,
+    "Pgx backgammon": _pgx,
+    "PettingZoo connect four": _pettingzoo,
+}
