@@ -30,11 +30,16 @@ def bytes_leaked(game: Game, steps: int = 1_000_000) -> int:
     """What is still held after that many steps, and was not before."""
     batch, bot = Batch(game, _LEAK_BATCH), CompiledBot(game, "scripted")
     batch.step(bot.act(batch))
-    with tracing():
+
+    def held_after_playing() -> int:
         for _ in range(steps // _LEAK_BATCH):
             batch.step(bot.act(batch))
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
+
+    with tracing():
+        before = held_after_playing()  # Python's own caches take some kB before they are full
+        return max(0, held_after_playing() - before)
 
 
 @contextmanager

@@ -98,7 +98,7 @@ def test_an_interrupted_run_goes_on_with_its_optimiser_and_schedule(tmp_path, al
     learner = train.make_learner(run)
     learner.load(stored)
     assert any(name.startswith("optimiser/") for name in stored)
-    assert any(name.startswith("old/") for name in stored) == (algo == "selfplay")
+    assert any(name.startswith("old/") for name in stored) == (algo in ("selfplay", "expert-iteration"))
     np.testing.assert_equal(dict(learner.state()), dict(stored))
     train.resume(tmp_path)
     first, middle, last = sorted({point.steps for point in folder.read_checkpoint()[0].curve})
