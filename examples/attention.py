@@ -1,7 +1,6 @@
 """A network of your own: attention over the entities, with each action reading its actor and its target.
 
-wargym train squad --set network.kind=examples.attention:Attention --set network.view=entities --out runs/eye
-wargym eval squad --agent runs/eye --trust
+docs/training.md has the commands that train and play it.
 """
 
 import torch
