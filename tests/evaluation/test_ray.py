@@ -103,15 +103,22 @@ class Doomed:
 
 
 def test_killing_a_worker_and_then_its_node_loses_no_game_and_counts_none_twice(cluster, workers, tmp_path):
+    import ray
+
+    # An older Ray attaches this process to either node, and that one cannot be taken away.
+    ours = ray.get_runtime_context().get_node_id()
+    (victim,) = [node for node in cluster.worker_nodes if node.node_id != ours] or [cluster.add_node(**NODE)]
+
     def kill_the_second_node(done):
         if done > 0.1 and not killed:
             killed.append(done)
-            cluster.remove_node(next(iter(cluster.worker_nodes)), allow_graceful=False)
+            cluster.remove_node(victim, allow_graceful=False)
 
     killed, games = [], 64 * 60
     fixture = Fixture(get_game("hill"), Doomed(tmp_path / "grave"), wargym.load_agent("hill", "easy"), games)
     (match,) = play_all([fixture], workers, kill_the_second_node)
-    cluster.add_node(**NODE)
+    if not cluster.worker_nodes:
+        cluster.add_node(**NODE)
     assert (tmp_path / "grave").exists() and killed[0] < 0.2
     assert list(match.rows()) == list(wargym.evaluate("hill", "random", "easy", games).rows())
 
