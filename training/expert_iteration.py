@@ -13,6 +13,7 @@ import numpy as np
 
 from wargym.agents.playouts import ToTheCritic
 from wargym.agents.search import Playout
+from wargym.envs.core.agent import tempered
 from wargym.envs.core.batch import Batch, Rows
 from wargym.training.rollouts import Floats
 from wargym.training.selfplay import SelfPlayLearner
@@ -35,8 +36,7 @@ class ExpertIterationLearner(SelfPlayLearner):
 
     def _search(self, playout: Playout, batch: Batch, own: Rows, logits: Floats) -> Floats:
         settings, random = self._run.recipe.expert, self._random
-        chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-        chances /= chances.sum(axis=1, keepdims=True)
+        chances = tempered(logits, np.ones(len(logits))).astype(np.float32)
         chances[chances < _LEAST_CHANCE] = 0.0
         ranks = (-logits - random.gumbel(size=logits.shape)).argsort(axis=1).argsort(axis=1)
         tried = (ranks < settings.candidates) & (chances > 0)
