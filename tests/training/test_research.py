@@ -139,6 +139,18 @@ def test_a_search_teaches_in_every_game(tmp_path, name):
     assert run.steps >= 256 and np.isfinite(after).all() and (after != before).any()
 
 
+@pytest.mark.slow
+def test_the_magnet_holds_the_policy_near_its_earlier_copy(tmp_path):
+    def drift(weight):
+        selfplay = {"cloning": {"share": 0}, "magnet": {"weight": weight, "renewals": 1}}
+        train.start(HILL, recipe(steps=70_000, learning_rate=0.01, selfplay=selfplay), tmp_path / str(weight))
+        batch = wargym.make_batch("hill")
+        even = batch.action_mask / batch.action_mask.sum()  # as an untrained network plays
+        return np.abs(wargym.load_agent("hill", tmp_path / str(weight)).probabilities(batch) - even).max()
+
+    assert drift(20) < 0.05 < 0.2 < drift(0)
+
+
 def test_a_league_meets_most_the_old_selves_that_beat_it(tmp_path):
     mix = {"itself": 0, "old_selves": 1, "named": {}, "focus": 2}
     learner = train.make_learner(Run(RunFolder(tmp_path, HILL, recipe(selfplay={"opponents": mix}))))
