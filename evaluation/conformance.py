@@ -23,6 +23,7 @@ from wargym.envs.core.driver import driver_of
 from wargym.envs.core.errors import InputError
 from wargym.envs.core.game import OBSERVATION_BOUND, ConfigSource, Game
 from wargym.envs.core.limits import check_limits
+from wargym.envs.core.lineup import play_out
 from wargym.envs.core.menu import make_command
 from wargym.envs.core.shaping import per_seat
 from wargym.envs.core.state import EMPTY_SEAT
@@ -246,6 +247,19 @@ def commands_and_actions_play_the_same_game(game: Game) -> None:
     while batch.playing()[0]:
         batch.step(bot.act(batch))
     assert _same(table, batch), "listening to events changed the game"
+
+
+@_check
+def a_brief_menu_changes_no_choice(game: Game) -> None:
+    """In the driver a bot's menus may be brief. Asked from outside, it always has them whole."""
+    names = ["random", *(name for name, bot in game.bots.items() if bot in game.brief_bots)]
+    for config, name in product(configs_of(game), names):
+        bot = CompiledBot(game, name)
+        inside, outside = (Batch(game, 8, 9, config, autoreset=False) for _ in range(2))
+        play_out(inside, bot)
+        while outside.playing().any():
+            outside.step(bot.act(outside))
+        assert _same(inside, outside), f"{name} plays another game from brief menus"
 
 
 @_check

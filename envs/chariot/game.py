@@ -30,6 +30,7 @@ GAME = Game(
     observe=observation.observe,
     redraw=turn.redraw,
     bots={"greedy": bots.greedy, "scripted": bots.scripted},
+    brief_bots=(bots.greedy, bots.scripted),
     scene=scene.scene,
     describe=narration.describe,
     narrate=narration.narrate,

@@ -132,6 +132,8 @@ def _run(
         if job == Job.ACT:
             rules.apply(state, setups[state.setup], menu.commands[action])
             state.decisions += 1
+        else:
+            clear(menu.memo)
         setup = setups[state.setup]  # a command may have chosen another
         withdraw_offers(menu)
         prefetch(next_state, min(size_of(state), _MOST_FETCHED) * fetches)
@@ -141,6 +143,7 @@ def _run(
                 _settle(state, slot)
             job = Job.RESTART if autoreset else Job.IDLE
             continue
+        menu.brief = not hold and (rules.brief_bots >> max(int(slot.bot[state.to_move]), CALLER)) & 1
         rules.list_actions(state, setup, menu)
         if menu.count == 0 or state.decisions > rules.max_decisions:
             raise RuntimeError("the game has stalled: no action is legal, or it never ends")
@@ -271,6 +274,8 @@ def driver_of(game: Game, entities: bool = False) -> Driver:
     bound = ModuleType(game.name)
     names = ("start", "list_actions", "apply", "observe", "redraw", "prefetch", "max_decisions")
     vars(bound).update({name: getattr(game, name) for name in names}, bots=chain)
+    brief = [number for number, bot in enumerate(bots.values(), 1) if bot in (_random_bot, *game.brief_bots)]
+    vars(bound).update(brief_bots=sum(1 << number for number in brief))
     vars(bound).update(
         entity_network=game.entities.player(game.actions) if entities and game.entities else _no_network
     )

@@ -17,7 +17,7 @@ from wargym.envs.core.errors import InputError, check_known, fault, unknown
 from wargym.envs.core.events import Event
 from wargym.envs.core.files import read_toml
 from wargym.envs.core.kernel import kernel
-from wargym.envs.core.menu import ActionFeatures, Command, menu_dtype
+from wargym.envs.core.menu import ActionFeatures, Command, NoMemo, menu_dtype
 from wargym.envs.core.records import Codes, Record, record_dtype
 from wargym.envs.core.registration import registered
 from wargym.envs.core.state import GameState
@@ -94,6 +94,10 @@ class Game:
     redraw: Callable[[Any, Any, int], None] = _no_secrets  # (state, setup, seat): what it cannot know
     prefetch: Callable[[Any], None] = _nothing_more  # (state), shortly before `apply`: only for speed
     bots: Mapping[str, Callable[[Any, Any, Any, Any], int]]  # (state, setup, menu, own dice) -> action
+    brief_bots: tuple[Callable[..., int], ...] = ()  # those that choose the same when `menu.brief` is set
+    memo: type[Record] = (
+        NoMemo  # what `list_actions` keeps in `menu.memo`, to spare work at the next decision
+    )
 
     scene: Callable[[Any, Any, list[Event]], Scene]  # (state, setup, the last command's events)
     describe: Callable[[Any, Any, Command], str]  # (state, setup, command), before it is played
@@ -119,8 +123,9 @@ class Game:
     @cached_property
     def output(self) -> np.dtype[np.void]:
         """What the driver writes for one game. It begins with the flat observation: view, then features."""
-        menu = menu_dtype(self.features, self.actions)
-        return record_dtype([("seen", self.view.dtype), ("menu", menu)])
+        menu = menu_dtype(self.features, self.actions, self.memo)
+        # Packed, since aligning a memo's 8-byte fields would part the features from the view.
+        return np.dtype((np.record, [("seen", self.view.dtype), ("menu", menu)]))
 
     @cached_property
     def flat_observation(self) -> np.dtype[np.void]:

@@ -45,11 +45,20 @@ class Menu(Generic[Features]):
     commands: Array[Command]
     legal: Array[Bool]
     count: int
+    brief: bool  # only one of `Game.brief_bots` will read it, so the features that they ignore may stay 0
+    memo: Any  # `Game.memo`: it is kept from one decision to the next, and blanked if the state is replaced
 
 
-def menu_dtype(features: type[ActionFeatures], actions: int) -> np.dtype[np.void]:
+class NoMemo(Record):
+    unused: Bool
+
+
+def menu_dtype(
+    features: type[ActionFeatures], actions: int, memo: type[Record] = NoMemo
+) -> np.dtype[np.void]:
     arrays = [("features", features.dtype), ("commands", Command.dtype), ("legal", np.dtype(np.bool_))]
-    return record_dtype([*((name, item, (actions,)) for name, item in arrays), ("count", np.int32)])
+    single = [("count", np.int32), ("brief", np.bool_), ("memo", memo.dtype)]
+    return record_dtype([*((name, item, (actions,)) for name, item in arrays), *single])
 
 
 @kernel
@@ -66,7 +75,7 @@ def offer(menu: Menu[Any], action: int, kind: int, actor: int, target: int) -> C
 @kernel
 def withdraw_offers(menu: Menu[Any]) -> None:
     """Blank the menu. Only the rows that were offered hold anything, and they are usually few."""
-    menu.count = 0
+    menu.count, menu.brief = 0, False
     for action in range(len(menu.legal)):
         if menu.legal[action]:
             clear(menu.features[action])

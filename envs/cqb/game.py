@@ -9,6 +9,7 @@ from wargym.envs.cqb.measures import STATISTICS, TERMS, check
 from wargym.envs.cqb.menu import list_actions
 from wargym.envs.cqb.menu.errands import apply_and_advise
 from wargym.envs.cqb.menu.features import ACTIONS, Features
+from wargym.envs.cqb.menu.memo import Memo
 from wargym.envs.cqb.narration import describe, narrate
 from wargym.envs.cqb.observation import View, observe
 from wargym.envs.cqb.rules.commands import refusal
@@ -37,6 +38,8 @@ GAME = Game(
     observe=observe,
     prefetch=prefetch_crawl,
     bots=BOTS,
+    brief_bots=tuple(BOTS.values()),
+    memo=Memo,
     scene=scene,
     describe=describe,
     narrate=narrate,

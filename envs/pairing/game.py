@@ -36,6 +36,7 @@ GAME = Game(
     redraw=upkeep.redraw,
     prefetch=upkeep.prefetch_battles,
     bots={"greedy": bots.greedy, "scripted": bots.scripted},
+    brief_bots=(bots.greedy, bots.scripted),
     scene=scene,
     describe=describe,
     narrate=narrate,

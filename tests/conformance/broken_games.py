@@ -75,6 +75,15 @@ def peeks(state, setup, menu, dice):
     return hill.greedy(state, setup, menu, dice) if state.to_move and state.sides[0].order else 0
 
 
+def needs_a_whole_menu(state, setup, menu, dice):
+    return 0 if menu.brief else hill.scripted(state, setup, menu, dice)
+
+
+def remembers_too_long(state, setup, menu):
+    menu.features[0].legal += menu.memo.unused
+    menu.memo.unused = True
+
+
 def no_negative_strength(states, setups):
     assert (states.sides.strength >= 0).all(), "strength is negative"
 
@@ -114,6 +123,16 @@ BROKEN = [
         "links to no row",
     ),
     ("looking_changes_nothing", {"bots": {"scripted": moves_a_company}}, "changed the state"),
+    (
+        "looking_changes_nothing",
+        {"list_actions": then(hill.GAME.list_actions, remembers_too_long)},
+        "listing the actions again",
+    ),
+    (
+        "a_brief_menu_changes_no_choice",
+        {"bots": {"scripted": needs_a_whole_menu}, "brief_bots": (needs_a_whole_menu,)},
+        "scripted plays another game",
+    ),
     (
         "the_rules_accept_and_describe_all_that_the_menu_offers",
         {"refusal": lambda *_: 1, "refusals": Refusal},

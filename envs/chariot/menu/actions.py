@@ -239,7 +239,7 @@ def _list_routes(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     plan_routes(setup, traffic, chariot.pose, move.distance, move.free_pivot, plans)
     for style in range(plans.count):
         _add_route(state, menu, style, NOBODY, plans.routes[style], plans.forecasts[style])
-    for last in range(plans.count - 1, -1, -WIDTH):
+    for last in range(-1 if menu.brief else plans.count - 1, -1, -WIDTH):
         styles = greater(last - elements(), 0)
         forecasts = at(plans.forecasts, styles)
         describe_position(state, forecasts.end, forecasts.progress, at(menu.features, styles))
@@ -260,7 +260,8 @@ def _list_tactics(state: Race, setup: Setup, menu: Menu[Features], traffic: Traf
             if tactic == Tactic.SWEEP:
                 forecast.passed = 1 << target
             _add_route(state, menu, action, target, route, forecast)
-            describe_position(state, forecast.end, forecast.progress, menu.features[action])
+            if not menu.brief:
+                describe_position(state, forecast.end, forecast.progress, menu.features[action])
 
 
 @kernel
@@ -332,7 +333,8 @@ def _list_sweeps(state: Race, setup: Setup, menu: Menu[Features]) -> None:
     for action in range(menu.count):
         features, forecast = menu.features[action], ways[min(action, 1)]
         _describe_forecast(state, forecast, features)
-        describe_position(state, forecast.end, forecast.progress, features)
+        if not menu.brief:
+            describe_position(state, forecast.end, forecast.progress, features)
         if action > 0:
             features.dealt += wounds / WOUND_SCALE
             features.wrecks += (1 - features.wrecks) * wreck

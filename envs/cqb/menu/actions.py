@@ -20,6 +20,7 @@ from wargym.envs.cqb.menu.features import (
     spare_feet,
     worth,
 )
+from wargym.envs.cqb.menu.memo import Run, forget_if_moved, run_at
 from wargym.envs.cqb.menu.moves import list_moves, offer_shuffle, shuffle_to_cache
 from wargym.envs.cqb.menu.screens import list_screens, offer_way_home
 from wargym.envs.cqb.menu.specials import list_specials
@@ -39,8 +40,7 @@ from wargym.envs.cqb.rules.charge import (
     charge_chance,
     charge_distance,
     charger_refusal,
-    inches_needed,
-    trace_charge,
+    quarry_refusal,
 )
 from wargym.envs.cqb.rules.kit import holds, is_heavy, weapon_of
 from wargym.envs.cqb.rules.measure import BEYOND, ENGAGED, TOUCHING, can_see
@@ -51,7 +51,6 @@ from wargym.envs.cqb.rules.success import is_risky
 from wargym.envs.cqb.state import RELIC, Crawl, Setup, Stride, Task
 from wargym.envs.ground.bodies import base_of
 from wargym.envs.ground.geometry import along
-from wargym.envs.ground.routes import Route, route_end
 
 TARGETS = 2  # the nearest that can be attacked; bearers are offered besides, up to twice as many
 EVERY_FOE = -1  # as a set of ranks, one bit for each
@@ -63,6 +62,7 @@ def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None
     model, outlook = acting_model(state), local(Outlook)
     actor = state.models[model]
     look_around(outlook, state, setup, model)
+    forget_if_moved(menu.memo, state, model)
     may_move = move_refusal(state, setup, model) == Refusal.NONE
     may_dash = dash_refusal(state, setup, model) == Refusal.NONE
 
@@ -92,7 +92,7 @@ def list_model_actions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None
         list_attacks(state, setup, menu, outlook, Order.SHOOT, shots)
     if menu.count > 1:  # otherwise there is nothing to choose, and nobody looks
         show_model(stay, state, model)
-        show_spot(stay, state, setup, outlook, base_of(state.bodies, model))
+        show_spot(stay, state, setup, outlook, base_of(state.bodies, model), menu.brief)
 
 
 @kernel
@@ -157,15 +157,16 @@ def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
         return 0
     if charger_refusal(state, setup, model):
         return 0
-    route, reach = local(Route), charge_distance(state, setup, model, 6) + ENGAGED + TOUCHING
+    reach = charge_distance(state, setup, model, 6) + ENGAGED + TOUCHING
     for rank in range(outlook.foe_count):
         target = outlook.foes[rank]
         if outlook.gaps[rank] > reach or not (ranks >> rank) & 1 or not has_room(menu):
             continue
         if must_wait(state, target, offered, ranks):
             waiting |= 1 << rank
-        elif trace_charge(route, state, setup, model, target) == Refusal.NONE:
-            chance = charge_chance(state, setup, model, inches_needed(route))
+        elif quarry_refusal(state, setup, model, target) == Refusal.NONE:
+            run = run_at(menu.memo, state, setup, outlook, rank)
+            chance = charge_chance(state, setup, model, run.inches)
             if chance > 0:
                 row, offered = add(menu, Order.CHARGE, model, target, 0), offered + 1
                 _, kill, severity = best_blade(state, setup, model, target)
@@ -173,19 +174,18 @@ def list_charges(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outl
                 show_bearings(row, state, setup, base_of(state.bodies, target), outlook.bearer)
                 row.chance, row.kill, row.enemy_distance = chance, chance * kill, feet(outlook.gaps[rank])
                 row.harm = chance * severity * worth(state, setup, target)
-                show_charge_errand(row, state, setup, outlook, route, target)
+                show_charge_errand(row, state, setup, outlook, run, target)
     return waiting
 
 
 @kernel
 def show_charge_errand(
-    row: Features, state: Crawl, setup: Setup, outlook: Outlook, route: Route, target: int
+    row: Features, state: Crawl, setup: Setup, outlook: Outlook, run: Run, target: int
 ) -> None:
     """A charge is also a long move, and the only way to a cache that is wholly guarded."""
     model, cache = outlook.model, state.models[outlook.model].errand
     if has_errand(state, model, cache):
-        end_x, end_y = route_end(route)
-        x, y = along(end_x, end_y, state.bodies.x[target], state.bodies.y[target], ENGAGED)
+        x, y = along(run.x, run.y, state.bodies.x[target], state.bodies.y[target], ENGAGED)
         leg = next_leg(state, setup, model, cache, x, y)
         row.progress = row.chance * feet(outlook.leg - leg)
         row.arrives, row.assigned = leg == 0, leg < ENGAGED

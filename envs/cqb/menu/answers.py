@@ -16,6 +16,7 @@ from wargym.envs.cqb.menu.features import (
     show_spot,
     worth_to,
 )
+from wargym.envs.cqb.menu.memo import forget_if_moved
 from wargym.envs.cqb.menu.moves import list_moves, list_shelters
 from wargym.envs.cqb.rules.attacks import can_guard
 from wargym.envs.cqb.rules.chances import injury_chances, success_chances
@@ -87,8 +88,9 @@ def list_bodyguards(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
 def list_evasions(state: Crawl, setup: Setup, menu: Menu[Features]) -> None:
     charge, outlook = in_hand(state), local(Outlook)
     look_around(outlook, state, setup, charge.target)
+    forget_if_moved(menu.memo, state, charge.target)
     stay = add(menu, Order.PASS, charge.target, NOBODY, 0)
-    show_spot(stay, state, setup, outlook, base_of(state.bodies, charge.target))
+    show_spot(stay, state, setup, outlook, base_of(state.bodies, charge.target), menu.brief)
     if charge.step == Step.FREE_MOVE:
         list_moves(state, setup, menu, outlook)
     else:

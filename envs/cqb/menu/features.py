@@ -177,15 +177,15 @@ def show_bearings(row: Features, state: Crawl, setup: Setup, spot: Base, bearer:
 
 
 @kernel
-def show_spot(row: Features, state: Crawl, setup: Setup, outlook: Outlook, spot: Base) -> None:
+def show_spot(row: Features, state: Crawl, setup: Setup, outlook: Outlook, spot: Base, brief: bool) -> None:
     prefetch_sign(setup.exits, spot[0], spot[1])
     dx, dy = wide(outlook.x, 0) - spot[0], wide(outlook.y, 0) - spot[1]
     gaps = root(dx * dx + dy * dy) - spot[2] - wide(outlook.radius, 0)
     row.enemy_distance, watchers = feet(smallest(gaps)), 0
-    for rank in members((as_bits(gaps <= FOOT) & ((1 << WATCHERS) - 1), 0)):
+    for rank in members((0 if brief else as_bits(gaps <= FOOT) & ((1 << WATCHERS) - 1), 0)):
         watchers += int(in_sight(state, setup, outlook.foes[rank], spot))
     row.exposure = watchers / WATCHERS
-    if state.models[outlook.model].seat != HORDE:
+    if state.models[outlook.model].seat != HORDE and not brief:
         woken, reach = 0, REVEAL + spot[2] + MARKER_RADIUS
         for number in range(TOKENS):
             token = state.tokens[number]

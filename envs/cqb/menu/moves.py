@@ -20,10 +20,10 @@ from wargym.envs.cqb.menu.features import (
     show_spot,
     spare_feet,
 )
+from wargym.envs.cqb.menu.memo import shelter_from
 from wargym.envs.cqb.rules.measure import (
     BEYOND,
     ENGAGED,
-    MODEL_HEIGHT,
     TOUCHING,
     distance,
     nearest_exit,
@@ -32,7 +32,7 @@ from wargym.envs.cqb.rules.movement import DOORWAY, allowance_of, melee_refusal,
 from wargym.envs.cqb.rules.relics import touches_cache
 from wargym.envs.cqb.state import HORDE, Crawl, Setup
 from wargym.envs.ground.bodies import base_of, is_free
-from wargym.envs.ground.destinations import away_from, cover_spot, hiding_spot
+from wargym.envs.ground.destinations import away_from
 from wargym.envs.ground.distances import (
     course_to,
     prefetch_sign,
@@ -90,7 +90,9 @@ def offer_move(
     row = add(menu, Order.MOVE, model, target, goal)
     aim_last(menu, x, y)
     show_model(row, state, target if goal == Goal.ENEMY or goal == Goal.CUT_OFF else model)
-    show_spot(row, state, setup, outlook, base(x, y, state.bodies.radius[model]))
+    assigned = goal == Goal.EXIT or (goal == Goal.CACHE and cache == errand)
+    brief = menu.brief and not assigned  # `scripted` minds its exposure only on an errand
+    show_spot(row, state, setup, outlook, base(x, y, state.bodies.radius[model]), brief)
     show_goal(row, goal)
     if state.models[model].seat != HORDE and has_errand(state, model, cache):
         leg = next_leg(state, setup, model, cache, x, y)
@@ -98,7 +100,7 @@ def offer_move(
         before = outlook.leg if cache == errand else next_leg(state, setup, model, cache, here[0], here[1])
         row.progress = feet(before - leg)
         row.slack = spare_feet(state, setup, model, cache, leg + allowance_of(state, setup, model))
-        row.assigned = goal == Goal.EXIT or (goal == Goal.CACHE and cache == errand)
+        row.assigned = assigned
     return row
 
 
@@ -291,15 +293,12 @@ def nearest_relics(state: Crawl, x: float, y: float) -> int:
 
 @kernel
 def list_shelters(state: Crawl, setup: Setup, menu: Menu[Features], outlook: Outlook, foe: int) -> None:
-    """Cover from an enemy, or failing that a hiding place; and the spot furthest from it."""
+    """Shelter from an enemy, and the spot furthest from it."""
     here, threat = base_of(state.bodies, outlook.model), base_of(state.bodies, foe)
-    allowance, goal = allowance_of(state, setup, outlook.model), Goal.COVER
-    found, x, y = cover_spot(setup.ground, here, threat, allowance, MODEL_HEIGHT)
-    if not found:
-        goal = Goal.HIDING
-        found, x, y = hiding_spot(setup.ground, here, threat, allowance, MODEL_HEIGHT)
-    if found and distance(here[0], here[1], x, y) >= LEAST_MOVE:
-        offer_move(state, setup, menu, outlook, goal, foe, x, y)
+    allowance = allowance_of(state, setup, outlook.model)
+    spot = shelter_from(menu.memo, state, setup, outlook.model, foe, allowance)
+    if spot.found and distance(here[0], here[1], spot.x, spot.y) >= LEAST_MOVE:
+        offer_move(state, setup, menu, outlook, spot.goal, foe, spot.x, spot.y)
     x, y = away_from(setup.ground, here, threat[0], threat[1], allowance)
     if distance(here[0], here[1], x, y) >= LEAST_MOVE:
         offer_move(state, setup, menu, outlook, Goal.AWAY, foe, x, y)

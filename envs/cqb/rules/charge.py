@@ -36,6 +36,12 @@ def charger_refusal(state: Crawl, setup: Setup, model: int) -> int:
 @kernel
 def trace_charge(route: Route, state: Crawl, setup: Setup, model: int, target: int) -> int:
     """Fill in the shortest route to within 1 inch of a target, and say why the charge is refused."""
+    return quarry_refusal(state, setup, model, target) or trace_run(route, state, setup, model, target)
+
+
+@kernel
+def quarry_refusal(state: Crawl, setup: Setup, model: int, target: int) -> int:
+    """Why a model may not charge that target, whatever the route."""
     if not (on_table(state, target) and are_enemies(state, model, target)):
         return Refusal.NO_TARGET
     if not as_ruled(state, Claim.CHARGE_RANGE, model, target, within(state, model, target, LONGEST_CHARGE)):
@@ -44,8 +50,12 @@ def trace_charge(route: Route, state: Crawl, setup: Setup, model: int, target: i
         can_see(state, setup, model, target) or standing(state, setup, Effect.CHARGE_UNSEEN, model, target)
     ):
         return Refusal.OUT_OF_SIGHT
-    if is_forbidden(state, setup, Order.CHARGE, model, target, 0):
-        return Refusal.FORBIDDEN
+    return Refusal.FORBIDDEN if is_forbidden(state, setup, Order.CHARGE, model, target, 0) else Refusal.NONE
+
+
+@kernel
+def trace_run(route: Route, state: Crawl, setup: Setup, model: int, target: int) -> int:
+    """The part of `trace_charge` that depends only on where the bases stand."""
     set_out(route, state, model, LONGEST_CHARGE, 0.0)
     approach(route, state, setup, target, ENGAGED - TOUCH)
     return Refusal.SCREENED if is_screened(route, state, setup) else Refusal.NONE

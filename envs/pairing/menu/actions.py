@@ -70,19 +70,19 @@ def _offer_moves(state: State, setup: Setup, side: int, menu: Menu[Features]) ->
         _offer_bans(state, side, moves, count, menu)
         return
     last, secret = is_last_round(state.draft, state.match), state.match.procedure != Family.WARMACHINE
-    payoffs, columns = unset(Payoffs), 0
+    payoffs, columns, forecasts = unset(Payoffs), 0, secret and not menu.brief
     if step == Step.THROW:
         _offer_throws(state, side, moves, count, menu)
-        columns = throw_payoffs(state, side, moves, count, payoffs) if secret else 0
+        columns = throw_payoffs(state, side, moves, count, payoffs) if forecasts else 0
     elif step == Step.CLICK:
         _offer_clicks(state, side, moves, count, menu)
-        if secret and last:
+        if forecasts and last:
             columns = last_click_payoffs(state, side, moves, count, payoffs)
-        elif secret:
+        elif forecasts:
             _forecast_early_clicks(state, side, moves, count, menu)
     else:
         _offer_choices(state, side, moves, count, menu)
-        columns = choice_payoffs(state, side, moves, count, payoffs) if secret or last else 0
+        columns = choice_payoffs(state, side, moves, count, payoffs) if forecasts or last else 0
     if columns:
         _describe_round(payoffs, count, columns, menu)
 
