@@ -9,6 +9,7 @@ import wargym
 from wargym.agents.loading import load_bot
 from wargym.agents.named import ByRules, BySide, Spec, build
 from wargym.agents.search import Budget
+from wargym.envs.core.lineup import Lineup
 from wargym.envs.registry import get_game
 from wargym.evaluation.conformance import positions
 from wargym.evaluation.versions import versions
@@ -69,3 +70,26 @@ def test_results_tell_the_shipped_networks_apart_by_their_versions(game):
     )
     assert released["policy"] == released["policy-v0"] != released["champion"]
     assert now["policy"] != now["champion"]
+
+
+def test_the_passe_a_dix_bot_wins_by_throwing():
+    batch = wargym.make_batch("passe-a-dix", 300, autoreset=False)
+    lineup = Lineup(batch, [wargym.load_agent("passe-a-dix", name) for name in ("policy", "scripted")])
+    lineup.seating[:] = 0, 1
+    lineup.play(batch.playing())
+    won = batch.state[batch.outcome[:, 0] == 1]
+    assert len(won) > 100 and (won.scores[:, 0] > won.scores[:, 1]).mean() > 0.95
+
+
+def test_the_racer_crosses_the_line_when_it_can():
+    batch, racer = (
+        wargym.make_batch("chariot", 200, config={"play_out": False}),
+        wargym.load_agent("chariot", "policy"),
+    )
+    finished = []
+    for _ in range(600):
+        actions, rows = racer.act(batch), batch.menu.features
+        finishing = (rows.finishes == 1) & (rows.is_route == 1)
+        finished += finishing[np.arange(200), actions][finishing.any(axis=1)].tolist()
+        batch.step(actions)
+    assert len(finished) > 100 and np.mean(finished) > 0.98
