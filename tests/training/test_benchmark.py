@@ -103,3 +103,4 @@ def test_a_task_of_v1_has_room_at_both_ends_and_a_test_seed_that_sb3_cannot_draw
         match.interval for match in play_all([task.fixture(each, 100) for each in ("random", "scripted")])
     )
     assert task.seed >= 2**32 and worst[1] < min(0.25, script[0]) and script[1] < 0.7
+    assert worst[0] - 1e-9 <= task.anchors[0] <= worst[1] and script[0] < task.anchors[1]
