@@ -95,9 +95,7 @@ class Game:
     prefetch: Callable[[Any], None] = _nothing_more  # (state), shortly before `apply`: only for speed
     bots: Mapping[str, Callable[[Any, Any, Any, Any], int]]  # (state, setup, menu, own dice) -> action
     brief_bots: tuple[Callable[..., int], ...] = ()  # those that choose the same when `menu.brief` is set
-    memo: type[Record] = (
-        NoMemo  # what `list_actions` keeps in `menu.memo`, to spare work at the next decision
-    )
+    memo: type[Record] = NoMemo  # what `list_actions` keeps in `menu.memo` for the next decision
 
     scene: Callable[[Any, Any, list[Event]], Scene]  # (state, setup, the last command's events)
     describe: Callable[[Any, Any, Command], str]  # (state, setup, command), before it is played
