@@ -1,4 +1,4 @@
-"""The scripted players. Both give each action a merit, in points of score, and take the best."""
+"""The scripted players. They give each action a merit, in points of score, and take the best."""
 
 import math
 
@@ -18,6 +18,7 @@ from wargym.envs.passe_a_dix.state import Setup, State
 
 TIE_BREAK = 0.01
 URGENT = 100.0  # outweighs all else
+PASS = 0  # the action, when a card is to be activated
 SCOUTS = 2  # how many models `scripted` wants in the enemy's half
 ZONE_EDGE = (ZONE + 0.5) / MIDLINE - 1  # as the feature `forward`
 
@@ -119,6 +120,31 @@ def scripted_merit(state: State, setup: Setup, menu: Menu[Features], action: int
 
 
 greedy, scripted = best_by(greedy_merit), best_by(scripted_merit)
+
+
+@kernel
+def impatient(state: State, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
+    """`scripted`, but it ends the turn on an opponent that has passed with models still to activate."""
+    if state.phase == Phase.ACTIVATE and state.passes and not can_score(menu):
+        if waiting_ap(state, 1 - state.player) > waiting_ap(state, state.player) * uniform(dice):
+            return PASS
+    return scripted(state, setup, menu, dice)
+
+
+@kernel
+def can_score(menu: Menu[Features]) -> bool:
+    points = 0.0
+    for action in range(len(menu.legal)):
+        points = max(points, menu.features[action].points)
+    return points > 0
+
+
+@kernel
+def waiting_ap(state: State, seat: int) -> int:
+    ap = 0
+    for index in band_of(seat):
+        ap += state.models[index].ap * (is_present(state, index) and not state.models[index].activated)
+    return ap
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Passe à Dix, as the engine sees it."""
 
 from wargym.envs.core.game import Game
-from wargym.envs.passe_a_dix.bots import greedy, scripted
+from wargym.envs.passe_a_dix.bots import greedy, impatient, scripted
 from wargym.envs.passe_a_dix.codes import EventKind, Order, Refusal
 from wargym.envs.passe_a_dix.config import MAX_TURNS, Config, build_setups
 from wargym.envs.passe_a_dix.entities import ENTITIES
@@ -41,7 +41,7 @@ GAME = Game(
     apply=apply,
     observe=observe,
     redraw=redraw,
-    bots={"greedy": greedy, "scripted": scripted},
+    bots={"greedy": greedy, "scripted": scripted, "impatient": impatient},
     scene=scene,
     describe=describe,
     narrate=narrate,
