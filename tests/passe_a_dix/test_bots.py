@@ -27,8 +27,8 @@ from wargym.envs.passe_a_dix.game import GAME
 from wargym.envs.passe_a_dix.rules.profile import Card
 
 
-def choice(table):
-    return table.offers()[int(wargym.load_agent(GAME, "scripted").act(table)[0])]
+def choice(table, bot="scripted"):
+    return table.offers()[int(wargym.load_agent(GAME, bot).act(table)[0])]
 
 
 def features_of(table, kind, target):
@@ -88,6 +88,23 @@ def test_it_puts_a_stray_where_its_own_model_intercepts_it():
     for _ in range(2):
         table.play(choice(table), [])
     assert model(table, GUARD).pebble == 0
+
+
+@pytest.mark.parametrize(
+    ("passes", "done", "bears", "ends_the_turn"),
+    [(1, False, False, True), (0, False, False, False), (1, True, False, False), (1, False, True, False)],
+)
+def test_impatient_ends_the_turn_on_an_early_pass_unless_it_can_throw(passes, done, bears, ends_the_turn):
+    enemies = {LEE: (2, 22), GUARD: (18, 22), GUARD_2: (20, 22), ARCHER: (22, 22)}
+    table = stage({KNIGHT: (8, 6), RECRUIT: (8, 14), **enemies})
+    table.position.passes = passes
+    for enemy in enemies:
+        model(table, enemy).activated = done
+    if bears:
+        hand_pebble(table, KNIGHT)
+    table.refresh()
+    assert choice(table, "impatient").kind == (Order.PASS if ends_the_turn else Order.ACTIVATE)
+    assert choice(table, "scripted").kind == Order.ACTIVATE
 
 
 def test_two_models_of_a_card_are_not_offered_the_same_pebble():
