@@ -81,6 +81,10 @@ def test_the_passe_a_dix_bot_wins_by_throwing():
     assert len(won) > 100 and (won.scores[:, 0] > won.scores[:, 1]).mean() > 0.95
 
 
+def test_the_passe_a_dix_bot_is_not_caught_out_by_a_pass():
+    assert wargym.evaluate("passe-a-dix", "policy", "impatient", 400).interval[0] > 0.65
+
+
 def test_the_racer_crosses_the_line_when_it_can():
     batch, racer = (
         wargym.make_batch("chariot", 200, config={"play_out": False}),
