@@ -125,9 +125,9 @@ greedy, scripted = best_by(greedy_merit), best_by(scripted_merit)
 @kernel
 def impatient(state: State, setup: Setup, menu: Menu[Features], dice: Dice) -> int:
     """`scripted`, but it ends the turn on an opponent that has passed with models still to activate."""
-    if state.phase == Phase.ACTIVATE and state.passes and not can_score(menu):
-        if waiting_ap(state, 1 - state.player) > waiting_ap(state, state.player) * uniform(dice):
-            return PASS
+    could_end = state.phase == Phase.ACTIVATE and state.passes > 0 and not can_score(menu)
+    if could_end and waiting_ap(state, 1 - state.player) > waiting_ap(state, state.player) * uniform(dice):
+        return PASS
     return scripted(state, setup, menu, dice)
 
 
