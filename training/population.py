@@ -9,6 +9,7 @@ from wargym.agents.network import Weights
 from wargym.envs.core.agent import Agent
 from wargym.training.rollouts import Games
 from wargym.training.run import Run
+from wargym.training.sparring import Opening
 from wargym.training.student import Student
 from wargym.training.torch_state import load_weights, under
 
@@ -20,12 +21,15 @@ class Population:
     def __init__(self, run: Run, student: Student, random: np.random.Generator) -> None:
         self._run, self._student, self._mix = run, student, run.recipe.selfplay.opponents
         self.teacher = run.load_agent(run.recipe.selfplay.cloning.teacher)
-        self._named = [*map(run.load_agent, self._mix.named), self.teacher]  # who stands in for old selves
+        names = [*self._mix.openers, *self._mix.named]
+        self._named = [*map(run.load_agent, names), self.teacher]  # who stands in for old selves
         self._kept: list[Weights] = []
         self._old: list[Agent] = []
         self._wins, self._games = np.zeros((2, 0))
         self._stage = -1
         self.games = Games(run, run.game.seats_of(run.recipe.side), self._named, self._weights(), random)
+        for arena in self.games.arenas:
+            arena.opening = Opening(len(self._mix.openers), self._mix.opening)
 
     def is_due(self) -> bool:
         """Whether it is time to keep another old self. Asking again says no."""
@@ -51,7 +55,7 @@ class Population:
     def _weights(self) -> Sequence[float]:
         threats = ((self._wins + 1) / (self._games + 2)) ** self._mix.focus
         old = [0, *self._mix.old_selves * threats / threats.sum()] if self._old else [self._mix.old_selves]
-        return [*self._mix.named.values(), *old, self._mix.itself]
+        return [*self._mix.openers.values(), *self._mix.named.values(), *old, self._mix.itself]
 
     def _stage_now(self) -> int:
         return int(np.floor((self._run.progress - self._run.recipe.selfplay.cloning.share) * STAGES))

@@ -55,6 +55,10 @@ class Opponents(Section):
         {"scripted": 0.45},
         description="The weights of games against other agents; it replaces a lower layer's.",
     )
+    openers: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        {}, description="Likewise, of games that an agent only opens. The learner then takes its seats."
+    )
+    opening: int = Field(16, ge=1, le=10**6, description="How many of a game's decisions make its opening.")
     focus: float = Field(
         0.0,
         ge=0,
@@ -181,7 +185,8 @@ class Recipe(Document):
         return self.model_copy(update={"config": game.config.as_stored(self.config)})
 
     def agents(self) -> list[str]:
-        named = [self.opponent, self.selfplay.cloning.teacher, *self.selfplay.opponents.named]
+        mix = self.selfplay.opponents
+        named = [self.opponent, self.selfplay.cloning.teacher, *mix.named, *mix.openers]
         return [*named, *filter(None, (self.expert.rivals, self.init))]
 
     def own_code(self) -> list[str]:
@@ -272,8 +277,8 @@ def _lay_over(game: Game, data: dict[str, Any], keys: Mapping[str, Any], source:
         raise InputError(f"{source}: give steps or minutes, not both")
     if "steps" in keys or "minutes" in keys:
         data = {key: value for key, value in data.items() if key not in ("steps", "minutes")}
-    if "named" in _table(_table(keys, "selfplay"), "opponents"):
-        data = merge(data, {"selfplay": {"opponents": {"named": None}}})  # or none could be taken away
+    for agents in {"named", "openers"} & _table(_table(keys, "selfplay"), "opponents").keys():
+        data = merge(data, {"selfplay": {"opponents": {agents: None}}})  # or none could be taken away
     data = merge(data, keys)
     recipe = validate(Recipe, data, source)
     config = game.validate_config(recipe.config, source)

@@ -28,6 +28,13 @@ class Tape(NamedTuple):
     actions: NDArray[np.int64]
 
 
+class Opening(NamedTuple):
+    """The first so many opponents leave their seats to the learner after so many of a game's decisions."""
+
+    openers: int = 0
+    decisions: int = 0
+
+
 class Sparring:
     """Each step plays one decision of the learner's, or of an opponent that is not compiled, in every game.
 
@@ -46,6 +53,7 @@ class Sparring:
         self.batch, self._lineup = batch, Lineup(batch, opponents)
         self._seats, self._reward, self._random = seats, reward, random
         self._results: list[tuple[int, float]] = []
+        self.opening = Opening()
         self.field(opponents, weights)
         self._banked = self._shaping(batch)
         self._deal(batch.rows(None))
@@ -82,6 +90,8 @@ class Sparring:
         won = np.where(seating == OPEN_SEAT, batch.state["outcome"][done, : batch.game.seats], 0).max(axis=1)
         self._results += zip(seating.max(axis=1).tolist(), (1 - won).tolist(), strict=True)
         self._deal(done)
+        opened = batch.state["decisions"][:, None] >= self.opening.decisions
+        self._lineup.seating[opened & (self._lineup.seating < self.opening.openers)] = OPEN_SEAT
         return rewards, done
 
     def can_record(self, teacher: Agent | None) -> bool:
@@ -99,7 +109,7 @@ class Sparring:
         turns["next_opponent"] = random.choice(self._choices, shape, p=self._chances)
         teaching = Lineup(batch, [teacher] if teacher else [])
         record = recorder_of(batch.driver_for(np.append(lineup.bots, teaching.bots)))
-        players = (lineup.bots, lineup.seeds), (teaching.bots[0], teaching.seeds[0])
+        players = (lineup.bots, lineup.seeds, *self.opening), (teaching.bots[0], teaching.seeds[0])
         size = max(1, _PART_BYTES // (horizon * game.state.dtype.itemsize))
         tapes: dict[int, Tape] = {}
 

@@ -48,7 +48,8 @@ def _record(
 ) -> int:
     """Play a row of `turns` in each game. Returns how many actions were kept: those with `least` chance.
 
-    `players` are the opponents' bots and seeds by seat, and `teacher` the teacher's, or CALLER for none.
+    `players` are the opponents' bots and seeds by seat, and then the two numbers of an `Opening`.
+    `teacher` is the teacher's bots and seeds, or CALLER for none.
     Unless `positions` is empty, it gets the state after each turn, and then the next game's first.
     """
     (states, setups, outputs, slots), (turns, views, features, actions, positions) = arrays, tape
@@ -79,6 +80,7 @@ def _record(
                     _end(state, seating[row], turn)
                     _seat(slot, seating[row], players)
                 slot.job, first = Job.RESTART, False
+            _take_over(state, slot, seating[row], players)
         slot.bot[:] = CALLER
     return kept
 
@@ -123,6 +125,14 @@ def _end(state: Any, seating: Any, turn: Turn) -> None:
         if seating[seat] == OPEN_SEAT:
             turn.lost = min(turn.lost, 1 - state.outcome[seat])
         seating[seat] = OPEN_SEAT if state.team[seat] == state.team[turn.next_seat] else turn.next_opponent
+
+
+@kernel
+def _take_over(state: Any, slot: Any, seating: Any, players: Any) -> None:
+    _, _, openers, opening = players
+    for seat in range(len(seating)):
+        if seating[seat] < openers and state.decisions >= opening:
+            seating[seat], slot.bot[seat] = OPEN_SEAT, CALLER
 
 
 @kernel

@@ -166,6 +166,14 @@ def test_a_league_meets_most_the_old_selves_that_beat_it(tmp_path):
     assert marcher > 5 * waiter and waiter + marcher == pytest.approx(1)
 
 
+def test_a_recipes_openers_leave_the_game_and_its_named_opponents_stay(tmp_path):
+    mix = {"itself": 0, "old_selves": 0, "named": {"scripted": 1}, "openers": {"random": 3}, "opening": 2}
+    keys = {"envs": 1000, "selfplay": {"opponents": mix, "horizon": 4}}
+    learner = train.make_learner(Run(RunFolder(tmp_path, HILL, recipe(**keys))))
+    *_, before, last = learner._population.games.rollout(learner._student.agent(), {})
+    assert (before.teams != last.teams).mean() == pytest.approx(3 / 4, abs=0.05)
+
+
 @pytest.mark.slow
 def test_an_exploiter_joins_the_league_when_it_wins(tmp_path):
     def kept(name, exploiters):

@@ -15,7 +15,7 @@ from wargym.envs.core.agent import draw_actions
 from wargym.envs.core.lineup import play_out
 from wargym.training import train
 from wargym.training.scorer import make_network
-from wargym.training.sparring import Sparring
+from wargym.training.sparring import Opening, Sparring
 
 pytestmark = pytest.mark.slow
 GAMES, HORIZON = 64, 60
@@ -72,6 +72,28 @@ def test_a_tape_meets_opponents_by_weight_in_either_seat_whatever_the_threads():
     assert set(met) == {0, 1} and lost[met == 1].mean() > lost[met == 0].mean() + 0.1
     assert 0.35 < turns["team"].mean() < 0.65
     assert (recorded(opponents, [1, 1, 0, 0], threads=2)[3] == turns).all()
+
+
+@pytest.mark.parametrize("taped", [True, False])
+def test_the_learner_takes_an_openers_seat_after_the_opening_and_nobody_elses(taped):
+    def deciders(weights):
+        batch = wargym.make_batch(HILL, GAMES, 3, autoreset=False)
+        opponents = [wargym.load_agent(HILL, name) for name in ("random", "scripted")]
+        arena = Sparring(batch, (0,), opponents, weights, None, np.random.default_rng(0))
+        arena.opening = Opening(openers=1, decisions=4)
+        if taped:
+            agent = network_and_agent()[1]
+            tapes = arena.record(agent.network.record[0], 6, None, 0.0)
+            return np.concatenate([tape.turns["team"] for tape in tapes])
+        teams = []
+        for _ in range(6):
+            teams.append(arena.movers())
+            arena.step(np.zeros(GAMES, np.int64))
+        return np.transpose(teams)
+
+    # The sides take turns, so the opening is the learner's first two decisions and the answers to them.
+    assert (deciders([1, 0, 0]) == [0, 0, 0, 1, 0, 1]).all()
+    assert (deciders([0, 1, 0]) == 0).all()
 
 
 def test_a_network_over_entities_plays_in_the_driver_as_torch_would():
