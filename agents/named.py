@@ -31,6 +31,9 @@ class Search(Budget):
     luck: float = Field(
         0.0, ge=0, le=1, description="The share of each swing on the way that is put down to dice."
     )
+    also: tuple[str, ...] = Field(
+        (), description="With a `depth`: agents that stand in for `plays`, in equal shares of the rollouts."
+    )
 
 
 class Spec(Section):
@@ -80,7 +83,8 @@ def build(game: Game, spec: Spec, seed: int, seconds: float | None, load: Callab
         own = (_for_side(spec, side) for side in game.sides)
         return BySide([build(game, each, seed, seconds, load) for each in own], list(game.sides.values()))
     if spec.network:
-        agent = with_network(game, _shipped_bot(game, spec.network), spec, seed, seconds, load(spec.plays))
+        others = map(load, (spec.plays, *(spec.search.also if spec.search else ())))
+        agent = with_network(game, _shipped_bot(game, spec.network), spec, seed, seconds, *others)
     elif spec.search:
         habit = load(spec.plays)
         agent = SearchAgent(habit_of(habit, spec.search.habit), ToTheEnd(habit), spec.search, seed, seconds)
@@ -96,16 +100,16 @@ def _for_side(spec: Spec, side: str) -> Spec:
     return spec.model_copy(update={"network": spec.network_for(side), "search": search})
 
 
-def with_network(game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | None, others: Agent) -> Agent:
+def with_network(
+    game: Game, bot: Bot, spec: Spec, seed: int, seconds: float | None, others: Agent, *also: Agent
+) -> Agent:
     network = NetworkAgent.of(game, bot, seed)
     if spec.temperature is not None:
         network = replace(network, temperature=spec.temperature)
     if spec.search is None:
         return network
-    depth = spec.search.depth
-    playout = (
-        ToTheEnd(others) if depth is None else ToTheCritic(bot, network, others, depth, spec.search.luck)
-    )
+    depth, luck = spec.search.depth, spec.search.luck
+    playout = ToTheEnd(others) if depth is None else ToTheCritic(bot, network, others, depth, luck, also)
     return SearchAgent(network.prior, playout, spec.search, seed, seconds)
 
 

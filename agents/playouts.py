@@ -1,5 +1,6 @@
 """The ways that a search plays on from an action, and judges where it leads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +33,7 @@ class ToTheCritic:
 
     The network's own moves surprise its critic little, so a swing in the critic's estimate from one of those
     decisions to the next is mostly the dice. `luck` is the share of each further swing that is left out.
+    The agents of `also` stand in for `others` in equal shares of the games, as the games' ids decide.
     """
 
     bot: Bot
@@ -39,10 +41,12 @@ class ToTheCritic:
     others: Agent
     depth: int
     luck: float = 0.0
+    also: Sequence[Agent] = ()
 
     def __call__(self, batch: Batch, actions: NDArray[np.int64]) -> NDArray[np.float32]:
-        seat, lineup = batch.to_move.astype(np.int64), Lineup(batch, [self.others])
-        lineup.seating[:] = np.where(teammates(batch, seat), OPEN_SEAT, 0)
+        seat, lineup = batch.to_move.astype(np.int64), Lineup(batch, [self.others, *self.also])
+        rival = (batch.state["game_id"] % np.uint64(len(lineup.agents))).astype(np.int8)
+        lineup.seating[:] = np.where(teammates(batch, seat), OPEN_SEAT, rival[:, None])
         before, worth, weight = self._banked(batch, seat), np.zeros(len(batch), np.float32), 1.0
         lineup.play(batch.playing(), actions)
         for _ in range(self.depth):

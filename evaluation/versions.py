@@ -44,7 +44,10 @@ def agent_version(game: Game, agent: str, rules: str | None = None) -> str:
     if spec := specs_of(game).get(agent):
         if spec.under_v0 and rules == "v0":
             return agent_version(game, spec.under_v0, rules)
-        leans_on = (name for name in (spec.plays, spec.lapses_into) if name in agent_names(game))
+        also = (
+            name for search in (spec.search, *spec.side_search.values()) if search for name in search.also
+        )
+        leans_on = (name for name in (spec.plays, spec.lapses_into, *also) if name in agent_names(game))
         names = {spec.network_for(side) for side in game.sides or [""]} if spec.network else ()
         networks = (SHIPPED / game.name / "bots" / f"{name}.safetensors" for name in names)
         return _digest(

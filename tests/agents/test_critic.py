@@ -39,6 +39,20 @@ def test_luck_is_the_share_of_each_further_swing_that_is_left_out(run):
     assert worth(30, 0.3).std() < worth(30).std() / 2
 
 
+def test_each_rival_of_a_search_plays_its_share_of_the_games(run):
+    bot, network = load_bot(HILL, run), wargym.load_agent(HILL, run)
+    scripted, random = (wargym.load_agent(HILL, name) for name in ("scripted", "random"))
+    batch = wargym.make_batch(HILL, 400, 5, autoreset=False)
+    batch.renumber(np.arange(400, dtype=np.uint64))
+
+    def worth(rival, *also):
+        return ToTheCritic(bot, network, rival, 30, also=also)(batch.copy(), network.act(batch))
+
+    assert worth(random).mean() > worth(scripted).mean()
+    np.testing.assert_equal(worth(scripted, random)[::2], worth(scripted)[::2])
+    np.testing.assert_equal(worth(scripted, random)[1::2], worth(random)[1::2])
+
+
 def test_calibration_sorts_games_by_what_the_critic_expects_and_gives_their_results(cli, run):
     bands = json.loads(cli("calibrate", "hill", "--agent", run, "--games=1000", "--json")[1])["calibration"]
     expected, rewards = ([band[key] for band in bands] for key in ("expected", "reward"))

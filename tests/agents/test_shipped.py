@@ -56,10 +56,13 @@ def test_a_champion_is_blind_to_secrets_and_future_dice(game):
 
 def test_a_side_can_have_a_search_of_its_own():
     game = get_game("cqb")
-    spec = Spec(network="{side}", search={"rollouts": 8}, side_search={"warband": {"rollouts": 16}})
+    bands = {"rollouts": 16, "depth": 1, "also": ["rulebook"]}
+    spec = Spec(network="{side}", search={"rollouts": 8}, side_search={"warband": bands})
     agent = build(game, spec, 0, None, lambda name: wargym.load_agent(game, name))
     rollouts = {side: each.budget.rollouts for side, each in zip(game.sides, agent.agents, strict=True)}
     assert rollouts == {"horde": 8, "warband": 16}
+    playout = agent.agents[list(game.sides).index("warband")].playout
+    assert [rival.name for rival in (playout.others, *playout.also)] == ["scripted", "rulebook"]
 
 
 @pytest.mark.parametrize("game", ["chariot", "cqb", "passe-a-dix", "squad"])
