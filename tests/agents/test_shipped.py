@@ -54,6 +54,13 @@ def test_a_champion_is_blind_to_secrets_and_future_dice(game):
             assert np.array_equal(agent.values(batch), agent.values(other_world), equal_nan=True)
 
 
+@pytest.mark.parametrize("config", ["v0", None])
+def test_the_hard_racer_is_a_search_as_it_was_released(config):
+    batch, agent = wargym.make_batch("chariot", 1, config=config), wargym.load_agent("chariot", "hard")
+    assert Lineup(batch, [agent]).all_compiled is False
+    assert np.isfinite(agent.values(batch)).sum() >= 2
+
+
 def test_a_side_can_have_a_search_of_its_own():
     game = get_game("cqb")
     bands = {"rollouts": 16, "depth": 1, "also": ["rulebook"]}
