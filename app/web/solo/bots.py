@@ -18,7 +18,7 @@ from wargym.web.store import StaleError, Store
 ADVISER, HINTER = "normal", "champion"
 HASTY = "scripted"  # plays for a level that has used up its time
 
-# Seconds for one decision, and for all that come between two of a person's: some 50 in squad.
+# Seconds for one decision, and for all that come between two of a person's, which can be 50 in squad.
 THINKING = {"easy": (0.05, 2.5), "normal": (0.05, 2.5), "hard": (0.15, 6.0), "champion": (0.25, 15.0)}
 
 _QUICK = ("easy", "normal", HASTY)
